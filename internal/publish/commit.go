@@ -1,0 +1,126 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+var errCommitted = errors.New("publish: the set is already committed")
+
+// Commit gives the files their final names, in order. Every file must have
+// been written. If Commit fails, the earlier files are back as they were.
+func (s *Set) Commit() error {
+	defer s.abandon() // does nothing after a success
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := context.Cause(s.running); err != nil {
+		return err
+	}
+	// All backups come first, so that old and new files stand side by side for
+	// as short a time as can be.
+	err := s.backUpAll()
+	if err == nil {
+		err = s.renameAll()
+	}
+	if err != nil {
+		err = errors.Join(err, s.rollBack())
+	}
+	s.stop(cmp.Or(err, errCommitted))
+	s.settled = err == nil
+	for _, o := range s.files {
+		if s.settled || !o.published {
+			s.discard(&o.earlier)
+		}
+	}
+	return err
+}
+
+func (s *Set) backUpAll() error {
+	for _, o := range s.files {
+		if !o.complete {
+			return o.failure(errUnwritten)
+		}
+		if err := cmp.Or(context.Cause(s.running), o.failure(s.backUp(o))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// backUp gives the file at the target, if there is one, a second name. Moving
+// it aside instead would leave a moment at which a kill loses it.
+func (s *Set) backUp(o *output) error {
+	if _, err := os.Lstat(o.target); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	o.earlier = s.names.beside(o.target)
+	if s.disk.link(o.target, o.earlier) == nil {
+		return nil
+	}
+	// FAT and some network disks have no hard links.
+	original, err := os.Open(o.target)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = original.Close() }()
+	backup, err := s.disk.create(o.earlier, o.target)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(&guardedWriter{w: backup, running: s.running}, original)
+	return cmp.Or(err, backup.Sync(), backup.Close())
+}
+
+// renameAll syncs each folder before it moves on to the next, so that the order
+// of publication also holds through a power cut.
+func (s *Set) renameAll() error {
+	for _, folder := range s.madeFolders {
+		if err := s.disk.syncFolder(filepath.Dir(folder)); err != nil {
+			return cannotWrite(folder, err)
+		}
+	}
+	for i, o := range s.files {
+		if err := context.Cause(s.running); err != nil {
+			return err
+		}
+		if err := s.disk.rename(o.temporary, o.target); err != nil {
+			return o.failure(err)
+		}
+		o.temporary, o.published = "", true
+		folder := filepath.Dir(o.target)
+		if i+1 == len(s.files) || filepath.Dir(s.files[i+1].target) != folder {
+			if err := s.disk.syncFolder(folder); err != nil {
+				return o.failure(err)
+			}
+		}
+	}
+	return nil
+}
+
+// rollBack goes in reverse and stops at a failure, so that no new file is ever
+// left without those published before it.
+func (s *Set) rollBack() error {
+	for _, o := range slices.Backward(s.files) {
+		if !o.published {
+			continue
+		}
+		var err error
+		if o.earlier == "" {
+			err = s.disk.remove(o.target)
+		} else {
+			err = s.disk.rename(o.earlier, o.target)
+		}
+		if err != nil {
+			return fmt.Errorf("%s and the outputs before it stay as this run wrote them, because undoing them failed: %w", o.path, err)
+		}
+		o.earlier, o.published = "", false
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package publish
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"runtime"
+	"syscall"
+)
+
+// disk is every call by which a set changes the file system, so that tests can
+// fail each in turn.
+type disk interface {
+	// create makes a new file, with the permissions and owner of the file
+	// named like, if that exists.
+	create(name, like string) (file, error)
+	mkdir(name string) error
+	link(from, to string) error
+	rename(from, to string) error
+	remove(name string) error
+	syncFolder(name string) error
+}
+
+type file interface {
+	io.WriteCloser
+	Sync() error
+}
+
+type realDisk struct{}
+
+func (realDisk) mkdir(name string) error      { return os.Mkdir(name, 0o777) }
+func (realDisk) link(from, to string) error   { return os.Link(from, to) }
+func (realDisk) rename(from, to string) error { return os.Rename(from, to) }
+func (realDisk) remove(name string) error     { return os.Remove(name) }
+
+func (realDisk) create(name, like string) (file, error) {
+	mode := fs.FileMode(0o666)
+	model, err := os.Stat(like)
+	if err == nil {
+		mode = 0o600 // private until it has the model's owner and permissions
+	}
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return nil, err
+	}
+	if model != nil {
+		copyOwner(f, model)
+		copyACL(f, like)
+		if err := unlessUnsupported(f.Chmod(model.Mode())); err != nil {
+			_ = f.Close()
+			return nil, err
+		}
+	}
+	return withWriteBack(f), nil
+}
+
+func (realDisk) syncFolder(name string) error {
+	if runtime.GOOS == "windows" {
+		return nil // it cannot sync a folder
+	}
+	folder, err := os.Open(name)
+	if err == nil {
+		err = errors.Join(folder.Sync(), folder.Close())
+	}
+	return unlessUnsupported(err)
+}
+
+// unlessUnsupported passes over the ways in which a file system says that it
+// has no permissions to set or no folders to sync.
+func unlessUnsupported(err error) error {
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) || errors.Is(err, fs.ErrPermission) {
+		return nil
+	}
+	return err
+}

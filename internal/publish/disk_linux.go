@@ -1,0 +1,51 @@
+package publish
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// writeBackStep is how many bytes gather before they are sent to the disk.
+var writeBackStep int64 = 2 << 20
+
+// writeBackFile keeps the disk busy while the file is still being written,
+// which leaves little for Sync to wait for.
+type writeBackFile struct {
+	file
+	fd            int
+	written, sent int64
+}
+
+func withWriteBack(f *os.File) file { return &writeBackFile{file: f, fd: int(f.Fd())} }
+
+func (f *writeBackFile) Write(p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var step int
+		step, err = f.file.Write(p[n:min(len(p), n+int(writeBackStep))])
+		n += step
+		f.written += int64(step)
+		// Whole steps only: a page that is on its way may block the next write.
+		if end := f.written - f.written%writeBackStep; end > f.sent {
+			// Only a hint. Sync reports what goes wrong.
+			_ = unix.SyncFileRange(f.fd, f.sent, end-f.sent, unix.SYNC_FILE_RANGE_WRITE)
+			f.sent = end
+		}
+	}
+	return n, err
+}
+
+// copyACL matters even to those whom the list does not name: with a list, the
+// group bits of the mode are its mask, and alone they would grant more.
+func copyACL(f *os.File, like string) {
+	const name = "system.posix_acl_access"
+	size, err := unix.Getxattr(like, name, nil)
+	if err != nil {
+		_ = unix.Fremovexattr(int(f.Fd()), name) // the folder may have handed one down
+		return
+	}
+	acl := make([]byte, size)
+	if size, err = unix.Getxattr(like, name, acl); err == nil {
+		_ = unix.Fsetxattr(int(f.Fd()), name, acl[:size], 0)
+	}
+}

@@ -1,0 +1,78 @@
+package report
+
+import "strings"
+
+// separator tells CSV from TSV. Both are quoted as in RFC 4180, which is how
+// spreadsheets read them. (encoding/csv cannot append to a piece, and takes
+// several times as long.)
+type separator byte
+
+const (
+	comma separator = ','
+	tab   separator = '\t'
+)
+
+// Without a byte order mark, Excel reads UTF-8 in the local code page.
+const byteOrderMark = "\ufeff"
+
+func (sep separator) header() string {
+	return byteOrderMark + strings.Join(columns[:], string(rune(sep))) + "\n"
+}
+
+func (sep separator) appendRow(dst []byte, r Row) []byte {
+	cells := r.cells()
+	for column := range cells {
+		if column == similarityColumn {
+			dst = appendSimilarity(dst, r.Similarity)
+		} else if cells[column] != "" {
+			dst = sep.appendCell(dst, cells[column])
+		}
+		dst = append(dst, byte(sep))
+	}
+	dst[len(dst)-1] = '\n'
+	return dst
+}
+
+func (sep separator) appendCell(dst []byte, text string) []byte {
+	quoted := sep.needsQuotes(text)
+	if quoted {
+		dst = append(dst, '"')
+	}
+	if looksLikeFormula(text) {
+		dst = append(dst, '\'')
+	}
+	if !quoted {
+		return append(dst, text...)
+	}
+	for part := range strings.SplitAfterSeq(text, `"`) {
+		dst = append(dst, part...)
+		dst = append(dst, '"') // doubles a quote, or after the last part closes the cell
+	}
+	return dst
+}
+
+func (sep separator) needsQuotes(text string) bool {
+	special := uint64(1<<'"' | 1<<'\n' | 1<<'\r' | 1<<sep)
+	for i := range len(text) {
+		if c := text[i]; c < 64 && special>>c&1 != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// looksLikeFormula reports whether text needs an apostrophe in front, lest a
+// spreadsheet evaluate it. It looks past apostrophes too, so that a reader can
+// undo the guard: drop the first byte of any cell for which this is true.
+func looksLikeFormula(text string) bool {
+	for i := range len(text) {
+		switch text[i] {
+		case '=', '+', '-', '@':
+			return true
+		case '\'', ' ', '\t', '\r', '\n':
+		default:
+			return false
+		}
+	}
+	return false
+}

@@ -1,0 +1,97 @@
+// Package report writes what a run found: the report of dropped and held
+// records, and the list of pairs. The bytes never depend on the thread count.
+package report
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/neardup/neardup/internal/parallel"
+)
+
+// Row explains why one record was dropped or held.
+type Row struct {
+	ID, MatchID, Verdict, Action string
+	Similarity                   float64
+	Difference, Text, MatchText  string
+}
+
+const (
+	columnCount      = 9
+	similarityColumn = 4
+)
+
+var columns = [columnCount]string{"id", "match_id", "verdict", "action", "similarity", "difference", "text", "match_text", "decision"}
+
+// cells lays the row out under columns. The similarity is left out, being a
+// number, and the decision is for a person to fill in.
+func (r *Row) cells() [columnCount]string {
+	return [...]string{r.ID, r.MatchID, r.Verdict, r.Action, "", r.Difference, r.Text, r.MatchText, ""}
+}
+
+// Format is a kind of report file, named by its extension.
+type Format string
+
+// The formats of a report.
+const (
+	CSV   Format = "csv"
+	TSV   Format = "tsv"
+	JSONL Format = "jsonl"
+	XLSX  Format = "xlsx"
+)
+
+// FormatOf tells the format by the extension of path, in any letter case.
+func FormatOf(path string) (Format, error) {
+	switch f := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))); f {
+	case CSV, TSV, JSONL, XLSX:
+		return f, nil
+	}
+	return "", fmt.Errorf("cannot tell the format of the report %s: end its name in .csv, .tsv, .jsonl or .xlsx", path)
+}
+
+// Write renders n rows on all threads. It calls row once for each i,
+// concurrently, with worker below threads, and is done with the row's strings
+// before that worker's next call.
+func Write(ctx context.Context, w io.Writer, f Format, threads, n int, row func(worker, i int) Row) error {
+	var (
+		header    string
+		appendRow func(dst []byte, r Row) []byte
+	)
+	switch f {
+	case CSV:
+		header, appendRow = comma.header(), comma.appendRow
+	case TSV:
+		header, appendRow = tab.header(), tab.appendRow
+	case JSONL:
+		appendRow = appendJSON
+	case XLSX:
+		return writeWorkbook(ctx, w, threads, n, row)
+	default:
+		return fmt.Errorf("unknown report format %q", f)
+	}
+	return writeLines(ctx, w, threads, n, reportRowsPerPiece, header, func(dst []byte, worker, i int) []byte {
+		return appendRow(dst, row(worker, i))
+	})
+}
+
+// A piece is a few hundred kilobytes: worth a system call, and still in cache.
+const (
+	reportRowsPerPiece = 2048
+	pairsPerPiece      = 16384
+)
+
+// writeLines writes the header, even if n is 0, and then n lines in order.
+func writeLines(ctx context.Context, w io.Writer, threads, n, perPiece int, header string, appendLine func(dst []byte, worker, i int) []byte) error {
+	return parallel.Write(ctx, threads, n/perPiece+1, w, func(worker, piece int, buf []byte) ([]byte, error) {
+		if piece == 0 {
+			buf = append(buf, header...)
+		}
+		for i := piece * perPiece; i < min(n, (piece+1)*perPiece); i++ {
+			buf = appendLine(buf, worker, i)
+		}
+		return buf, nil
+	})
+}
