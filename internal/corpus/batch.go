@@ -1,0 +1,137 @@
+package corpus
+
+import "slices"
+
+// batchBytes is small enough for a batch to stay in cache while it is checked
+// and parsed, and for a modest file to feed many cores.
+const batchBytes = 256 << 10
+
+// A span is a range of a batch's raw bytes or, with inBuilt added to from, of
+// its built ones.
+type span struct{ from, to uint32 }
+
+const inBuilt = 1 << 31
+
+// A batch is a run of records from one file.
+type batch struct {
+	raw   []byte // the part of the file that it covers
+	built []byte // texts and ids that do not stand in raw as they are
+	texts []span
+	first int // the corpus's number for its first record
+
+	file    *file
+	offset  int    // of raw in the file's data
+	extents []span // whole records in raw, without the line ending
+	ids     []span // nil without an id column
+
+	lines                  []uint32 // each record's line or row in the batch, from 0; nil if none is left out
+	lineCount, linesBefore int
+
+	malformed  int
+	firstFault *fault
+}
+
+func (b *batch) bytes(s span) []byte {
+	if s.from >= inBuilt {
+		return b.built[s.from-inBuilt : s.to]
+	}
+	return b.raw[s.from:s.to]
+}
+
+func (b *batch) id(i int) []byte {
+	if b.ids == nil {
+		return nil
+	}
+	return b.bytes(b.ids[i])
+}
+
+// line returns the record's line or row in its file, from 1.
+func (b *batch) line(i int) int {
+	if b.lines != nil {
+		i = int(b.lines[i])
+	}
+	return b.linesBefore + i + 1
+}
+
+// A builder makes one batch after another in the same scratch memory, so that
+// each batch is allocated once and at its exact size.
+type builder struct {
+	batch
+	opts *Options
+}
+
+// start begins a batch whose raw bytes are a prefix of raw.
+func (b *builder) start(f *file, opts *Options, raw []byte, offset int) {
+	b.opts = opts
+	b.batch = batch{
+		file: f, raw: raw, offset: offset,
+		built: b.built[:0], texts: b.texts[:0], extents: b.extents[:0], ids: b.ids[:0], lines: b.lines[:0],
+	}
+}
+
+// store returns the span of value, which it copies unless it is part of raw.
+func (b *builder) store(value []byte) span {
+	if len(value) == 0 {
+		return span{}
+	}
+	if at := cap(b.raw) - cap(value); 0 <= at && at < len(b.raw) && &b.raw[at] == &value[0] {
+		return span{uint32(at), uint32(at + len(value))}
+	}
+	at := len(b.built)
+	b.built = append(b.built, value...)
+	return span{uint32(at) + inBuilt, uint32(len(b.built))}
+}
+
+// add adds a record on the line or row that lineCount has reached.
+func (b *builder) add(text, id []byte) {
+	b.texts = append(b.texts, b.store(text))
+	b.lines = append(b.lines, uint32(b.lineCount))
+	if b.opts.ID != "" {
+		b.ids = append(b.ids, b.store(id))
+	}
+}
+
+// addExtent adds the record that stands in raw[from:to]. If it has a cause to
+// be malformed, it is an error or else a record without text.
+func (b *builder) addExtent(from, to int, text, id []byte, cause error) error {
+	if to-from > maxRecordBytes {
+		return &fault{b.file, b.offset + from, errLongRecord}
+	}
+	if cause != nil {
+		if err := b.reject(&fault{b.file, b.offset + from, cause}); err != nil {
+			return err
+		}
+		text, id = nil, nil
+	}
+	b.extents = append(b.extents, span{uint32(from), uint32(to)})
+	b.add(text, id)
+	return nil
+}
+
+// reject counts a malformed record, or fails if those are not to be kept.
+func (b *builder) reject(f *fault) error {
+	if !b.opts.KeepMalformed {
+		return malformedError{f}
+	}
+	if b.malformed++; b.firstFault == nil {
+		b.firstFault = f
+	}
+	return nil
+}
+
+// finish returns the batch, which covers the first size bytes of raw.
+func (b *builder) finish(size int) *batch {
+	done := b.batch
+	done.raw = b.raw[:size]
+	done.built, done.texts, done.ids = exact(b.built), exact(b.texts), exact(b.ids)
+	if done.extents = done.texts; !slices.Equal(b.extents, b.texts) {
+		done.extents = exact(b.extents)
+	}
+	if done.lines = nil; len(b.lines) > 0 && int(b.lines[len(b.lines)-1]) >= len(b.lines) {
+		done.lines = exact(b.lines)
+	}
+	return &done
+}
+
+// exact returns a copy of s, which is nil if s is empty.
+func exact[T any](s []T) []T { return append([]T(nil), s...) }

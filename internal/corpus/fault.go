@@ -1,0 +1,79 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The limits on input, as docs/files.md states them.
+const (
+	maxRecordBytes = 128 << 20
+	maxNesting     = 1000
+	// An archive may unpack to either of these, whichever is more.
+	maxUnpackedBytes = 512 << 20
+	maxUnpackedRatio = 100
+)
+
+var (
+	errLongRecord = errors.New("the record is longer than the limit of 128 MiB; split it, or check --format")
+	errUnpacked   = errors.New("it unpacks to more than the limit of 512 MiB and 100 times its size; if that is right, store it uncompressed")
+	errNotUTF8    = errors.New("the text is not valid UTF-8; if the file is in another encoding, name it, as in --encoding gb18030")
+)
+
+func unpackedLimit(packed int) int64 {
+	return max(maxUnpackedBytes, maxUnpackedRatio*int64(packed))
+}
+
+// A fault is a cause and where it lies: at an offset in a text file's data, or
+// else in a row. Lines are counted only for a fault that is shown.
+type fault struct {
+	file  *file
+	at    int
+	cause error
+}
+
+func (f *fault) Error() string {
+	if f.file.format.has(isText) {
+		return f.file.place(f.at) + ": " + f.cause.Error()
+	}
+	return f.file.rowPlace(f.at) + ": " + f.cause.Error()
+}
+
+// A malformedError is a fault that KeepMalformed would have let through.
+type malformedError struct{ *fault }
+
+func (e malformedError) Error() string {
+	return e.fault.Error() + " (--on-error keep passes malformed records through)"
+}
+
+func (f *file) place(offset int) string {
+	return fmt.Sprintf("%s, line %d", f.name(), countBreaks(f.data[:offset])+1)
+}
+
+func (f *file) rowPlace(row int) string { return fmt.Sprintf("%s, row %d", f.name(), row) }
+
+// printable replaces whatever could steer a terminal.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return utf8.RuneError
+		}
+		return r
+	}, s)
+}
+
+// quote shows the start of a user's text in a message.
+func quote(s string) string {
+	const most = 40
+	runes := 0
+	for i := range s {
+		if runes++; runes > most {
+			return strconv.QuoteToGraphic(s[:i] + "…")
+		}
+	}
+	return strconv.QuoteToGraphic(s)
+}

@@ -1,0 +1,178 @@
+package corpus
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"github.com/segmentio/asm/utf8"
+
+	"github.com/neardup/neardup/internal/parallel"
+)
+
+// This file holds what the formats share whose records end at a line break,
+// which is LF, CRLF or CR.
+
+// A finder returns the next place of one byte. It remembers its answer, so
+// that asking about a byte that is rare or absent does not search again.
+type finder struct {
+	data []byte
+	next int
+	char byte
+}
+
+func newFinder(data []byte, char byte) finder { return finder{data, -1, char} }
+
+// from returns len(data) if there is none. at must never decrease.
+func (f *finder) from(at int) int {
+	if f.next < at {
+		f.search(at)
+	}
+	return f.next
+}
+
+func (f *finder) search(at int) {
+	if i := bytes.IndexByte(f.data[at:], f.char); i >= 0 {
+		f.next = at + i
+	} else {
+		f.next = len(f.data)
+	}
+}
+
+// lineEnd returns the place of the first line break from at on, or len(data).
+func lineEnd(data []byte, at int) int {
+	const window = 512 // bounds the search for the kind of break that is absent
+	for ; at < len(data); at += window {
+		near := data[at:min(len(data), at+window)]
+		lf := bytes.IndexByte(near, '\n')
+		if lf >= 0 {
+			near = near[:lf]
+		}
+		if cr := bytes.IndexByte(near, '\r'); cr >= 0 {
+			return at + cr
+		}
+		if lf >= 0 {
+			return at + lf
+		}
+	}
+	return len(data)
+}
+
+// skipBreak steps over the line break at the given place, if there is one.
+func skipBreak(data []byte, at int) int {
+	if at < len(data) && data[at] == '\r' {
+		at++
+	}
+	if at < len(data) && data[at] == '\n' {
+		at++
+	}
+	return at
+}
+
+func countBreaks(data []byte) int {
+	return bytes.Count(data, []byte("\n")) + bytes.Count(data, []byte("\r")) - bytes.Count(data, []byte("\r\n"))
+}
+
+func blank(text []byte) bool {
+	// Most text starts with a byte that no space starts with.
+	if len(text) > 0 && (text[0] > 0xe3 || ' ' < text[0] && text[0] < 0xc2) {
+		return false
+	}
+	return len(bytes.TrimSpace(text)) == 0
+}
+
+// cutLines returns the bounds of data[from:] in batches of whole lines.
+func cutLines(data []byte, from int) []int {
+	cuts := []int{from}
+	for from < len(data) {
+		from = skipBreak(data, lineEnd(data, from+batchBytes))
+		cuts = append(cuts, from)
+	}
+	return cuts
+}
+
+// A lineParser finds the text and id in a line, or the cause why it is malformed.
+type lineParser func(line []byte) (text, id []byte, cause error)
+
+// readLines makes a record of every line that is not blank. Each worker has its
+// own parser.
+func readLines(ctx context.Context, f *file, opts Options, newParser func() lineParser) error {
+	cuts := cutLines(f.data, 0)
+	f.batches, f.idIsLine = make([]*batch, len(cuts)-1), true
+	type worker struct {
+		builder
+		parse lineParser
+	}
+	workers := make([]*worker, opts.Threads)
+	return parallel.Each(ctx, opts.Threads, len(f.batches), func(id, k int) error {
+		if workers[id] == nil {
+			workers[id] = &worker{parse: newParser()}
+		}
+		w, raw := workers[id], f.data[cuts[k]:cuts[k+1]]
+		w.start(f, &opts, raw, cuts[k])
+		valid := utf8.Valid(raw)
+		lf, cr := newFinder(raw, '\n'), newFinder(raw, '\r')
+		for from := 0; from < len(raw); w.lineCount++ {
+			to := min(lf.from(from), cr.from(from))
+			if line := raw[from:to]; !blank(line) {
+				text, id, cause := w.parse(line)
+				if !valid && !utf8.Valid(line) {
+					cause = errNotUTF8
+				}
+				if err := w.addExtent(from, to, text, id, cause); err != nil {
+					return err
+				}
+			}
+			from = skipBreak(raw, to)
+		}
+		f.batches[k] = w.finish(len(raw))
+		return nil
+	})
+}
+
+// writeMark starts the output with a byte-order mark if an input had one.
+func (out output) writeMark() error {
+	for _, f := range out.files {
+		if f.marked {
+			_, err := io.WriteString(out, byteOrderMark)
+			return err
+		}
+	}
+	return nil
+}
+
+// writeLines copies the files but for their dropped records, under one head.
+func writeLines(ctx context.Context, out output) error {
+	if err := out.writeMark(); err != nil {
+		return err
+	}
+	var batches []*batch
+	for _, f := range out.files {
+		if len(batches) == 0 && len(f.head) > 0 {
+			batches = append(batches, &batch{file: f, raw: f.head})
+		}
+		batches = append(batches, f.batches...)
+	}
+	return parallel.Write(ctx, out.threads, len(batches), out, func(_, k int, buf []byte) ([]byte, error) {
+		b, from := batches[k], 0
+		for i, extent := range b.extents {
+			if !out.keep(b.first + i) {
+				buf = append(buf, b.raw[from:extent.from]...)
+				from = skipBreak(b.raw, int(extent.to))
+			}
+		}
+		buf = append(buf, b.raw[from:]...)
+		if k+1 < len(batches) && len(buf) > 0 && lineEnd(buf, len(buf)-1) == len(buf) {
+			buf = append(buf, b.file.lineBreak()...)
+		}
+		return buf, nil
+	})
+}
+
+// lineBreak returns the break that ends the file's first line, or else LF.
+func (f *file) lineBreak() []byte {
+	if at := lineEnd(f.data, 0); at < len(f.data) {
+		return f.data[at:skipBreak(f.data, at)]
+	}
+	return []byte("\n")
+}

@@ -1,0 +1,110 @@
+package corpus
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// A Target is one file to write, and the inputs that go into it.
+type Target struct {
+	Path     string // "-" is standard output
+	from, to int    // a range of the inputs
+}
+
+// Targets plans the output before any work: one target for each input if it
+// names a folder, or else one for them all. It creates nothing.
+func (in *Inputs) Targets(output string) ([]Target, error) {
+	if output == "" {
+		return nil, usagef("the output has no name")
+	}
+	if info, err := os.Stat(output); os.IsPathSeparator(output[len(output)-1]) || output != stdio && err == nil && info.IsDir() {
+		return in.mirror(output)
+	}
+	first := in.list[0]
+	for _, other := range in.list[1:] {
+		if other.format != first.format {
+			return nil, usagef("%s is %s and %s is %s, so they cannot go into one file; %s",
+				first.name(), first.format.name, other.name(), other.format.name, useFolder)
+		}
+		if !first.format.has(joins) {
+			return nil, usagef("several %s files cannot go into one; %s", first.format.name, useFolder)
+		}
+	}
+	// A name like the input's own is right whatever --format says it holds.
+	if extension(output) != extension(first.path) && first.format.extensions != nil {
+		if named := formatOf(output); named != nil && named != first.format || unsupported(output) != "" {
+			return nil, usagef("the output keeps the input's format, which is %s: end its name in %s, not .%s, or give the input's --format",
+				first.format.name, first.format.extensions[0], extension(output))
+		}
+	}
+	return []Target{{output, 0, len(in.list)}}, nil
+}
+
+const useFolder = "-o FOLDER/ writes one output for each input"
+
+func (in *Inputs) mirror(folder string) ([]Target, error) {
+	targets := make([]Target, len(in.list))
+	taken := make(map[string]input, len(in.list))
+	for i, input := range in.list {
+		if input.path == stdio {
+			return nil, usagef("standard input has no name to take in the folder %s; name an output file", printable(folder))
+		}
+		path := filepath.Join(folder, input.mirror)
+		if other, clash := taken[path]; clash {
+			return nil, usagef("%s and %s would both be written to %s; rename one, or give a folder that holds both as the input",
+				other.name(), input.name(), printable(path))
+		}
+		taken[path] = input
+		targets[i] = Target{path, i, i + 1}
+	}
+	return targets, nil
+}
+
+// An output is what a format needs to write one target.
+type output struct {
+	io.Writer
+	files   []*file
+	keep    func(record int) bool
+	threads int
+}
+
+// Omits reports whether the target should not exist at all: it is the copy of
+// a one-document file whose document is dropped.
+func (c *Corpus) Omits(t Target, keep func(i int) bool) bool {
+	f := c.files[t.from]
+	return f.format.name == documentFormat && !keep(f.first)
+}
+
+// Write writes the target's records for which keep is true, in the format that
+// they came in, compressed if the target's name says so. It calls keep from
+// many goroutines, and may run beside any other method.
+func (c *Corpus) Write(ctx context.Context, t Target, w io.Writer, keep func(i int) bool) error {
+	out := output{w, c.files[t.from:t.to], keep, c.threads}
+	// A file without a shape is empty, and goes with any other.
+	model := out.files[0]
+	for _, f := range out.files[1:] {
+		if model.shape == "" {
+			model = f
+		} else if f.shape != "" && f.shape != model.shape {
+			return fmt.Errorf("%s and %s differ in their columns or layout, so they cannot go into one file; %s",
+				model.name(), f.name(), useFolder)
+		}
+	}
+	compression := compressionOf(t.Path)
+	if compression == nil {
+		return model.format.write(ctx, out)
+	}
+	packer, err := compression.pack(ctx, w, c.threads)
+	if err != nil {
+		return err
+	}
+	out.Writer = packer
+	err = model.format.write(ctx, out)
+	if closeErr := packer.Close(); err == nil {
+		err = closeErr
+	}
+	return err
+}
