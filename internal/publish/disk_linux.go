@@ -7,7 +7,7 @@ import (
 )
 
 // writeBackStep is how many bytes gather before they are sent to the disk.
-var writeBackStep int64 = 2 << 20
+const writeBackStep = 2 << 20
 
 // writeBackFile keeps the disk busy while the file is still being written,
 // which leaves little for Sync to wait for.
@@ -22,7 +22,7 @@ func withWriteBack(f *os.File) file { return &writeBackFile{file: f, fd: int(f.F
 func (f *writeBackFile) Write(p []byte) (n int, err error) {
 	for n < len(p) && err == nil {
 		var step int
-		step, err = f.file.Write(p[n:min(len(p), n+int(writeBackStep))])
+		step, err = f.file.Write(p[n:min(len(p), n+writeBackStep)])
 		n += step
 		f.written += int64(step)
 		// Whole steps only: a page that is on its way may block the next write.
@@ -35,17 +35,18 @@ func (f *writeBackFile) Write(p []byte) (n int, err error) {
 	return n, err
 }
 
-// copyACL matters even to those whom the list does not name: with a list, the
-// group bits of the mode are its mask, and alone they would grant more.
+const aclAttribute = "system.posix_acl_access"
+
+// copyACL keeps the access list. Without it the mode would grant the file's
+// group all that the list granted to anyone.
 func copyACL(f *os.File, like string) {
-	const name = "system.posix_acl_access"
-	size, err := unix.Getxattr(like, name, nil)
+	size, err := unix.Getxattr(like, aclAttribute, nil)
 	if err != nil {
-		_ = unix.Fremovexattr(int(f.Fd()), name) // the folder may have handed one down
+		_ = unix.Fremovexattr(int(f.Fd()), aclAttribute) // the folder may have handed one down
 		return
 	}
 	acl := make([]byte, size)
-	if size, err = unix.Getxattr(like, name, acl); err == nil {
-		_ = unix.Fsetxattr(int(f.Fd()), name, acl[:size], 0)
+	if size, err = unix.Getxattr(like, aclAttribute, acl); err == nil {
+		_ = unix.Fsetxattr(int(f.Fd()), aclAttribute, acl[:size], 0)
 	}
 }
