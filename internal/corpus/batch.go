@@ -1,6 +1,9 @@
 package corpus
 
-import "slices"
+import (
+	"errors"
+	"slices"
+)
 
 // batchBytes is small enough for a batch to stay in cache while it is checked
 // and parsed, and for a modest file to feed many cores.
@@ -95,7 +98,7 @@ func (b *builder) add(text, id []byte) {
 // be malformed, it is an error or else a record without text.
 func (b *builder) addExtent(from, to int, text, id []byte, cause error) error {
 	if to-from > maxRecordBytes {
-		return &fault{b.file, b.offset + from, errLongRecord}
+		cause = errLongRecord
 	}
 	if cause != nil {
 		if err := b.reject(&fault{b.file, b.offset + from, cause}); err != nil {
@@ -109,7 +112,11 @@ func (b *builder) addExtent(from, to int, text, id []byte, cause error) error {
 }
 
 // reject counts a malformed record, or fails if those are not to be kept.
+// One that is over a limit always fails.
 func (b *builder) reject(f *fault) error {
+	if errors.Is(f.cause, errLongRecord) || errors.Is(f.cause, errDeep) {
+		return f
+	}
 	if !b.opts.KeepMalformed {
 		return malformedError{f}
 	}

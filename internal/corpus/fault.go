@@ -20,6 +20,7 @@ const (
 
 var (
 	errLongRecord = errors.New("the record is longer than the limit of 128 MiB; split it, or check --format")
+	errDeep       = errors.New("the record is nested deeper than the limit of 1,000 levels")
 	errUnpacked   = errors.New("it unpacks to more than the limit of 512 MiB and 100 times its size; if that is right, store it uncompressed")
 	errNotUTF8    = errors.New("the text is not valid UTF-8; if the file is in another encoding, name it, as in --encoding gb18030")
 )
@@ -77,3 +78,6 @@ func quote(s string) string {
 	}
 	return strconv.QuoteToGraphic(s)
 }
+
+// excerpt returns enough of a value to serve as a name or a sample.
+func excerpt(value []byte) string { return string(value[:min(len(value), 1000)]) }

@@ -33,6 +33,10 @@ const documentFormat = "document"
 
 var formats = []format{
 	{"text", []string{".txt", ".text"}, isText | hasLines | joins, readText, writeLines},
+	{"csv", []string{".csv"}, isText | hasLines | hasColumns | joins, readCSV, writeLines},
+	{"tsv", []string{".tsv", ".tab"}, isText | hasLines | hasColumns | joins, readTSV, writeLines},
+	{"jsonl", []string{".jsonl", ".ndjson"}, isText | hasLines | hasColumns | joins, readJSON, writeJSON},
+	{"json", []string{".json"}, isText | hasColumns | joins, readJSON, writeJSON},
 	{documentFormat, nil, isText | hasLines, readDocument, writeDocument},
 }
 

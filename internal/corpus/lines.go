@@ -5,8 +5,6 @@ import (
 	"context"
 	"io"
 
-	"github.com/segmentio/asm/utf8"
-
 	"github.com/neardup/neardup/internal/parallel"
 )
 
@@ -91,41 +89,21 @@ func cutLines(data []byte, from int) []int {
 	return cuts
 }
 
-// A lineParser finds the text and id in a line, or the cause why it is malformed.
-type lineParser func(line []byte) (text, id []byte, cause error)
-
-// readLines makes a record of every line that is not blank. Each worker has its
-// own parser.
-func readLines(ctx context.Context, f *file, opts Options, newParser func() lineParser) error {
-	cuts := cutLines(f.data, 0)
-	f.batches, f.idIsLine = make([]*batch, len(cuts)-1), true
-	type worker struct {
-		builder
-		parse lineParser
-	}
-	workers := make([]*worker, opts.Threads)
-	return parallel.Each(ctx, opts.Threads, len(f.batches), func(id, k int) error {
-		if workers[id] == nil {
-			workers[id] = &worker{parse: newParser()}
-		}
-		w, raw := workers[id], f.data[cuts[k]:cuts[k+1]]
-		w.start(f, &opts, raw, cuts[k])
-		valid := utf8.Valid(raw)
+// readLines makes a record of every line that is not blank.
+func readLines(ctx context.Context, f *file, opts Options, newParser func() recordParser) error {
+	f.idIsLine = true
+	return readBatches(ctx, f, opts, cutLines(f.data, 0), newParser, func(w *recordWorker) error {
+		raw := w.raw
 		lf, cr := newFinder(raw, '\n'), newFinder(raw, '\r')
 		for from := 0; from < len(raw); w.lineCount++ {
 			to := min(lf.from(from), cr.from(from))
-			if line := raw[from:to]; !blank(line) {
-				text, id, cause := w.parse(line)
-				if !valid && !utf8.Valid(line) {
-					cause = errNotUTF8
-				}
-				if err := w.addExtent(from, to, text, id, cause); err != nil {
+			if !blank(raw[from:to]) {
+				if err := w.record(from, to); err != nil {
 					return err
 				}
 			}
 			from = skipBreak(raw, to)
 		}
-		f.batches[k] = w.finish(len(raw))
 		return nil
 	})
 }
@@ -146,11 +124,8 @@ func writeLines(ctx context.Context, out output) error {
 	if err := out.writeMark(); err != nil {
 		return err
 	}
-	var batches []*batch
+	batches := []*batch{{file: out.model, raw: out.model.head}}
 	for _, f := range out.files {
-		if len(batches) == 0 && len(f.head) > 0 {
-			batches = append(batches, &batch{file: f, raw: f.head})
-		}
 		batches = append(batches, f.batches...)
 	}
 	return parallel.Write(ctx, out.threads, len(batches), out, func(_, k int, buf []byte) ([]byte, error) {

@@ -67,6 +67,7 @@ func (in *Inputs) mirror(folder string) ([]Target, error) {
 type output struct {
 	io.Writer
 	files   []*file
+	model   *file // the one whose head and tail stand for all
 	keep    func(record int) bool
 	threads int
 }
@@ -82,10 +83,10 @@ func (c *Corpus) Omits(t Target, keep func(i int) bool) bool {
 // they came in, compressed if the target's name says so. It calls keep from
 // many goroutines, and may run beside any other method.
 func (c *Corpus) Write(ctx context.Context, t Target, w io.Writer, keep func(i int) bool) error {
-	out := output{w, c.files[t.from:t.to], keep, c.threads}
+	files := c.files[t.from:t.to]
 	// A file without a shape is empty, and goes with any other.
-	model := out.files[0]
-	for _, f := range out.files[1:] {
+	model := files[0]
+	for _, f := range files[1:] {
 		if model.shape == "" {
 			model = f
 		} else if f.shape != "" && f.shape != model.shape {
@@ -93,6 +94,7 @@ func (c *Corpus) Write(ctx context.Context, t Target, w io.Writer, keep func(i i
 				model.name(), f.name(), useFolder)
 		}
 	}
+	out := output{w, files, model, keep, c.threads}
 	compression := compressionOf(t.Path)
 	if compression == nil {
 		return model.format.write(ctx, out)

@@ -1,0 +1,148 @@
+package corpus
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	sampleRows   = 100 // records that are looked at to tell a file's layout
+	maxTitleRows = 20
+)
+
+// A sample is the first rows of a table that are not blank.
+type sample [][]string
+
+// A layout says what the top of a table means.
+type layout struct {
+	choice
+	skip    int // rows that are no records: the header and the titles above it
+	columns []column
+}
+
+func filled(row []string) (n int) {
+	for _, cell := range row {
+		if strings.TrimSpace(cell) != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// commonest returns the commonest measure among the rows that reach least, and
+// how many have it. Ties go to the greater.
+func (s sample) commonest(measure func(row []string) int, least int) (value, rows int) {
+	counts := map[int]int{}
+	for _, row := range s {
+		if v := measure(row); v >= least {
+			if counts[v]++; counts[v] > rows || counts[v] == rows && v > value {
+				value, rows = v, counts[v]
+			}
+		}
+	}
+	return value, rows
+}
+
+// askedNames returns the values of --text and --id that are not positions.
+func (o Options) askedNames() []string {
+	return slices.DeleteFunc(append(slices.Clone(o.Text), o.ID), func(want string) bool {
+		_, isPosition := position(want)
+		return want == "" || isPosition
+	})
+}
+
+// headerless reports whether the options alone make the first row a record.
+func (o Options) headerless() bool {
+	return o.Header == "no" || o.Header == "" && len(o.Text) > 0 && len(o.askedNames()) == 0
+}
+
+// namedHeader returns the row that holds a name asked for, or else a well-known
+// one, or -1.
+func (s sample) namedHeader(opts Options) int {
+	asked := opts.askedNames()
+	isName := func(cell string) bool {
+		if len(asked) > 0 {
+			return fold(cell) == fold(asked[0])
+		}
+		return isTextName(cell) || isTitleName(cell)
+	}
+	lone, widestAbove := -1, 0
+	for i, row := range s[:min(len(s), maxTitleRows+1)] {
+		width := filled(row)
+		at := slices.IndexFunc(row, isName)
+		// A title is a line, a label with its value, or narrower than the table.
+		underTitles := len(asked) > 0 || widestAbove <= 2 && widestAbove <= width || widestAbove < width
+		switch {
+		case at < 0 || !underTitles || len(asked) == 0 && s.recurs(i, at):
+		case width > 1:
+			return i
+		case lone < 0:
+			lone = i // unless it is a title that happens to be a well-known name
+		}
+		widestAbove = max(widestAbove, width)
+	}
+	return lone
+}
+
+// recurs reports whether a cell is a common value of its column, such as the
+// word "text" in a column of types, and so is no name.
+func (s sample) recurs(row, column int) bool {
+	n := 0
+	for _, other := range s {
+		if column < len(other) && other[column] == s[row][column] && !slices.Equal(other, s[row]) {
+			n++
+		}
+	}
+	return n > len(s)/4
+}
+
+// firstFull returns the first row that is not a title.
+func (s sample) firstFull() int {
+	usual, _ := s.commonest(filled, 1)
+	return max(0, slices.IndexFunc(s, func(row []string) bool { return filled(row) > usual/2 }))
+}
+
+// layOut finds the header and the columns to read. sole says that the rows are
+// one column, although some may look wider.
+func (f *file) layOut(s sample, sole bool, opts Options) (l layout, err error) {
+	header := -1
+	if !opts.headerless() {
+		header = s.namedHeader(opts)
+		// Without a header that can be told, a sole column is all records, and
+		// any other table ends in an error that lists its likely names.
+		if header < 0 && (opts.Header == "yes" || !sole || len(opts.askedNames()) > 0) {
+			header = s.firstFull()
+		}
+	}
+	l.skip = header + 1
+	if header >= 0 {
+		for _, name := range s[header] {
+			l.columns = append(l.columns, column{name: strings.TrimSpace(name)})
+		}
+		sole = len(l.columns) == 1
+	}
+	for _, row := range s[l.skip:] {
+		if sole && len(opts.Text) == 0 {
+			row = row[:1]
+		}
+		for i, cell := range row {
+			if i == len(l.columns) {
+				l.columns = append(l.columns, column{})
+			}
+			if l.columns[i].sample == "" {
+				l.columns[i].sample = strings.TrimSpace(cell)
+			}
+		}
+	}
+	if l.choice, err = f.choose(l.columns, opts); err != nil {
+		return l, err
+	}
+	f.noteChoice(l.columns, l.choice, opts)
+	if header > 0 {
+		f.notes = append(f.notes, "what stands above the header, from "+quote(strings.TrimSpace(strings.Join(s[0], " ")))+" on, is a title and stays")
+	}
+	if header < 0 && !opts.headerless() {
+		f.notes = append(f.notes, "comparing the only column, first row included; --header yes makes that row a header")
+	}
+	return l, nil
+}

@@ -1,0 +1,270 @@
+package corpus
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/segmentio/asm/utf8"
+)
+
+// The shapes of a JSON file. Names and contents often disagree, so the contents
+// decide.
+const (
+	jsonValues = "values" // one after another, as a rule one a line
+	jsonArray  = "array"  // alone, or as the one list in an object
+)
+
+// A jsonFile is a JSON file whose records have been located.
+type jsonFile struct {
+	*file
+	sample [][]byte
+	cuts   []int // bounds of the batches; nil if records are lines
+	fault  error // the first malformed line in the sample
+}
+
+func readJSON(ctx context.Context, f *file, opts Options) error {
+	j := jsonFile{file: f}
+	if err := j.locate(opts); err != nil {
+		return err
+	}
+	columns := jsonColumns(j.sample)
+	if len(columns) == 0 && len(opts.Text) == 0 {
+		// No record has any text, which needs no choice.
+		opts.Text, opts.ID, columns = []string{"1"}, "", []column{{}}
+	}
+	sampled := len(columns)
+	// A name that is asked for may first appear after the sample.
+	opts.Text = slices.Clone(opts.Text)
+	ask := func(want *string) {
+		if _, isPosition := position(*want); *want != "" && !isPosition && named(columns, *want) == nil {
+			if *want = dotted(*want); named(columns, *want) == nil {
+				columns = append(columns, column{name: *want, nested: true})
+			}
+		}
+	}
+	for i := range opts.Text {
+		ask(&opts.Text[i])
+	}
+	ask(&opts.ID)
+
+	for {
+		chosen, err := f.choose(columns, opts)
+		if err != nil && j.fault != nil {
+			return j.fault
+		} else if err != nil {
+			return err
+		}
+		parsers, err := j.parse(ctx, columns, chosen, opts)
+		if err != nil {
+			return err
+		}
+		if late := lateColumns(parsers, columns); len(late) > 0 && len(opts.Text) == 0 {
+			columns = append(columns, late...)
+			continue
+		}
+		for i, path := range newJSONParser(columns, chosen).paths {
+			if sampled > 0 && path != "" && !slices.ContainsFunc(parsers, func(p *jsonParser) bool { return p.found[i] }) {
+				return f.columnError("no record has "+quote(path), columns[:sampled])
+			}
+		}
+		f.noteChoice(columns, chosen, opts)
+		return nil
+	}
+}
+
+// lateColumns returns the text and option columns that the sample lacked.
+func lateColumns(parsers []*jsonParser, columns []column) []column {
+	names := map[string]bool{}
+	for _, p := range parsers {
+		maps.Copy(names, p.late)
+	}
+	var late []column
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		if names[name] && !slices.ContainsFunc(columns, func(c column) bool { return c.name == name }) {
+			late = append(late, column{name: name})
+		}
+	}
+	return late
+}
+
+// locate tells the file's shape from its first value.
+func (j *jsonFile) locate(opts Options) error {
+	s := jsonScanner{data: j.data}
+	open, from := s.peek(), s.at
+	if from == len(j.data) {
+		return nil
+	}
+	firstLine := j.data[from:lineEnd(j.data, from)]
+	if open == '[' {
+		j.walkArray(&s)
+	} else {
+		s.value()
+	}
+	oneLine := s.at <= from+len(firstLine)
+	s.peek()
+	alone := s.err == nil && s.at == len(j.data)
+	if alone && open == '[' {
+		return nil
+	}
+	if alone && open == '{' && (!oneLine || j.format.name == "json") {
+		if at := listIn(j.data, opts); at >= 0 {
+			j.walkArray(&jsonScanner{data: j.data, at: at})
+			return nil
+		}
+	}
+	if s.err != nil && (open == '[' && j.format.name == "json" || len(bytes.TrimSpace(firstLine)) == 1) {
+		return &fault{j.file, s.at, s.err}
+	}
+
+	j.shape, j.head, j.tail, j.sample, j.cuts = jsonValues, nil, nil, nil, nil
+	if s.err != nil || oneLine {
+		j.sampleLines()
+		return nil
+	}
+	s, j.cuts = jsonScanner{data: j.data}, []int{0}
+	for s.peek(); s.at < len(j.data) && s.err == nil; s.peek() {
+		j.step(&s)
+	}
+	if s.err != nil {
+		return &fault{j.file, s.at, s.err}
+	}
+	j.cuts = append(j.cuts, len(j.data))
+	return nil
+}
+
+// step steps over a record, and cuts a batch before it if it is time.
+func (j *jsonFile) step(s *jsonScanner) {
+	if s.at >= j.cuts[len(j.cuts)-1]+batchBytes {
+		j.cuts = append(j.cuts, s.at)
+	}
+	if value := s.value(); s.err == nil && len(j.sample) < sampleRows && len(value) <= maxRecordBytes && utf8.Valid(value) {
+		j.sample = append(j.sample, value)
+	}
+}
+
+func (j *jsonFile) walkArray(s *jsonScanner) {
+	end := s.at + 1
+	j.shape, j.head, j.cuts = jsonArray, j.data[:end], []int{end}
+	s.each(func([]byte) {
+		j.step(s)
+		end = s.at
+	})
+	j.cuts, j.tail = append(j.cuts, end), j.data[end:]
+}
+
+// listIn returns the offset of the array that an object only wraps, as in
+// {"version": 2, "data": [...]}, or -1 if the object is itself a record.
+func listIn(object []byte, opts Options) int {
+	var lists, listsOfObjects []int
+	isRecord := false
+	s := jsonScanner{data: object}
+	s.members(func(name, value []byte) {
+		if value[0] == '[' {
+			lists = append(lists, s.at-len(value))
+			if (&jsonScanner{data: value[1:]}).peek() == '{' {
+				listsOfObjects = append(listsOfObjects, s.at-len(value))
+			}
+		}
+		isRecord = isRecord || value[0] != '[' && isTextName(string(name)) ||
+			len(opts.Text) > 0 && strings.HasPrefix(dotted(opts.Text[0])+".", string(name)+".")
+	})
+	if len(listsOfObjects) > 0 {
+		lists = listsOfObjects
+	}
+	if isRecord || len(lists) != 1 {
+		return -1
+	}
+	return lists[0]
+}
+
+func (j *jsonFile) sampleLines() {
+	for from := 0; from < len(j.data) && len(j.sample) < sampleRows; {
+		to := lineEnd(j.data, from)
+		if line := j.data[from:to]; !blank(line) && len(line) <= maxRecordBytes {
+			s := jsonScanner{data: line}
+			value := s.value()
+			if !utf8.Valid(line) {
+				s.err = errNotUTF8
+			}
+			if s.err == nil {
+				j.sample = append(j.sample, value)
+			} else if j.fault == nil {
+				j.fault = &fault{j.file, from, s.err}
+			}
+		}
+		from = skipBreak(j.data, to)
+	}
+}
+
+// parse fills in the batches, and returns the parsers for what they saw.
+func (j *jsonFile) parse(ctx context.Context, columns []column, chosen choice, opts Options) ([]*jsonParser, error) {
+	var (
+		parsers []*jsonParser
+		mu      sync.Mutex
+	)
+	newParser := func() recordParser {
+		mu.Lock()
+		defer mu.Unlock()
+		parsers = append(parsers, newJSONParser(columns, chosen))
+		return parsers[len(parsers)-1].parse
+	}
+	var err error
+	if j.cuts == nil {
+		err = readLines(ctx, j.file, opts, newParser)
+	} else {
+		err = readBatches(ctx, j.file, opts, j.cuts, newParser, splitValues)
+	}
+	return parsers, err
+}
+
+// splitValues adds the values in a batch that locate has found well-formed. In
+// an array, the space before a value belongs to it.
+func splitValues(w *recordWorker) error {
+	s := jsonScanner{data: w.raw}
+	for from := 0; s.peek() != 0; from = s.at {
+		if w.file.shape != jsonArray {
+			from = s.at
+		}
+		s.value()
+		if err := w.record(from, s.at); err != nil {
+			return err
+		}
+		if s.peek() == ',' {
+			s.at++
+		}
+	}
+	return nil
+}
+
+func writeJSON(ctx context.Context, out output) error {
+	if out.model.shape != jsonArray {
+		return writeLines(ctx, out)
+	}
+	if err := out.writeMark(); err != nil {
+		return err
+	}
+	w := bufio.NewWriterSize(out, batchBytes) // keeps the first error for Flush
+	_, _ = w.Write(out.model.head)
+	comma := ""
+	for _, f := range out.files {
+		for _, b := range f.batches {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			for i, extent := range b.extents {
+				if out.keep(b.first + i) {
+					_, _ = w.WriteString(comma)
+					_, _ = w.Write(b.bytes(extent))
+					comma = ","
+				}
+			}
+		}
+	}
+	_, _ = w.Write(out.model.tail)
+	return w.Flush()
+}

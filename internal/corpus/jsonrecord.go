@@ -1,0 +1,191 @@
+package corpus
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A jsonParser takes the text and id out of one JSON record after another.
+type jsonParser struct {
+	paths  []string // of the text's values and then the id's; "" is the whole record
+	hasID  bool
+	values [][]byte
+	found  []bool // whether any record had the path
+
+	// names are those of the record before. Comparing with them is a cheap way
+	// to notice a column that the sample lacked.
+	names []string
+	late  map[string]bool
+
+	scanner     jsonScanner
+	cells, list tuple
+	unescaped   []byte
+	err         error
+}
+
+func newJSONParser(columns []column, chosen choice) *jsonParser {
+	p := &jsonParser{hasID: chosen.id >= 0, late: map[string]bool{}}
+	for _, i := range append(slices.Clone(chosen.text), chosen.id) {
+		if i >= 0 {
+			p.paths = append(p.paths, columns[i].name)
+		}
+	}
+	p.values, p.found = make([][]byte, len(p.paths)), make([]bool, len(p.paths))
+	return p
+}
+
+func (p *jsonParser) parse(record []byte) (text, id []byte, cause error) {
+	clear(p.values)
+	p.unescaped, p.err = p.unescaped[:0], nil
+	// Files that were joined with cat have marks in the middle.
+	p.scanner = jsonScanner{data: bytes.TrimPrefix(record, []byte(byteOrderMark))}
+	s := &p.scanner
+	if c := s.peek(); c == '{' || c == '[' {
+		n := 0
+		s.members(func(name, value []byte) {
+			p.notice(n, name)
+			n++
+			for i, path := range p.paths {
+				p.match(i, path, name, value)
+			}
+		})
+	} else if value := s.value(); c == '"' && slices.Equal(p.paths, []string{""}) {
+		p.values[0], p.found[0] = value, true
+	} else if s.err == nil && c != 'n' {
+		return nil, nil, fmt.Errorf("the record is %s, not an object", quote(excerpt(value)))
+	}
+	if s.peek(); s.at < len(s.data) {
+		s.expected("a line break")
+	}
+	if s.err != nil {
+		return nil, nil, s.err
+	}
+
+	values := p.values
+	if p.hasID {
+		id, values = p.text(values[len(values)-1]), values[:len(values)-1]
+	}
+	for _, value := range values {
+		p.cells.add(p.text(value))
+	}
+	return p.cells.text(), id, p.err
+}
+
+func (p *jsonParser) notice(n int, name []byte) {
+	if n == len(p.names) {
+		p.names = append(p.names, "")
+	}
+	if p.names[n] == string(name) {
+		return
+	}
+	p.names[n] = string(name)
+	const most = 1000 // records may be keyed by their ids
+	if _, seen := p.late[p.names[n]]; !seen {
+		_, isOption := optionLabel(p.names[n])
+		if matters := isOption || isTextName(p.names[n]); matters || len(p.late) < most {
+			p.late[p.names[n]] = matters
+		}
+	}
+}
+
+// match takes value, or a part of it, for path i if its name starts that path.
+func (p *jsonParser) match(i int, path string, name, value []byte) {
+	switch {
+	case len(path) < len(name) || path[:len(name)] != string(name):
+	case len(path) == len(name):
+		if p.values[i] != nil && !bytes.Equal(p.values[i], value) {
+			p.err = fmt.Errorf("the record has two values for %s", quote(p.paths[i]))
+		}
+		p.values[i], p.found[i] = value, true
+	case path[len(name)] == '.' && isContainer(value):
+		inner, rest := jsonScanner{data: value}, path[len(name)+1:]
+		inner.members(func(name, value []byte) { p.match(i, rest, name, value) })
+	}
+}
+
+// text returns what a value says. That of an object or array is the tuple of
+// all its names and scalars, so that spacing and escapes make no difference.
+func (p *jsonParser) text(value []byte) []byte {
+	switch {
+	case len(value) == 0 || value[0] == 'n' || value[0] == 'N': // missing, null or NaN
+		return nil
+	case value[0] == '"':
+		return p.unescape(value[1 : len(value)-1])
+	case !isContainer(value):
+		return value
+	}
+	p.flatten(&jsonScanner{data: value})
+	from := len(p.unescaped)
+	p.unescaped = append(p.unescaped, p.list.text()...)
+	return p.unescaped[from:]
+}
+
+func (p *jsonParser) flatten(s *jsonScanner) {
+	if c := s.peek(); c != '{' && c != '[' {
+		p.list.add(p.text(s.value()))
+		return
+	}
+	s.each(func(key []byte) {
+		if key != nil {
+			p.list.add(p.unescape(key))
+		}
+		p.flatten(s)
+	})
+}
+
+func (p *jsonParser) unescape(s []byte) []byte {
+	if bytes.IndexByte(s, '\\') < 0 {
+		return s
+	}
+	from := len(p.unescaped)
+	var err error
+	if p.unescaped, err = appendUnescaped(p.unescaped, s); err != nil {
+		p.err = err
+	}
+	return p.unescaped[from:]
+}
+
+// jsonColumns lists the names in the records, and the paths into their values.
+func jsonColumns(records [][]byte) []column {
+	const mostNested, deepest = 200, 6
+	var (
+		top, nested []column
+		seen        = map[string]bool{}
+		p           jsonParser
+		visit       func(path string, depth int, value []byte)
+	)
+	visit = func(path string, depth int, value []byte) {
+		if depth > deepest || depth > 1 && len(nested) >= mostNested {
+			return
+		}
+		if !seen[path] && (depth > 0 || value[0] == '"') {
+			seen[path] = true
+			c := column{path, excerpt(p.text(value)), depth > 1}
+			if depth == 0 && c.sample == "" {
+				c.sample = " "
+			}
+			if c.nested {
+				nested = append(nested, c)
+			} else {
+				top = append(top, c)
+			}
+		}
+		if isContainer(value) {
+			if depth > 0 {
+				path += "."
+			}
+			(&jsonScanner{data: value}).members(func(name, value []byte) { visit(path+string(name), depth+1, value) })
+		}
+	}
+	for _, record := range records {
+		visit("", 0, record)
+	}
+	return append(top, nested...)
+}
+
+// dotted turns a path such as $.turns[0].text into turns.0.text.
+func dotted(path string) string {
+	return strings.TrimLeft(strings.NewReplacer("[", ".", "]", "").Replace(path), "$.")
+}

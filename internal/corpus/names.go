@@ -1,0 +1,80 @@
+package corpus
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+)
+
+// fold removes the differences between two ways to type one column name.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == '_' || r == '-' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, width.Fold.String(name))
+}
+
+// bare is fold without what import templates add, as in "*题干(必填):".
+func bare(name string) string {
+	name = strings.Trim(fold(name), "*:.、")
+	if at := strings.IndexAny(name, "([【"); at > 0 && strings.TrimRight(name, ")]】") != name {
+		return name[:at]
+	}
+	return strings.Trim(name, "()[]【】")
+}
+
+func isTextName(name string) bool {
+	switch bare(name) {
+	case "text", "question", "query", "content", "body", "sentence", "stem", "prompt", "document",
+		"questiontext", "querytext", "questionstem",
+		"问题", "题目", "题干", "试题", "问句", "提问", "文本", "内容", "正文", "句子",
+		"标准问", "标准问题", "问题内容", "题目内容", "题干内容", "试题内容", "试题题干",
+		"問題", "題目", "題幹", "試題", "內容":
+		return true
+	}
+	return false
+}
+
+// isTitleName is for names that mean the text only where no other does.
+func isTitleName(name string) bool {
+	switch bare(name) {
+	case "title", "标题", "標題", "问题标题":
+		return true
+	}
+	return false
+}
+
+// optionLabel reports whether a column holds one option of a question, or all
+// of them, and returns its letter or number.
+func optionLabel(name string) (label string, ok bool) {
+	name = bare(name)
+	if len(name) == 1 {
+		return name, "a" <= name && name <= "h"
+	}
+	for _, word := range [...]struct {
+		text  string
+		alone bool // it means options even without a label
+	}{
+		{"options", true}, {"option", true}, {"choices", true}, {"choice", true}, {"opt", false}, {"op", false},
+		{"answer", false}, {"distractor", true},
+		{"选项", true}, {"選項", true}, {"备选项", true}, {"备选答案", true}, {"可选项", true}, {"选择项", true},
+		{"题目选项", true}, {"选项内容", true}, {"答案选项", true}, {"答案", false}, {"项", false},
+	} {
+		label, found := strings.CutPrefix(name, word.text)
+		if !found {
+			label, found = strings.CutSuffix(name, word.text)
+		}
+		if found && (label == "" && word.alone || isLabel(label)) {
+			return label, true
+		}
+	}
+	return "", false
+}
+
+func isLabel(s string) bool {
+	return len(s) == 1 && "a" <= s && s <= "z" ||
+		s != "" && strings.Trim(s, "0123456789一二三四五六七八九十") == ""
+}

@@ -1,0 +1,49 @@
+package corpus
+
+import (
+	"context"
+
+	"github.com/segmentio/asm/utf8"
+
+	"github.com/neardup/neardup/internal/parallel"
+)
+
+// A recordParser finds the text and id in a record's bytes, or the cause why it
+// is malformed. What it returns is valid until its next call.
+type recordParser func(record []byte) (text, id []byte, cause error)
+
+// A recordWorker builds batches with a parser of its own.
+type recordWorker struct {
+	builder
+	parse recordParser
+	valid bool // the whole batch is UTF-8
+}
+
+// record adds the record in raw[from:to].
+func (w *recordWorker) record(from, to int) error {
+	text, id, cause := w.parse(w.raw[from:to])
+	if !w.valid && !utf8.Valid(w.raw[from:to]) {
+		cause = errNotUTF8
+	}
+	return w.addExtent(from, to, text, id, cause)
+}
+
+// readBatches makes a batch of the data between each two cuts, on all cores.
+// split finds the records in the worker's raw bytes.
+func readBatches(ctx context.Context, f *file, opts Options, cuts []int, newParser func() recordParser, split func(*recordWorker) error) error {
+	f.batches = make([]*batch, len(cuts)-1)
+	workers := make([]*recordWorker, opts.Threads)
+	return parallel.Each(ctx, opts.Threads, len(f.batches), func(worker, k int) error {
+		if workers[worker] == nil {
+			workers[worker] = &recordWorker{parse: newParser()}
+		}
+		w, raw := workers[worker], f.data[cuts[k]:cuts[k+1]]
+		w.start(f, &opts, raw, cuts[k])
+		w.valid = utf8.Valid(raw)
+		if err := split(w); err != nil {
+			return err
+		}
+		f.batches[k] = w.finish(len(raw))
+		return nil
+	})
+}

@@ -1,0 +1,55 @@
+package corpus
+
+import "bytes"
+
+// Cells are joined by a control character that normalisation keeps. Where it
+// stands inside a cell it is replaced by its picture, and the pictures are
+// escaped in turn, so that no two tuples give one text.
+const (
+	cellSeparator    = '\x1f'
+	separatorPicture = "␟"
+	escapePicture    = "␛"
+)
+
+// A tuple joins the cells of one record after another in the same memory.
+type tuple struct {
+	cells  [][]byte
+	joined []byte
+}
+
+func (t *tuple) add(cell []byte) { t.cells = append(t.cells, cell) }
+
+// text returns the text of the cells added since the last call. It is empty if
+// they are all blank.
+func (t *tuple) text() []byte {
+	cells := t.cells
+	t.cells = cells[:0]
+	if len(cells) == 1 && !blank(cells[0]) {
+		return cells[0]
+	}
+	// Without its empty last cells, a question with four options is the same
+	// in a table that has room for five.
+	last, allBlank := 0, true
+	for i, cell := range cells {
+		if len(cell) > 0 {
+			last, allBlank = i, allBlank && blank(cell)
+		}
+	}
+	if allBlank {
+		return nil
+	}
+	t.joined = appendEscaped(t.joined[:0], cells[0])
+	for _, cell := range cells[1 : last+1] {
+		t.joined = appendEscaped(append(t.joined, cellSeparator), cell)
+	}
+	return t.joined
+}
+
+func appendEscaped(dst, cell []byte) []byte {
+	if bytes.IndexByte(cell, cellSeparator) >= 0 || bytes.Contains(cell, []byte(escapePicture[:2])) {
+		cell = bytes.ReplaceAll(cell, []byte(escapePicture), []byte(escapePicture+escapePicture))
+		cell = bytes.ReplaceAll(cell, []byte(separatorPicture), []byte(escapePicture+separatorPicture))
+		cell = bytes.ReplaceAll(cell, []byte{cellSeparator}, []byte(separatorPicture))
+	}
+	return append(dst, cell...)
+}
