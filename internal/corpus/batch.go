@@ -3,6 +3,8 @@ package corpus
 import (
 	"errors"
 	"slices"
+
+	"github.com/segmentio/asm/utf8"
 )
 
 // batchBytes is small enough for a batch to stay in cache while it is checked
@@ -63,6 +65,15 @@ type builder struct {
 	opts *Options
 }
 
+// newBuilders allocates them apart, so that workers share no cache line.
+func newBuilders(threads int) []*builder {
+	builders := make([]*builder, threads)
+	for i := range builders {
+		builders[i] = new(builder)
+	}
+	return builders
+}
+
 // start begins a batch whose raw bytes are a prefix of raw.
 func (b *builder) start(f *file, opts *Options, raw []byte, offset int) {
 	b.opts = opts
@@ -107,6 +118,24 @@ func (b *builder) addExtent(from, to int, text, id []byte, cause error) error {
 		text, id = nil, nil
 	}
 	b.extents = append(b.extents, span{uint32(from), uint32(to)})
+	b.add(text, id)
+	return nil
+}
+
+// addRow adds a record of a format that is not text.
+func (b *builder) addRow(row int, text, id []byte) error {
+	var cause error
+	if len(text)+len(id) > maxRecordBytes {
+		cause = errLongRecord
+	} else if !utf8.Valid(text) || !utf8.Valid(id) {
+		cause = errors.New("a value is not UTF-8 text")
+	}
+	if cause != nil {
+		if err := b.reject(&fault{b.file, row, cause}); err != nil {
+			return err
+		}
+		text, id = nil, nil
+	}
 	b.add(text, id)
 	return nil
 }

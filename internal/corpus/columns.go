@@ -20,6 +20,14 @@ type choice struct {
 	id   int // -1 for none
 }
 
+// all returns the text columns, and then the id's if there is one.
+func (c choice) all() []int {
+	if c.id < 0 {
+		return c.text
+	}
+	return append(slices.Clone(c.text), c.id)
+}
+
 // position returns the index that a flag's value means, if it is a number.
 func position(value string) (index int, ok bool) {
 	n, err := strconv.ParseUint(value, 10, 16)

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"unsafe"
 
+	"github.com/neardup/neardup/internal/corpus/xlsx"
 	"github.com/neardup/neardup/internal/parallel"
 )
 
@@ -39,7 +40,7 @@ type file struct {
 
 	head, tail []byte // what stands before and after the batches, such as a header
 	shape      string // equal for files that can share one head and tail
-	sheet      string
+	grid       *xlsx.Grid
 	idIsLine   bool     // ids count lines, not records
 	notes      []string // for the user, without the file's name
 }

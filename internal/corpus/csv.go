@@ -177,11 +177,8 @@ func (t *table) read(ctx context.Context) error {
 	cuts := cutLines(t.file.data, len(t.file.head))
 	stretches := make([]stretch, len(cuts)-1)
 	starts := slices.Clone(cuts)
-	builders := make([]*builder, t.opts.Threads)
+	builders := newBuilders(t.opts.Threads)
 	parse := func(worker, k int) error {
-		if builders[worker] == nil {
-			builders[worker] = new(builder)
-		}
 		if stretches[k].from != starts[k] || stretches[k].batch == nil {
 			stretches[k] = t.parse(builders[worker], starts[k], cuts[k+1])
 		}

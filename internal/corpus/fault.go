@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -21,7 +22,7 @@ const (
 var (
 	errLongRecord = errors.New("the record is longer than the limit of 128 MiB; split it, or check --format")
 	errDeep       = errors.New("the record is nested deeper than the limit of 1,000 levels")
-	errUnpacked   = errors.New("it unpacks to more than the limit of 512 MiB and 100 times its size; if that is right, store it uncompressed")
+	errUnpacked   = errors.New("it unpacks to more than the limit of 512 MiB and 100 times its size; if that is right, split it or store it uncompressed")
 	errNotUTF8    = errors.New("the text is not valid UTF-8; if the file is in another encoding, name it, as in --encoding gb18030")
 )
 
@@ -49,6 +50,19 @@ type malformedError struct{ *fault }
 
 func (e malformedError) Error() string {
 	return e.fault.Error() + " (--on-error keep passes malformed records through)"
+}
+
+// damaged explains an error in unpacking the file, and returns nil for none.
+func (f *file) damaged(err error) error { return f.damagedAs(f.format.name, err) }
+
+func (f *file) damagedAs(kind string, err error) error {
+	switch {
+	case err == nil || errors.Is(err, context.Canceled):
+		return err
+	case !errors.Is(err, errUnpacked) && !errors.Is(err, errLongRecord):
+		err = fmt.Errorf("it is cut short, damaged or not %s (%s); copy or save it again", kind, printable(err.Error()))
+	}
+	return unreadable(f.path, err)
 }
 
 func (f *file) place(offset int) string {

@@ -37,6 +37,8 @@ var formats = []format{
 	{"tsv", []string{".tsv", ".tab"}, isText | hasLines | hasColumns | joins, readTSV, writeLines},
 	{"jsonl", []string{".jsonl", ".ndjson"}, isText | hasLines | hasColumns | joins, readJSON, writeJSON},
 	{"json", []string{".json"}, isText | hasColumns | joins, readJSON, writeJSON},
+	{"parquet", []string{".parquet", ".pq"}, hasColumns | joins, readParquet, writeParquet},
+	{"xlsx", []string{".xlsx", ".xlsm"}, hasColumns | hasSheets, readXLSX, writeXLSX},
 	{documentFormat, nil, isText | hasLines, readDocument, writeDocument},
 }
 

@@ -122,7 +122,7 @@ func (f *file) layOut(s sample, sole bool, opts Options) (l layout, err error) {
 		sole = len(l.columns) == 1
 	}
 	for _, row := range s[l.skip:] {
-		if sole && len(opts.Text) == 0 {
+		if sole && len(opts.Text) == 0 && filled(row) > 1 {
 			row = row[:1]
 		}
 		for i, cell := range row {

@@ -27,10 +27,8 @@ type jsonParser struct {
 
 func newJSONParser(columns []column, chosen choice) *jsonParser {
 	p := &jsonParser{hasID: chosen.id >= 0, late: map[string]bool{}}
-	for _, i := range append(slices.Clone(chosen.text), chosen.id) {
-		if i >= 0 {
-			p.paths = append(p.paths, columns[i].name)
-		}
+	for _, i := range chosen.all() {
+		p.paths = append(p.paths, columns[i].name)
 	}
 	p.values, p.found = make([][]byte, len(p.paths)), make([]bool, len(p.paths))
 	return p
@@ -117,9 +115,7 @@ func (p *jsonParser) text(value []byte) []byte {
 		return value
 	}
 	p.flatten(&jsonScanner{data: value})
-	from := len(p.unescaped)
-	p.unescaped = append(p.unescaped, p.list.text()...)
-	return p.unescaped[from:]
+	return p.list.value(&p.unescaped)
 }
 
 func (p *jsonParser) flatten(s *jsonScanner) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"os"
@@ -20,7 +19,7 @@ func (f *file) load(ctx context.Context, opts Options) (err error) {
 	}
 	if compression := compressionFor(f.path, f.data); compression != nil {
 		if f.data, err = f.unpack(ctx, compression); err != nil {
-			return unreadable(f.path, err)
+			return err
 		}
 	}
 	if !f.format.has(isText) {
@@ -44,7 +43,7 @@ func (f *file) fetch(ctx context.Context, opts Options) ([]byte, error) {
 	if f.size() == 0 { // a pipe or device, if not an empty file
 		return f.drain(ctx, src, math.MaxInt64)
 	}
-	// The system reads a file rather than mapping it, because a mapped file
+	// The file is read rather than mapped, because a mapped file
 	// that shrinks would crash the process. One huge page a task keeps the
 	// threads from waiting on each other's faults.
 	data := memory.Make[byte](int(f.size()))
@@ -68,10 +67,7 @@ func (f *file) unpack(ctx context.Context, c *compression) ([]byte, error) {
 	if err == nil && len(f.data) == 0 {
 		err = io.ErrUnexpectedEOF
 	}
-	if err != nil && ctx.Err() == nil && !errors.Is(err, errUnpacked) && !errors.Is(err, errLongRecord) {
-		err = fmt.Errorf("it is cut short, damaged or not %s (%w); copy or download it again", c.name, err)
-	}
-	return data, err
+	return data, f.damagedAs(c.name, err)
 }
 
 // drain reads a stream of unknown length. It gives up early on one that is

@@ -45,6 +45,19 @@ func (t *tuple) text() []byte {
 	return t.joined
 }
 
+// value is text for a tuple that is one cell of another, such as a list. What
+// it has to join goes into scratch, and so outlives the next call.
+func (t *tuple) value(scratch *[]byte) []byte {
+	if len(t.cells) == 1 {
+		cell := t.cells[0]
+		t.cells = t.cells[:0]
+		return cell
+	}
+	from := len(*scratch)
+	*scratch = append(*scratch, t.text()...)
+	return (*scratch)[from:]
+}
+
 func appendEscaped(dst, cell []byte) []byte {
 	if bytes.IndexByte(cell, cellSeparator) >= 0 || bytes.Contains(cell, []byte(escapePicture[:2])) {
 		cell = bytes.ReplaceAll(cell, []byte(escapePicture), []byte(escapePicture+escapePicture))

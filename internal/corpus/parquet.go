@@ -1,0 +1,208 @@
+package corpus
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/neardup/neardup/internal/parallel"
+)
+
+type parquetFile struct {
+	*file
+	source *parquet.File
+}
+
+func openParquet(f *file) (p parquetFile, err error) {
+	p.file = f
+	p.source, err = parquet.OpenFile(bytes.NewReader(f.data), int64(len(f.data)),
+		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return p, f.damaged(err)
+	}
+	return p, nil
+}
+
+// A rowRange is some rows of one row group: a task.
+type rowRange struct {
+	chunks   []*chunk // one for each leaf asked for
+	from, to int
+	first    int // the file's number for the row from
+}
+
+// split cuts the rows into ranges of about size unpacked bytes, at the pages of
+// the largest column, which is thus decoded only once.
+func (p parquetFile) split(ctx context.Context, threads int, leaves []*parquet.Column, size int) ([]rowRange, error) {
+	groups, limit := p.source.RowGroups(), unpackedLimit(len(p.data))
+	chunks := make([]*chunk, len(groups)*len(leaves))
+	var unpacked atomic.Int64
+	err := parallel.Each(ctx, threads, len(chunks), func(_, i int) error {
+		return p.guarded(func() (err error) {
+			g, leaf := i/len(leaves), leaves[i%len(leaves)].Index()
+			meta := &p.source.Metadata().RowGroups[g].Columns[leaf].MetaData
+			if chunks[i], err = openChunk(p.data, groups[g].ColumnChunks()[leaf], meta, limit); err != nil {
+				return p.damaged(err)
+			}
+			if unpacked.Add(chunks[i].unpacked) > limit {
+				return p.damaged(errUnpacked)
+			}
+			if chunks[i].repeated() && len(chunks[i].pages) > 1 {
+				return p.damaged(chunks[i].countRows())
+			}
+			return nil
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	var ranges []rowRange
+	first := 0
+	for g, group := range groups {
+		r := rowRange{chunks: chunks[g*len(leaves):][:len(leaves)], first: first}
+		cut := func(row int) {
+			if r.to = row; r.to > r.from {
+				ranges = append(ranges, r)
+				r.from, r.first = row, first+row
+			}
+		}
+		largest, total, least := r.chunks[0], int64(0), size
+		for _, c := range r.chunks {
+			if total += c.unpacked; c.unpacked > largest.unpacked {
+				largest = c
+			}
+			least = max(least, c.dictionary.unpacked/2) // which each range decodes anew
+		}
+		rows := int(group.NumRows())
+		for _, page := range largest.pages {
+			if page.firstRow < rows && float64(page.firstRow-r.from)/float64(rows)*float64(total) >= float64(least) {
+				cut(page.firstRow)
+			}
+		}
+		cut(rows)
+		first += rows
+	}
+	return ranges, nil
+}
+
+// leavesOf returns the columns under c that hold values.
+func leavesOf(c *parquet.Column) (leaves []*parquet.Column) {
+	if c.Leaf() {
+		return []*parquet.Column{c}
+	}
+	for _, child := range c.Columns() {
+		leaves = append(leaves, leavesOf(child)...)
+	}
+	return leaves
+}
+
+// columns lists the top-level columns and then the fields within them, whose
+// paths leave out the levels that only spell a list.
+func (p parquetFile) columns() (columns []column, nodes []*parquet.Column) {
+	var visit func(node *parquet.Column, path string)
+	visit = func(node *parquet.Column, path string) {
+		for _, child := range node.Columns() {
+			childPath := path
+			if len(node.Columns()) > 1 || !child.Repeated() && !node.Repeated() {
+				childPath += "." + child.Name()
+				columns, nodes = append(columns, column{name: childPath, nested: true}), append(nodes, child)
+			}
+			visit(child, childPath)
+		}
+	}
+	top := p.source.Root().Columns()
+	for _, node := range top {
+		columns, nodes = append(columns, column{name: node.Name()}), append(nodes, node)
+	}
+	for _, node := range top {
+		visit(node, node.Name())
+	}
+	return columns, nodes
+}
+
+func readParquet(ctx context.Context, f *file, opts Options) error {
+	return f.guarded(func() error {
+		p, err := openParquet(f)
+		if err != nil {
+			return err
+		}
+		f.shape = p.source.Schema().String()
+		columns, nodes := p.columns()
+		chosen, err := f.choose(columns, opts)
+		if err != nil {
+			p.sample(columns, nodes)
+			_, err = f.choose(columns, opts)
+			return err
+		}
+		f.noteChoice(columns, chosen, opts)
+
+		var fields [][]*parquet.Column
+		for _, i := range chosen.all() {
+			fields = append(fields, leavesOf(nodes[i]))
+		}
+		return p.read(ctx, fields, opts)
+	})
+}
+
+// sample fills in a value of each column, as far as one can be read.
+func (p parquetFile) sample(columns []column, nodes []*parquet.Column) {
+	for i, node := range nodes {
+		leaf := leavesOf(node)[0]
+		pages := leaf.Pages()
+		if page, err := pages.ReadPage(); err == nil {
+			var first [1]parquet.Value
+			_, _ = page.Values().ReadValues(first[:])
+			columns[i].sample = excerpt(valueText(new([]byte), first[0], leaf.Type()))
+		}
+		_ = pages.Close()
+	}
+}
+
+// read makes the batches. fields has the leaves of each text column, and then
+// of the id's if there is one.
+func (p parquetFile) read(ctx context.Context, fields [][]*parquet.Column, opts Options) error {
+	ranges, err := p.split(ctx, opts.Threads, slices.Concat(fields...), batchBytes)
+	if err != nil {
+		return err
+	}
+	var (
+		batches  = make([][]*batch, len(ranges))
+		builders = newBuilders(opts.Threads)
+		budget   atomic.Int64 // a dictionary can repeat a long text at no cost
+	)
+	budget.Store(unpackedLimit(len(p.data)))
+	err = parallel.Each(ctx, opts.Threads, len(ranges), func(worker, k int) error {
+		return p.guarded(func() error {
+			r, b := ranges[k], builders[worker]
+			rows := parquetRows{fields: fields, hasID: opts.ID != ""}
+			for _, c := range r.chunks {
+				cur := c.cursor(r.from)
+				defer cur.close()
+				rows.cursors = append(rows.cursors, cur)
+			}
+			for row := r.from; row < r.to && ctx.Err() == nil; {
+				b.start(p.file, &opts, nil, 0)
+				for ; row < r.to && len(b.built) < batchBytes; row++ {
+					text, id, err := rows.next()
+					if err != nil {
+						return p.damaged(err)
+					}
+					if err := b.addRow(r.first+row-r.from+1, text, id); err != nil {
+						return err
+					}
+					b.lineCount++
+				}
+				if budget.Add(-int64(len(b.built))) < 0 {
+					return p.damaged(errUnpacked)
+				}
+				batches[k] = append(batches[k], b.finish(0))
+			}
+			return nil
+		})
+	})
+	p.batches = slices.Concat(batches...)
+	return err
+}

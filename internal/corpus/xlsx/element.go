@@ -1,0 +1,201 @@
+package xlsx
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+)
+
+// maxDepth is far beyond any workbook, and keeps recursion shallow.
+const maxDepth = 1000
+
+var errUnbalanced = errors.New("its XML is incomplete")
+
+// An element is a node of XML that can be edited and written again with its
+// prefixes as they were. One without a name is text, or the root.
+type element struct {
+	name     xml.Name
+	attrs    []xml.Attr
+	children []*element
+	text     string
+}
+
+// parse returns a root whose children are the top-level nodes of data.
+func parse(data []byte) (*element, error) {
+	decoder := xml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+	open := []*element{{}}
+	for {
+		token, err := decoder.RawToken()
+		if errors.Is(err, io.EOF) {
+			if len(open) > 1 {
+				return nil, errUnbalanced
+			}
+			return open[0], nil
+		} else if err != nil {
+			return nil, err
+		}
+		parent := open[len(open)-1]
+		switch token := token.(type) {
+		case xml.StartElement:
+			if len(open) > maxDepth {
+				return nil, errors.New("its XML is nested deeper than 1,000 levels")
+			}
+			child := &element{name: token.Name, attrs: token.Attr}
+			parent.children, open = append(parent.children, child), append(open, child)
+		case xml.EndElement:
+			if token.Name != parent.name {
+				return nil, errUnbalanced
+			}
+			open = open[:len(open)-1]
+		case xml.CharData:
+			if len(open) > 1 {
+				parent.children = append(parent.children, &element{text: string(token)})
+			}
+		}
+	}
+}
+
+// Escapers are made on first use of their tables, so these cost nothing at start.
+var (
+	textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;")
+	attrEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", `"`, "&quot;", "\r", "&#13;", "\n", "&#10;", "\t", "&#9;")
+)
+
+func (e *element) appendTo(dst []byte) []byte {
+	named := e.name.Local != ""
+	if named {
+		dst = appendName(append(dst, '<'), e.name)
+		for _, a := range e.attrs {
+			dst = append(appendName(append(dst, ' '), a.Name), `="`...)
+			dst = append(append(dst, attrEscaper.Replace(a.Value)...), '"')
+		}
+		if len(e.children) == 0 {
+			return append(dst, "/>"...)
+		}
+		dst = append(dst, '>')
+	}
+	dst = append(dst, textEscaper.Replace(e.text)...)
+	for _, child := range e.children {
+		dst = child.appendTo(dst)
+	}
+	if named {
+		dst = append(appendName(append(dst, "</"...), e.name), '>')
+	}
+	return dst
+}
+
+func (e *element) document() []byte { return e.appendTo([]byte(xml.Header)) }
+
+func appendName(dst []byte, name xml.Name) []byte {
+	if name.Space != "" {
+		dst = append(append(dst, name.Space...), ':')
+	}
+	return append(dst, name.Local...)
+}
+
+func (e *element) is(name string) bool { return e.name.Local == name }
+
+func (e *element) attr(name string) string {
+	for _, a := range e.attrs {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+// set sets an attribute, or removes it for an empty value.
+func (e *element) set(name, value string) {
+	switch i := slices.IndexFunc(e.attrs, func(a xml.Attr) bool { return a.Name.Local == name }); {
+	case i >= 0 && value == "":
+		e.attrs = slices.Delete(e.attrs, i, i+1)
+	case i >= 0:
+		e.attrs[i].Value = value
+	case value != "":
+		e.attrs = append(e.attrs, xml.Attr{Name: xml.Name{Local: name}, Value: value})
+	}
+}
+
+// find follows a path of names, and returns an empty element if it leads nowhere.
+func (e *element) find(path ...string) *element {
+	if len(path) == 0 {
+		return e
+	}
+	for _, child := range e.children {
+		if child.is(path[0]) {
+			return child.find(path[1:]...)
+		}
+	}
+	return new(element)
+}
+
+func (e *element) all(name string) []*element {
+	return slices.DeleteFunc(slices.Clone(e.children), func(child *element) bool { return !child.is(name) })
+}
+
+func (e *element) remove(unwanted func(child *element) bool) {
+	e.children = slices.DeleteFunc(e.children, unwanted)
+}
+
+// content returns the text within, without the reading aids of Japanese text.
+func (e *element) content() string {
+	if len(e.children) == 0 {
+		return e.text
+	}
+	var text strings.Builder
+	for _, child := range e.children {
+		if !child.is("rPh") && (child.name.Local != "" || !e.holdsRuns()) {
+			text.WriteString(child.content())
+		}
+	}
+	return text.String()
+}
+
+// holdsRuns reports whether text directly within is only indentation.
+func (e *element) holdsRuns() bool { return e.is("si") || e.is("is") || e.is("r") || e.is("rPr") }
+
+func (e *element) setContent(text string) { e.children = []*element{{text: text}} }
+
+// A list is a part that is mostly one long run of like elements, cut so that it
+// can be parsed on all cores.
+type list struct {
+	frame  []byte // the part without the run
+	pieces [][]byte
+}
+
+func cutList(data []byte, container, item string) (list, error) {
+	const pieceBytes = 128 << 10
+	// The container's tag gives the namespace prefix, if there is one.
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	var name xml.Name
+	for name.Local != container {
+		token, err := decoder.RawToken()
+		if err != nil {
+			return list{}, errUnbalanced
+		}
+		if start, ok := token.(xml.StartElement); ok {
+			name = start.Name
+		}
+	}
+	from := int(decoder.InputOffset())
+	if data[from-2] == '/' {
+		return list{frame: data}, nil
+	}
+	to := bytes.LastIndex(data, appendName([]byte("</"), name))
+	if to < from {
+		return list{}, errUnbalanced
+	}
+	l := list{frame: slices.Concat(data[:from], data[to:])}
+	itemEnd := append(appendName([]byte("</"), xml.Name{Space: name.Space, Local: item}), '>')
+	for run := data[from:to]; len(run) > 0; {
+		size := len(run)
+		if i := bytes.Index(run[min(size, pieceBytes):], itemEnd); i >= 0 {
+			size = pieceBytes + i + len(itemEnd)
+		}
+		l.pieces, run = append(l.pieces, run[:size]), run[size:]
+	}
+	return l, nil
+}

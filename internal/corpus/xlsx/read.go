@@ -1,0 +1,196 @@
+package xlsx
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/neardup/neardup/internal/parallel"
+)
+
+// A Row is the cells of one row that hold a value.
+type Row struct {
+	Number int // from 1, as a spreadsheet shows it
+	Cells  []Cell
+}
+
+// A Cell's value is what is stored, not what its number format shows: all the
+// digits of a number, a date's serial number, a formula's last result.
+type Cell struct {
+	Column int // from 0
+	Value  string
+}
+
+// Value returns "" for an empty cell.
+func (r Row) Value(column int) string {
+	for _, c := range r.Cells {
+		if c.Column == column {
+			return c.Value
+		}
+	}
+	return ""
+}
+
+// mapItems converts each element of a list, on all cores, piece by piece.
+func mapItems[T any](ctx context.Context, threads int, l list, item string, convert func(*element) (T, error)) ([][]T, error) {
+	if _, err := parse(l.frame); err != nil {
+		return nil, err
+	}
+	results := make([][]T, len(l.pieces))
+	return results, parallel.Each(ctx, threads, len(l.pieces), func(_, k int) error {
+		root, err := parse(l.pieces[k])
+		if err != nil {
+			return err
+		}
+		for _, e := range root.all(item) {
+			result, err := convert(e)
+			if err != nil {
+				return err
+			}
+			results[k] = append(results[k], result)
+		}
+		return nil
+	})
+}
+
+// A Grid is a sheet that has been read.
+type Grid struct {
+	Rows []Row // ascending, with or without cells
+
+	book   *Workbook
+	part   string
+	pieces []int // the index in Rows where each piece of the XML starts
+}
+
+// Read reads all rows of a sheet.
+func (w *Workbook) Read(ctx context.Context, sheet Sheet, threads int) (*Grid, error) {
+	if err := w.readShared(ctx, threads); err != nil {
+		return nil, err
+	}
+	l, err := w.cut(sheet.part, "sheetData", "row")
+	if err != nil {
+		return nil, err
+	}
+	pieces, err := mapItems(ctx, threads, l, "row", w.readRow)
+	if err != nil {
+		return nil, err
+	}
+	g := &Grid{book: w, part: sheet.part}
+	last := 0
+	for _, rows := range pieces {
+		g.pieces = append(g.pieces, len(g.Rows))
+		for _, row := range rows {
+			if row.Number == 0 {
+				row.Number = last + 1
+			}
+			if row.Number <= last || row.Number > 16*lastRow {
+				return nil, fmt.Errorf("its row %d is out of order", row.Number)
+			}
+			g.Rows, last = append(g.Rows, row), row.Number
+		}
+	}
+	return g, nil
+}
+
+func (w *Workbook) readShared(ctx context.Context, threads int) error {
+	part := partOf(w.links, "sharedStrings")
+	if w.shared != nil || w.parts[part] == nil {
+		return nil
+	}
+	l, err := w.cut(part, "sst", "si")
+	if err != nil {
+		return err
+	}
+	pieces, err := mapItems(ctx, threads, l, "si", func(e *element) (string, error) { return unescape(e.content()), nil })
+	w.shared = slices.Concat(pieces...)
+	return err
+}
+
+func (w *Workbook) readRow(e *element) (Row, error) {
+	var row Row
+	row.Number, _ = strconv.Atoi(e.attr("r")) // rows and cells need not say where they are
+	for column, c := range cells(e) {
+		value := c.find("v").content()
+		switch c.attr("t") {
+		case "s":
+			if value == "" {
+				continue
+			}
+			i, err := strconv.Atoi(strings.TrimSpace(value))
+			if err != nil || i < 0 || i >= len(w.shared) {
+				return row, fmt.Errorf("the text of cell %s is missing", c.attr("r"))
+			}
+			value = w.shared[i]
+		case "inlineStr":
+			value = unescape(c.find("is").content())
+		case "str":
+			value = unescape(value)
+		case "e": // such as #N/A, which is no text that two rows share
+			continue
+		case "", "n":
+			value = plainNumber(value)
+		}
+		if value != "" {
+			row.Cells = append(row.Cells, Cell{column, value})
+		}
+	}
+	return row, nil
+}
+
+// cells yields a row's cells with their columns.
+func cells(row *element) func(yield func(int, *element) bool) {
+	return func(yield func(int, *element) bool) {
+		column := -1
+		for _, c := range row.children {
+			if !c.is("c") {
+				continue
+			}
+			column++
+			if at, ok := parseAddress(c.attr("r")); ok {
+				column = at.column()
+			}
+			if !yield(column, c) {
+				return
+			}
+		}
+	}
+}
+
+// plainNumber spells 1.2E+3 and 1200.0 as 1200, and leaves whole numbers alone,
+// which may have more digits than a float holds.
+func plainNumber(value string) string {
+	if !strings.ContainsAny(value, ".eE") {
+		return value
+	}
+	if x, err := strconv.ParseFloat(value, 64); err == nil {
+		return strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	return value
+}
+
+// unescape undoes _x000D_, which spells a UTF-16 unit that XML cannot hold.
+func unescape(s string) string {
+	const size = len("_x000D_")
+	if !strings.Contains(s, "_x") {
+		return s
+	}
+	var (
+		out   strings.Builder
+		units []uint16
+	)
+	for s != "" {
+		if len(s) >= size && s[:2] == "_x" && s[size-1] == '_' {
+			if unit, err := strconv.ParseUint(s[2:size-1], 16, 16); err == nil {
+				units, s = append(units, uint16(unit)), s[size:]
+				continue
+			}
+		}
+		out.WriteString(string(utf16.Decode(units)))
+		out.WriteByte(s[0])
+		units, s = units[:0], s[1:]
+	}
+	return out.String() + string(utf16.Decode(units))
+}

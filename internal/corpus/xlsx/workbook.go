@@ -1,0 +1,151 @@
+// Package xlsx reads the cells of a worksheet, and writes the workbook again
+// without some of that sheet's rows.
+//
+// It edits the sheet's XML and copies the other parts as they are. A general
+// library does not serve: removing each row costs it a pass over the sheet,
+// rewriting cells loses their types, and it takes a sheet that is cut short for
+// a shorter one.
+package xlsx
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/klauspost/compress/zip"
+)
+
+// ErrTooLarge is the error for a workbook that unpacks to more than its limit.
+var ErrTooLarge = errors.New("the workbook unpacks to more than the limit")
+
+// A Workbook is an open xlsx file.
+type Workbook struct {
+	Sheets []Sheet
+
+	archive *zip.Reader
+	parts   map[string]*zip.File // by name in lower case
+	main    string
+	links   []link // of the main part
+	shared  []string
+}
+
+// A Sheet is a worksheet of a workbook.
+type Sheet struct {
+	Name   string
+	Hidden bool
+	part   string
+}
+
+// A link is a relationship from one part to another.
+type link struct{ id, kind, part string }
+
+// Open reads the list of sheets. limit bounds the unpacked size of all parts.
+func Open(data []byte, limit int64) (*Workbook, error) {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, err
+	}
+	w := &Workbook{archive: archive, parts: map[string]*zip.File{}}
+	for _, f := range archive.File {
+		// Unpacking fails for a part that is larger than it says.
+		if f.UncompressedSize64 > uint64(limit) {
+			return nil, ErrTooLarge
+		}
+		limit -= int64(f.UncompressedSize64)
+		w.parts[partKey(f.Name)] = f
+	}
+	top, err := w.linksOf("")
+	if err != nil {
+		return nil, err
+	}
+	w.main = partOf(top, "officeDocument")
+	book, err := w.parse(w.main)
+	if err != nil {
+		return nil, err
+	}
+	if w.links, err = w.linksOf(w.main); err != nil {
+		return nil, err
+	}
+	for _, sheet := range book.find("workbook", "sheets").all("sheet") {
+		for _, l := range w.links {
+			if l.id == sheet.attr("id") && l.kind == "worksheet" {
+				w.Sheets = append(w.Sheets, Sheet{sheet.attr("name"), strings.HasSuffix(sheet.attr("state"), "idden"), l.part})
+			}
+		}
+	}
+	if len(w.Sheets) == 0 {
+		return nil, errors.New("it has no worksheet")
+	}
+	return w, nil
+}
+
+func partKey(name string) string {
+	return strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "/"))
+}
+
+func (w *Workbook) unpack(part string) ([]byte, error) {
+	f := w.parts[part]
+	if f == nil {
+		return nil, fmt.Errorf("its part %q is missing", part)
+	}
+	r, err := f.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	data := bytes.NewBuffer(make([]byte, 0, f.UncompressedSize64+bytes.MinRead))
+	_, err = io.Copy(data, r)
+	return data.Bytes(), err
+}
+
+func (w *Workbook) parse(part string) (*element, error) {
+	data, err := w.unpack(part)
+	if err != nil {
+		return nil, err
+	}
+	return parse(data)
+}
+
+func (w *Workbook) cut(part, container, item string) (list, error) {
+	data, err := w.unpack(part)
+	if err != nil {
+		return list{}, err
+	}
+	return cutList(data, container, item)
+}
+
+func linksPart(part string) string {
+	folder, name := path.Split(part)
+	return folder + "_rels/" + name + ".rels"
+}
+
+func (w *Workbook) linksOf(part string) ([]link, error) {
+	if w.parts[linksPart(part)] == nil {
+		return nil, nil
+	}
+	root, err := w.parse(linksPart(part))
+	if err != nil {
+		return nil, err
+	}
+	var links []link
+	for _, e := range root.find("Relationships").all("Relationship") {
+		target := e.attr("Target")
+		if !path.IsAbs(target) {
+			target = path.Join(path.Dir(part), target)
+		}
+		links = append(links, link{e.attr("Id"), path.Base(e.attr("Type")), partKey(target)})
+	}
+	return links, nil
+}
+
+func partOf(links []link, kind string) string {
+	for _, l := range links {
+		if l.kind == kind {
+			return l.part
+		}
+	}
+	return ""
+}
