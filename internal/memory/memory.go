@@ -1,7 +1,10 @@
 // Package memory allocates the large flat arrays that the stages work on.
 package memory
 
-import "unsafe"
+import (
+	"sync"
+	"unsafe"
+)
 
 const hugePage = 2 << 20
 
@@ -22,4 +25,29 @@ func Resize[T any](s []T, n int) []T {
 		return s[:n]
 	}
 	return Make[T](n + n/8)[:n]
+}
+
+// Arena cuts many small slices from a few large arrays, so that they too lie
+// on huge pages. It is safe for concurrent use.
+type Arena[T any] struct {
+	mu    sync.Mutex
+	free  []T
+	given int
+}
+
+// NewArena returns an arena whose first array has n elements.
+func NewArena[T any](n int) *Arena[T] { return &Arena[T]{free: Make[T](n)} }
+
+// Make returns a zeroed slice of length n.
+func (a *Arena[T]) Make(n int) []T {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if n > len(a.free) {
+		// Untouched pages cost nothing, so arrays grow fast, up to a bound on what the collector counts.
+		a.free = Make[T](max(n, min(4*a.given, 16*hugePage/int(unsafe.Sizeof(*new(T))))))
+	}
+	s := a.free[:n:n]
+	a.free = a.free[n:]
+	a.given += n
+	return s
 }

@@ -1,0 +1,50 @@
+package asm
+
+import "math/bits"
+
+// ScanWidth is how many rows Scan compares at once. It reads up to that many
+// past a Block's last row.
+const ScanWidth = 8
+
+// SlackUnit is the slack that allows one differing bit.
+const SlackUnit = 64
+
+// Block is a list of bitmaps to be compared, stored word by word. Bits and
+// Slack are ScanWidth longer than End.
+type Block struct {
+	Bits  [4][]uint32
+	Slack []int32
+	End   []uint32 // row i is compared with the rows from i+1 to End[i]-1
+}
+
+// Hit is a pair of rows whose bitmaps differ by no more than their slack together.
+type Hit struct{ Row, Other uint32 }
+
+// Scan compares the rows of b, starting at row, and returns how many hits it
+// stored, in order, and the row to go on from. It stops between two rows when
+// hits has no room for len(b.End) more, so hits must be longer than that.
+func (k Kernel) Scan(hits []Hit, b *Block, row int) (found, next int) {
+	padded := len(b.End) + ScanWidth - 1
+	_, _, _, _, _ = b.Bits[0][padded], b.Bits[1][padded], b.Bits[2][padded], b.Bits[3][padded], b.Slack[padded]
+	room := hits[:len(hits)-len(b.End)]
+	if k == Go {
+		return scanGo(room, b, row)
+	}
+	return scanVector(room, b, row)
+}
+
+func scanGo(room []Hit, b *Block, row int) (found, next int) {
+	hits := room[:0]
+	for ; row < len(b.End) && len(hits) < len(room); row++ {
+		end := int(b.End[row])
+		w0, w1, w2, w3, slack := b.Bits[0][:end], b.Bits[1][:end], b.Bits[2][:end], b.Bits[3][:end], b.Slack[:end]
+		for other := row + 1; other < end; other++ {
+			differing := bits.OnesCount64(uint64(w0[row]^w0[other])<<32|uint64(w1[row]^w1[other])) +
+				bits.OnesCount64(uint64(w2[row]^w2[other])<<32|uint64(w3[row]^w3[other]))
+			if int32(differing*SlackUnit) <= slack[row]+slack[other] {
+				hits = append(hits, Hit{uint32(row), uint32(other)})
+			}
+		}
+	}
+	return len(hits), row
+}

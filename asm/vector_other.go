@@ -1,0 +1,17 @@
+//go:build !amd64 || purego
+
+package asm
+
+const vector = Go
+
+func vectorSupported() bool { return false }
+
+func bandKeysVector(keys *[Lanes]uint32, steps [][Lanes]uint32, multipliers []uint32) {
+	bandKeysGo(keys, steps, multipliers)
+}
+
+func minimaVector(minima *[Lanes]uint32, hashes []uint32, multipliers *[Lanes]uint32) {
+	minimaGo(minima, hashes, multipliers)
+}
+
+func scanVector(room []Hit, b *Block, start int) (n, next int) { return scanGo(room, b, start) }

@@ -1,0 +1,103 @@
+// Package shingle cuts texts into sets of 64-bit shingle hashes, and measures
+// the Jaccard similarity of such sets.
+package shingle
+
+import (
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/neardup/neardup/internal/normalize"
+)
+
+// MaxK is the longest shingle.
+const MaxK = 32
+
+// Spec describes shingles of K characters, or of K words.
+type Spec struct {
+	Words bool
+	K     int
+}
+
+// Cutter holds one goroutine's scratch memory.
+type Cutter struct {
+	Spec
+	// Set holds the shingles of the text that was cut last.
+	Set
+	hashes []uint64
+}
+
+// Cut returns the distinct shingles of text, valid until the next call. A text
+// shorter than a shingle is one shingle, and an empty text has none.
+func (c *Cutter) Cut(text normalize.Text) []uint64 {
+	c.hashes = slices.Grow(c.hashes[:0], len(text))[:len(text)]
+	switch {
+	case len(text) == 0:
+		return c.Load(nil)
+	case c.Words:
+		return c.Load(windows(hashWords(c.hashes[:0], text), c.K))
+	case c.K <= 3:
+		return c.Load(packed(c.hashes, text, c.K))
+	}
+	for i, char := range text {
+		c.hashes[i] = Mix(uint64(char))
+	}
+	return c.Load(windows(c.hashes, c.K))
+}
+
+// Mix is a bijection that spreads every bit of x over the result.
+func Mix(x uint64) uint64 {
+	x *= 0x9E3779B97F4A7C15
+	x ^= x >> 32
+	x *= 0xD6E8FEB86659FD93
+	return x ^ x>>32
+}
+
+// packed hashes up to three code points without collisions: they fit 63 bits.
+func packed(hashes []uint64, text normalize.Text, k int) []uint64 {
+	mask := uint64(1)<<(21*k) - 1
+	var window uint64
+	hashes = hashes[:len(text)]
+	for i, c := range text {
+		window = window<<21 | uint64(c.Rune()+1)
+		hashes[i] = Mix(window & mask)
+	}
+	return hashes[min(k, len(text))-1:]
+}
+
+func hashWords(hashes []uint64, text normalize.Text) []uint64 {
+	for i := 0; i < len(text); {
+		if text[i].Is(normalize.Unspaced) && !text.At(i+1).Is(normalize.Mark) {
+			hashes = append(hashes, Mix(uint64(text[i])))
+			i++
+			continue
+		}
+		end := text.WordEnd(i)
+		if !text[i].Is(normalize.Space) {
+			hashes = append(hashes, xxhash.Sum64(text[i:end].Bytes()))
+		}
+		i = end
+	}
+	return hashes
+}
+
+// windows replaces token hashes by a rolling hash of every k in a row.
+func windows(tokens []uint64, k int) []uint64 {
+	const base = 0xC2B2AE3D27D4EB4D
+	if len(tokens) == 0 {
+		return nil
+	}
+	k = min(k, len(tokens))
+	var sum, oldest uint64 = 0, 1
+	for _, token := range tokens[:k-1] {
+		sum, oldest = sum*base+token, oldest*base
+	}
+	hashes := tokens[:len(tokens)-k+1]
+	for i, token := range tokens[k-1:] {
+		sum = sum*base + token
+		leaving := hashes[i]
+		hashes[i] = Mix(sum)
+		sum -= leaving * oldest
+	}
+	return hashes
+}
