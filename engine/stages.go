@@ -1,0 +1,176 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/neardup/neardup/internal/collapse"
+	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/minhash"
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/prefix"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/shingle"
+	"github.com/neardup/neardup/internal/verify"
+)
+
+// Past these sizes a bucket is a family of look-alikes, and the exact search
+// is cheaper than meeting its pairs again in band after band.
+const (
+	mostBucketMembers  = 4096
+	mostPartners       = 32
+	mostPartnersListed = 256
+)
+
+func (r *run) plan(ctx context.Context) error {
+	r.begin("plan", 0)
+	s := &r.Settings
+	switch {
+	case s.Method == Exact, s.Bands > 0:
+	case s.Method == Reference:
+		s.Bands, s.Rows = referenceBanding(s.Threshold, s.Recall)
+	default:
+		planner, err := minhash.NewPlanner(ctx, r.sets.Source, r.threshold, s.Kernel)
+		if err != nil {
+			return err
+		}
+		plan, err := planner.Cheapest(ctx, s.Recall)
+		if err != nil {
+			return err
+		}
+		s.Bands, s.Rows = plan.Bands, plan.Rows
+	}
+	s.Recall = s.Chance(s.Threshold)
+	if s.Method == MinHash {
+		r.hasher = minhash.NewHasher(s.banding(), s.Seed, s.Kernel)
+	}
+	return nil
+}
+
+// shardSize is how many records are shingled together. It depends on their
+// number alone, since it decides the order within a bucket.
+func shardSize(records int) int { return min(max(records/256, 32), 2048) }
+
+func (r *run) shingle(ctx context.Context) error {
+	r.begin("shingle", 0.02)
+	size := shardSize(r.Records)
+	r.sets.Sketches, r.textKeys = memory.Make[shingle.Sketch](r.Records), memory.Make[uint32](r.Records)
+	r.shards = make([]minhash.Shard, (r.Records+size-1)/size)
+	builders := slices.Repeat([]minhash.Builder{{Hasher: r.hasher, Arena: new(memory.Arena[minhash.Step])}}, r.Settings.Threads)
+	var empty, tooLong atomic.Int64
+
+	err := parallel.Ranges(ctx, r.Settings.Threads, r.Records, size, func(worker, from, to int) error {
+		reader, builder := r.sets.Reader(worker), builders[worker]
+		for i := from; i < to; i++ {
+			text, set, err := reader.Shingles(i)
+			switch {
+			case err != nil:
+				return err
+			case len(text) > 1<<12 && ctx.Err() != nil:
+				return ctx.Err()
+			case len(text) == 0:
+				empty.Add(1)
+			case r.sets.TooLong(text):
+				tooLong.Add(1)
+			case len(set) > 0 && r.hasher != nil:
+				builder.Add(uint32(i), set)
+			}
+			r.textKeys[i], r.sets.Sketches[i] = collapse.Key(text), shingle.SketchOf(set)
+		}
+		r.shards[from/size], builders[worker] = builder.Finish(), builder
+		r.advance(0.02 + 0.3*float64(to)/float64(r.Records))
+		return nil
+	})
+	r.Empty, r.TooLong = int(empty.Load()), int(tooLong.Load())
+	return err
+}
+
+func (r *run) collapse(ctx context.Context) (err error) {
+	r.begin("collapse", 0.32)
+	r.matches.Copies, err = collapse.Copies(ctx, r.sets.Source, r.textKeys)
+	r.textKeys, r.Copies, r.copies = nil, len(r.matches.Copies), record.NewMarks(r.Records)
+	for _, pair := range r.matches.Copies {
+		_, repeat := pair.Records()
+		r.copies.Add(repeat)
+	}
+	return err
+}
+
+func (r *run) joinBands(ctx context.Context) error {
+	r.join, r.crowd = join.New(r.sets, r.threshold, r.Settings.Kernel), record.NewMarks(r.Records)
+	if r.hasher == nil {
+		for i := range uint32(r.Records) {
+			if r.sets.Sketches[i].Size > 0 && !r.copies.Has(i) {
+				r.crowd.Add(i)
+			}
+		}
+		return nil
+	}
+
+	r.begin("keys", 0.35)
+	bands, err := minhash.NewBands(ctx, r.Settings.Threads, r.hasher, r.shards, r.copies)
+	if err != nil {
+		return err
+	}
+	r.shards = nil
+	limits := join.Limits{Members: mostBucketMembers, Partners: mostPartners}
+	if r.listAll {
+		limits.Partners = mostPartnersListed
+	}
+	for round := range bands.Rounds() {
+		done := 0.35 + 0.45*float64(round)/float64(bands.Rounds())
+		r.begin("keys", done)
+		tables, err := bands.Round(ctx, round)
+		if err != nil {
+			return err
+		}
+		r.begin("join", done)
+		if err := r.join.Scan(ctx, tables, limits, r.crowd); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) joinPrefixes(ctx context.Context) error {
+	if r.crowd.Empty() {
+		return nil
+	}
+	r.begin("exact join", 0.8)
+	prefixes, err := prefix.Of(ctx, r.sets, r.crowd, r.threshold)
+	if err != nil {
+		return err
+	}
+	table, err := prefixes.Table(ctx)
+	if err != nil {
+		return err
+	}
+	limits := join.Limits{Members: join.Unlimited, Partners: mostPartners, Loaded: true}
+	if r.listAll {
+		limits.Partners = join.Unlimited
+	}
+	// What is crowded even now is a family whose members match. Dedup needs none of its pairs.
+	r.crowd = record.NewMarks(r.Records)
+	r.matches.Crowd, r.matches.Prefixes = r.crowd, prefixes
+	return r.join.Scan(ctx, []*join.Table{table}, limits, r.crowd)
+}
+
+func (r *run) verify(ctx context.Context) error {
+	r.begin("verify", 0.85)
+	candidates, err := r.join.Candidates(ctx)
+	if err != nil {
+		return err
+	}
+	if r.matches.Edges, err = verify.Edges(ctx, r.sets, candidates, r.threshold); err != nil {
+		return err
+	}
+	r.Funnel.Compared = r.join.Compared()
+	for piece := range candidates {
+		r.Funnel.Candidates += int64(len(candidates[piece]))
+		r.Funnel.Confirmed += int64(len(r.matches.Edges[piece]))
+	}
+	r.join = nil
+	return nil
+}

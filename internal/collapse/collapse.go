@@ -1,0 +1,128 @@
+// Package collapse finds the copies: records whose normalised texts are equal.
+package collapse
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/radix"
+	"github.com/neardup/neardup/internal/record"
+)
+
+// Key brings equal texts into one bucket. It is zero only for the empty text.
+func Key(text normalize.Text) uint32 {
+	if len(text) == 0 {
+		return 0
+	}
+	return max(uint32(xxhash.Sum64(text.Bytes()))&^join.Passive, 2)
+}
+
+// Copies pairs every copy with the first occurrence of its text, in order,
+// given the Key of each record. Empty texts are not copies of each other.
+func Copies(ctx context.Context, source *record.Source, keys []uint32) ([]join.Pair, error) {
+	threads, size := source.Threads(), join.RunEntries(len(keys), source.Threads())
+	table := join.NewTable(len(keys), (len(keys)+size-1)/size)
+	finders := make([]finder, threads)
+	err := parallel.Ranges(ctx, threads, len(keys), size, func(worker, from, to int) error {
+		records := memory.Resize(finders[worker].records, to-from)
+		for i := range records {
+			records[i] = uint32(from + i)
+		}
+		table.Fill(from/size, keys[from:to], records)
+		finders[worker].records = records
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	// Suspects are compared in the order of the records, not of the keys,
+	// so that their texts are read from memory front to back.
+	suspects := make([][]join.Pair, table.Partitions())
+	err = parallel.Each(ctx, threads, table.Partitions(), func(worker, partition int) error {
+		var first join.Entry
+		for _, e := range finders[worker].Buckets(table, partition) {
+			if e.Key() != first.Key() {
+				first = e
+			} else if e.Key() != 0 {
+				suspects[partition] = append(suspects[partition], join.NewPair(first.Record(), e.Record()))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return confirm(ctx, source, finders, sortPairs(slices.Concat(suspects...), len(keys)))
+}
+
+type finder struct {
+	join.Sorter
+	records []uint32
+	text    normalize.Text
+}
+
+// confirm compares the texts of records that share a key with the first of them.
+func confirm(ctx context.Context, source *record.Source, finders []finder, suspects []join.Pair) ([]join.Pair, error) {
+	equal := make([]bool, len(suspects))
+	err := parallel.Ranges(ctx, source.Threads(), len(suspects), record.TaskSize(len(suspects)), func(worker, from, to int) (err error) {
+		for i := from; i < to && err == nil; i++ {
+			equal[i], err = finders[worker].equal(source, worker, suspects[i])
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	// The few that differ from the first under their key may still equal each other.
+	copies, strangers := suspects[:0], []join.Pair(nil)
+	for i, pair := range suspects {
+		if equal[i] {
+			copies = append(copies, pair)
+		} else {
+			strangers = append(strangers, pair)
+		}
+	}
+	var again []join.Pair
+	var leader join.Pair
+	for i, pair := range strangers {
+		if i == 0 || pair>>32 != leader>>32 {
+			leader = pair
+		} else {
+			again = append(again, join.NewPair(uint32(leader), uint32(pair)))
+		}
+	}
+	if len(again) == 0 {
+		return copies, nil
+	}
+	more, err := confirm(ctx, source, finders, again)
+	return sortPairs(append(copies, more...), source.Len()), err
+}
+
+func (f *finder) equal(source *record.Source, worker int, pair join.Pair) (bool, error) {
+	a, b := pair.Records()
+	if source.Text(int(a)) == source.Text(int(b)) {
+		return true, nil
+	}
+	text, err := source.Reader(worker).Text(int(a))
+	if err != nil {
+		return false, err
+	}
+	f.text = append(f.text[:0], text...)
+	text, err = source.Reader(worker).Text(int(b))
+	return slices.Equal(f.text, text), err
+}
+
+// sortPairs orders by the earlier record. Those that share it are in order already.
+func sortPairs(pairs []join.Pair, records int) []join.Pair {
+	sorted, _ := radix.Sort(pairs, make([]join.Pair, len(pairs)), 32, 32+bits.Len(uint(records)))
+	return sorted
+}

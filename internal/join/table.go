@@ -1,0 +1,145 @@
+// Package join finds the records that share a key, by sorting.
+//
+// Producers cut their entries into partitions by the top bits of the key. Each
+// partition is then small enough for a core's cache, and is handled on its own:
+// drop the keys that occur once, sort the rest, and compare the sketches within
+// each bucket of equal keys.
+package join
+
+import (
+	"math/bits"
+
+	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/radix"
+)
+
+// Passive is the lowest bit of a key, and no part of its value. Entries that
+// have it are compared with those that lack it, but not with each other.
+const Passive = 1
+
+// Entry is a key in the high half and a record number in the low half.
+type Entry uint64
+
+// Key returns the key without its Passive bit.
+func (e Entry) Key() uint32 { return uint32(e >> 33) }
+
+// Record returns the record number.
+func (e Entry) Record() uint32 { return uint32(e) }
+
+// Table holds the entries of one join, such as one band. It is made of runs,
+// which are filled independently. Neither how the entries are spread over runs
+// nor the number of partitions has any effect on the buckets.
+type Table struct {
+	runs          []run
+	partitionBits int
+	arena         *memory.Arena[Entry]
+}
+
+type run struct {
+	entries []Entry
+	starts  []uint32 // of each partition, and the end
+}
+
+const (
+	partitionEntries = 4096
+	maxPartitionBits = 11 // beyond this, filling a run misses the cache
+)
+
+// NewTable returns a table for about so many entries, in so many runs.
+func NewTable(entries, runs int) *Table {
+	return &Table{
+		runs:          make([]run, runs),
+		partitionBits: min(bits.Len(uint(entries/partitionEntries)), maxPartitionBits),
+		arena:         memory.NewArena[Entry](entries),
+	}
+}
+
+// RunEntries is how many of n entries make a run: few enough to keep all
+// threads busy and to be partitioned within the cache.
+func RunEntries(n, threads int) int { return min(n/(4*threads)+1, 1<<16) }
+
+// Partitions returns the number of partitions.
+func (t *Table) Partitions() int { return 1 << t.partitionBits }
+
+// Fill replaces the entries of one run by these keys of these records.
+func (t *Table) Fill(index int, keys, records []uint32) {
+	r := &t.runs[index]
+	if len(keys) > cap(r.entries) {
+		r.entries = t.arena.Make(len(keys))
+	}
+	shift := uint(32-t.partitionBits) & 63
+	const mask = 1<<maxPartitionBits - 1 // spares a bounds check
+	var next [mask + 1]uint32
+	for _, key := range keys {
+		next[uint64(key)>>shift&mask]++
+	}
+	r.starts = append(r.starts[:0], 0)
+	for p, count := range next[:t.Partitions()] {
+		next[p] = r.starts[p]
+		r.starts = append(r.starts, next[p]+count)
+	}
+	entries, records := r.entries[:len(keys)], records[:len(keys)]
+	for i, key := range keys {
+		at := &next[uint64(key)>>shift&mask]
+		entries[*at] = Entry(key)<<32 | Entry(records[i])
+		*at++
+	}
+}
+
+// Sorter holds one goroutine's scratch memory for reading tables.
+type Sorter struct {
+	entries, spare []Entry
+	seen           []uint8
+}
+
+// Buckets returns the entries of a partition whose key is not the only one of
+// its kind. They are ordered by key, then passive last, then as they were
+// filled in, and are valid until the next call.
+func (s *Sorter) Buckets(t *Table, partition int) []Entry {
+	entries := s.entries[:0]
+	for i := range t.runs {
+		r := &t.runs[i]
+		entries = append(entries, r.entries[r.starts[partition]:r.starts[partition+1]]...)
+	}
+	s.entries = entries
+	entries = s.seenTwice(entries)
+	s.spare = memory.Resize(s.spare, len(entries))
+	entries, _ = radix.Sort(entries, s.spare, 32, 64-t.partitionBits)
+	return withoutLoners(entries)
+}
+
+// seenTwice drops most of the keys that occur once, which most keys do, at a
+// fraction of the cost of sorting them.
+func (s *Sorter) seenTwice(entries []Entry) []Entry {
+	s.seen = memory.Resize(s.seen, 1<<min(bits.Len(uint(len(entries)))+3, 18))
+	seen, mask := s.seen, Entry(len(s.seen)-1)
+	clear(seen)
+	for _, e := range entries {
+		slot := &seen[e>>33&mask]
+		*slot = *slot<<1 | 1
+	}
+	n := 0
+	for _, e := range entries {
+		entries[n] = e
+		n += int(seen[e>>33&mask] >> 1 & 1)
+	}
+	return entries[:n]
+}
+
+func withoutLoners(sorted []Entry) []Entry {
+	if len(sorted) == 0 {
+		return nil
+	}
+	n, likePrevious, e := 0, 0, sorted[0]
+	for _, next := range sorted[1:] {
+		likeNext := equal(e.Key(), next.Key())
+		sorted[n] = e
+		n += likePrevious | likeNext
+		likePrevious, e = likeNext, next
+	}
+	sorted[n] = e
+	return sorted[:n+likePrevious]
+}
+
+// equal is 1 or 0, without a branch that could not be predicted.
+func equal(a, b uint32) int { return int((uint64(a^b) - 1) >> 63) }

@@ -1,0 +1,85 @@
+package minhash
+
+import (
+	"context"
+
+	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/record"
+)
+
+// bandsPerRound trades the memory of the tables against reading the shards
+// again for every round.
+const bandsPerRound = 5
+
+// Bands turns shards into join tables, one table for each band.
+type Bands struct {
+	hasher  *Hasher
+	runs    []run
+	tables  []*join.Table
+	buffers [][][]uint32 // by worker and band
+}
+
+type run struct {
+	shards  []Shard
+	records []uint32
+	room    int
+}
+
+// NewBands takes over the shards, and leaves out the records that are copies.
+func NewBands(ctx context.Context, threads int, h *Hasher, shards []Shard, copies record.Marks) (*Bands, error) {
+	b := &Bands{hasher: h, buffers: make([][][]uint32, threads)}
+	entries := 0
+	for i := range shards {
+		entries += len(shards[i].records)
+	}
+	for from := 0; from < len(shards); {
+		r, to := run{}, from
+		for ; to < len(shards) && r.room < join.RunEntries(entries, threads); to++ {
+			r.room += shards[to].room()
+		}
+		r.shards, from = shards[from:to], to
+		b.runs = append(b.runs, r)
+	}
+	for range (h.Bands + b.Rounds() - 1) / b.Rounds() {
+		b.tables = append(b.tables, join.NewTable(entries, len(b.runs)))
+	}
+	return b, parallel.Each(ctx, threads, len(b.runs), func(_, i int) error {
+		r := &b.runs[i]
+		r.records = make([]uint32, 0, r.room)
+		for i := range r.shards {
+			r.shards[i].remove(copies)
+			r.records = append(r.records, r.shards[i].records...)
+		}
+		return nil
+	})
+}
+
+// Rounds is how many calls of Round cover all bands.
+func (b *Bands) Rounds() int { return (b.hasher.Bands + bandsPerRound - 1) / bandsPerRound }
+
+// Round returns the tables of some bands, valid until the next call.
+func (b *Bands) Round(ctx context.Context, round int) ([]*join.Table, error) {
+	firstBand := round * b.hasher.Bands / b.Rounds()
+	tables := b.tables[:(round+1)*b.hasher.Bands/b.Rounds()-firstBand]
+	return tables, parallel.Each(ctx, len(b.buffers), len(b.runs), func(worker, index int) error {
+		r := &b.runs[index]
+		if b.buffers[worker] == nil {
+			b.buffers[worker] = make([][]uint32, len(b.tables))
+		}
+		buffers := b.buffers[worker][:len(tables)]
+		for i := range buffers {
+			buffers[i] = memory.Resize(buffers[i], r.room)
+		}
+		n := 0
+		for i := range r.shards {
+			r.shards[i].keys(b.hasher, firstBand, buffers, n)
+			n += len(r.shards[i].records)
+		}
+		for i, table := range tables {
+			table.Fill(index, buffers[i][:n], r.records)
+		}
+		return nil
+	})
+}

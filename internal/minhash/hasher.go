@@ -1,0 +1,81 @@
+// Package minhash turns shingle sets into band keys, such that two sets share a
+// band's key with a chance of their similarity to the power of its rows.
+package minhash
+
+import (
+	"math"
+
+	"github.com/neardup/neardup/asm"
+	"github.com/neardup/neardup/internal/shingle"
+)
+
+// The largest banding.
+const (
+	MaxBands = 4096
+	MaxRows  = 32
+)
+
+// Banding is the shape of a signature.
+type Banding struct{ Bands, Rows int }
+
+// Chance is how likely a pair of this similarity is to share a band.
+func (b Banding) Chance(similarity float64) float64 {
+	return 1 - math.Pow(1-math.Pow(similarity, float64(b.Rows)), float64(b.Bands))
+}
+
+// HalfWay is the similarity at which Chance is one half.
+func (b Banding) HalfWay() float64 {
+	return math.Pow(1-math.Pow(0.5, 1/float64(b.Bands)), 1/float64(b.Rows))
+}
+
+// Reaching returns the fewest bands of so many rows that find a pair at the
+// threshold with a chance of recall. It is not ok if that takes over MaxBands.
+func Reaching(rows int, threshold, recall float64) (_ Banding, ok bool) {
+	bands := math.Ceil(math.Log1p(-recall) / math.Log1p(-math.Pow(threshold, float64(rows))))
+	return Banding{int(min(max(bands, 1), MaxBands)), rows}, bands <= MaxBands
+}
+
+// Hasher is a family of hash functions, one for each row of each band.
+type Hasher struct {
+	Banding
+	kernel      asm.Kernel
+	multipliers []uint32 // padded to a multiple of asm.Lanes
+}
+
+// NewHasher draws the functions. Each row gets its own odd multiplier: rows
+// derived from one another would be correlated, and lose recall.
+func NewHasher(b Banding, seed uint64, kernel asm.Kernel) *Hasher {
+	h := &Hasher{b, kernel, make([]uint32, (b.Bands*b.Rows+asm.Lanes-1)/asm.Lanes*asm.Lanes)}
+	for i := range h.multipliers {
+		h.multipliers[i] = uint32(shingle.Mix(shingle.Mix(seed)+uint64(i+1))>>32) | 1
+	}
+	return h
+}
+
+// narrow appends the 32 bits of each shingle that the kernels work on.
+func narrow(hashes []uint32, set []uint64) []uint32 {
+	for _, h := range set {
+		hashes = append(hashes, uint32(h>>32))
+	}
+	return hashes
+}
+
+// Signature returns the minimum of every row over a set that is not empty.
+func (h *Hasher) Signature(set []uint64) []uint32 {
+	minima := make([]uint32, len(h.multipliers))
+	h.sign(minima, narrow(make([]uint32, 0, len(set)), set))
+	return minima[:h.Bands*h.Rows]
+}
+
+func (h *Hasher) sign(minima, hashes []uint32) {
+	for i := 0; i < len(h.multipliers); i += asm.Lanes {
+		h.kernel.Minima((*[asm.Lanes]uint32)(minima[i:]), hashes, (*[asm.Lanes]uint32)(h.multipliers[i:]))
+	}
+}
+
+func bandKey(minima []uint32) (key uint32) {
+	for _, minimum := range minima {
+		key = asm.Fold(key, minimum)
+	}
+	return key
+}

@@ -1,0 +1,153 @@
+package minhash
+
+import (
+	"slices"
+
+	"github.com/neardup/neardup/asm"
+	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/record"
+)
+
+// longestBatched is the largest set that goes into a batch. Longer ones vary
+// too much in size to share one, and their keys take less room than they do.
+const longestBatched = 160
+
+// Step holds one shingle of every record of a batch.
+type Step = [asm.Lanes]uint32
+
+// Shard holds what is needed to compute the band keys of a stretch of records.
+//
+// Short sets are ordered by size and laid out column-major, a record to a lane,
+// so the batches need almost no padding. Long sets leave only their keys.
+type Shard struct {
+	records  []uint32 // of each lane, then of each long set
+	steps    []Step
+	depths   []uint8 // steps in each batch
+	batched  int
+	longKeys []uint32 // record by record
+	long     int
+	moves    []move
+}
+
+// move fills the place of a record that was taken out.
+type move struct{ from, to uint32 }
+
+// Builder holds one goroutine's scratch memory for building shards.
+type Builder struct {
+	*Hasher
+	Arena *memory.Arena[Step]
+
+	hashes      []uint32
+	short       []shortSet
+	sorted      []shortSet
+	minima      []uint32
+	longRecords []uint32
+	longKeys    []uint32
+}
+
+type shortSet struct{ record, start, size uint32 }
+
+// Add puts a set that is not empty into the shard being built.
+func (b *Builder) Add(record uint32, set []uint64) {
+	start := len(b.hashes)
+	b.hashes = narrow(b.hashes, set)
+	if len(set) <= longestBatched {
+		b.short = append(b.short, shortSet{record, uint32(start), uint32(len(set))})
+		return
+	}
+	b.minima = memory.Resize(b.minima, len(b.multipliers))
+	b.sign(b.minima, b.hashes[start:])
+	b.hashes = b.hashes[:start]
+	b.longRecords = append(b.longRecords, record)
+	for band := range b.Bands {
+		b.longKeys = append(b.longKeys, bandKey(b.minima[band*b.Rows:][:b.Rows]))
+	}
+}
+
+// Finish returns the shard, and starts a new one.
+func (b *Builder) Finish() Shard {
+	sets := b.sortBySize()
+	s := Shard{
+		records: make([]uint32, 0, len(sets)+len(b.longRecords)), batched: len(sets),
+		longKeys: slices.Clone(b.longKeys), long: len(b.longRecords),
+	}
+	total := 0
+	for batch := range slices.Chunk(sets, asm.Lanes) {
+		depth := batch[len(batch)-1].size
+		s.depths = append(s.depths, uint8(depth))
+		total += int(depth)
+	}
+	s.steps = b.Arena.Make(total)
+
+	steps := s.steps
+	for i, depth := range s.depths {
+		for lane, set := range sets[i*asm.Lanes : min((i+1)*asm.Lanes, len(sets))] {
+			hashes, column := b.hashes[set.start:][:set.size], steps[:depth]
+			for step, h := range hashes {
+				column[step][lane%asm.Lanes] = h
+			}
+			for step := len(hashes); step < len(column); step++ {
+				column[step][lane%asm.Lanes] = hashes[0] // a repeat changes no minimum
+			}
+			s.records = append(s.records, set.record)
+		}
+		steps = steps[depth:]
+	}
+	s.records = append(s.records, b.longRecords...)
+	b.hashes, b.short, b.longRecords, b.longKeys = b.hashes[:0], b.short[:0], b.longRecords[:0], b.longKeys[:0]
+	return s
+}
+
+func (b *Builder) sortBySize() []shortSet {
+	var next [longestBatched + 2]uint32
+	for _, set := range b.short {
+		next[set.size+1]++
+	}
+	for size := 1; size < len(next); size++ {
+		next[size] += next[size-1]
+	}
+	b.sorted = memory.Resize(b.sorted, len(b.short))
+	for _, set := range b.short {
+		b.sorted[next[set.size]] = set
+		next[set.size]++
+	}
+	return b.sorted
+}
+
+// remove takes records out. Their lanes are still computed, which is cheaper
+// than laying out the batches again, and then overwritten.
+func (s *Shard) remove(unwanted record.Marks) {
+	for i := len(s.records) - 1; i >= 0; i-- {
+		if unwanted.Has(s.records[i]) {
+			last := len(s.records) - 1
+			s.moves = append(s.moves, move{uint32(last), uint32(i)})
+			s.records[i] = s.records[last]
+			s.records = s.records[:last]
+		}
+	}
+}
+
+// room is the length of buffer that keys needs.
+func (s *Shard) room() int { return s.batched + s.long + asm.Lanes }
+
+// keys writes the keys of s.records for the bands from firstBand on, one band to
+// each buffer, starting at offset. A batch serves all bands while it is in cache.
+func (s *Shard) keys(h *Hasher, firstBand int, buffers [][]uint32, offset int) {
+	steps := s.steps
+	for batch, depth := range s.depths {
+		for i, keys := range buffers {
+			rows := h.multipliers[(firstBand+i)*h.Rows:][:h.Rows]
+			h.kernel.BandKeys((*Step)(keys[offset+batch*asm.Lanes:]), steps[:depth], rows)
+		}
+		steps = steps[depth:]
+	}
+	for i, keys := range buffers {
+		keys = keys[offset:]
+		for long := range s.long {
+			keys[s.batched+long] = s.longKeys[long*h.Bands+firstBand+i]
+		}
+		for _, m := range s.moves {
+			keys[m.to] = keys[m.from]
+		}
+	}
+}

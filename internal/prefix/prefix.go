@@ -1,0 +1,137 @@
+// Package prefix makes the keys of the exact search.
+//
+// Put the shingles of every set in one order. Two sets that match must share so
+// many that they share one of their first few, their prefixes. Any order is
+// correct; putting the rarest first keeps the buckets small, and leaves out the
+// template of a family of look-alikes.
+package prefix
+
+import (
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/shingle"
+)
+
+// Token is a shingle as a sort key: how common it is, then 48 bits of its hash.
+type Token uint64
+
+// Key is the token's key in a join table.
+func (t Token) Key() uint32 { return Key(uint64(t) << 16) }
+
+// Key is the key of a shingle's token.
+func Key(hash uint64) uint32 { return uint32(hash>>32) &^ join.Passive }
+
+// Order ranks shingles by how many sets of a sample hold them.
+type Order struct{ counts []uint16 }
+
+// MostCounted is as many shingles as an Order needs to see.
+const MostCounted = 1 << 21
+
+// NewOrder returns an order that is about to count so many shingles.
+func NewOrder(shingles int) Order {
+	return Order{memory.Make[uint16](1 << bits.Len(uint(min(shingles, MostCounted-1))))}
+}
+
+// Count adds one set to the sample.
+func (o Order) Count(set []uint64) {
+	for _, h := range set {
+		count := &o.counts[h&uint64(len(o.counts)-1)]
+		*count = min(*count, math.MaxUint16-1) + 1
+	}
+}
+
+// Prefix returns the first tokens of a set, in the memory of buf.
+func (o Order) Prefix(buf []Token, set []uint64, t shingle.Threshold) []Token {
+	tokens := memory.Resize(buf, len(set))
+	for i, h := range set {
+		// The sets that were counted must not rank their own shingles as commoner than unseen ones.
+		tokens[i] = Token(max(o.counts[h&uint64(len(o.counts)-1)], 1))<<48 | Token(h>>16)
+	}
+	slices.Sort(tokens)
+	return tokens[:length(len(set), t)]
+}
+
+func length(size int, t shingle.Threshold) int { return size - t.LeastPartner(size) + 1 }
+
+// Prefixes holds the prefixes of some records.
+type Prefixes struct {
+	*record.Subset
+	sets      *record.Sets
+	threshold shingle.Threshold
+	starts    []int
+	tokens    []Token
+}
+
+// Of loads the sets of the members, none of them empty, and finds their prefixes.
+func Of(ctx context.Context, sets *record.Sets, members record.Marks, t shingle.Threshold) (*Prefixes, error) {
+	if err := sets.Load(ctx, members); err != nil {
+		return nil, err
+	}
+	p := &Prefixes{Subset: members.Subset(), sets: sets, threshold: t}
+	p.starts = memory.Make[int](len(p.Records) + 1)
+	shingles := 0
+	for slot, i := range p.Records {
+		size := int(sets.Sketches[i].Size)
+		p.starts[slot+1] = p.starts[slot] + length(size, t)
+		shingles += size
+	}
+	p.tokens = memory.Make[Token](p.starts[len(p.Records)])
+
+	order := NewOrder(shingles)
+	for _, slot := range record.Sample(len(p.Records), len(p.Records)*MostCounted/max(shingles, 1)+1, 0) {
+		order.Count(sets.Set(p.Records[slot]))
+	}
+	buffers := make([][]Token, sets.Threads())
+	return p, parallel.Ranges(ctx, sets.Threads(), len(p.Records), record.TaskSize(len(p.Records)), func(worker, from, to int) error {
+		buf := buffers[worker]
+		for slot := from; slot < to; slot++ {
+			buf = order.Prefix(buf, sets.Set(p.Records[slot]), t)
+			copy(p.tokens[p.starts[slot]:], buf)
+		}
+		buffers[worker] = buf
+		return nil
+	})
+}
+
+// Tokens returns the prefix of a member.
+func (p *Prefixes) Tokens(i uint32) []Token {
+	slot := p.Slot(i)
+	return p.tokens[p.starts[slot]:p.starts[slot+1]]
+}
+
+// Table returns the prefixes as a join table.
+//
+// The first token that a matching pair shares comes so early in the smaller set
+// that enough remains of it to match a set of its own size. Later tokens are
+// passive, so a template that only just enters the prefixes costs nothing.
+func (p *Prefixes) Table(ctx context.Context) (*join.Table, error) {
+	threads := p.sets.Threads()
+	size := join.RunEntries(len(p.tokens), threads)*len(p.Records)/max(len(p.tokens), 1) + 1
+	table := join.NewTable(len(p.tokens), (len(p.Records)+size-1)/size)
+	scratch := make([]struct{ keys, records []uint32 }, threads)
+	return table, parallel.Ranges(ctx, threads, len(p.Records), size, func(worker, from, to int) error {
+		keys, records := scratch[worker].keys[:0], scratch[worker].records[:0]
+		for slot := from; slot < to; slot++ {
+			i := p.Records[slot]
+			n := int(p.sets.Sketches[i].Size)
+			lastActive := n - p.threshold.LeastOverlap(n, n)
+			for position, token := range p.tokens[p.starts[slot]:p.starts[slot+1]] {
+				key := token.Key()
+				if position > lastActive {
+					key |= join.Passive
+				}
+				keys, records = append(keys, key), append(records, i)
+			}
+		}
+		table.Fill(from/size, keys, records)
+		scratch[worker].keys, scratch[worker].records = keys, records
+		return nil
+	})
+}

@@ -1,0 +1,105 @@
+// Package record gives the stages their view of the records: texts and shingle
+// sets by record number, and subsets of the records.
+package record
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/shingle"
+)
+
+// MaxRecords is the most that one run takes: stages number them in 32 bits.
+const MaxRecords = math.MaxInt32
+
+// Texts are the records of a run.
+type Texts interface {
+	Len() int
+	Text(i int) string
+}
+
+// Edge joins two records that match. A is the earlier.
+type Edge struct {
+	A, B       uint32
+	Similarity float64
+}
+
+// TextError is the refusal of one record.
+type TextError struct {
+	Record int
+	Err    error
+}
+
+func (e *TextError) Error() string { return fmt.Sprintf("text at index %d: %v", e.Record, e.Err) }
+
+func (e *TextError) Unwrap() error { return e.Err }
+
+// Source derives normal forms and shingles whenever they are asked for. That
+// is cheaper than keeping them, since few records are needed a second time.
+type Source struct {
+	Texts
+	Normalize normalize.Options
+	Shingle   shingle.Spec
+	// LongestCut, unless zero, is the most characters that a text may have and still get shingles.
+	LongestCut int
+
+	readers []*Reader
+}
+
+// SetThreads must be called before Reader.
+func (s *Source) SetThreads(n int) { s.readers = make([]*Reader, n) }
+
+// Threads is the number of workers that may read at once.
+func (s *Source) Threads() int { return len(s.readers) }
+
+// Reader returns the Reader of one worker.
+func (s *Source) Reader(worker int) *Reader {
+	if s.readers[worker] == nil {
+		s.readers[worker] = &Reader{source: s, normalizer: normalize.New(s.Normalize), Cutter: shingle.Cutter{Spec: s.Shingle}}
+	}
+	return s.readers[worker]
+}
+
+// Reader reads records for one goroutine. What a method returns is valid until
+// its next call.
+type Reader struct {
+	shingle.Cutter
+	source     *Source
+	normalizer *normalize.Normalizer
+	text       normalize.Text
+}
+
+// Text returns the normal form of record i.
+func (r *Reader) Text(i int) (_ normalize.Text, err error) {
+	if r.text, err = r.normalizer.Text(r.text, r.source.Text(i)); err != nil {
+		return nil, &TextError{i, err}
+	}
+	return r.text, nil
+}
+
+// Shingles returns the normal form of record i and its shingles.
+func (r *Reader) Shingles(i int) (normalize.Text, []uint64, error) {
+	text, err := r.Text(i)
+	if err != nil || r.source.TooLong(text) {
+		return text, nil, err
+	}
+	return text, r.Cut(text), nil
+}
+
+// TooLong reports whether text is past LongestCut.
+func (s *Source) TooLong(text normalize.Text) bool {
+	return s.LongestCut > 0 && len(text) > s.LongestCut
+}
+
+// Sample returns up to size of the numbers below n, in order: one from each of
+// size equal stretches, because real files run source by source.
+func Sample(n, size int, seed uint64) []uint32 {
+	size = min(size, n)
+	sample := make([]uint32, size)
+	for i := range sample {
+		from, to := i*n/size, (i+1)*n/size
+		sample[i] = uint32(from + int(shingle.Mix(shingle.Mix(seed)+uint64(i+1))%uint64(to-from)))
+	}
+	return sample
+}

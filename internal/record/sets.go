@@ -1,0 +1,62 @@
+package record
+
+import (
+	"context"
+
+	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/shingle"
+)
+
+// Sets knows the sketch of every record, and keeps the whole shingle sets of
+// those that are compared exactly.
+type Sets struct {
+	*Source
+	Sketches []shingle.Sketch
+	loads    []load
+}
+
+type load struct {
+	*Subset
+	starts []int
+	hashes []uint64
+}
+
+// Load makes the sets of the marked records available to Set.
+func (s *Sets) Load(ctx context.Context, wanted Marks) error {
+	missing := append(Marks(nil), wanted...)
+	for _, earlier := range s.loads {
+		for i, word := range earlier.Marks {
+			missing[i] &^= word
+		}
+	}
+	l := load{Subset: missing.Subset()}
+	l.starts = memory.Make[int](len(l.Records) + 1)
+	for slot, i := range l.Records {
+		l.starts[slot+1] = l.starts[slot] + int(s.Sketches[i].Size)
+	}
+	l.hashes = memory.Make[uint64](l.starts[len(l.Records)])
+	s.loads = append(s.loads, l)
+
+	return parallel.Ranges(ctx, s.Threads(), len(l.Records), TaskSize(len(l.Records)), func(worker, from, to int) error {
+		reader := s.Reader(worker)
+		for slot := from; slot < to; slot++ {
+			_, set, err := reader.Shingles(int(l.Records[slot]))
+			if err != nil {
+				return err
+			}
+			copy(l.hashes[l.starts[slot]:], set)
+		}
+		return nil
+	})
+}
+
+// Set returns the shingles of a loaded record.
+func (s *Sets) Set(i uint32) []uint64 {
+	l := &s.loads[0]
+	for next := 1; !l.Has(i); next++ {
+		l = &s.loads[next]
+	}
+	slot := l.Slot(i)
+	return l.hashes[l.starts[slot]:l.starts[slot+1]]
+}

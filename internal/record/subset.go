@@ -1,0 +1,62 @@
+package record
+
+import (
+	"math/bits"
+	"slices"
+	"sync/atomic"
+)
+
+// Marks is a set of record numbers that many goroutines add to.
+type Marks []uint64
+
+// NewMarks returns an empty set for the numbers below n.
+func NewMarks(n int) Marks { return make(Marks, (n+63)/64) }
+
+// Add puts i in the set.
+func (m Marks) Add(i uint32) {
+	if word, bit := &m[i/64], uint64(1)<<(i%64); atomic.LoadUint64(word)&bit == 0 {
+		atomic.OrUint64(word, bit)
+	}
+}
+
+// Has reports whether i is in the set, once nothing is being added.
+func (m Marks) Has(i uint32) bool { return m[i/64]>>(i%64)&1 != 0 }
+
+// Empty reports whether the set has no member.
+func (m Marks) Empty() bool {
+	return !slices.ContainsFunc(m, func(word uint64) bool { return word != 0 })
+}
+
+// Subset is a fixed set of records, numbered again from zero, so that data
+// about them fits a flat array.
+type Subset struct {
+	Marks
+	Records []uint32 // in order; a record's index here is its slot
+	before  []uint32 // members ahead of each word of Marks
+}
+
+// Subset numbers the members. m must not change afterwards.
+func (m Marks) Subset() *Subset {
+	s := &Subset{Marks: m, before: make([]uint32, len(m))}
+	members := 0
+	for i, word := range m {
+		s.before[i] = uint32(members)
+		members += bits.OnesCount64(word)
+	}
+	s.Records = make([]uint32, 0, members)
+	for i, word := range m {
+		for ; word != 0; word &= word - 1 {
+			s.Records = append(s.Records, uint32(i*64+bits.TrailingZeros64(word)))
+		}
+	}
+	return s
+}
+
+// Slot returns the index of a member in Records.
+func (s *Subset) Slot(i uint32) int {
+	return int(s.before[i/64]) + bits.OnesCount64(s.Marks[i/64]&(1<<(i%64)-1))
+}
+
+// TaskSize is how many of n items make a task: enough tasks for any machine,
+// yet each large enough to be worth handing out.
+func TaskSize(n int) int { return min(max(n/512, 16), 4096) }

@@ -1,0 +1,89 @@
+package verdict
+
+import (
+	"bytes"
+
+	"github.com/neardup/neardup/internal/normalize"
+)
+
+func isChineseNegation(text normalize.Text, i int) bool {
+	before, after := text.At(i-1), text.At(i+1)
+	switch text[i].Rune() {
+	case '不', '没', '沒':
+		// 是不是, 有没有 and 可以不可以 ask; they do not deny.
+		asks := before.Is(normalize.Unspaced) && (before == after || before == text.At(i+2) && text.At(i-2) == after)
+		return !asks
+	case '无', '無', '勿':
+		return true
+	case '否': // not 是否 or 能否
+		return isOneOf(after, "定认認决決")
+	case '非':
+		return !isOneOf(after, "常洲")
+	case '未':
+		return !isOneOf(after, "来來")
+	case '别', '別':
+		return !isOneOf(before, "特分区區差类類级級性识識告鉴辨个個") && !isOneOf(after, "人的墅名称")
+	}
+	return false
+}
+
+// readWord notes an English negation or number word, and returns its end.
+func (e *Examiner) readWord(text normalize.Text, from int) (to int) {
+	to = text.WordEnd(from)
+	var buf [12]byte
+	if to-from > len(buf) {
+		return to
+	}
+	word := buf[:to-from]
+	for i, c := range text[from:to] {
+		word[i] = byte(min(c.Rune(), 0x7F)) | 0x20 // lower case, which --normalize none leaves to us
+	}
+
+	if bytes.HasSuffix(word, []byte("n't")) {
+		word = append(word[:0], "not"...)
+	}
+	switch string(word) {
+	case "not", "cannot", "cant", "dont", "doesnt", "didnt", "isnt", "arent", "wasnt", "wont", "havent", "hasnt", "unable":
+		e.negations = append(e.negations, "not "...)
+	case "no", "non", "none", "nor", "neither", "never", "nobody", "nothing", "nowhere", "without", "except":
+		e.negations = append(append(e.negations, word...), ' ')
+	default:
+		if value := englishNumber(word); value != "" {
+			e.numbers = append(append(e.numbers, value...), ' ')
+		}
+	}
+	return to
+}
+
+// englishNumber passes over "one", which like 一个 is seldom a count.
+func englishNumber(word []byte) (digits string) {
+	switch string(word) {
+	case "zero":
+		return "0"
+	case "first":
+		return "1"
+	case "two", "second", "twice":
+		return "2"
+	case "three", "third":
+		return "3"
+	case "four", "fourth":
+		return "4"
+	case "five", "fifth":
+		return "5"
+	case "six", "sixth":
+		return "6"
+	case "seven", "seventh":
+		return "7"
+	case "eight", "eighth":
+		return "8"
+	case "nine", "ninth":
+		return "9"
+	case "ten", "tenth":
+		return "10"
+	case "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+		"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety",
+		"hundred", "thousand", "million", "billion", "half":
+		return string(word)
+	}
+	return ""
+}

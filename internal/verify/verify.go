@@ -1,0 +1,51 @@
+// Package verify confirms candidates by their exact Jaccard similarity.
+package verify
+
+import (
+	"context"
+
+	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/shingle"
+)
+
+// Edges returns the candidates that reach t, in the same order and pieces.
+func Edges(ctx context.Context, sets *record.Sets, candidates [][]join.Pair, t shingle.Threshold) ([][]record.Edge, error) {
+	involved := record.NewMarks(sets.Len())
+	err := parallel.Each(ctx, sets.Threads(), len(candidates), func(_, piece int) error {
+		for _, pair := range candidates[piece] {
+			a, b := pair.Records()
+			involved.Add(a)
+			involved.Add(b)
+		}
+		return nil
+	})
+	if err == nil {
+		err = sets.Load(ctx, involved)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	edges := make([][]record.Edge, len(candidates))
+	return edges, parallel.Each(ctx, sets.Threads(), len(candidates), func(worker, piece int) error {
+		set, loaded := &sets.Reader(worker).Set, -1
+		var found []record.Edge
+		for _, pair := range candidates[piece] {
+			a, b := pair.Records()
+			if int(a) != loaded {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				set.Load(sets.Set(a))
+				loaded = int(a)
+			}
+			if similarity, ok := set.Match(sets.Set(b), t); ok {
+				found = append(found, record.Edge{A: a, B: b, Similarity: similarity})
+			}
+		}
+		edges[piece] = found
+		return nil
+	})
+}
