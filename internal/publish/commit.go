@@ -15,7 +15,7 @@ import (
 var errCommitted = errors.New("publish: the set is already committed")
 
 // Commit gives the files their final names, in order. Every file must have
-// been written. If Commit fails, the earlier files are back as they were.
+// been written or omitted. If Commit fails, the earlier files are back as they were.
 func (s *Set) Commit() error {
 	defer s.abandon() // does nothing after a success
 	s.mu.Lock()
@@ -90,10 +90,9 @@ func (s *Set) renameAll() error {
 		if err := context.Cause(s.running); err != nil {
 			return err
 		}
-		if err := s.disk.rename(o.temporary, o.target); err != nil {
+		if err := s.put(o); err != nil {
 			return o.failure(err)
 		}
-		o.temporary, o.published = "", true
 		folder := filepath.Dir(o.target)
 		if i+1 == len(s.files) || filepath.Dir(s.files[i+1].target) != folder {
 			if err := s.disk.syncFolder(folder); err != nil {
@@ -102,6 +101,21 @@ func (s *Set) renameAll() error {
 		}
 	}
 	return nil
+}
+
+func (s *Set) put(o *output) (err error) {
+	switch {
+	case o.temporary != "":
+		err = s.disk.rename(o.temporary, o.target)
+	case o.earlier != "":
+		err = s.disk.remove(o.target)
+	default: // omitted, and not there before
+		return nil
+	}
+	if err == nil {
+		o.temporary, o.published = "", true
+	}
+	return err
 }
 
 // rollBack goes in reverse and stops at a failure, so that no new file is ever

@@ -31,6 +31,15 @@ func (s *Set) Write(path string, fill func(io.Writer) error) error {
 	return nil
 }
 
+// Omit stands in for Write where the run has no file for path. Commit removes
+// one that an earlier run left there, which would pass for this run's.
+func (s *Set) Omit(path string) error {
+	return s.unlessStopped(func() error {
+		s.byPath[path].complete = true
+		return nil
+	})
+}
+
 // writeStream opens the stream only now, because a named pipe makes its writer
 // wait for a reader.
 func (s *Set) writeStream(o *output, fill func(io.Writer) error) error {

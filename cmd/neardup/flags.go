@@ -1,0 +1,104 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/corpus"
+)
+
+// flagValue is a flag whose argument is checked as it is parsed.
+type flagValue struct {
+	placeholder string
+	set         func(string) error
+}
+
+func (v flagValue) String() string     { return "" }
+func (v flagValue) Type() string       { return v.placeholder }
+func (v flagValue) Set(s string) error { return v.set(s) }
+
+// choice takes one of the names.
+func choice(set func(string), names ...string) flagValue {
+	return flagValue{strings.Join(names, "|"), func(s string) error {
+		if !slices.Contains(names, s) {
+			return fmt.Errorf("must be one of %s", strings.Join(names, ", "))
+		}
+		set(s)
+		return nil
+	}}
+}
+
+// positive refuses the zero that the engine would take for "use the default".
+func positive[T int | float64](placeholder string, target *T) flagValue {
+	kind := "number"
+	if _, whole := any(*target).(int); whole {
+		kind = "whole number"
+	}
+	return flagValue{placeholder, func(s string) error {
+		value, err := strconv.ParseFloat(s, 64)
+		if *target = T(value); err != nil || value <= 0 || float64(*target) != value {
+			return fmt.Errorf("must be a %s above 0", kind)
+		}
+		return nil
+	}}
+}
+
+// addMatchFlags adds the flags that say what a match is.
+func addMatchFlags(flags *pflag.FlagSet, o *engine.Options) {
+	flags.Var(choice(func(s string) { o.Preset = engine.Preset(s) }, "auto", "question", "post", "document"), "preset",
+		"char:2 at 0.7, char:5 at 0.7 or word:5 at 0.8 (default auto: by typical length)")
+	flags.Var(flagValue{"char:K|word:K", func(s string) error { return o.Shingle.UnmarshalText([]byte(s)) }}, "shingle",
+		"compare runs of K characters or words (default by preset)")
+	flags.Var(positive("T", &o.Threshold), "threshold", "least Jaccard similarity of a match, up to 1 (default by preset)")
+	flags.Var(choice(func(s string) { o.Verbatim = s == "none" }, "default", "none"), "normalize",
+		"even out case, width, spaces and punctuation, or not")
+	flags.Var(flagValue{"REGEXP", func(s string) error {
+		pattern, err := regexp.Compile(s)
+		o.Ignore = append(o.Ignore, pattern)
+		return err
+	}}, "ignore", "leave what matches out of the comparison; may be repeated")
+}
+
+// addVerdictFlags adds the flags that say what becomes of a match.
+func addVerdictFlags(flags *pflag.FlagSet, o *engine.Options) {
+	drops := map[string]engine.Verdict{"same": engine.Same, "similar": engine.Similar}
+	flags.Var(choice(func(s string) { o.Drop = drops[s] }, "same", "similar"), "drop",
+		"the loosest verdict that is dropped (default same)")
+	flags.Var(choice(func(s string) { o.Conflicts = engine.Switch(s) }, "on", "off"), "conflicts",
+		"never drop a match whose numbers, negations or order differ (default on; off for documents)")
+}
+
+// addSearchFlags adds the flags that say how matches are found.
+func addSearchFlags(flags *pflag.FlagSet, o *engine.Options) {
+	flags.Var(choice(func(s string) { o.Method = engine.Method(s) }, "minhash", "exact", "reference"), "method",
+		"how pairs are found (default minhash)")
+	flags.Var(positive("P", &o.Recall), "recall", "least chance of finding a pair at the threshold (default 0.999)")
+	flags.Var(positive("B", &o.Bands), "bands", "number of MinHash bands, with --rows (default planned)")
+	flags.Var(positive("R", &o.Rows), "rows", "rows in each band, with --bands")
+	flags.Uint64Var(&o.Seed, "seed", 0, "pick the hash functions by the number `N`")
+	flags.Var(flagValue{"auto|avx2|go", func(s string) error {
+		if o.Kernel = engine.Kernel(s); s == "auto" {
+			o.Kernel = ""
+		}
+		return nil
+	}}, "kernel", "instruction set; never changes the result")
+	flags.Var(positive("N", &o.Threads), "threads", "never changes the result (default all cores)")
+}
+
+// addInputFlags adds the flags that say how files are read.
+func addInputFlags(flags *pflag.FlagSet, o *corpus.Options) {
+	flags.StringSliceVar(&o.Text, "text", nil, "compare the columns `COL[,COL]`, by name, position or JSON path (default a well-known name)")
+	flags.StringVar(&o.ID, "id", "", "name records by the column `COL` (default the line number)")
+	flags.Var(choice(func(s string) { o.Header = s }, "yes", "no"), "header", "whether the first row names the columns")
+	flags.StringVar(&o.Format, "format", "", "read as `FORMAT`: "+strings.Join(corpus.Formats(), ", ")+" (default by extension)")
+	flags.StringVar(&o.Encoding, "encoding", "", "read text in the encoding `NAME`, such as gb18030 (default UTF-8)")
+	flags.StringVar(&o.Sheet, "sheet", "", "read the sheet `NAME` of an xlsx file")
+	flags.Var(choice(func(s string) { o.KeepMalformed = s == "keep" }, "stop", "keep"), "on-error",
+		"stop at a malformed record, or pass it through (default stop)")
+}

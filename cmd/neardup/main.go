@@ -1,0 +1,108 @@
+// Command neardup finds and removes near-duplicate text.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/publish"
+	"github.com/neardup/neardup/internal/report"
+)
+
+// Exit statuses.
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// app is what the commands share.
+type app struct {
+	started bool                        // the command line was accepted
+	outputs atomic.Pointer[publish.Set] // to be abandoned on a signal
+}
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	signal.Ignore(syscall.SIGPIPE) // a closed pipe becomes an error, after which we clean up
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	var a app
+	status := make(chan int, 1)
+	go func() {
+		cmd, err := a.root().ExecuteContextC(ctx)
+		if ctx.Err() == nil {
+			status <- a.exitStatus(cmd, err)
+		}
+	}()
+	select {
+	case code := <-status:
+		return code
+	case <-ctx.Done():
+		// The command is not waited for: it may be blocked on a pipe.
+		if outputs := a.outputs.Load(); outputs != nil {
+			outputs.Abort()
+		}
+		say("neardup: interrupted")
+		return exitInterrupted
+	}
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "neardup",
+		Short: "Find and remove near-duplicate text",
+		Long: `neardup finds records whose wording is the same or nearly so. It drops only the
+sure duplicates, and lists the doubtful ones for a person to look at.`,
+		Example:           "  neardup dedup pool.txt -o clean.txt",
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		PersistentPreRun:  func(*cobra.Command, []string) { a.started = true },
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+	}
+	root.AddCommand(a.dedupCommand(), a.pairsCommand(), benchCommand())
+	for _, cmd := range root.Commands() {
+		cmd.Flags().SortFlags = false
+	}
+	return root
+}
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func (a *app) exitStatus(cmd *cobra.Command, err error) int {
+	if err == nil || errors.Is(err, syscall.EPIPE) {
+		return exitDone
+	}
+	if option, ok := errors.AsType[*engine.OptionError](err); ok {
+		err = usagef("--%w", option)
+	}
+	for line := range strings.SplitSeq("neardup: "+strings.TrimSpace(err.Error()), "\n") {
+		say("%s", strings.TrimLeft(line, "\t"))
+	}
+	if !a.started || errors.As(err, new(usageError)) || errors.As(err, new(*corpus.UsageError)) || errors.Is(err, publish.ErrConflict) {
+		say("See '%s --help'.", cmd.CommandPath())
+		return exitUsage
+	}
+	return exitFailed
+}
+
+// say prints a line for the user. Whatever it quotes cannot control the terminal.
+func say(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, report.Printable(fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/neardup/neardup/engine"
+)
+
+// sayRead opens the closing lines with what was read.
+func (j *job) sayRead(stats engine.Stats) {
+	paths := j.inputs.Paths()
+	source := count(len(paths), "file")
+	if len(paths) == 1 {
+		if source = paths[0]; source == "-" {
+			source = "standard input"
+		}
+	}
+	say("Read %s from %s; the run took %s.", count(stats.Records, "record"), source, duration(time.Since(j.start)))
+	for _, note := range j.records.Notes() {
+		say("%s", note)
+	}
+	if malformed := j.records.Malformed(); malformed > 0 {
+		say("Passed over %s.", count(malformed, "malformed record"))
+	}
+	if empty := stats.Empty - j.records.Malformed(); empty > 0 {
+		say("Passed over %s with no text to compare.", count(empty, "record"))
+	}
+	if stats.TooLong > 0 {
+		say("Checked %s of over %s characters for copies only: too long for the %s preset. To compare them, run with --preset document.",
+			count(stats.TooLong, "record"), number(stats.Settings.LongestText), stats.Settings.Preset)
+	}
+}
+
+func (j *job) saySettings(stats engine.Stats) {
+	say("Settings: %s.", describeMatch(j.options, stats.Settings))
+	say("Recall: %s.", describeSearch(stats.Settings))
+}
+
+func describeMatch(o engine.Options, s engine.Settings) string {
+	preset := "preset " + string(s.Preset)
+	if cmp.Or(o.Preset, engine.Auto) == engine.Auto {
+		preset += " (by typical length)"
+	}
+	if s.Verbatim {
+		preset += ", no normalising"
+	}
+	return fmt.Sprintf("%s, shingle %s, threshold %v", preset, s.Shingle, s.Threshold)
+}
+
+func describeSearch(s engine.Settings) string {
+	if s.Method == engine.Exact {
+		return "the exact method finds every pair"
+	}
+	return fmt.Sprintf("%s of %s find a pair at the threshold with chance %s", count(s.Bands, "band"), count(s.Rows, "row"), chance(s.Recall))
+}
+
+// chance rounds down, so that a near certainty is never shown as 1.
+func chance(p float64) string { return strconv.FormatFloat(math.Floor(p*1e4)/1e4, 'f', 4, 64) }
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+// number groups the digits of a count in threes.
+func number[T int | int64](n T) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func duration(d time.Duration) string {
+	switch {
+	case d < 10*time.Millisecond:
+		return fmt.Sprintf("%.1f ms", 1000*d.Seconds())
+	case d < time.Second:
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	case d < 100*time.Second:
+		return fmt.Sprintf("%.1f s", d.Seconds())
+	}
+	return d.Round(time.Second).String()
+}
+
+func mebibytes(n int64) string { return number((n+1<<19)>>20) + " MiB" }

@@ -1,0 +1,78 @@
+// Package synthetic makes up corpora for benchmarks and tests.
+package synthetic
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+func han(random *rand.Rand, n int) string {
+	const first, count = 0x4E00, 0x9FA5 - 0x4E00
+	runes := make([]rune, n)
+	for i := range runes {
+		runes[i] = first + random.Int32N(count)
+	}
+	return string(runes)
+}
+
+// Questions returns n lines of made-up Chinese. As in real pools, a few words
+// are everywhere, and one line in five is a copy or a variant of an earlier one.
+func Questions(n int, seed uint64) []string {
+	random := rand.New(rand.NewPCG(seed, 0))
+	vocabulary := make([]string, 30_000)
+	for i := range vocabulary {
+		vocabulary[i] = han(random, 1+random.IntN(3))
+	}
+	zipf := rand.NewZipf(random, 1.1, 4, uint64(len(vocabulary)-1))
+	word := func() string { return vocabulary[zipf.Uint64()] }
+
+	questions, texts := make([][]string, n), make([]string, n)
+	for i := range questions {
+		switch kind := random.IntN(10); {
+		case i > 0 && kind == 0:
+			questions[i] = questions[random.IntN(i)]
+		case i > 0 && kind == 1:
+			questions[i] = slices.Clone(questions[random.IntN(i)])
+			questions[i][random.IntN(len(questions[i]))] = word()
+		default:
+			for range 3 + random.IntN(12) {
+				questions[i] = append(questions[i], word())
+			}
+		}
+		texts[i] = strings.Join(questions[i], "") + "？"[:3*random.IntN(2)]
+	}
+	return texts
+}
+
+// Family is a kind of corpus whose lines all come from one template.
+type Family string
+
+// The families that promise near-linear time.
+const (
+	Copies     Family = "copies"      // the template itself
+	Endings    Family = "endings"     // two more characters: all match
+	Numbered   Family = "numbered"    // an order number: all conflict
+	NearMisses Family = "near-misses" // eight more characters: all just fail to match
+)
+
+// Lines returns n members of the family.
+func (f Family) Lines(n int) []string {
+	const template = "请问我在你们商城购买的那件商品什么时候才能安排发货"
+	random := rand.New(rand.NewPCG(1, 0))
+	lines := make([]string, n)
+	for i := range lines {
+		switch f {
+		case Copies:
+			lines[i] = template
+		case Endings:
+			lines[i] = template + string([]rune{0x4E00 + rune(i/500), 0x6000 + rune(i%500)})
+		case Numbered:
+			lines[i] = fmt.Sprintf("%s%08d", template, i*7919%100_000_000)
+		case NearMisses:
+			lines[i] = template + han(random, 8)
+		}
+	}
+	return lines
+}
