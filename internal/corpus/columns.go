@@ -2,11 +2,14 @@ package corpus
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 )
+
+var errNoTextName = errors.New("no header names the text in a well-known way; choose it with --text, by name or position")
 
 // A column is something in a file that --text or --id can name.
 type column struct {
@@ -156,14 +159,18 @@ func findText(columns []column, id int) ([]int, error) {
 		return nil, fmt.Errorf("the text could be in any of %s; name one or several with --text", labels(columns, found))
 	}
 	if len(found) != 1 {
-		return nil, fmt.Errorf("no column has a well-known name; choose the text with --text, by name or position")
+		return nil, errNoTextName
 	}
 
 	// Options are put in the order of their labels, so that files agree
 	// whatever the order of their columns.
 	labelOf := map[int]string{}
+	lettered := slices.ContainsFunc(columns, func(c column) bool { return bare(c.name) == "a" })
 	for i, c := range columns {
 		label, isOption := optionLabel(c.name)
+		if len(bare(c.name)) == 1 && !lettered { // a lone d is more likely a date
+			continue
+		}
 		if c.name == "" { // one heading merged over several columns
 			label, isOption = labelOf[i-1]
 		}

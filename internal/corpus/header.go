@@ -105,13 +105,21 @@ func (s sample) firstFull() int {
 // layOut finds the header and the columns to read. sole says that the rows are
 // one column, although some may look wider.
 func (f *file) layOut(s sample, sole bool, opts Options) (l layout, err error) {
-	header := -1
+	sole = sole || !slices.ContainsFunc(s, func(row []string) bool { return filled(row) > 1 })
+	header, unsure := -1, false
 	if !opts.headerless() {
 		header = s.namedHeader(opts)
+		promised := opts.Header == "yes" || len(opts.askedNames()) > 0
+		// A name on its own above wider rows may be a title. In a text file the
+		// rows are then compared whole, which is safe either way.
+		if header >= 0 && filled(s[header]) == 1 && !sole && len(opts.askedNames()) == 0 &&
+			(len(opts.Text) > 0 || len(s[header]) > 1 || !f.format.has(isText)) {
+			header = -1
+		}
 		// Without a header that can be told, a sole column is all records, and
 		// any other table ends in an error that lists its likely names.
-		if header < 0 && (opts.Header == "yes" || !sole || len(opts.askedNames()) > 0) {
-			header = s.firstFull()
+		if header < 0 && (promised || !sole) {
+			header, unsure = s.firstFull(), !promised
 		}
 	}
 	l.skip = header + 1
@@ -133,6 +141,9 @@ func (f *file) layOut(s sample, sole bool, opts Options) (l layout, err error) {
 				l.columns[i].sample = strings.TrimSpace(cell)
 			}
 		}
+	}
+	if unsure {
+		return l, f.columnError(errNoTextName.Error(), l.columns)
 	}
 	if l.choice, err = f.choose(l.columns, opts); err != nil {
 		return l, err

@@ -13,7 +13,7 @@ import (
 type Options struct {
 	Format   string // one of Formats; "" goes by extension, and is text for standard input
 	Encoding string // "" is UTF-8, or UTF-16 with a byte-order mark
-	Sheet    string // name or position; "" is the first visible sheet that holds data
+	Sheet    string // name or position; "" is the first sheet that holds a table
 
 	Text   []string // columns to compare, by name or position; none means a well-known name
 	ID     string   // the column that names a record

@@ -129,7 +129,8 @@ func readParquet(ctx context.Context, f *file, opts Options) error {
 		if err != nil {
 			return err
 		}
-		f.shape = p.source.Schema().String()
+		// Writers name the root as they like.
+		f.shape = parquet.NewSchema("", p.source.Root()).String()
 		columns, nodes := p.columns()
 		chosen, err := f.choose(columns, opts)
 		if err != nil {

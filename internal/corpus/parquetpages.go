@@ -68,7 +68,7 @@ func openChunk(data []byte, source parquet.ColumnChunk, meta *parquetformat.Colu
 		} else {
 			c.pages = append(c.pages, p)
 		}
-		if encoding == parquetformat.RLEDictionary || encoding == parquetformat.PlainDictionary {
+		if encoding == parquetformat.RLEDictionary || encoding == parquetformat.PlainDictionary { //nolint:staticcheck // older files use it
 			c.indexed = len(c.pages)
 		}
 		c.unpacked += max(int64(p.unpacked), perValue*int64(max(values, h.DictionaryPageHeader.V.NumValues)))

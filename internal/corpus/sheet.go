@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/neardup/neardup/internal/corpus/xlsx"
@@ -26,30 +25,38 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 	if err != nil {
 		return err
 	}
+	// The first sheet with data is the one, unless it is only a cover: it has no
+	// header that can be told, and a later one with more rows has.
+	var (
+		name string
+		rows []xlsx.Row
+	)
 	for _, sheet := range sheets {
-		if f.grid, err = book.Read(ctx, sheet, opts.Threads); err != nil {
+		grid, err := book.Read(ctx, sheet, opts.Threads)
+		if err != nil {
 			return f.damaged(err)
 		}
-		rows := slices.DeleteFunc(slices.Clone(f.grid.Rows), func(row xlsx.Row) bool {
-			return !slices.ContainsFunc(row.Cells, func(c xlsx.Cell) bool { return strings.TrimSpace(c.Value) != "" })
-		})
-		for i := range f.grid.Rows {
-			f.grid.Rows[i].Cells = nil // writing needs only the numbers
+		found := grid.TakeValues()
+		headed := sampleOf(found).namedHeader(opts) >= 0
+		if len(rows) == 0 || headed && !sheet.Hidden && len(found) >= len(rows) {
+			f.grid, name, rows = grid, sheet.Name, found
 		}
-		if len(rows) == 0 {
-			continue
+		if f.grid == grid && len(rows) > 0 && (headed || opts.headerless()) {
+			break
 		}
-		if len(book.Sheets) == 1 || opts.Sheet != "" {
-			return f.readRows(rows, opts)
-		}
-		choices := fmt.Sprintf("the sheet %s; --sheet picks one of %s", quote(sheet.Name), sheetNames(book.Sheets))
-		f.notes = append(f.notes, "reading "+choices)
-		if err := f.readRows(rows, opts); err != nil {
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	err = f.readRows(rows, opts)
+	if len(sheets) > 1 {
+		choices := fmt.Sprintf("the sheet %s; --sheet picks one of %s", quote(name), sheetNames(book.Sheets))
+		if err != nil {
 			return fmt.Errorf("%w\nThis is in %s", err, choices)
 		}
-		break
+		f.notes = append(f.notes, "reading "+choices)
 	}
-	return nil
+	return err
 }
 
 // candidates returns the sheet asked for, or else all, the hidden ones last.
@@ -82,8 +89,7 @@ func sheetNames(sheets []xlsx.Sheet) string {
 	return some(names, 12)
 }
 
-// readRows makes records of the rows that are not blank.
-func (f *file) readRows(rows []xlsx.Row, opts Options) error {
+func sampleOf(rows []xlsx.Row) sample {
 	top := make(sample, min(len(rows), sampleRows))
 	for i := range top {
 		for _, c := range rows[i].Cells {
@@ -91,7 +97,11 @@ func (f *file) readRows(rows []xlsx.Row, opts Options) error {
 			top[i][c.Column] = excerpt([]byte(c.Value))
 		}
 	}
-	l, err := f.layOut(top, !slices.ContainsFunc(top, func(row []string) bool { return filled(row) > 1 }), opts)
+	return top
+}
+
+func (f *file) readRows(rows []xlsx.Row, opts Options) error {
+	l, err := f.layOut(sampleOf(rows), false, opts)
 	if err != nil {
 		return err
 	}

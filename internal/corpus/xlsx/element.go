@@ -58,7 +58,7 @@ func parse(data []byte) (*element, error) {
 	}
 }
 
-// Escapers are made on first use of their tables, so these cost nothing at start.
+// xml.EscapeText would spell out every line break and tab in a text.
 var (
 	textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;")
 	attrEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", `"`, "&quot;", "\r", "&#13;", "\n", "&#10;", "\t", "&#9;")

@@ -3,6 +3,7 @@ package xlsx
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,11 +59,23 @@ func mapItems[T any](ctx context.Context, threads int, l list, item string, conv
 
 // A Grid is a sheet that has been read.
 type Grid struct {
-	Rows []Row // ascending, with or without cells
-
+	rows   []Row // ascending, with or without cells
 	book   *Workbook
 	part   string
-	pieces []int // the index in Rows where each piece of the XML starts
+	pieces []int // the index in rows where each piece of the XML starts
+}
+
+// TakeValues hands over the rows that are not blank. The grid keeps only what
+// it needs for writing.
+func (g *Grid) TakeValues() []Row {
+	var rows []Row
+	for i, row := range g.rows {
+		if slices.ContainsFunc(row.Cells, func(c Cell) bool { return strings.TrimSpace(c.Value) != "" }) {
+			rows = append(rows, row)
+		}
+		g.rows[i].Cells = nil
+	}
+	return rows
 }
 
 // Read reads all rows of a sheet.
@@ -81,7 +94,7 @@ func (w *Workbook) Read(ctx context.Context, sheet Sheet, threads int) (*Grid, e
 	g := &Grid{book: w, part: sheet.part}
 	last := 0
 	for _, rows := range pieces {
-		g.pieces = append(g.pieces, len(g.Rows))
+		g.pieces = append(g.pieces, len(g.rows))
 		for _, row := range rows {
 			if row.Number == 0 {
 				row.Number = last + 1
@@ -89,7 +102,7 @@ func (w *Workbook) Read(ctx context.Context, sheet Sheet, threads int) (*Grid, e
 			if row.Number <= last || row.Number > 16*lastRow {
 				return nil, fmt.Errorf("its row %d is out of order", row.Number)
 			}
-			g.Rows, last = append(g.Rows, row), row.Number
+			g.rows, last = append(g.rows, row), row.Number
 		}
 	}
 	return g, nil
@@ -141,7 +154,7 @@ func (w *Workbook) readRow(e *element) (Row, error) {
 }
 
 // cells yields a row's cells with their columns.
-func cells(row *element) func(yield func(int, *element) bool) {
+func cells(row *element) iter.Seq2[int, *element] {
 	return func(yield func(int, *element) bool) {
 		column := -1
 		for _, c := range row.children {

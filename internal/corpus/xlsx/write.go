@@ -121,7 +121,7 @@ func (g *Grid) writeSheet(ctx context.Context, w io.Writer, s shift, threads int
 			return nil, err
 		}
 		for i, row := range root.all("row") {
-			old := g.Rows[g.pieces[k]+i].Number
+			old := g.rows[g.pieces[k]+i].Number
 			if number, removed := s.row(old); !removed {
 				inherit(row, heirs[old])
 				s.moveRow(row, old, number)
@@ -152,8 +152,8 @@ func (s shift) moveRow(row *element, old, number int) {
 			text, local := s.formula(f.content(), old)
 			f.setContent(text)
 			f.set("ref", s.area(f.attr("ref")))
-			plain := f.attr("t") == "" || f.attr("t") == "normal"
-			return !(local && plain) && c.find("v").content() != ""
+			stays := local && (f.attr("t") == "" || f.attr("t") == "normal")
+			return !stays && c.find("v").content() != ""
 		})
 	}
 }
@@ -167,9 +167,9 @@ func (g *Grid) mergeHeirs(l list, frame *element, s shift) (map[int][]*element, 
 		if _, removed := s.row(top.row); !ok || !removed {
 			continue
 		}
-		at := sort.Search(len(g.Rows), func(i int) bool { return g.Rows[i].Number >= top.row })
-		heir := slices.IndexFunc(g.Rows[at:], func(r Row) bool { _, removed := s.row(r.Number); return !removed })
-		if heir < 0 || g.Rows[at+heir].Number > bottom.row {
+		at := sort.Search(len(g.rows), func(i int) bool { return g.rows[i].Number >= top.row })
+		heir := slices.IndexFunc(g.rows[at:], func(r Row) bool { _, removed := s.row(r.Number); return !removed })
+		if heir < 0 || g.rows[at+heir].Number > bottom.row {
 			continue
 		}
 		k := sort.SearchInts(g.pieces, at+1) - 1
@@ -186,7 +186,7 @@ func (g *Grid) mergeHeirs(l list, frame *element, s shift) (map[int][]*element, 
 				own.attrs, own.children = slices.Clone(c.attrs), slices.Clone(c.children)
 				own.set("r", top.String())
 				own.remove(func(e *element) bool { return e.is("f") })
-				number := g.Rows[at+heir].Number
+				number := g.rows[at+heir].Number
 				heirs[number] = append(heirs[number], &own)
 			}
 		}

@@ -1,0 +1,183 @@
+package corpus
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+// awkward returns a text full of what parsers trip on. A few are longer than a
+// batch.
+func awkward(r *rand.Rand) string {
+	parts := []string{"a", "你", `"`, `""`, ",", "\n", "\n\n", `\`, "},{", " ", `",`, "\n\"", "1,plain\n"}
+	n := r.IntN(60)
+	if r.IntN(4000) == 0 {
+		n = batchBytes
+	}
+	text := []byte("q")
+	for range n {
+		text = append(text, parts[r.IntN(len(parts))]...)
+	}
+	return string(text)
+}
+
+// Files of many batches, written by the standard library, must read the same
+// wherever the cuts fall.
+func TestLargeFilesRoundTrip(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	var (
+		want, keys         []string
+		table, lines, list strings.Builder
+		records            []map[string]string
+	)
+	w := csv.NewWriter(&table)
+	check(t, w.Write([]string{"id", "text"}))
+	for i := range 20_000 {
+		want, keys = append(want, awkward(r)), append(keys, strconv.Itoa(i))
+		records = append(records, map[string]string{"id": keys[i], "text": want[i]})
+		check(t, w.Write([]string{keys[i], want[i]}))
+		check(t, json.NewEncoder(&lines).Encode(records[i]))
+	}
+	w.Flush()
+	check(t, json.NewEncoder(&list).Encode(records))
+
+	keep := func(i int) bool { return i%3 != 0 }
+	for format, data := range map[string]string{"csv": table.String(), "jsonl": lines.String(), "json": list.String()} {
+		c, err := readAs(format, data, Options{ID: "id", Threads: 7})
+		check(t, err)
+		equal(t, format, texts(c), want)
+		equal(t, format, ids(c), keys)
+		c, err = readAs(format, written(t, c, stdio, keep), Options{Threads: 1})
+		check(t, err)
+		equal(t, format, texts(c), kept(want, keep))
+	}
+}
+
+func TestLineNumbersAcrossBatches(t *testing.T) {
+	c, err := readAs("text", strings.ReplaceAll(numberedLines(50_000), "0\r\n", "0\r\n\n"), Options{Threads: 3})
+	check(t, err)
+	for i, id := range ids(c) {
+		if line := 1 + i + (i+9)/10; id != strconv.Itoa(line) {
+			t.Fatalf("record %d has the id %s, want %d", i, id, line)
+		}
+	}
+}
+
+func TestDifferentTuplesGiveDifferentTexts(t *testing.T) {
+	letters := []string{"", "a", "\x1f", separatorPicture, escapePicture}
+	var cells []string
+	for _, a := range letters {
+		for _, b := range letters {
+			cells = append(cells, a+b)
+		}
+	}
+	slices.Sort(cells)
+	cells = slices.Compact(cells)
+	seen := map[string][3]string{}
+	for i := range len(cells) * len(cells) * len(cells) {
+		three := [3]string{cells[i%len(cells)], cells[i/len(cells)%len(cells)], cells[i/len(cells)/len(cells)]}
+		var joiner tuple
+		for _, cell := range three {
+			joiner.add([]byte(cell))
+		}
+		joined := string(joiner.text())
+		if other, taken := seen[joined]; taken {
+			t.Fatalf("%q and %q both give %q", other, three, joined)
+		}
+		seen[joined] = three
+	}
+}
+
+// readAnything reads what may be garbage. If that succeeds, texts are UTF-8 and
+// writing does not crash.
+func readAnything(t *testing.T, format, data string, opts Options) *Corpus {
+	opts.Threads, opts.KeepMalformed = 1, true
+	c, err := readAs(format, data, opts)
+	if err != nil {
+		_ = err.Error() // which computes its place only now
+		return nil
+	}
+	for i, text := range texts(c) {
+		if !utf8.ValidString(text) || c.Place(i) == "" {
+			t.Fatalf("record %d is %q", i, text)
+		}
+	}
+	_ = c.Write(t.Context(), Target{stdio, 0, 1}, new(strings.Builder), without(0, 2)) // damage may show only now
+	return c
+}
+
+func FuzzTextFormats(f *testing.F) {
+	for _, seed := range []string{
+		fixture(f, "pool.csv"), "sep=;\nT\n题干;A;B\n\"a\n\";b\"\r", "\"a\t1\nb\"\t2\n",
+		`{"data":[{"text":"a","options":[1,{"b":null}]}, "x"]}`, "{\"text\":\"\\u4f60\"}\n[1]\n", "{\n\"text\":1}{}",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, data string) {
+		readAnything(t, "text", data, Options{})
+		for _, format := range []string{"csv", "tsv", "json", "jsonl"} {
+			for _, opts := range []Options{{}, {Text: []string{"2", "1"}, ID: "1"}, text("a.0.b")} {
+				c := readAnything(t, format, data, opts)
+				if c != nil && string(c.files[0].data) == data && written(t, c, stdio, without()) != data && c.files[0].shape != jsonArray {
+					t.Fatalf("the %s copy is %q", format, written(t, c, stdio, without()))
+				}
+			}
+		}
+	})
+}
+
+// Whatever the standard library takes for CSV, the scanner reads alike.
+func FuzzCSVAgainstLibrary(f *testing.F) {
+	f.Add(fixture(f, "pool.csv"))
+	f.Fuzz(func(t *testing.T, data string) {
+		library := csv.NewReader(strings.NewReader(data))
+		library.FieldsPerRecord = -1
+		rows, err := library.ReadAll()
+		if err != nil || strings.Contains(data, "\r") { // which the library rewrites
+			return
+		}
+		s := rowScanner{data: []byte(data), separator: ','}
+		for at := 0; at < len(data); {
+			end, err := s.scan(at)
+			check(t, err)
+			if end > at {
+				var row []string
+				for i := range s.cells {
+					row = append(row, string(s.value(i)))
+				}
+				equal(t, "row", row, rows[0])
+				rows = rows[1:]
+			}
+			at = skipBreak(s.data, end)
+		}
+		if len(rows) > 0 {
+			t.Fatalf("missed %q", rows)
+		}
+	})
+}
+
+// Whatever the standard library takes for JSON, the scanner reads alike.
+func FuzzJSONAgainstLibrary(f *testing.F) {
+	f.Add(`{"a":[1.5e-3,true,{}],"b":"\\\""}`)
+	f.Add(`"\ud83d\ude00\ud83d\u00e9\/"`)
+	f.Fuzz(func(t *testing.T, data string) {
+		s := jsonScanner{data: []byte(data)}
+		value := s.value()
+		var want any
+		if !utf8.ValidString(data) || json.Unmarshal(s.data, &want) != nil || len(data) > maxNesting {
+			return
+		}
+		check(t, s.err)
+		equal(t, "value", []string{string(value)}, []string{strings.TrimSpace(data)})
+		if want, ok := want.(string); ok {
+			got, err := appendUnescaped(nil, value[1:len(value)-1])
+			check(t, err)
+			equal(t, "string", got, []byte(want))
+		}
+	})
+}
