@@ -20,7 +20,7 @@ import (
 // is cheaper than meeting its pairs again in band after band.
 const (
 	mostBucketMembers  = 4096
-	mostPartners       = 32
+	mostPartners       = 64
 	mostPartnersListed = 256
 )
 

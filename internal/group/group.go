@@ -131,13 +131,14 @@ func (w *walker) walk(ctx context.Context, loosest verdict.Verdict) error {
 	leaders := newLeaders(w, loosest)
 	pieces, edges := w.Edges, []record.Edge(nil)
 	for slot, i := range w.matched.Records {
-		if slot%256 == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if !settled[slot] && w.Crowd != nil && w.Crowd.Has(i) {
-			if w.links[slot] = leaders.best(i, w.links[slot]); w.links[slot].verdict == verdict.None {
-				leaders.add(i)
+		const block = 2048
+		if slot%block == 0 {
+			if err := leaders.startBlock(ctx, slot, min(slot+block, len(settled)), settled); err != nil {
+				return err
 			}
+		}
+		if !settled[slot] && w.inCrowd(i) {
+			leaders.visit(slot)
 		}
 		// Every earlier leader has made its offer by now, so this record's fate is known.
 		for len(edges) == 0 && len(pieces) > 0 {
@@ -156,6 +157,8 @@ func (w *walker) walk(ctx context.Context, loosest verdict.Verdict) error {
 	}
 	return nil
 }
+
+func (w *walker) inCrowd(i uint32) bool { return w.Crowd != nil && w.Crowd.Has(i) }
 
 func (w *walker) findings() []Finding {
 	marks := record.NewMarks(w.sets.Len())

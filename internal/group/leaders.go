@@ -1,8 +1,10 @@
 package group
 
 import (
+	"context"
 	"slices"
 
+	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/shingle"
 	"github.com/neardup/neardup/internal/verdict"
 )
@@ -10,106 +12,171 @@ import (
 // leaders finds a crowd member's best match among the crowd's leaders, exactly,
 // through an index of their prefixes.
 //
+// The walk goes block by block. All threads search the leaders of earlier blocks
+// at once, which leaves the walk itself only those of the block it is in.
+//
 // Each leader is filed under its numbers and negations, so that a numbered
 // family never meets while similar matches are sought. Where conflicts count,
 // it is filed a second time without them.
 type leaders struct {
 	*walker
-	anyClass bool
-	shelves  map[uint64][]shelf
-	set      shingle.Set
-	lastSeen []uint32 // by slot: the search that last verified this leader
-	search   uint32
+	anyClass        bool
+	classSizes      map[uint64]int32
+	earlier, recent index
+	recentRecords   []uint32
+	searches        []search // by worker
 }
 
-// shelf holds the leaders of one size that have a token at one position. That
-// bounds the similarity of them all, so a search can pass over a whole shelf,
-// or leave it at the first leader that reaches the bound.
+// index lists the leaders by token and class.
+type index map[uint64][]shelf
+
+// shelf holds the leaders of one size that have a token. How much of them is
+// left from that token on bounds their similarity to any record, so a search can
+// pass over a whole shelf, or leave it at the first leader that reaches the bound.
 type shelf struct {
-	size, position uint32
+	size, mostLeft uint32
 	leaders        []shelved // in order
 }
 
 type shelved struct {
-	sketch shingle.Sketch
-	record uint32
+	record, left uint32
+	sketch       shingle.Sketch
 }
 
 func newLeaders(w *walker, loosest verdict.Verdict) *leaders {
-	return &leaders{
-		walker: w, anyClass: w.Conflicts && loosest == verdict.Conflict,
-		shelves: map[uint64][]shelf{}, lastSeen: make([]uint32, len(w.links)),
+	l := &leaders{
+		walker: w, anyClass: w.Conflicts && loosest == verdict.Conflict, classSizes: map[uint64]int32{},
+		earlier: index{}, recent: index{}, searches: make([]search, w.sets.Threads()),
 	}
-}
-
-func (l *leaders) add(i uint32) {
-	l.file(i, l.traits[l.matched.Slot(i)].Class())
-	if l.anyClass {
-		l.file(i, 0)
-	}
-}
-
-func (l *leaders) file(i uint32, class uint64) {
-	leader := shelved{l.sets.Sketches[i], i}
-	for position, token := range l.Prefixes.Tokens(i) {
-		key := uint64(token) ^ class
-		shelves := l.shelves[key]
-		at := slices.IndexFunc(shelves, func(s shelf) bool { return s.size == leader.sketch.Size && int(s.position) == position })
-		if at < 0 {
-			l.shelves[key] = append(shelves, shelf{leader.sketch.Size, uint32(position), []shelved{leader}})
-		} else {
-			shelves[at].leaders = append(shelves[at].leaders, leader)
+	for slot, i := range w.matched.Records {
+		if w.inCrowd(i) {
+			l.classSizes[w.traits[slot].Class()]++
 		}
 	}
+	return l
 }
 
-// best returns record i's best link, given the best that its edges offer.
-func (l *leaders) best(i uint32, best link) link {
-	l.set.Load(l.sets.Set(i))
-	best = l.improve(i, l.traits[l.matched.Slot(i)].Class(), verdict.Similar, best)
-	if l.anyClass && best.verdict <= verdict.Conflict {
-		best = l.improve(i, 0, verdict.Conflict, best)
+// startBlock links the free crowd members in these slots to the leaders so far.
+func (l *leaders) startBlock(ctx context.Context, from, to int, settled []bool) error {
+	for _, i := range l.recentRecords {
+		l.file(l.earlier, i)
 	}
-	return best
+	clear(l.recent)
+	if l.recentRecords = l.recentRecords[:0]; len(l.earlier) == 0 {
+		return ctx.Err()
+	}
+	return parallel.Ranges(ctx, len(l.searches), to-from, 16, func(worker, first, end int) error {
+		for slot := from + first; slot < from+end; slot++ {
+			if !settled[slot] && l.inCrowd(l.matched.Records[slot]) {
+				l.improve(worker, l.earlier, slot)
+			}
+		}
+		return nil
+	})
 }
 
-// improve searches one class for a better link with the wanted verdict.
-func (l *leaders) improve(i uint32, class uint64, wanted verdict.Verdict, best link) link {
-	l.search++
-	sketch, traits := &l.sets.Sketches[i], &l.traits[l.matched.Slot(i)]
-	size, least := int(sketch.Size), l.Threshold
+// visit gives a free crowd member its final link, or makes it a leader.
+func (l *leaders) visit(slot int) {
+	if l.improve(0, l.recent, slot); l.links[slot].verdict == verdict.None {
+		l.file(l.recent, l.matched.Records[slot])
+		l.recentRecords = append(l.recentRecords, l.matched.Records[slot])
+	}
+}
+
+func (l *leaders) file(in index, i uint32) {
+	sketch := l.sets.Sketches[i]
+	under := func(class uint64) {
+		for position, token := range l.Prefixes.Tokens(i) {
+			key := uint64(token) ^ class
+			shelves := in[key]
+			at := slices.IndexFunc(shelves, func(s shelf) bool { return s.size == sketch.Size })
+			if at < 0 {
+				at, shelves = len(shelves), append(shelves, shelf{size: sketch.Size})
+				in[key] = shelves
+			}
+			s, left := &shelves[at], sketch.Size-uint32(position)
+			s.mostLeft, s.leaders = max(s.mostLeft, left), append(s.leaders, shelved{i, left, sketch})
+		}
+	}
+	if class := l.traits[l.matched.Slot(i)].Class(); l.classSizes[class] > 1 {
+		under(class)
+	}
+	if l.anyClass {
+		under(0)
+	}
+}
+
+// improve replaces the link of a slot if the index has a better one.
+func (l *leaders) improve(worker int, in index, slot int) {
+	if len(in) == 0 {
+		return
+	}
+	s := &l.searches[worker]
+	s.walker, s.slot, s.loaded = l.walker, slot, false
+	if class := l.traits[slot].Class(); l.classSizes[class] > 1 {
+		s.run(in, class, verdict.Similar)
+	}
+	if l.anyClass && l.links[slot].verdict <= verdict.Conflict {
+		s.run(in, 0, verdict.Conflict)
+	}
+}
+
+// search is one goroutine's search on behalf of one record.
+type search struct {
+	*walker
+	slot     int
+	set      shingle.Set
+	loaded   bool
+	verified [256]uint32 // leaders met under an earlier token, as far as they fit, plus one
+}
+
+// run looks through one class for a better link with the wanted verdict.
+func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
+	i, best := s.matched.Records[s.slot], &s.links[s.slot]
+	sketch, least := s.sets.Sketches[i], s.Threshold
 	if best.verdict == wanted {
 		least = shingle.Threshold(best.similarity)
 	}
-	for position, token := range l.Prefixes.Tokens(i) {
-		for _, s := range l.shelves[uint64(token)^class] {
+	size := int(sketch.Size)
+	clear(s.verified[:])
+	for position, token := range s.Prefixes.Tokens(i) {
+		if size-position < least.LeastPartner(size) {
+			return
+		}
+		for _, shelf := range in[uint64(token)^class] {
 			// This bound holds if no earlier token is shared. If one is, the leader has had its turn.
-			mostShared := min(size-position, int(s.size-s.position))
-			needed := least.LeastOverlap(size, int(s.size))
-			if mostShared < needed {
-				continue
-			}
-			bound := link{verdict: wanted, similarity: shingle.Jaccard(mostShared, size, int(s.size))}
-			for k := range s.leaders {
-				leader := &s.leaders[k]
-				if sketch.MostShared(&leader.sketch) < needed {
+			mostShared := min(size-position, int(shelf.mostLeft))
+			needed := least.LeastOverlap(size, int(shelf.size))
+			for k := 0; k < len(shelf.leaders) && mostShared >= needed; k++ {
+				leader := &shelf.leaders[k]
+				if min(int(leader.left), sketch.MostShared(&leader.sketch)) < needed {
 					continue
 				}
-				if bound.leader = leader.record; !bound.beats(best) {
+				if bound := (link{leader.record, wanted, shingle.Jaccard(mostShared, size, int(shelf.size))}); !bound.beats(*best) {
 					break
 				}
-				slot := l.matched.Slot(leader.record)
-				if l.lastSeen[slot] == l.search || verdict.Between(traits, &l.traits[slot]) != wanted {
-					continue
-				}
-				l.lastSeen[slot] = l.search
-				similarity, ok := l.set.Match(l.sets.Set(leader.record), least)
-				if offer := (link{leader.record, wanted, similarity}); ok && offer.beats(best) {
-					best, least = offer, shingle.Threshold(similarity)
-					needed = least.LeastOverlap(size, int(s.size))
+				if offer := s.offer(leader.record, wanted, least); offer.beats(*best) {
+					*best, least = offer, shingle.Threshold(offer.similarity)
+					needed = least.LeastOverlap(size, int(shelf.size))
 				}
 			}
 		}
 	}
-	return best
+}
+
+// offer returns the link to a leader, or none unless it is new, of the wanted
+// verdict and similar enough.
+func (s *search) offer(leader uint32, wanted verdict.Verdict, least shingle.Threshold) link {
+	verified := &s.verified[leader%uint32(len(s.verified))]
+	if *verified == leader+1 || verdict.Between(&s.traits[s.slot], &s.traits[s.matched.Slot(leader)]) != wanted {
+		return link{}
+	}
+	if *verified = leader + 1; !s.loaded {
+		s.set.Load(s.sets.Set(s.matched.Records[s.slot]))
+		s.loaded = true
+	}
+	if similarity, ok := s.set.Match(s.sets.Set(leader), least); ok {
+		return link{leader, wanted, similarity}
+	}
+	return link{}
 }

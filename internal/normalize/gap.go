@@ -14,8 +14,13 @@ type openQuotes struct{ single, double bool }
 // gap's own memory. The text before the gap is already normalised.
 func (q *openQuotes) keptOf(before, gap, after Text) Text {
 	left, right := before.At(len(before)-1), after.At(0)
-	if left.Is(Letter) && right.Is(Letter) && len(gap) == 1 && gap[0].Rune() == '\'' {
-		return gap // we're
+	if len(gap) == 1 {
+		switch {
+		case gap[0].Rune() == '\'' && (left & right).Is(Letter):
+			return gap // we're
+		case !isQuote(gap[0]) && left.Is(Unspaced) && (right == 0 || right.Is(Unspaced) && !isOperand(right, 0)):
+			return nil // by far the commonest gap in Chinese
+		}
 	}
 	leftOperand, rightOperand := isOperand(left, before.At(len(before)-2)), isOperand(right, after.At(1))
 	endsTerm := leftOperand && !left.Is(Unspaced) || left.Rune() == ')'

@@ -8,9 +8,6 @@ package prefix
 
 import (
 	"context"
-	"math"
-	"math/bits"
-	"slices"
 
 	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/memory"
@@ -28,38 +25,6 @@ func (t Token) Key() uint32 { return Key(uint64(t) << 16) }
 // Key is the key of a shingle's token.
 func Key(hash uint64) uint32 { return uint32(hash>>32) &^ join.Passive }
 
-// Order ranks shingles by how many sets of a sample hold them.
-type Order struct{ counts []uint16 }
-
-// MostCounted is as many shingles as an Order needs to see.
-const MostCounted = 1 << 21
-
-// NewOrder returns an order that is about to count so many shingles.
-func NewOrder(shingles int) Order {
-	return Order{memory.Make[uint16](1 << bits.Len(uint(min(shingles, MostCounted-1))))}
-}
-
-// Count adds one set to the sample.
-func (o Order) Count(set []uint64) {
-	for _, h := range set {
-		count := &o.counts[h&uint64(len(o.counts)-1)]
-		*count = min(*count, math.MaxUint16-1) + 1
-	}
-}
-
-// Prefix returns the first tokens of a set, in the memory of buf.
-func (o Order) Prefix(buf []Token, set []uint64, t shingle.Threshold) []Token {
-	tokens := memory.Resize(buf, len(set))
-	for i, h := range set {
-		// The sets that were counted must not rank their own shingles as commoner than unseen ones.
-		tokens[i] = Token(max(o.counts[h&uint64(len(o.counts)-1)], 1))<<48 | Token(h>>16)
-	}
-	slices.Sort(tokens)
-	return tokens[:length(len(set), t)]
-}
-
-func length(size int, t shingle.Threshold) int { return size - t.LeastPartner(size) + 1 }
-
 // Prefixes holds the prefixes of some records.
 type Prefixes struct {
 	*record.Subset
@@ -70,6 +35,7 @@ type Prefixes struct {
 }
 
 // Of loads the sets of the members, none of them empty, and finds their prefixes.
+// It also redraws their sketches, which from then on compare only with each other.
 func Of(ctx context.Context, sets *record.Sets, members record.Marks, t shingle.Threshold) (*Prefixes, error) {
 	if err := sets.Load(ctx, members); err != nil {
 		return nil, err
@@ -85,17 +51,22 @@ func Of(ctx context.Context, sets *record.Sets, members record.Marks, t shingle.
 	p.tokens = memory.Make[Token](p.starts[len(p.Records)])
 
 	order := NewOrder(shingles)
-	for _, slot := range record.Sample(len(p.Records), len(p.Records)*MostCounted/max(shingles, 1)+1, 0) {
+	for _, slot := range record.Sample(len(p.Records), min(len(p.Records)*mostCounted/max(shingles, 1)+1, mostSets), 0) {
 		order.Count(sets.Set(p.Records[slot]))
 	}
-	buffers := make([][]Token, sets.Threads())
-	return p, parallel.Ranges(ctx, sets.Threads(), len(p.Records), record.TaskSize(len(p.Records)), func(worker, from, to int) error {
-		buf := buffers[worker]
+	moves := order.sketchBits()
+	return p, parallel.Ranges(ctx, sets.Threads(), len(p.Records), record.TaskSize(len(p.Records)), func(_, from, to int) error {
+		var tokens []Token
+		var bits []uint64
 		for slot := from; slot < to; slot++ {
-			buf = order.Prefix(buf, sets.Set(p.Records[slot]), t)
-			copy(p.tokens[p.starts[slot]:], buf)
+			set := sets.Set(p.Records[slot])
+			tokens, bits = order.Prefix(tokens, set, t), bits[:0]
+			copy(p.tokens[p.starts[slot]:], tokens)
+			for _, h := range set {
+				bits = append(bits, h^uint64(moves[h&uint64(len(moves)-1)]))
+			}
+			sets.Sketches[p.Records[slot]] = shingle.SketchOf(bits)
 		}
-		buffers[worker] = buf
 		return nil
 	})
 }
