@@ -1,0 +1,71 @@
+package prefix
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/shingle"
+)
+
+// Order ranks shingles by how many sets of a sample hold them.
+type Order struct {
+	counts []uint16 // by the low bits of the hash
+	sets   int
+}
+
+// As much as an Order needs to see.
+const (
+	mostCounted = 1 << 21 // shingles
+	mostSets    = math.MaxUint16
+)
+
+// NewOrder returns an order that is about to count so many shingles.
+func NewOrder(shingles int) *Order {
+	return &Order{counts: memory.Make[uint16](1 << max(bits.Len(uint(min(shingles, mostCounted-1))), 7))}
+}
+
+// Count adds one set to the sample.
+func (o *Order) Count(set []uint64) {
+	o.sets++
+	for _, h := range set {
+		count := &o.counts[h&uint64(len(o.counts)-1)]
+		*count = min(*count, math.MaxUint16-1) + 1
+	}
+}
+
+// Prefix returns the first tokens of a set, in the memory of buf.
+func (o *Order) Prefix(buf []Token, set []uint64, t shingle.Threshold) []Token {
+	tokens := memory.Resize(buf, len(set))
+	for i, h := range set {
+		// The sets that were counted must not rank their own shingles as commoner than unseen ones.
+		tokens[i] = Token(max(o.counts[h&uint64(len(o.counts)-1)], 1))<<48 | Token(h>>16)
+	}
+	slices.Sort(tokens)
+	return tokens[:length(len(set), t)]
+}
+
+func length(size int, t shingle.Threshold) int { return size - t.LeastPartner(size) + 1 }
+
+// sketchBits deals out the bits of a sketch evenly among the shingles that most
+// often tell two sets apart. Where those are few, such as the digit pairs of
+// order numbers, each gets a bit to itself and sketches become nearly exact.
+// The result is indexed like counts, and is XORed to the shingle's own bit.
+func (o *Order) sketchBits() []uint8 {
+	var common []int
+	for slot, count := range o.counts {
+		if int(count) > o.sets/256+1 {
+			common = append(common, slot)
+		}
+	}
+	telling := func(slot int) int { return int(o.counts[slot]) * (o.sets - int(o.counts[slot])) }
+	slices.SortStableFunc(common, func(a, b int) int { return cmp.Compare(telling(b), telling(a)) })
+	moves := make([]uint8, len(o.counts))
+	for rank, slot := range common {
+		bit := rank % 256
+		moves[slot] = uint8(min(bit, 255-bit) ^ slot%128) // there and back, so the load is even
+	}
+	return moves
+}
