@@ -48,12 +48,14 @@ func Pairs(ctx context.Context, texts Texts, opts Options) (*PairsResult, error)
 // findMatches is the pipeline.
 func (r *run) findMatches(ctx context.Context) error {
 	stages := []func(context.Context) error{
-		r.plan,         // choose bands and rows from a sample
-		r.shingle,      // normalise, cut and sketch each text
-		r.collapse,     // set the copies aside
-		r.joinBands,    // pair the texts that share a MinHash band
-		r.joinPrefixes, // pair those left over from crowded buckets, exactly
-		r.verify,       // keep the pairs whose exact similarity reaches the threshold
+		r.plan,            // choose bands and rows from a sample
+		r.drawAuditSample, // if asked to
+		r.shingle,         // normalise, cut and sketch each text
+		r.collapse,        // set the copies aside
+		r.joinBands,       // pair the texts that share a MinHash band
+		r.joinPrefixes,    // pair those left over from crowded buckets, exactly
+		r.verify,          // keep the pairs whose exact similarity reaches the threshold
+		r.audit,           // count how many of the sample's pairs were found
 	}
 	if r.Settings.Method == Reference {
 		stages = []func(context.Context) error{r.plan, r.runReference}

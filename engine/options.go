@@ -42,6 +42,8 @@ type Options struct {
 	Bands, Rows int
 	// Seed picks the hash functions.
 	Seed uint64
+	// Audit has the run measure its own recall on a sample, in Stats.Audit.
+	Audit bool
 
 	// Kernel is the instruction set to use. The default is the fastest at hand.
 	Kernel Kernel
@@ -150,6 +152,7 @@ func (o Options) Validate() error {
 		{!byHand || method != Exact, "bands", "have no meaning for the exact method"},
 		{!byHand || o.Recall == 0, "recall", "follows from bands and rows; give one or the other"},
 		{byHand || method == Exact || reachable, "threshold", "is too low for MinHash to reach the recall; use the exact method"},
+		{!o.Audit || method != Reference, "audit", "measures the minhash and exact methods only"},
 		{o.Kernel == "" || o.Kernel.Supported(), "kernel", fmt.Sprintf("%s cannot run here; the fastest that can is %s", o.Kernel, asm.Best())},
 		{0 <= o.Threads && o.Threads <= maxThreads, "threads", fmt.Sprint("must be from 1 to ", maxThreads)},
 	} {

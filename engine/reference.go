@@ -6,20 +6,9 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/join"
-	"github.com/neardup/neardup/internal/minhash"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/reference"
 )
-
-// referenceBanding spends the reference signature on as many rows as the recall allows.
-func referenceBanding(threshold, recall float64) (bands, rows int) {
-	for rows = minhash.MaxRows; ; rows-- {
-		needed, _ := minhash.Reaching(rows, threshold, recall)
-		if bands = reference.Permutations / rows; needed.Bands <= bands || rows == 1 {
-			return max(bands, needed.Bands), rows
-		}
-	}
-}
 
 // runReference stands in for every stage from shingle to verify.
 func (r *run) runReference(ctx context.Context) error {
@@ -40,7 +29,7 @@ func (r *run) runReference(ctx context.Context) error {
 		if first, seen := firstWith[text.String()]; seen {
 			r.matches.Copies = append(r.matches.Copies, join.NewPair(uint32(first), uint32(i)))
 		} else if firstWith[text.String()] = i; !r.sets.TooLong(text) {
-			sets[i] = reference.Shingles(text, r.sets.Shingle)
+			sets[i] = reference.SetOf(reference.Shingles(text, r.sets.Shingle))
 		}
 	}
 	slices.Sort(r.matches.Copies)

@@ -94,6 +94,7 @@ type Stats struct {
 	TooLong  int // texts past Settings.LongestText
 	Copies   int // texts equal to an earlier one after normalisation
 	Funnel   Funnel
+	Audit    *Audit // nil unless Options.Audit is set
 	Stages   []Stage
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/neardup/neardup/internal/audit"
 	"github.com/neardup/neardup/internal/group"
 	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/minhash"
@@ -18,6 +19,7 @@ type run struct {
 	Stats
 	threshold shingle.Threshold
 	listAll   bool // even the pairs within a family
+	audited   bool
 
 	sets     *record.Sets
 	textKeys []uint32
@@ -27,6 +29,7 @@ type run struct {
 	crowd    record.Marks // records left for the exact search
 	join     *join.Join
 	matches  group.Matches
+	probe    *audit.Probe // nil unless audited
 
 	stage      string
 	stageStart time.Time
@@ -40,19 +43,19 @@ func newRun(texts Texts, opts Options) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	source := &record.Source{
-		Texts:      texts,
-		Normalize:  normalize.Options{Verbatim: opts.Verbatim, Ignore: opts.Ignore},
-		Shingle:    shingle.Spec(settings.Shingle),
-		LongestCut: settings.LongestText,
-	}
-	source.SetThreads(settings.Threads)
+	r := runWith(texts, settings, normalize.Options{Verbatim: opts.Verbatim, Ignore: opts.Ignore})
+	r.audited, r.progress = opts.Audit, opts.Progress
+	return r, nil
+}
+
+func runWith(texts Texts, s Settings, normal normalize.Options) *run {
+	source := &record.Source{Texts: texts, Normalize: normal, Shingle: shingle.Spec(s.Shingle), LongestCut: s.LongestText}
+	source.SetThreads(s.Threads)
 	return &run{
-		Stats:     Stats{Settings: settings, Records: texts.Len()},
-		threshold: shingle.Threshold(settings.Threshold),
+		Stats:     Stats{Settings: s, Records: texts.Len()},
+		threshold: shingle.Threshold(s.Threshold),
 		sets:      &record.Sets{Source: source},
-		progress:  opts.Progress,
-	}, nil
+	}
 }
 
 // begin books the time so far to the current stage, and starts another.

@@ -10,6 +10,7 @@ import (
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/minhash"
 	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/reference"
 )
 
 // Preset is a set of defaults for one kind of text.
@@ -53,6 +54,21 @@ func (s Settings) Chance(similarity float64) float64 {
 }
 
 func (s Settings) banding() minhash.Banding { return minhash.Banding{Bands: s.Bands, Rows: s.Rows} }
+
+// assumeBanding stands in for planning where no data is sampled: as many rows
+// as reach the recall within the textbook's signature. It then puts the recall
+// that the banding gives in place of the one asked for.
+func (s *Settings) assumeBanding() {
+	for rows := 16; s.Method != Exact && s.Bands == 0; rows-- {
+		if b, _ := minhash.Reaching(rows, s.Threshold, s.Recall); b.Bands*rows <= reference.Permutations || rows == 1 {
+			s.Bands, s.Rows = b.Bands, rows
+			if s.Method == Reference {
+				s.Bands = max(b.Bands, reference.Permutations/rows)
+			}
+		}
+	}
+	s.Recall = s.Chance(s.Threshold)
+}
 
 // settle fills in every default but the banding.
 func settle(texts Texts, o Options) (Settings, error) {

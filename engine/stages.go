@@ -27,11 +27,7 @@ const (
 func (r *run) plan(ctx context.Context) error {
 	r.begin("plan", 0)
 	s := &r.Settings
-	switch {
-	case s.Method == Exact, s.Bands > 0:
-	case s.Method == Reference:
-		s.Bands, s.Rows = referenceBanding(s.Threshold, s.Recall)
-	default:
+	if s.Method == MinHash && s.Bands == 0 {
 		planner, err := minhash.NewPlanner(ctx, r.sets.Source, r.threshold, s.Kernel)
 		if err != nil {
 			return err
@@ -42,7 +38,7 @@ func (r *run) plan(ctx context.Context) error {
 		}
 		s.Bands, s.Rows = plan.Bands, plan.Rows
 	}
-	s.Recall = s.Chance(s.Threshold)
+	s.assumeBanding()
 	if s.Method == MinHash {
 		r.hasher = minhash.NewHasher(s.banding(), s.Seed, s.Kernel)
 	}
@@ -74,10 +70,14 @@ func (r *run) shingle(ctx context.Context) error {
 				empty.Add(1)
 			case r.sets.TooLong(text):
 				tooLong.Add(1)
-			case len(set) > 0 && r.hasher != nil:
-				builder.Add(uint32(i), set)
 			}
 			r.textKeys[i], r.sets.Sketches[i] = collapse.Key(text), shingle.SketchOf(set)
+			if len(set) > 0 && r.hasher != nil {
+				builder.Add(uint32(i), set)
+			}
+			if len(set) > 0 && r.probe != nil {
+				r.probe.Observe(worker, uint32(i), &reader.Set, &r.sets.Sketches[i])
+			}
 		}
 		r.shards[from/size], builders[worker] = builder.Finish(), builder
 		r.advance(0.02 + 0.3*float64(to)/float64(r.Records))

@@ -70,6 +70,10 @@ func addVerdictFlags(flags *pflag.FlagSet, o *engine.Options) {
 	drops := map[string]engine.Verdict{"same": engine.Same, "similar": engine.Similar}
 	flags.Var(choice(func(s string) { o.Drop = drops[s] }, "same", "similar"), "drop",
 		"the loosest verdict that is dropped (default same)")
+	addConflictsFlag(flags, o)
+}
+
+func addConflictsFlag(flags *pflag.FlagSet, o *engine.Options) {
 	flags.Var(choice(func(s string) { o.Conflicts = engine.Switch(s) }, "on", "off"), "conflicts",
 		"never drop a match whose numbers, negations or order differ (default on; off for documents)")
 }
@@ -78,10 +82,7 @@ func addVerdictFlags(flags *pflag.FlagSet, o *engine.Options) {
 func addSearchFlags(flags *pflag.FlagSet, o *engine.Options) {
 	flags.Var(choice(func(s string) { o.Method = engine.Method(s) }, "minhash", "exact", "reference"), "method",
 		"how pairs are found (default minhash)")
-	flags.Var(positive("P", &o.Recall), "recall", "least chance of finding a pair at the threshold (default 0.999)")
-	flags.Var(positive("B", &o.Bands), "bands", "number of MinHash bands, with --rows (default planned)")
-	flags.Var(positive("R", &o.Rows), "rows", "rows in each band, with --bands")
-	flags.Uint64Var(&o.Seed, "seed", 0, "pick the hash functions by the number `N`")
+	addBandingFlags(flags, o)
 	flags.Var(flagValue{"auto|avx2|go", func(s string) error {
 		if o.Kernel = engine.Kernel(s); s == "auto" {
 			o.Kernel = ""
@@ -89,6 +90,13 @@ func addSearchFlags(flags *pflag.FlagSet, o *engine.Options) {
 		return nil
 	}}, "kernel", "instruction set; never changes the result")
 	flags.Var(positive("N", &o.Threads), "threads", "never changes the result (default all cores)")
+}
+
+func addBandingFlags(flags *pflag.FlagSet, o *engine.Options) {
+	flags.Var(positive("P", &o.Recall), "recall", "least chance of finding a pair at the threshold (default 0.999)")
+	flags.Var(positive("B", &o.Bands), "bands", "number of MinHash bands, with --rows (default planned)")
+	flags.Var(positive("R", &o.Rows), "rows", "rows in each band, with --bands")
+	flags.Uint64Var(&o.Seed, "seed", 0, "pick the hash functions by the number `N`")
 }
 
 // addInputFlags adds the flags that say how files are read.

@@ -85,4 +85,5 @@ func (j *job) commit(outputs *publish.Set, s summary) error {
 func addRunFlags(cmd *cobra.Command, j *job) {
 	cmd.Flags().StringVar(&j.summary, "summary", "", "write counts and settings to the JSON `FILE`")
 	j.addFlags(cmd)
+	cmd.Flags().BoolVar(&j.options.Audit, "audit", false, "measure the recall, by an exact search for a sample of the records")
 }

@@ -73,7 +73,7 @@ sure duplicates, and lists the doubtful ones for a person to look at.`,
 		PersistentPreRun:  func(*cobra.Command, []string) { a.started = true },
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(a.dedupCommand(), a.pairsCommand(), benchCommand())
+	root.AddCommand(a.dedupCommand(), a.pairsCommand(), compareCommand(), planCommand(), benchCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
 	}

@@ -38,6 +38,14 @@ func (j *job) sayRead(stats engine.Stats) {
 func (j *job) saySettings(stats engine.Stats) {
 	say("Settings: %s.", describeMatch(j.options, stats.Settings))
 	say("Recall: %s.", describeSearch(stats.Settings))
+	switch a := stats.Audit; {
+	case a == nil:
+	case a.Pairs == 0:
+		say("Audit: none of the %s sampled has a partner, so there was no recall to measure.", count(a.Sampled, "record"))
+	default:
+		say("Audit: the run found %s of the %s that an exact search finds for %s: recall %s, between %s and %s with 99%% confidence.",
+			number(a.Found), count(a.Pairs, "pair"), count(a.Sampled, "record"), chance(a.Recall), chance(a.Low), chance(a.High))
+	}
 }
 
 func describeMatch(o engine.Options, s engine.Settings) string {

@@ -19,6 +19,7 @@ type summary struct {
 	Malformed  int                `json:"malformed"`
 	TooLong    int                `json:"too_long"`
 	Funnel     engine.Funnel      `json:"funnel"`
+	Audit      *engine.Audit      `json:"audit,omitempty"`
 	Settings   engine.Settings    `json:"settings"`
 	Seconds    map[string]float64 `json:"seconds"`
 	PeakMemory int64              `json:"peak_memory_bytes"`
@@ -57,7 +58,7 @@ func (j *job) summarize(stats engine.Stats) summary {
 	seconds["write"] = writing.Seconds()
 	return summary{
 		Records: stats.Records, Copies: stats.Copies, Empty: stats.Empty - j.records.Malformed(), Malformed: j.records.Malformed(),
-		TooLong: stats.TooLong, Funnel: stats.Funnel, Settings: stats.Settings, Seconds: seconds, PeakMemory: memory.Peak(),
+		TooLong: stats.TooLong, Funnel: stats.Funnel, Audit: stats.Audit, Settings: stats.Settings, Seconds: seconds, PeakMemory: memory.Peak(),
 	}
 }
 

@@ -8,9 +8,9 @@ import (
 	"github.com/neardup/neardup/internal/record"
 )
 
-// longestBatched is the largest set that goes into a batch. Longer ones vary
+// LongestBatched is the largest set that goes into a batch. Longer ones vary
 // too much in size to share one, and their keys take less room than they do.
-const longestBatched = 160
+const LongestBatched = 160
 
 // Step holds one shingle of every record of a batch.
 type Step = [asm.Lanes]uint32
@@ -51,7 +51,7 @@ type shortSet struct{ record, start, size uint32 }
 func (b *Builder) Add(record uint32, set []uint64) {
 	start := len(b.hashes)
 	b.hashes = narrow(b.hashes, set)
-	if len(set) <= longestBatched {
+	if len(set) <= LongestBatched {
 		b.short = append(b.short, shortSet{record, uint32(start), uint32(len(set))})
 		return
 	}
@@ -99,7 +99,7 @@ func (b *Builder) Finish() Shard {
 }
 
 func (b *Builder) sortBySize() []shortSet {
-	var next [longestBatched + 2]uint32
+	var next [LongestBatched + 2]uint32
 	for _, set := range b.short {
 		next[set.size+1]++
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/shingle"
 )
 
@@ -22,18 +23,23 @@ const (
 	mostSets    = math.MaxUint16
 )
 
-// NewOrder returns an order that is about to count so many shingles.
-func NewOrder(shingles int) *Order {
-	return &Order{counts: memory.Make[uint16](1 << max(bits.Len(uint(min(shingles, mostCounted-1))), 7))}
-}
-
-// Count adds one set to the sample.
-func (o *Order) Count(set []uint64) {
-	o.sets++
-	for _, h := range set {
-		count := &o.counts[h&uint64(len(o.counts)-1)]
-		*count = min(*count, math.MaxUint16-1) + 1
+// NewOrder counts a sample of n sets.
+func NewOrder(n int, set func(i int) []uint64) *Order {
+	var sample [][]uint64
+	shingles := 0
+	for _, i := range record.Sample(n, mostSets, 0) {
+		sample = append(sample, set(int(i)))
+		shingles += len(set(int(i)))
 	}
+	o := &Order{counts: memory.Make[uint16](1 << max(bits.Len(uint(min(shingles, mostCounted-1))), 7))}
+	for i := 0; i < len(sample); i += shingles/mostCounted + 1 {
+		o.sets++
+		for _, h := range sample[i] {
+			count := &o.counts[h&uint64(len(o.counts)-1)]
+			*count = min(*count, math.MaxUint16-1) + 1
+		}
+	}
+	return o
 }
 
 // Prefix returns the first tokens of a set, in the memory of buf.
@@ -41,7 +47,7 @@ func (o *Order) Prefix(buf []Token, set []uint64, t shingle.Threshold) []Token {
 	tokens := memory.Resize(buf, len(set))
 	for i, h := range set {
 		// The sets that were counted must not rank their own shingles as commoner than unseen ones.
-		tokens[i] = Token(max(o.counts[h&uint64(len(o.counts)-1)], 1))<<48 | Token(h>>16)
+		tokens[i] = Token(max(o.counts[h&uint64(len(o.counts)-1)], 1))<<48 | Unranked(h)
 	}
 	slices.Sort(tokens)
 	return tokens[:length(len(set), t)]

@@ -19,11 +19,8 @@ import (
 // Token is a shingle as a sort key: how common it is, then 48 bits of its hash.
 type Token uint64
 
-// Key is the token's key in a join table.
-func (t Token) Key() uint32 { return Key(uint64(t) << 16) }
-
-// Key is the key of a shingle's token.
-func Key(hash uint64) uint32 { return uint32(hash>>32) &^ join.Passive }
+// Unranked is the part of a shingle's token that does not depend on the order.
+func Unranked(hash uint64) Token { return Token(hash >> 16) }
 
 // Prefixes holds the prefixes of some records.
 type Prefixes struct {
@@ -42,18 +39,12 @@ func Of(ctx context.Context, sets *record.Sets, members record.Marks, t shingle.
 	}
 	p := &Prefixes{Subset: members.Subset(), sets: sets, threshold: t}
 	p.starts = memory.Make[int](len(p.Records) + 1)
-	shingles := 0
 	for slot, i := range p.Records {
-		size := int(sets.Sketches[i].Size)
-		p.starts[slot+1] = p.starts[slot] + length(size, t)
-		shingles += size
+		p.starts[slot+1] = p.starts[slot] + length(int(sets.Sketches[i].Size), t)
 	}
 	p.tokens = memory.Make[Token](p.starts[len(p.Records)])
 
-	order := NewOrder(shingles)
-	for _, slot := range record.Sample(len(p.Records), min(len(p.Records)*mostCounted/max(shingles, 1)+1, mostSets), 0) {
-		order.Count(sets.Set(p.Records[slot]))
-	}
+	order := NewOrder(len(p.Records), func(slot int) []uint64 { return sets.Set(p.Records[slot]) })
 	moves := order.sketchBits()
 	return p, parallel.Ranges(ctx, sets.Threads(), len(p.Records), record.TaskSize(len(p.Records)), func(_, from, to int) error {
 		var tokens []Token
@@ -94,7 +85,7 @@ func (p *Prefixes) Table(ctx context.Context) (*join.Table, error) {
 			n := int(p.sets.Sketches[i].Size)
 			lastActive := n - p.threshold.LeastOverlap(n, n)
 			for position, token := range p.tokens[p.starts[slot]:p.starts[slot+1]] {
-				key := token.Key()
+				key := uint32(token>>16) &^ join.Passive
 				if position > lastActive {
 					key |= join.Passive
 				}

@@ -36,7 +36,7 @@ type Pair struct {
 
 // Shingles returns every run of K characters or words in a text, or the whole
 // text if it is shorter.
-func Shingles(text normalize.Text, spec shingle.Spec) Set {
+func Shingles(text normalize.Text, spec shingle.Spec) (shingles []string) {
 	var tokens []string
 	for i := 0; i < len(text); {
 		end := i + 1
@@ -52,9 +52,18 @@ func Shingles(text normalize.Text, spec shingle.Spec) Set {
 	if spec.Words {
 		separator = " "
 	}
-	set, k := Set{}, min(spec.K, len(tokens))
+	k := min(spec.K, len(tokens))
 	for i := 0; k > 0 && i+k <= len(tokens); i++ {
-		set[strings.Join(tokens[i:i+k], separator)] = struct{}{}
+		shingles = append(shingles, strings.Join(tokens[i:i+k], separator))
+	}
+	return shingles
+}
+
+// SetOf drops the order and the repeats.
+func SetOf(shingles []string) Set {
+	set := Set{}
+	for _, s := range shingles {
+		set[s] = struct{}{}
 	}
 	return set
 }

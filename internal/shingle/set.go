@@ -50,6 +50,9 @@ func (s *Set) Load(hashes []uint64) []uint64 {
 	return s.members
 }
 
+// Members returns what Load did.
+func (s *Set) Members() []uint64 { return s.members }
+
 // Overlap counts the members of other that are in the set. It gives up, with a
 // count below least, once least is out of reach.
 func (s *Set) Overlap(other []uint64, least int) int {

@@ -1,0 +1,173 @@
+// Package audit measures a run's recall. It finds every partner of a sample of
+// the records, exactly, and counts how many of them the run found too.
+package audit
+
+import (
+	"context"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/prefix"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/shingle"
+)
+
+// The sample is as large as it can be without slowing the run much.
+const (
+	leastSampled     = 32
+	checksPerRecord  = 40
+	leastCheckBudget = 50e6
+)
+
+// Probe is an index of the sample's prefixes, which every record is shown to.
+type Probe struct {
+	threshold shingle.Threshold
+	records   int
+	sample    []sampled
+	order     *prefix.Order
+	starts    []uint32 // of the postings under each slot
+	postings  []posting
+	observers []observer // by worker
+}
+
+type sampled struct {
+	record uint32
+	set    []uint64
+	tokens []prefix.Token
+}
+
+type posting struct {
+	sketch       shingle.Sketch
+	sample, left uint32
+}
+
+type observer struct {
+	tokens   []prefix.Token
+	verified []uint32 // by sample: the last record compared with it, plus one
+	partners []partner
+}
+
+type partner struct{ sample, record uint32 }
+
+// NewProbe draws the sample.
+func NewProbe(ctx context.Context, source *record.Source, t shingle.Threshold, seed uint64) (*Probe, error) {
+	n, threads := source.Len(), source.Threads()
+	p := &Probe{threshold: t, records: n, observers: make([]observer, threads)}
+	for _, i := range record.Sample(n, min(max(n/100, 2000), 20_000), seed) {
+		p.sample = append(p.sample, sampled{record: i})
+	}
+	err := parallel.Ranges(ctx, threads, len(p.sample), 64, func(worker, from, to int) error {
+		for i := from; i < to; i++ {
+			_, set, _ := source.Reader(worker).Shingles(int(p.sample[i].record)) // the full pass names a bad text
+			p.sample[i].set = slices.Clone(set)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	p.order = prefix.NewOrder(len(p.sample), func(i int) []uint64 { return p.sample[i].set })
+	err = parallel.Ranges(ctx, threads, len(p.sample), 64, func(_, from, to int) error {
+		for i := from; i < to; i++ {
+			p.sample[i].tokens = p.order.Prefix(nil, p.sample[i].set, t)
+		}
+		return nil
+	})
+	p.trimToBudget(seed)
+	p.index()
+	return p, err
+}
+
+// trimToBudget keeps a random part of the sample: small where prefixes are common.
+func (p *Probe) trimToBudget(seed uint64) {
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(p.sample), func(i, j int) { p.sample[i], p.sample[j] = p.sample[j], p.sample[i] })
+	holders := map[prefix.Token]int{}
+	for _, s := range p.sample {
+		for _, token := range s.tokens {
+			holders[token]++
+		}
+	}
+	budget := max(checksPerRecord*p.records, leastCheckBudget)
+	for i, s := range p.sample {
+		for _, token := range s.tokens {
+			budget -= (holders[token] - 1) * p.records / len(p.sample)
+		}
+		if budget < 0 && i >= leastSampled {
+			p.sample = p.sample[:i]
+			return
+		}
+	}
+}
+
+func (p *Probe) slot(token prefix.Token) int { return int(token) & (len(p.starts) - 2) }
+
+func (p *Probe) index() {
+	total := 0
+	for _, s := range p.sample {
+		total += len(s.tokens)
+	}
+	p.starts, p.postings = make([]uint32, 4<<bits.Len(uint(total))+1), make([]posting, total)
+	for _, s := range p.sample {
+		for _, token := range s.tokens {
+			p.starts[p.slot(token)]++
+		}
+	}
+	for i := 1; i < len(p.starts); i++ {
+		p.starts[i] += p.starts[i-1]
+	}
+	for i, s := range p.sample {
+		sketch := shingle.SketchOf(s.set)
+		for position, token := range s.tokens {
+			start := &p.starts[p.slot(token)]
+			*start--
+			p.postings[*start] = posting{sketch, uint32(i), uint32(len(s.set) - position)}
+		}
+	}
+}
+
+// Observe notes which of the sample match record i, whose shingles are in set.
+func (p *Probe) Observe(worker int, i uint32, set *shingle.Set, sketch *shingle.Sketch) {
+	const worthSorting = 256 // checks; with fewer, finding the record's own prefix costs more than it saves
+	o, members := &p.observers[worker], set.Members()
+	tokens, checks := slices.Grow(o.tokens[:0], len(members))[:len(members)], 0
+	n := 0
+	for _, h := range members {
+		tokens[n] = prefix.Unranked(h)
+		slot := p.slot(tokens[n])
+		listed := int(p.starts[slot+1] - p.starts[slot])
+		checks += listed
+		n += min(listed, 1)
+	}
+	if tokens = tokens[:n]; checks >= worthSorting {
+		tokens = p.order.Prefix(tokens, members, p.threshold)
+	}
+	o.tokens = tokens
+
+	share := p.threshold.DifferingShare()
+	for _, token := range tokens {
+		slot := p.slot(token)
+		postings := p.postings[p.starts[slot]:p.starts[slot+1]]
+		for k := range postings {
+			other := &postings[k]
+			sizes := int(sketch.Size + other.sketch.Size)
+			if float64(sizes-2*min(int(other.left), len(members), sketch.MostShared(&other.sketch))) <= share*float64(sizes) {
+				p.verify(o, i, set, other.sample)
+			}
+		}
+	}
+}
+
+func (p *Probe) verify(o *observer, i uint32, set *shingle.Set, sample uint32) {
+	if o.verified == nil {
+		o.verified = make([]uint32, len(p.sample))
+	}
+	if o.verified[sample] == i+1 || p.sample[sample].record == i {
+		return
+	}
+	o.verified[sample] = i + 1
+	if _, ok := set.Match(p.sample[sample].set, p.threshold); ok {
+		o.partners = append(o.partners, partner{sample, i})
+	}
+}

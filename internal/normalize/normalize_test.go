@@ -1,0 +1,141 @@
+package normalize
+
+import (
+	"encoding/json"
+	"errors"
+	"regexp"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/neardup/neardup/internal/shared"
+)
+
+func normal(t testing.TB, n *Normalizer, s string) string {
+	t.Helper()
+	text, err := n.Text(nil, s)
+	if err != nil {
+		t.Fatalf("%q: %v", s, err)
+	}
+	return text.String()
+}
+
+func TestSpellingsMerge(t *testing.T) {
+	n := New(Options{})
+	for want, spellings := range map[string][]string{
+		"vip会员怎么续费":       {"ＶＩＰ 会员，怎么续费？", "Vip会员\u200b怎么续费！！", "「vip」会员怎么续费……"},
+		"长江有多长":           {"⻓江有多⻓", "《长江》有多长？"},
+		"first class fee": {"First  class, fee?", "ﬁrst\tclass fee."},
+		"1+2=3对吗":         {"1 + 2 = 3 对吗", "１＋２＝３，对吗"},
+		"1,2,3怎么读":        {"1，2，3怎么读", "1, 2, 3 怎么读"},
+		"月薪3万够吗":          {"月薪 3 万够吗"},
+		"下列正确的是":          {"下列正确的是（ ）。", "下列正确的是()"},
+		"qq怎么登录":          {"QQ怎么登录"},
+		"iphone13pro":     {"iPhone 13 Pro"},
+		"a是什么":            {"“A”是什么", "'a'是什么"},
+		"é":               {"E\u0301"},
+		"":                {" \t", "\u200b\ufeff"},
+	} {
+		for _, s := range spellings {
+			if got := normal(t, n, s); got != want {
+				t.Errorf("%q became %q, want %q", s, got, want)
+			}
+		}
+	}
+}
+
+func TestValuesStayApart(t *testing.T) {
+	n := New(Options{})
+	for _, texts := range [][]string{
+		{"税率是.5吗", "税率是5吗", "税率是-5吗", "税率是5%吗", "税率是5‰吗"},
+		{"1. 5+3=?", "1.5+3=?", "15+3=?", "1 5+3=?"},
+		{"0.333…等于多少", "0.333等于多少"},
+		{"求y'的值", "求y''的值", "求y的值"},
+		{"n!是多少", "n!!是多少", "n是多少"},
+		{"a!=b吗", "a=b吗"},
+		{"(a+b)*c", "a+b*c"},
+		{"区间(0,1]", "区间[0,1)"},
+		{"a:b是什么", "a,b是什么", "a b是什么", "ab是什么"},
+		{"AaBb自交", "AABb自交", "AABB自交", "aabb自交"},
+		{"Co是什么", "CO是什么"},
+		{"5mPa是多大", "5MPa是多大"},
+		{"Δ表示什么", "δ表示什么"},
+		{".NET好学吗", "NET好学吗"},
+		{"“；”怎么用", "“：”怎么用", "怎么用"},
+		{"？是什么符号", "！是什么符号"},
+		{";-)", ":-)"},
+		{"十、五", "十五"},
+		{"we're here", "were here"},
+		{"print()", "print"},
+		{"ab\x1fc", "a\x1fbc"},
+	} {
+		seen := map[string]string{}
+		for _, s := range texts {
+			if other, merged := seen[normal(t, n, s)]; merged {
+				t.Errorf("%q and %q were merged", other, s)
+			}
+			seen[normal(t, n, s)] = s
+		}
+	}
+}
+
+func TestSharedSpellingCases(t *testing.T) {
+	shared.Require(t)
+	lines, err := shared.Lines("cases/spelling.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	n := New(Options{})
+	for _, line := range lines {
+		var c struct {
+			A, B, Why string
+			Same      bool
+		}
+		if err := json.Unmarshal([]byte(line), &c); err != nil {
+			t.Fatal(err)
+		}
+		if a, b := normal(t, n, c.A), normal(t, n, c.B); (a == b) != c.Same {
+			t.Errorf("%s: got %q and %q", c.Why, a, b)
+		}
+	}
+}
+
+func TestIgnoreComesFirst(t *testing.T) {
+	n := New(Options{Ignore: []*regexp.Regexp{regexp.MustCompile(`^\d+[.、]`), regexp.MustCompile(`Choose one:`)}})
+	if got := normal(t, n, "12、Choose one: Why?"); got != "why" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestEveryCodePointDecodes(t *testing.T) {
+	verbatim, folding := New(Options{Verbatim: true}), New(Options{})
+	for r := range rune(0x21000) {
+		if s := string(r); normal(t, verbatim, s) != s || !utf8.ValidString(normal(t, folding, s)) {
+			t.Fatalf("%U was changed or broken", r)
+		}
+	}
+}
+
+func FuzzText(f *testing.F) {
+	for _, s := range []string{"", "f'(x) = 5! , .5", "“a”，Ｂ…ﬃ", "\xe4\xb8", "\xe4\xb8a", "e\u0301 Aa 5mW"} {
+		f.Add(s)
+	}
+	n := New(Options{})
+	digits := func(s string) (n int) {
+		for _, r := range s {
+			if unicode.IsDigit(r) {
+				n++
+			}
+		}
+		return n
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		text, err := n.Text(nil, s)
+		if errors.Is(err, ErrInvalidUTF8) == utf8.ValidString(s) {
+			t.Fatalf("%q: %v", s, err)
+		}
+		if err == nil && digits(text.String()) != digits(s) {
+			t.Fatalf("%q lost a digit in %q", s, text)
+		}
+	})
+}
