@@ -33,8 +33,8 @@ func (c choice) all() []int {
 
 // position returns the index that a flag's value means, if it is a number.
 func position(value string) (index int, ok bool) {
-	n, err := strconv.ParseUint(value, 10, 16)
-	return int(n) - 1, err == nil && n > 0
+	n, err := strconv.Atoi(value)
+	return n - 1, err == nil && 0 < n && n <= maxColumns
 }
 
 // choose applies --text and --id, or finds the text by its name.

@@ -44,11 +44,21 @@ func (s *rowScanner) scan(from int) (end int, err error) {
 			if i := bytes.IndexByte(s.data[at:end], s.separator); i >= 0 {
 				stop = at + i
 			}
-			s.cells = append(s.cells, cell{at, stop, false})
+			s.add(cell{at, stop, false})
 		}
 		at = stop + 1
 	}
 	return end, nil
+}
+
+// add makes one cell of all that are past the last column anyone can name, so
+// that a row of nothing but separators takes little memory.
+func (s *rowScanner) add(c cell) {
+	if len(s.cells) <= maxColumns {
+		s.cells = append(s.cells, c)
+	} else {
+		s.cells[maxColumns].to, s.cells[maxColumns].quoted = c.to, false
+	}
 }
 
 // scanQuoted adds the field whose quote is at open and returns its end, or
@@ -59,7 +69,7 @@ func (s *rowScanner) scanQuoted(row, open, lineStop int) (stop int, err error) {
 		stop = skipSpaces(s.data, shut+1)
 		ends := stop == len(s.data) || s.data[stop] == s.separator || s.data[stop] == '\n' || s.data[stop] == '\r'
 		if ends && (shut < lineStop || !s.wholeTSVRows(row, shut)) {
-			s.cells = append(s.cells, cell{open + 1, shut, true})
+			s.add(cell{open + 1, shut, true})
 			return stop, nil
 		}
 	}

@@ -13,6 +13,7 @@ import (
 // The limits on input, as docs/files.md states them.
 const (
 	maxRecordBytes = 128 << 20
+	maxColumns     = 16_384
 	maxNesting     = 1000
 	// An archive may unpack to either of these, whichever is more.
 	maxUnpackedBytes = 512 << 20
@@ -94,4 +95,6 @@ func quote(s string) string {
 }
 
 // excerpt returns enough of a value to serve as a name or a sample.
-func excerpt(value []byte) string { return string(value[:min(len(value), 1000)]) }
+func excerpt(value []byte) string { return string(value[:min(len(value), excerptBytes)]) }
+
+const excerptBytes = 1000

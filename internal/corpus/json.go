@@ -42,7 +42,10 @@ func readJSON(ctx context.Context, f *file, opts Options) error {
 	opts.Text = slices.Clone(opts.Text)
 	ask := func(want *string) {
 		if _, isPosition := position(*want); *want != "" && !isPosition && named(columns, *want) == nil {
-			if *want = dotted(*want); named(columns, *want) == nil {
+			if path := dotted(*want); path != "" {
+				*want = path
+			}
+			if named(columns, *want) == nil {
 				columns = append(columns, column{name: *want, nested: true})
 			}
 		}

@@ -153,14 +153,17 @@ func jsonColumns(records [][]byte) []column {
 		visit       func(path string, depth int, value []byte)
 	)
 	visit = func(path string, depth int, value []byte) {
-		if depth > deepest || depth > 1 && len(nested) >= mostNested {
+		if depth > deepest || depth > 1 && len(nested) >= mostNested || len(top) >= maxColumns {
 			return
 		}
 		if !seen[path] && (depth > 0 || value[0] == '"') {
 			seen[path] = true
-			c := column{path, excerpt(p.text(value)), depth > 1}
+			c := column{path, excerpt(value), depth > 1}
+			if len(value) <= excerptBytes {
+				c.sample = string(p.text(value))
+			}
 			if depth == 0 && c.sample == "" {
-				c.sample = " "
+				c.sample = `""` // a column without name or sample counts as absent
 			}
 			if c.nested {
 				nested = append(nested, c)
@@ -168,7 +171,7 @@ func jsonColumns(records [][]byte) []column {
 				top = append(top, c)
 			}
 		}
-		if isContainer(value) {
+		if isContainer(value) && (depth == 0 || len(value) <= batchBytes) {
 			if depth > 0 {
 				path += "."
 			}
