@@ -1,0 +1,106 @@
+// Package companion keeps, beside a report, what the report cannot be trusted
+// to: the full texts, and the settings of the run.
+//
+// The file is JSON Lines: a header, an array for each row of the report, and
+// then a note for each import from a spreadsheet.
+//
+//	{"version":1,"rows":2,"command":["dedup","pool.txt","-o","clean.txt"],…}
+//	["3","1","same",1,"dropped","花呗怎么还"]
+//	["4","1","similar",0.75,"held","花呗怎么还款","花呗怎么还"]
+//	{"sheet_hash":"8120…","judgements":{"1":"different"}}
+//
+// A row is the id, the match's id, the verdict, the similarity, what became of
+// the record, its text, and the match's text unless that is the same.
+package companion
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/report"
+)
+
+const version = 1
+
+// Header describes the run.
+type Header struct {
+	Command   []string `json:"command"`   // dedup's arguments, without the program name and without --decisions
+	Directory string   `json:"directory"` // where it ran
+	Decisions string   `json:"decisions"` // the --decisions path as given, or ""
+	Records   int      `json:"records"`
+	Preset    string   `json:"preset"`
+	Shingle   string   `json:"shingle"`
+	Threshold float64  `json:"threshold"`
+	Verbatim  bool     `json:"verbatim"`
+	Ignore    []string `json:"ignore,omitempty"`
+	// ReportHash is the xxhash of the report as it was written. It spares the
+	// next run from searching an untouched report for decisions.
+	ReportHash uint64 `json:"report_hash,string"`
+}
+
+type firstLine struct {
+	Version int `json:"version"`
+	Rows    int `json:"rows"`
+	Header
+}
+
+// Row is a row of the report, with its texts in full and as they were read.
+type Row struct {
+	ID, MatchID     string
+	Verdict         string // same, reworded, similar, conflict or none
+	Dropped         bool
+	Decided         bool // dropped by a person's decision, so the report says "same" already
+	Similarity      float64
+	Text, MatchText string
+}
+
+// Decision applies a judgement to the row. A is the match, and B the record.
+func (r *Row) Decision(j decision.Judgement) decision.Decision {
+	d := decision.Decision{A: r.MatchText, B: r.Text, Judgement: j}
+	if j == decision.Same && r.Verdict != "same" {
+		d.Keep = decision.KeepA
+	}
+	return d
+}
+
+// File is a whole companion.
+type File struct {
+	Header
+	Rows    []Row
+	Imports []Import
+	Path    string
+	Written time.Time // by dedup; an import does not change it
+}
+
+// PathOf names the companion that is written with a report.
+func PathOf(reportPath string) string { return reportPath + ".neardup" }
+
+// OtherFormats lists the names that a report gets if saved in another format.
+func OtherFormats(reportPath string) (paths []string) {
+	extension := filepath.Ext(reportPath)
+	for _, format := range [...]report.Format{report.CSV, report.TSV, report.JSONL, report.XLSX} {
+		if other := "." + string(format); other != extension {
+			paths = append(paths, strings.TrimSuffix(reportPath, extension)+other)
+		}
+	}
+	return paths
+}
+
+// Find returns the path of the report's own companion, or else of the latest
+// one written with a report of that name in another format. The info is nil if
+// there is none.
+func Find(reportPath string) (path string, info os.FileInfo) {
+	path = PathOf(reportPath)
+	if info, err := os.Stat(path); err == nil {
+		return path, info
+	}
+	for _, other := range OtherFormats(reportPath) {
+		if found, err := os.Stat(PathOf(other)); err == nil && (info == nil || found.ModTime().After(info.ModTime())) {
+			path, info = PathOf(other), found
+		}
+	}
+	return path, info
+}

@@ -1,0 +1,106 @@
+package companion
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/neardup/neardup/internal/jsonl"
+)
+
+// Read loads the companion that Find gives for a report.
+func Read(ctx context.Context, reportPath string, threads int) (*File, error) {
+	path, info := Find(reportPath)
+	if info == nil {
+		return nil, fmt.Errorf("cannot find %s, which holds the full texts of the report; put the report back beside it under its first name, or run dedup again", path)
+	}
+	data, err := jsonl.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	line, data, _ := strings.Cut(data, "\n")
+	first, err := parseFirst(path, []byte(line))
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Header: first.Header, Path: path, Written: info.ModTime()}
+	f.Rows, err = jsonl.Parse(ctx, data, threads, func(i int, line string, r *Row) error {
+		if i < first.Rows && !r.parse(line) {
+			return damaged(path, i+2)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(f.Rows) < first.Rows {
+		return nil, damaged(path, len(f.Rows)+2)
+	}
+	f.Imports, f.Rows = parseImports(data, len(f.Rows)-first.Rows), f.Rows[:first.Rows]
+	return f, nil
+}
+
+// ReadHeader reads no more than the header of the companion at path.
+func ReadHeader(path string) (Header, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return Header{}, err
+	}
+	defer f.Close()
+	line, err := bufio.NewReader(f).ReadBytes('\n')
+	if err != nil && !errors.Is(err, io.EOF) {
+		return Header{}, err
+	}
+	first, err := parseFirst(path, line)
+	return first.Header, err
+}
+
+func damaged(path string, line int) error {
+	return fmt.Errorf("%s, line %d: the file is cut short or damaged; copy it again, or run dedup again", path, line)
+}
+
+func parseFirst(path string, line []byte) (first firstLine, err error) {
+	switch err = json.Unmarshal(line, &first); {
+	case first.Version > version:
+		return first, fmt.Errorf("%s has version %d, and needs a newer neardup", path, first.Version)
+	case err != nil || first.Version < 1 || first.Rows < 0:
+		return first, damaged(path, 1)
+	}
+	return first, nil
+}
+
+func (r *Row) parse(line string) bool {
+	s := jsonl.Scan(line)
+	r.ID, r.MatchID, r.Verdict, r.Similarity = s.Text("["), s.Text(","), s.Text(","), s.Number(",")
+	r.Decided = s.Skip(decided)
+	if r.Dropped = r.Decided || s.Skip(dropped); !r.Dropped {
+		s.Expect(held)
+	}
+	r.Text = s.Text(",")
+	if r.MatchText = r.Text; s.Skip(",") {
+		r.MatchText = s.Text("")
+	}
+	s.Expect("]")
+	return s.Done()
+}
+
+// parseImports reads the last n lines of data, and passes over torn ones.
+func parseImports(data string, n int) (imports []Import) {
+	from := len(strings.TrimSuffix(data, "\n"))
+	for range n {
+		from = strings.LastIndexByte(data[:from], '\n')
+	}
+	for line := range strings.Lines(data[from+min(n, 1):]) {
+		var imported Import
+		if json.Unmarshal([]byte(line), &imported) == nil {
+			imports = append(imports, imported)
+		}
+	}
+	return imports
+}

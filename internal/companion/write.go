@@ -1,0 +1,103 @@
+package companion
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/segmentio/asm/utf8"
+
+	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/jsonl"
+	"github.com/neardup/neardup/internal/parallel"
+)
+
+// What became of a record, as it stands in a row.
+const (
+	held    = `,"held"`
+	dropped = `,"dropped"`
+	decided = `,"decided"`
+)
+
+// Write renders n rows on all threads. It calls row once for each i,
+// concurrently, with worker below threads, and is done with the row's strings
+// before that worker's next call.
+func Write(ctx context.Context, w io.Writer, h Header, threads, n int, row func(worker, i int) Row) error {
+	const rowsPerPiece = 2048
+	first, err := json.Marshal(firstLine{version, n, h}, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return err
+	}
+	return parallel.Write(ctx, threads, n/rowsPerPiece+1, w, func(worker, piece int, buf []byte) ([]byte, error) {
+		if piece == 0 {
+			buf = append(append(buf, first...), '\n')
+		}
+		for i := piece * rowsPerPiece; i < min(n, (piece+1)*rowsPerPiece); i++ {
+			r := row(worker, i)
+			buf = r.appendLine(buf)
+		}
+		if !utf8.Valid(buf) { // an id may hold a file's name
+			buf = bytes.ToValidUTF8(buf, []byte("\ufffd"))
+		}
+		return buf, nil
+	})
+}
+
+func (r *Row) appendLine(dst []byte) []byte {
+	dst = jsonl.AppendString(append(dst, '['), r.ID)
+	dst = jsonl.AppendString(append(dst, ','), r.MatchID)
+	dst = jsonl.AppendString(append(dst, ','), r.Verdict)
+	if dst = append(dst, ','); r.Similarity == 1 { // by far the commonest
+		dst = append(dst, '1')
+	} else {
+		dst = strconv.AppendFloat(dst, r.Similarity, 'f', -1, 64)
+	}
+	switch {
+	case r.Decided:
+		dst = append(dst, decided...)
+	case r.Dropped:
+		dst = append(dst, dropped...)
+	default:
+		dst = append(dst, held...)
+	}
+	dst = jsonl.AppendString(append(dst, ','), r.Text)
+	if r.MatchText != r.Text {
+		dst = jsonl.AppendString(append(dst, ','), r.MatchText)
+	}
+	return append(dst, "]\n"...)
+}
+
+// Import notes that a sheet's decisions are safe in a decisions file.
+type Import struct {
+	SheetHash  uint64                     `json:"sheet_hash,string"` // xxhash
+	Encoding   string                     `json:"encoding,omitempty"`
+	Judgements map[int]decision.Judgement `json:"judgements"` // by index into Rows
+}
+
+// Note adds an import to the file. A note that a crash loses does no harm: the
+// next run asks for the import again, and that adds nothing.
+func (f *File) Note(imported Import) error {
+	line, err := json.Marshal(imported, json.Deterministic(true))
+	if err != nil {
+		return err
+	}
+	out, err := os.OpenFile(f.Path, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	if info, err := out.Stat(); err != nil || !info.ModTime().Equal(f.Written) {
+		return cmp.Or(err, out.Close(), fmt.Errorf("%s changed during the import; import again", f.Path))
+	}
+	// The first line break parts the note from a torn one.
+	_, err = fmt.Fprintf(out, "\n%s\n", line)
+	err = cmp.Or(err, out.Close())
+	_ = os.Chtimes(f.Path, time.Time{}, f.Written) // only its owner may
+	return err
+}

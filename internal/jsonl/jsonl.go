@@ -1,0 +1,101 @@
+// Package jsonl writes and reads lines of JSON whose layout is known in advance.
+// The general library visits every character and copies every string, which
+// takes several times as long; here it is called only for strings with escapes.
+package jsonl
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// AppendString appends s, which should be valid UTF-8, in quotes.
+func AppendString(dst []byte, s string) []byte {
+	if plainPrefix(s) == len(s) {
+		return append(append(append(dst, '"'), s...), '"')
+	}
+	dst, _ = jsontext.AppendQuote(dst, s) // the only error says that U+FFFD was written
+	return dst
+}
+
+// plainPrefix counts the bytes before the first quote, backslash or control.
+func plainPrefix(s string) int {
+	const ones = 0x0101010101010101
+	rest := bytesOf(s)
+	for ; len(rest) >= 8; rest = rest[8:] {
+		// Subtracting sets the top bit of a byte that was smaller. Flipping
+		// bit 1 moves the quote next to the controls, so one test finds both.
+		x := binary.LittleEndian.Uint64(rest)
+		if found := ((x ^ 2*ones - 0x21*ones) | (x ^ '\\'*ones - ones)) &^ x & (0x80 * ones); found != 0 {
+			return len(s) - len(rest) + bits.TrailingZeros64(found)/8
+		}
+	}
+	for len(rest) > 0 && rest[0] >= ' ' && rest[0] != '"' && rest[0] != '\\' {
+		rest = rest[1:]
+	}
+	return len(s) - len(rest)
+}
+
+func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// A Scanner takes a line apart from the left. It allows no white space, and
+// leaves it to the caller to check that the line is UTF-8.
+type Scanner struct {
+	rest   string
+	failed bool
+}
+
+// Scan starts on a line without its ending.
+func Scan(line string) Scanner { return Scanner{rest: line} }
+
+// Done reports whether all of the line was read, and was as expected.
+func (s *Scanner) Done() bool { return s.rest == "" && !s.failed }
+
+// Skip steps over literal if it comes next.
+func (s *Scanner) Skip(literal string) (found bool) {
+	s.rest, found = strings.CutPrefix(s.rest, literal)
+	return found
+}
+
+// Expect steps over literal, which must come next.
+func (s *Scanner) Expect(literal string) {
+	if !s.Skip(literal) {
+		s.failed = true
+	}
+}
+
+// Text reads the string that follows before. Unless it has escapes, it is a
+// part of the line.
+func (s *Scanner) Text(before string) string {
+	if s.Expect(before); s.failed || !strings.HasPrefix(s.rest, `"`) {
+		s.failed = true
+		return ""
+	}
+	end, escaped := 1+plainPrefix(s.rest[1:]), false
+	for ; end+1 < len(s.rest) && s.rest[end] == '\\'; escaped = true {
+		end += 2 + plainPrefix(s.rest[end+2:])
+	}
+	if s.failed = end == len(s.rest) || s.rest[end] != '"'; s.failed {
+		return ""
+	}
+	quoted := s.rest[:end+1]
+	if s.rest = s.rest[end+1:]; !escaped {
+		return quoted[1:end]
+	}
+	text, err := jsontext.AppendUnquote(make([]byte, 0, end), quoted)
+	s.failed = err != nil
+	return unsafe.String(unsafe.SliceData(text), len(text))
+}
+
+// Number reads the number that follows before and ends at a comma.
+func (s *Scanner) Number(before string) float64 {
+	s.Expect(before)
+	end := max(0, strings.IndexByte(s.rest, ','))
+	number, err := strconv.ParseFloat(s.rest[:end], 64)
+	s.rest, s.failed = s.rest[end:], s.failed || err != nil
+	return number
+}
