@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/segmentio/asm/utf8"
 )
 
 // AppendString appends s, which should be valid UTF-8, in quotes.
@@ -42,15 +43,14 @@ func plainPrefix(s string) int {
 
 func bytesOf(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
-// A Scanner takes a line apart from the left. It allows no white space, and
-// leaves it to the caller to check that the line is UTF-8.
+// A Scanner takes a line apart from the left. It allows no white space.
 type Scanner struct {
 	rest   string
 	failed bool
 }
 
 // Scan starts on a line without its ending.
-func Scan(line string) Scanner { return Scanner{rest: line} }
+func Scan(line string) Scanner { return Scanner{line, !utf8.Valid(bytesOf(line))} }
 
 // Done reports whether all of the line was read, and was as expected.
 func (s *Scanner) Done() bool { return s.rest == "" && !s.failed }
