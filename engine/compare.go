@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -26,9 +27,10 @@ type Comparison struct {
 	Reason     string  // for the verdict, in plain English
 }
 
-// Compare judges one pair as [Dedup] would. Unless the options name a preset,
+// Compare judges one pair as [Dedup] would without decisions. Unless the options name a preset,
 // it is chosen by the longer text.
 func Compare(a, b string, opts Options) (*Comparison, error) {
+	opts.Against, opts.Priority = nil, nil
 	r, err := newRun(Slice{a, b}, opts)
 	if err != nil {
 		return nil, err
@@ -40,16 +42,18 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 		hasher = minhash.NewHasher(r.Settings.banding(), opts.Seed, r.Settings.Kernel)
 	}
 	var (
-		texts      [2]normalize.Text
-		shingles   [2][]string
-		sets       [2]reference.Set
-		signatures [2][]uint32
+		texts, wordings [2]normalize.Text
+		shingles        [2][]string
+		sets            [2]reference.Set
+		signatures      [2][]uint32
 	)
 	for i := range texts {
 		text, set, err := r.sets.Reader(0).Shingles(i)
 		if err != nil {
-			return nil, err
+			return nil, &TextError{Index: i, Err: errors.Unwrap(err)}
 		}
+		wording, _ := r.sets.Reader(0).Reword(text)
+		wordings[i] = slices.Clone(wording)
 		texts[i], shingles[i] = slices.Clone(text), reference.Shingles(text, r.sets.Shingle)
 		if sets[i] = reference.SetOf(shingles[i]); len(set) > 0 {
 			signatures[i] = hasher.Signature(set)
@@ -66,7 +70,7 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 		}
 	}
 	c.Estimate, c.Chance = float64(agreeing)/float64(hasher.Bands*hasher.Rows), r.Settings.Chance(c.Similarity)
-	c.Verdict, c.Reason = c.judge(texts[0], texts[1])
+	c.Verdict, c.Reason = c.judge(texts[0], texts[1], wordings)
 	return c, nil
 }
 
@@ -84,12 +88,14 @@ func divide(shingles []string, other reference.Set) (in, out []string) {
 	return in, out
 }
 
-func (c *Comparison) judge(a, b normalize.Text) (_ Verdict, reason string) {
+func (c *Comparison) judge(a, b normalize.Text, wordings [2]normalize.Text) (_ Verdict, reason string) {
 	switch {
 	case len(a) == 0 || len(b) == 0:
 		return NoMatch, "an empty text matches nothing"
 	case c.A == c.B:
 		return Same, "the texts are equal as they are compared"
+	case slices.Equal(wordings[0], wordings[1]):
+		return Reworded, "the wording rules turn both into " + wordings[0].String()
 	case c.Similarity < c.Settings.Threshold:
 		return NoMatch, fmt.Sprint("the similarity is below the threshold of ", c.Settings.Threshold)
 	}

@@ -2,11 +2,10 @@ package engine
 
 import (
 	"context"
-	"math"
+	"errors"
 
 	"github.com/neardup/neardup/internal/group"
-	"github.com/neardup/neardup/internal/join"
-	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/record"
 )
 
 // Dedup decides which texts are dropped, and which are held for a person. By
@@ -21,18 +20,18 @@ func Dedup(ctx context.Context, texts Texts, opts Options) (*DedupResult, error)
 	}
 	r.begin("judge", 0.9)
 	policy := group.Policy{Threshold: r.threshold, Drop: r.Settings.Drop, Conflicts: r.Settings.Conflicts}
-	findings, err := group.Decide(ctx, r.sets, r.matches, policy)
+	findings, overruled, err := group.Decide(ctx, r.sets, r.matches, policy)
 	if err != nil {
 		return nil, err
 	}
-	result := newDedupResult(findings, r.Records)
-	result.Stats = r.finish()
-	return result, nil
+	return r.dedupResult(findings, overruled), nil
 }
 
-// Pairs lists every pair of texts that reaches the threshold. A family of n
-// look-alikes has n²/2 of them, which [Dedup] avoids.
+// Pairs lists every pair of texts that reaches the threshold. It knows no
+// verdicts, so the options that only Dedup heeds have no effect. A family of n
+// look-alikes has n²/2 pairs, which [Dedup] avoids.
 func Pairs(ctx context.Context, texts Texts, opts Options) (*PairsResult, error) {
+	opts.Rules, opts.Decisions, opts.Priority = new(Rules), nil, nil
 	r, err := newRun(texts, opts)
 	if err != nil {
 		return nil, err
@@ -41,8 +40,7 @@ func Pairs(ctx context.Context, texts Texts, opts Options) (*PairsResult, error)
 	if err := r.findMatches(ctx); err != nil {
 		return nil, err
 	}
-	pairs := r.pairs()
-	return &PairsResult{pairs, r.finish()}, nil
+	return r.pairsResult(), nil
 }
 
 // findMatches is the pipeline.
@@ -51,38 +49,24 @@ func (r *run) findMatches(ctx context.Context) error {
 		r.plan,            // choose bands and rows from a sample
 		r.drawAuditSample, // if asked to
 		r.shingle,         // normalise, cut and sketch each text
-		r.collapse,        // set the copies aside
+		r.collapse,        // set the copies aside, and find the records that decisions name
+		r.reword,          // group the texts that the wording rules make equal
 		r.joinBands,       // pair the texts that share a MinHash band
 		r.joinPrefixes,    // pair those left over from crowded buckets, exactly
 		r.verify,          // keep the pairs whose exact similarity reaches the threshold
 		r.audit,           // count how many of the sample's pairs were found
 	}
 	if r.Settings.Method == Reference {
-		stages = []func(context.Context) error{r.plan, r.runReference}
+		stages = []func(context.Context) error{r.plan, r.shingle, r.collapse, r.reword, r.runReference}
 	}
 	for _, stage := range stages {
 		if err := stage(ctx); err != nil {
+			if bad, ok := errors.AsType[*record.TextError](err); ok {
+				i, inPool := r.arranged.index(uint32(bad.Record))
+				return &TextError{i, inPool, bad.Err}
+			}
 			return err
 		}
 	}
 	return ctx.Err()
-}
-
-// pairs merges the copies with the confirmed pairs.
-func (r *run) pairs() []Pair {
-	pairs, copies := memory.Make[Pair](r.Copies + int(r.Funnel.Confirmed))[:0], r.matches.Copies
-	addCopiesBefore := func(limit join.Pair) {
-		for ; len(copies) > 0 && copies[0] < limit; copies = copies[1:] {
-			a, b := copies[0].Records()
-			pairs = append(pairs, Pair{int(a), int(b), 1})
-		}
-	}
-	for _, edges := range r.matches.Edges {
-		for _, e := range edges {
-			addCopiesBefore(join.NewPair(e.A, e.B))
-			pairs = append(pairs, Pair{int(e.A), int(e.B), e.Similarity})
-		}
-	}
-	addCopiesBefore(math.MaxUint64)
-	return pairs
 }

@@ -33,7 +33,7 @@ func TestInvalidUTF8NamesTheFirstText(t *testing.T) {
 	texts[1234], texts[4000] = "\xff", "\xe4\xb8"
 	for _, method := range []engine.Method{engine.MinHash, engine.Exact, engine.Reference} {
 		_, err := engine.Pairs(t.Context(), texts, engine.Options{Method: method})
-		if bad, ok := errors.AsType[*engine.TextError](err); !ok || bad.Record != 1234 {
+		if bad, ok := errors.AsType[*engine.TextError](err); !ok || bad.Index != 1234 {
 			t.Errorf("%s: got %v", method, err)
 		}
 	}

@@ -28,10 +28,23 @@ type Options struct {
 	// Ignore removes what these patterns match from each text before all else.
 	Ignore []*regexp.Regexp
 
-	// Drop is the loosest verdict that Dedup drops: Same, the default, or Similar.
+	// Against is a pool of texts that always win. They are matched by the
+	// others, but never dropped, held or compared with each other.
+	Against Texts
+
+	// Drop is the loosest verdict that Dedup drops: Same, the default,
+	// Reworded or Similar.
 	Drop Verdict
 	// Conflicts says whether Dedup gives the verdict Conflict.
 	Conflicts Switch
+	// Rules are the wording rules behind the verdict Reworded. The default is
+	// BuiltInRules(), and new(Rules) has none.
+	Rules *Rules
+	// Decisions are people's judgements, which outrank every verdict.
+	Decisions []Decision
+	// Priority, if set, ranks the texts for Dedup: of texts that match, the one
+	// with the highest stays. Among equals, as by default, the earliest does.
+	Priority func(i int) float64
 
 	// Method is how pairs are found. The default is MinHash.
 	Method Method
@@ -143,7 +156,8 @@ func (o Options) Validate() error {
 		{o.Shingle == Shingle{} || 1 <= o.Shingle.K && o.Shingle.K <= shingle.MaxK, "shingle", fmt.Sprint("must be from 1 to ", shingle.MaxK, " long")},
 		{0 <= o.Threshold && o.Threshold <= 1, "threshold", "must be above 0 and at most 1, such as 0.7"},
 		{!slices.Contains(o.Ignore, nil), "ignore", "holds a nil pattern"},
-		{o.Drop == NoMatch || o.Drop == Same || o.Drop == Similar, "drop", "must be same or similar"},
+		{o.Drop == NoMatch || Similar <= o.Drop && o.Drop <= Same, "drop", "must be same, reworded or similar"},
+		{!slices.ContainsFunc(o.Decisions, func(d Decision) bool { return !d.Valid() }), "decisions", "holds an unknown judgement or side"},
 		{o.Conflicts == "" || o.Conflicts == On || o.Conflicts == Off, "conflicts", "must be on or off"},
 		{method == MinHash || method == Exact || method == Reference, "method", "must be minhash, exact or reference"},
 		{0 <= o.Recall && o.Recall < 1, "recall", "must be above 0 and below 1; the exact method misses nothing"},

@@ -43,10 +43,12 @@ const (
 
 // Plan returns the settings that a run on these texts would use, and what to
 // expect of it. Without texts it returns only the settings of a typical run.
+// It takes no account of Options.Against.
 func Plan(ctx context.Context, texts Texts, opts Options) (*Forecast, error) {
 	if texts == nil {
 		texts = Slice{}
 	}
+	opts.Against, opts.Priority = nil, nil
 	r, err := newRun(texts, opts)
 	if err != nil {
 		return nil, err
@@ -133,7 +135,7 @@ func (f *Forecast) countSample(ctx context.Context, whole *run, s *sample) (cand
 		}
 		if n > 0 {
 			e := edges[n/2]
-			step.Pairs, step.Example = int64(float64(n)/s.share/s.share), Pair{s.indexes[e.A], s.indexes[e.B], e.Similarity}
+			step.Pairs, step.Example = int64(float64(n)/s.share/s.share), Pair{A: s.indexes[e.A], B: s.indexes[e.B], Similarity: e.Similarity}
 		}
 		f.Histogram, edges = append(f.Histogram, step), edges[n:]
 	}

@@ -34,14 +34,14 @@ func checkPromises(t *testing.T, texts []string, opts engine.Options, methods ..
 		opts.Method = method
 		listed, deduped := pairsOf(t, texts, opts), dedupOf(t, texts, opts)
 		if i == 0 {
-			o := newOracle(texts, listed.Settings)
-			pairs, findings = o.pairs(), o.findings()
+			pairs = newOracle(texts, engine.Options{Against: opts.Against}, listed.Settings).pairs()
+			findings = newOracle(texts, opts, listed.Settings).findings()
 		}
 		what := fmt.Sprintf("%+v", listed.Settings)
 		expectEqual(t, what, listed.Pairs, pairs)
 		expectEqual(t, what, deduped.Findings, findings)
 		for _, f := range deduped.Findings {
-			if !deduped.Keeps(f.Match) || deduped.Keeps(f.Record) == f.Dropped {
+			if !f.Against && !deduped.Keeps(f.Match) || deduped.Keeps(f.Record) == f.Dropped {
 				t.Fatalf("%s: %+v disagrees with what is kept", what, f)
 			}
 		}
@@ -54,7 +54,7 @@ func checkPromises(t *testing.T, texts []string, opts engine.Options, methods ..
 // mutants are edits of a few templates, over a vocabulary that is rich in
 // numbers, negations and spelling.
 func mutants(random *rand.Rand, n, templates, length, edits int) []string {
-	vocabulary := strings.Split("花|呗|怎|么|还|款|额|度|提|高|账|单|不|没|1|2|三|？|，| |pay |Fee |not |Ｘ|👍|\u200b", "|")
+	vocabulary := strings.Split("花|呗|怎么|如何|呀|请问|还|款|额|度|提|高|账|单|不|没|1|2|三|？|，| |pay |Fee |not |Ｘ|👍|\u200b", "|")
 	word := func() string { return vocabulary[random.IntN(len(vocabulary))] }
 	bases := make([][]string, templates)
 	for i := range bases {
@@ -87,28 +87,43 @@ func randomOptions(random *rand.Rand) engine.Options {
 		Shingle:   engine.Shingle{Words: pick(3) == 0, K: []int{1, 2, 2, 2, 3, 4, 5, 32}[pick(8)]},
 		Threshold: []float64{0.3, 0.5, 0.6, 2. / 3, 0.7, 0.75, 0.9, 1}[pick(8)],
 		Verbatim:  pick(4) == 0,
-		Drop:      []engine.Verdict{engine.Same, engine.Similar}[pick(2)],
+		Drop:      []engine.Verdict{engine.Same, engine.Reworded, engine.Similar, engine.Similar}[pick(4)],
 		Conflicts: []engine.Switch{engine.On, engine.On, engine.Off}[pick(3)],
 		Seed:      random.Uint64(),
 		Threads:   1 + pick(5),
 	}
 }
 
+// withPoolAndPriority sometimes makes a pool of the first texts, and sometimes ranks the rest.
+func withPoolAndPriority(random *rand.Rand, texts []string, opts *engine.Options) []string {
+	if random.IntN(3) == 0 {
+		pool := random.IntN(len(texts) + 1)
+		opts.Against, texts = engine.Slice(texts[:pool]), texts[pool:]
+	}
+	if random.IntN(3) == 0 {
+		opts.Priority = func(i int) float64 { return float64(len(texts[i])%7-3) / 3 }
+	}
+	return texts
+}
+
 func TestPromisesOnRandomPools(t *testing.T) {
-	for seed := range uint64(150) {
+	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		length := []int{1, 4, 12, 30, 200}[random.IntN(5)]
-		checkPromises(t, mutants(random, random.IntN(60), 1+random.IntN(6), length, 4), randomOptions(random), engine.Reference)
+		opts := randomOptions(random)
+		texts := withPoolAndPriority(random, mutants(random, random.IntN(60), 1+random.IntN(6), length, 4), &opts)
+		checkPromises(t, texts, opts, engine.Reference)
 	}
 }
 
 // These families are large enough to crowd their buckets.
 func TestPromisesOnFamilies(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(18) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		opts := randomOptions(random)
 		opts.Shingle, opts.Threshold = engine.Chars(2), []float64{0.5, 0.6, 0.7}[seed%3]
-		checkPromises(t, mutants(random, 700, 1+random.IntN(2), 20, 4), opts)
+		texts := withPoolAndPriority(random, mutants(random, 700, 1+random.IntN(2), 20, 4), &opts)
+		checkPromises(t, texts, opts)
 	}
 }
 
@@ -119,7 +134,7 @@ func TestPromisesOnALargeFamily(t *testing.T) {
 	texts := slices.Concat(synthetic.Endings.Lines(6000), mutants(random, 1500, 1, 30, 3))
 	random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
 	got := dedupOf(t, texts, engine.Options{Drop: engine.Similar, Recall: sure})
-	expectEqual(t, "findings", got.Findings, newOracle(texts, got.Settings).findings())
+	expectEqual(t, "findings", got.Findings, newOracle(texts, engine.Options{}, got.Settings).findings())
 }
 
 // distinct returns a text of n characters that all differ, from the one numbered first.

@@ -5,35 +5,23 @@ import (
 	"context"
 	"slices"
 
-	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/reference"
 )
 
-// runReference stands in for every stage from shingle to verify.
+// runReference stands in for the joins and the verification.
 func (r *run) runReference(ctx context.Context) error {
 	r.begin("shingle", 0)
-	sets, firstWith := make([]reference.Set, r.Records), map[string]int{}
+	sets := make([]reference.Set, r.sets.Len())
 	for i := range sets {
 		text, err := r.sets.Reader(0).Text(i)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if len(text) == 0 {
-			r.Empty++
-			continue
-		}
-		if r.sets.TooLong(text) {
-			r.TooLong++
-		}
-		if first, seen := firstWith[text.String()]; seen {
-			r.matches.Copies = append(r.matches.Copies, join.NewPair(uint32(first), uint32(i)))
-		} else if firstWith[text.String()] = i; !r.sets.TooLong(text) {
+		if !r.copies.Has(uint32(i)) && !r.sets.TooLong(text) {
 			sets[i] = reference.SetOf(reference.Shingles(text, r.sets.Shingle))
 		}
 	}
-	slices.Sort(r.matches.Copies)
-	r.Copies = len(r.matches.Copies)
 
 	r.begin("keys", 0.1)
 	signatures, err := reference.Signatures(ctx, sets, r.Settings.Bands*r.Settings.Rows, r.Settings.Seed)
@@ -45,6 +33,7 @@ func (r *run) runReference(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	candidates = slices.DeleteFunc(candidates, func(p reference.Pair) bool { return p.B < r.sets.Pool })
 	r.begin("verify", 0.7)
 	pairs, err := reference.Confirm(ctx, sets, candidates, r.Settings.Threshold)
 

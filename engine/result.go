@@ -2,50 +2,71 @@ package engine
 
 import (
 	"iter"
+	"math"
 	"time"
 
 	"github.com/neardup/neardup/internal/group"
+	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/verdict"
-)
-
-// Verdict is the kind of a match. It prints as its name in lower case.
-type Verdict = verdict.Verdict
-
-// The verdicts.
-const (
-	// Same means equal text after normalisation.
-	Same = verdict.Same
-	// Similar means a Jaccard similarity at or above the threshold.
-	Similar = verdict.Similar
-	// Conflict means similar, but the numbers or the negations differ, or the
-	// same characters stand in another order. It is never dropped.
-	Conflict = verdict.Conflict
-	// NoMatch is the zero Verdict.
-	NoMatch = verdict.None
 )
 
 // Pair is two texts that match, by index. A is the earlier.
 type Pair struct {
 	A, B       int
 	Similarity float64
+	Against    bool // A is an index into Options.Against
 }
 
 // PairsResult is the result of [Pairs].
 type PairsResult struct {
-	// Pairs is ordered by A, then B. A copy appears once, with the first
+	// Pairs is ordered by A, then B, with those of Options.Against first. A copy appears once, with the first
 	// occurrence of its text; all other pairs are between first occurrences.
 	Pairs []Pair
 	Stats
 }
 
+// pairsResult merges the copies with the confirmed pairs.
+func (r *run) pairsResult() *PairsResult {
+	pairs, copies := memory.Make[Pair](r.Copies + int(r.Funnel.Confirmed))[:0], r.matches.Copies
+	add := func(a, b uint32, similarity float64) {
+		p := Pair{Similarity: similarity}
+		p.A, p.Against = r.arranged.index(a)
+		p.B, _ = r.arranged.index(b)
+		pairs = append(pairs, p)
+	}
+	addCopiesBefore := func(limit join.Pair) {
+		for ; len(copies) > 0 && copies[0] < limit; copies = copies[1:] {
+			a, b := copies[0].Records()
+			add(a, b, 1)
+		}
+	}
+	for _, edges := range r.matches.Edges {
+		for _, e := range edges {
+			addCopiesBefore(join.NewPair(e.A, e.B))
+			add(e.A, e.B, e.Similarity)
+		}
+	}
+	addCopiesBefore(math.MaxUint64)
+	return &PairsResult{pairs, r.finish()}
+}
+
 // Finding is a text that is dropped or held, and why.
 type Finding struct {
 	Record     int     // the index of the text
-	Match      int     // the index of an earlier text that stays
+	Match      int     // the index of a text that stays
+	Against    bool    // Match is an index into Options.Against
 	Verdict    Verdict // of this very pair: nothing is dropped through a chain
 	Dropped    bool    // or else held: kept, but in need of a person's look
+	Decided    bool    // dropped by a decision, whatever the verdict
 	Similarity float64
+}
+
+// Overruled is a decision that clashed with others, or with the pool. Such a
+// clash is always resolved by keeping a text.
+type Overruled struct {
+	Decision int // the index into Options.Decisions
+	Reason   string
 }
 
 // DedupResult is the result of [Dedup].
@@ -54,22 +75,34 @@ type DedupResult struct {
 	Findings []Finding
 	// Dropped and Held count the Findings of each kind.
 	Dropped, Held int
+	Overruled     []Overruled
 	Stats
 
 	dropped record.Marks
 }
 
-func newDedupResult(findings []group.Finding, records int) *DedupResult {
-	r := &DedupResult{Findings: make([]Finding, len(findings)), dropped: record.NewMarks(records)}
-	for i, f := range findings {
-		r.Findings[i] = Finding(f)
+func (r *run) dedupResult(findings []group.Finding, overruled []group.Overruled) *DedupResult {
+	result := &DedupResult{Findings: memory.Make[Finding](len(findings)), dropped: record.NewMarks(r.Records)}
+	marks := record.NewMarks(r.Records)
+	for _, f := range findings {
+		i, _ := r.arranged.index(f.Record)
+		marks.Add(uint32(i))
+	}
+	found := marks.Subset() // puts them back in the caller's order
+	for _, f := range findings {
+		i, _ := r.arranged.index(f.Record)
+		match, against := r.arranged.index(f.Match)
+		result.Findings[found.Slot(uint32(i))] = Finding{i, match, against, f.Verdict, f.Dropped, f.Decided, f.Similarity}
 		if f.Dropped {
-			r.dropped.Add(uint32(f.Record))
-			r.Dropped++
+			result.dropped.Add(uint32(i))
+			result.Dropped++
 		}
 	}
-	r.Held = len(findings) - r.Dropped
-	return r
+	for _, o := range overruled {
+		result.Overruled = append(result.Overruled, Overruled(o))
+	}
+	result.Held, result.Stats = len(findings)-result.Dropped, r.finish()
+	return result
 }
 
 // Keeps reports whether text i stays. Held texts do.
@@ -90,6 +123,7 @@ func (r *DedupResult) Kept() iter.Seq[int] {
 type Stats struct {
 	Settings Settings
 	Records  int
+	Against  int // texts in Options.Against
 	Empty    int // texts with nothing to compare
 	TooLong  int // texts past Settings.LongestText
 	Copies   int // texts equal to an earlier one after normalisation

@@ -12,24 +12,29 @@ import (
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/shingle"
+	"github.com/neardup/neardup/internal/wording"
 )
 
 // run is what the stages hand each other.
 type run struct {
 	Stats
 	threshold shingle.Threshold
+	arranged  *arrangement
+	decisions []Decision
 	listAll   bool // even the pairs within a family
 	audited   bool
 
-	sets     *record.Sets
-	textKeys []uint32
-	hasher   *minhash.Hasher // nil for the exact method
-	shards   []minhash.Shard
-	copies   record.Marks
-	crowd    record.Marks // records left for the exact search
-	join     *join.Join
-	matches  group.Matches
-	probe    *audit.Probe // nil unless audited
+	sets           *record.Sets
+	textKeys       []uint32
+	wordingKeys    []uint32 // nil if no two texts can have one wording
+	distinctInPool int
+	hasher         *minhash.Hasher // nil for the exact method
+	shards         []minhash.Shard
+	copies         record.Marks
+	crowd          record.Marks // records left for the exact search
+	join           *join.Join
+	matches        group.Matches
+	probe          *audit.Probe // nil unless audited
 
 	stage      string
 	stageStart time.Time
@@ -43,18 +48,27 @@ func newRun(texts Texts, opts Options) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := runWith(texts, settings, normalize.Options{Verbatim: opts.Verbatim, Ignore: opts.Ignore})
-	r.audited, r.progress = opts.Audit, opts.Progress
-	return r, nil
+	return runWith(texts, settings, opts), nil
 }
 
-func runWith(texts Texts, s Settings, normal normalize.Options) *run {
-	source := &record.Source{Texts: texts, Normalize: normal, Shingle: shingle.Spec(s.Shingle), LongestCut: s.LongestText}
+// runWith takes from opts only what Settings does not hold.
+func runWith(texts Texts, s Settings, opts Options) *run {
+	if opts.Rules == nil {
+		opts.Rules = BuiltInRules()
+	}
+	arranged := arrange(texts, opts.Against, opts.Priority)
+	source := &record.Source{
+		Texts: arranged.view(), Pool: arranged.pool,
+		Normalize: normalize.Options{Verbatim: s.Verbatim, Ignore: opts.Ignore},
+		Shingle:   shingle.Spec(s.Shingle), LongestCut: s.LongestText,
+		Rewriter: wording.NewRewriter(opts.Rules, normalize.New(normalize.Options{Verbatim: s.Verbatim})),
+	}
 	source.SetThreads(s.Threads)
 	return &run{
-		Stats:     Stats{Settings: s, Records: texts.Len()},
-		threshold: shingle.Threshold(s.Threshold),
-		sets:      &record.Sets{Source: source},
+		Stats:     Stats{Settings: s, Records: texts.Len(), Against: arranged.pool},
+		threshold: shingle.Threshold(s.Threshold), arranged: arranged, decisions: opts.Decisions,
+		audited: opts.Audit, progress: opts.Progress,
+		sets: &record.Sets{Source: source},
 	}
 }
 
@@ -84,6 +98,6 @@ func (r *run) advance(done float64) {
 func (r *run) finish() Stats {
 	r.begin("done", 1)
 	distinct := int64(r.Records - r.Empty - r.Copies)
-	r.Funnel.AllPairs = distinct * (distinct - 1) / 2
+	r.Funnel.AllPairs = distinct*(distinct-1)/2 + distinct*int64(r.distinctInPool)
 	return r.Stats
 }

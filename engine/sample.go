@@ -44,11 +44,11 @@ func sampleOf(texts Texts, draws []uint32, size int) *sample {
 
 // run finds the sample's matches, reading texts as the whole run does.
 func (s *sample) run(ctx context.Context, whole *run, settings Settings, listAll bool) (*run, error) {
-	r := runWith(s, settings, whole.sets.Normalize)
+	r := runWith(s, settings, Options{Ignore: whole.sets.Normalize.Ignore})
 	r.listAll = listAll
 	err := r.findMatches(ctx)
 	if bad, ok := errors.AsType[*TextError](err); ok {
-		bad.Record = s.indexes[bad.Record]
+		bad.Index = s.indexes[bad.Index]
 	}
 	return r, err
 }

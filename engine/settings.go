@@ -75,8 +75,13 @@ func settle(texts Texts, o Options) (Settings, error) {
 	if err := o.Validate(); err != nil {
 		return Settings{}, err
 	}
-	if texts.Len() > MaxTexts {
-		return Settings{}, fmt.Errorf("%d texts are more than the %d that one run takes", texts.Len(), MaxTexts)
+	total := texts.Len() + 2*len(o.Decisions)
+	if o.Against != nil && o.Against.Len() > 0 {
+		// The pool decides the preset, which then stays the same night after night.
+		total, texts = total+o.Against.Len(), o.Against
+	}
+	if total > MaxTexts {
+		return Settings{}, fmt.Errorf("%d texts are more than the %d that one run takes", total, MaxTexts)
 	}
 	auto := cmp.Or(o.Preset, Auto) == Auto
 	if auto {

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/neardup/neardup/internal/collapse"
+	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/minhash"
@@ -51,13 +52,16 @@ func shardSize(records int) int { return min(max(records/256, 32), 2048) }
 
 func (r *run) shingle(ctx context.Context) error {
 	r.begin("shingle", 0.02)
-	size := shardSize(r.Records)
-	r.sets.Sketches, r.textKeys = memory.Make[shingle.Sketch](r.Records), memory.Make[uint32](r.Records)
-	r.shards = make([]minhash.Shard, (r.Records+size-1)/size)
+	size := shardSize(r.sets.Len())
+	r.sets.Sketches, r.textKeys = memory.Make[shingle.Sketch](r.sets.Len()), memory.Make[uint32](r.sets.Len())
+	if r.sets.Rewriter != nil || len(r.decisions) > 0 {
+		r.wordingKeys = memory.Make[uint32](r.sets.Len())
+	}
+	r.shards = make([]minhash.Shard, (r.sets.Len()+size-1)/size)
 	builders := slices.Repeat([]minhash.Builder{{Hasher: r.hasher, Arena: new(memory.Arena[minhash.Step])}}, r.Settings.Threads)
-	var empty, tooLong atomic.Int64
+	var empty, emptyInPool, tooLong atomic.Int64
 
-	err := parallel.Ranges(ctx, r.Settings.Threads, r.Records, size, func(worker, from, to int) error {
+	err := parallel.Ranges(ctx, r.Settings.Threads, r.sets.Len(), size, func(worker, from, to int) error {
 		reader, builder := r.sets.Reader(worker), builders[worker]
 		for i := from; i < to; i++ {
 			text, set, err := reader.Shingles(i)
@@ -66,12 +70,20 @@ func (r *run) shingle(ctx context.Context) error {
 				return err
 			case len(text) > 1<<12 && ctx.Err() != nil:
 				return ctx.Err()
+			case len(text) == 0 && i < r.sets.Pool:
+				emptyInPool.Add(1)
 			case len(text) == 0:
 				empty.Add(1)
 			case r.sets.TooLong(text):
 				tooLong.Add(1)
 			}
 			r.textKeys[i], r.sets.Sketches[i] = collapse.Key(text), shingle.SketchOf(set)
+			if r.wordingKeys != nil {
+				r.wordingKeys[i] = r.textKeys[i]
+				if wording, changed := reader.Reword(text); changed {
+					r.wordingKeys[i] = collapse.Key(wording)
+				}
+			}
 			if len(set) > 0 && r.hasher != nil {
 				builder.Add(uint32(i), set)
 			}
@@ -80,28 +92,48 @@ func (r *run) shingle(ctx context.Context) error {
 			}
 		}
 		r.shards[from/size], builders[worker] = builder.Finish(), builder
-		r.advance(0.02 + 0.3*float64(to)/float64(r.Records))
+		r.advance(0.02 + 0.3*float64(to)/float64(r.sets.Len()))
 		return nil
 	})
 	r.Empty, r.TooLong = int(empty.Load()), int(tooLong.Load())
+	r.distinctInPool = r.sets.Pool - int(emptyInPool.Load())
 	return err
 }
 
 func (r *run) collapse(ctx context.Context) (err error) {
 	r.begin("collapse", 0.32)
-	r.matches.Copies, err = collapse.Copies(ctx, r.sets.Source, r.textKeys)
-	r.textKeys, r.Copies, r.copies = nil, len(r.matches.Copies), record.NewMarks(r.Records)
-	for _, pair := range r.matches.Copies {
+	var copies []join.Pair
+	if len(r.decisions) == 0 {
+		copies, err = collapse.Copies(ctx, r.sets.Source, r.textKeys, (*record.Reader).Text)
+	} else {
+		copies, r.matches.Rulings, err = decision.Resolve(ctx, r.sets.Source, r.textKeys, r.decisions)
+	}
+	r.textKeys, r.copies = nil, record.NewMarks(r.sets.Len())
+	for _, pair := range copies {
 		_, repeat := pair.Records()
-		r.copies.Add(repeat)
+		if r.copies.Add(repeat); r.wordingKeys != nil {
+			r.wordingKeys[repeat] = 0
+		}
+	}
+	all := len(copies)
+	r.matches.Copies = slices.DeleteFunc(copies, func(pair join.Pair) bool { return int(uint32(pair)) < r.sets.Pool })
+	r.Copies = len(r.matches.Copies)
+	r.distinctInPool -= all - r.Copies
+	return err
+}
+
+func (r *run) reword(ctx context.Context) (err error) {
+	if r.wordingKeys != nil {
+		r.matches.Reworded, err = collapse.Copies(ctx, r.sets.Source, r.wordingKeys, (*record.Reader).Wording)
+		r.wordingKeys = nil
 	}
 	return err
 }
 
 func (r *run) joinBands(ctx context.Context) error {
-	r.join, r.crowd = join.New(r.sets, r.threshold, r.Settings.Kernel), record.NewMarks(r.Records)
+	r.join, r.crowd = join.New(r.sets, r.threshold, r.Settings.Kernel), record.NewMarks(r.sets.Len())
 	if r.hasher == nil {
-		for i := range uint32(r.Records) {
+		for i := range uint32(r.sets.Len()) {
 			if r.sets.Sketches[i].Size > 0 && !r.copies.Has(i) {
 				r.crowd.Add(i)
 			}
@@ -110,7 +142,7 @@ func (r *run) joinBands(ctx context.Context) error {
 	}
 
 	r.begin("keys", 0.35)
-	bands, err := minhash.NewBands(ctx, r.Settings.Threads, r.hasher, r.shards, r.copies)
+	bands, err := minhash.NewBands(ctx, r.Settings.Threads, r.hasher, r.shards, r.copies, r.sets.Pool)
 	if err != nil {
 		return err
 	}
@@ -152,7 +184,7 @@ func (r *run) joinPrefixes(ctx context.Context) error {
 		limits.Partners = join.Unlimited
 	}
 	// What is crowded even now is a family whose members match. Dedup needs none of its pairs.
-	r.crowd = record.NewMarks(r.Records)
+	r.crowd = record.NewMarks(r.sets.Len())
 	r.matches.Crowd, r.matches.Prefixes = r.crowd, prefixes
 	return r.join.Scan(ctx, []*join.Table{table}, limits, r.crowd)
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 
@@ -31,6 +32,18 @@ func (s Slice) Text(i int) string { return s[i] }
 // Collect reads all texts of an iterator.
 func Collect(texts iter.Seq[string]) Slice { return slices.Collect(texts) }
 
-// TextError is the error of a run that met a text it cannot read: one that is
-// not valid UTF-8. Its field Record is the index of the first such text.
-type TextError = record.TextError
+// TextError is the error of a run that met a text which is not valid UTF-8.
+type TextError struct {
+	Index   int  // of the first such text
+	Against bool // it is in Options.Against
+	Err     error
+}
+
+func (e *TextError) Error() string {
+	if e.Against {
+		return fmt.Sprintf("text at index %d of Against: %v", e.Index, e.Err)
+	}
+	return fmt.Sprintf("text at index %d: %v", e.Index, e.Err)
+}
+
+func (e *TextError) Unwrap() error { return e.Err }

@@ -48,7 +48,7 @@ verdict that dedup would give them. Put -- before a text that starts with a dash
 func compare(a, b string, options engine.Options) error {
 	c, err := engine.Compare(a, b, options)
 	if bad, ok := errors.AsType[*engine.TextError](err); ok {
-		return fmt.Errorf("text %c is %w; set the terminal to UTF-8, or convert the text with iconv", 'A'+bad.Record, bad.Err)
+		return fmt.Errorf("text %c is %w; set the terminal to UTF-8, or convert the text with iconv", 'A'+bad.Index, bad.Err)
 	} else if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func compare(a, b string, options engine.Options) error {
 	line("similarity", "%s (exact Jaccard: %d of %d)", short(c.Similarity), len(c.Shared), len(c.Shared)+len(c.OnlyA)+len(c.OnlyB))
 	line("estimate", "%s (MinHash, %d rows; never used for a verdict)", short(c.Estimate), c.Settings.Bands*c.Settings.Rows)
 	line("found", "with chance %s, by %s of %s", chance(c.Chance), count(c.Settings.Bands, "band"), count(c.Settings.Rows, "row"))
-	line("verdict", "%s: %s", c.Verdict, c.Reason)
+	line("verdict", "%s: %s", c.Verdict, report.Printable(c.Reason))
 	_, err = os.Stdout.WriteString(page.String())
 	return err
 }

@@ -1,5 +1,5 @@
-// Package audit measures a run's recall. It finds every partner of a sample of
-// the records, exactly, and counts how many of them the run found too.
+// Package audit measures a run's recall. It finds every earlier partner of a
+// sample of the records, exactly, and counts how many of them the run found too.
 package audit
 
 import (
@@ -23,13 +23,14 @@ const (
 
 // Probe is an index of the sample's prefixes, which every record is shown to.
 type Probe struct {
-	threshold shingle.Threshold
-	records   int
-	sample    []sampled
-	order     *prefix.Order
-	starts    []uint32 // of the postings under each slot
-	postings  []posting
-	observers []observer // by worker
+	threshold  shingle.Threshold
+	records    int
+	candidates int // for the sample: the records outside the pool
+	sample     []sampled
+	order      *prefix.Order
+	starts     []uint32 // of the postings under each slot
+	postings   []posting
+	observers  []observer // by worker
 }
 
 type sampled struct {
@@ -54,9 +55,9 @@ type partner struct{ sample, record uint32 }
 // NewProbe draws the sample.
 func NewProbe(ctx context.Context, source *record.Source, t shingle.Threshold, seed uint64) (*Probe, error) {
 	n, threads := source.Len(), source.Threads()
-	p := &Probe{threshold: t, records: n, observers: make([]observer, threads)}
-	for _, i := range record.Sample(n, min(max(n/100, 2000), 20_000), seed) {
-		p.sample = append(p.sample, sampled{record: i})
+	p := &Probe{threshold: t, records: n, candidates: n - source.Pool, observers: make([]observer, threads)}
+	for _, i := range record.Sample(p.candidates, min(max(n/70, 2000), 30_000), seed) {
+		p.sample = append(p.sample, sampled{record: uint32(source.Pool) + i})
 	}
 	err := parallel.Ranges(ctx, threads, len(p.sample), 64, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
@@ -163,7 +164,7 @@ func (p *Probe) verify(o *observer, i uint32, set *shingle.Set, sample uint32) {
 	if o.verified == nil {
 		o.verified = make([]uint32, len(p.sample))
 	}
-	if o.verified[sample] == i+1 || p.sample[sample].record == i {
+	if o.verified[sample] == i+1 || p.sample[sample].record <= i {
 		return
 	}
 	o.verified[sample] = i + 1

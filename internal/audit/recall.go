@@ -28,7 +28,7 @@ func (p *Probe) Recall(copies record.Marks, found func(a, b uint32) bool) Recall
 			}
 			r.Pairs++
 			tallies[partner.sample].pairs++
-			if found(min(a, b), max(a, b)) {
+			if found(b, a) {
 				r.Found++
 				tallies[partner.sample].found++
 			}
@@ -38,8 +38,8 @@ func (p *Probe) Recall(copies record.Marks, found func(a, b uint32) bool) Recall
 	if r.Pairs > 0 {
 		r.Recall = float64(r.Found) / pairs
 	}
-	if len(p.sample) == p.records { // nothing was left to chance, and each pair was seen from both ends
-		r.Pairs, r.Found, r.Low, r.High = r.Pairs/2, r.Found/2, r.Recall, r.Recall
+	if len(p.sample) == p.candidates { // nothing was left to chance
+		r.Low, r.High = r.Recall, r.Recall
 		return r
 	}
 	if r.Pairs == 0 {

@@ -24,19 +24,24 @@ func Key(text normalize.Text) uint32 {
 	return max(uint32(xxhash.Sum64(text.Bytes()))&^join.Passive, 2)
 }
 
+// Form is the text of a record that is compared, such as (*record.Reader).Text.
+type Form func(r *record.Reader, i int) (normalize.Text, error)
+
 // Copies pairs every copy with the first occurrence of its text, in order,
-// given the Key of each record. Empty texts are not copies of each other.
-func Copies(ctx context.Context, source *record.Source, keys []uint32) ([]join.Pair, error) {
+// given the Key of each record's form. Records with the key zero are left out.
+func Copies(ctx context.Context, source *record.Source, keys []uint32, form Form) ([]join.Pair, error) {
 	threads, size := source.Threads(), join.RunEntries(len(keys), source.Threads())
 	table := join.NewTable(len(keys), (len(keys)+size-1)/size)
-	finders := make([]finder, threads)
+	finders := slices.Repeat([]finder{{form: form}}, threads)
 	err := parallel.Ranges(ctx, threads, len(keys), size, func(worker, from, to int) error {
-		records := memory.Resize(finders[worker].records, to-from)
-		for i := range records {
-			records[i] = uint32(from + i)
+		f := &finders[worker]
+		wanted, records, n := memory.Resize(f.keys, to-from), memory.Resize(f.records, to-from), 0
+		for i, key := range keys[from:to] {
+			wanted[n], records[n] = key, uint32(from+i)
+			n += int(min(key, 1))
 		}
-		table.Fill(from/size, keys[from:to], records)
-		finders[worker].records = records
+		table.Fill(from/size, wanted[:n], records[:n])
+		f.keys, f.records = wanted, records
 		return nil
 	})
 	if err != nil {
@@ -51,7 +56,7 @@ func Copies(ctx context.Context, source *record.Source, keys []uint32) ([]join.P
 		for _, e := range finders[worker].Buckets(table, partition) {
 			if e.Key() != first.Key() {
 				first = e
-			} else if e.Key() != 0 {
+			} else {
 				suspects[partition] = append(suspects[partition], join.NewPair(first.Record(), e.Record()))
 			}
 		}
@@ -65,8 +70,9 @@ func Copies(ctx context.Context, source *record.Source, keys []uint32) ([]join.P
 
 type finder struct {
 	join.Sorter
-	records []uint32
-	text    normalize.Text
+	form          Form
+	keys, records []uint32
+	text          normalize.Text
 }
 
 // confirm compares the texts of records that share a key with the first of them.
@@ -112,12 +118,12 @@ func (f *finder) equal(source *record.Source, worker int, pair join.Pair) (bool,
 	if source.Text(int(a)) == source.Text(int(b)) {
 		return true, nil
 	}
-	text, err := source.Reader(worker).Text(int(a))
+	text, err := f.form(source.Reader(worker), int(a))
 	if err != nil {
 		return false, err
 	}
 	f.text = append(f.text[:0], text...)
-	text, err = source.Reader(worker).Text(int(b))
+	text, err = f.form(source.Reader(worker), int(b))
 	return slices.Equal(f.text, text), err
 }
 

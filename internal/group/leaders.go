@@ -43,9 +43,9 @@ type shelved struct {
 	sketch       shingle.Sketch
 }
 
-func newLeaders(w *walker, loosest verdict.Verdict) *leaders {
+func newLeaders(w *walker) *leaders {
 	l := &leaders{
-		walker: w, anyClass: w.Conflicts && loosest == verdict.Conflict, classSizes: map[uint64]int32{},
+		walker: w, anyClass: w.Conflicts && w.loosest == verdict.Conflict, classSizes: map[uint64]int32{},
 		earlier: index{}, recent: index{}, searches: make([]search, w.sets.Threads()),
 	}
 	for slot, i := range w.matched.Records {
@@ -57,7 +57,7 @@ func newLeaders(w *walker, loosest verdict.Verdict) *leaders {
 }
 
 // startBlock links the free crowd members in these slots to the leaders so far.
-func (l *leaders) startBlock(ctx context.Context, from, to int, settled []bool) error {
+func (l *leaders) startBlock(ctx context.Context, from, to int, dropped []bool) error {
 	for _, i := range l.recentRecords {
 		l.file(l.earlier, i)
 	}
@@ -67,7 +67,7 @@ func (l *leaders) startBlock(ctx context.Context, from, to int, settled []bool) 
 	}
 	return parallel.Ranges(ctx, len(l.searches), to-from, 16, func(worker, first, end int) error {
 		for slot := from + first; slot < from+end; slot++ {
-			if !settled[slot] && l.inCrowd(l.matched.Records[slot]) {
+			if !dropped[slot] && int(l.matched.Records[slot]) >= l.sets.Pool {
 				l.improve(worker, l.earlier, slot)
 			}
 		}
@@ -75,11 +75,14 @@ func (l *leaders) startBlock(ctx context.Context, from, to int, settled []bool) 
 	})
 }
 
-// visit gives a free crowd member its final link, or makes it a leader.
-func (l *leaders) visit(slot int) {
-	if l.improve(0, l.recent, slot); l.links[slot].verdict == verdict.None {
-		l.file(l.recent, l.matched.Records[slot])
-		l.recentRecords = append(l.recentRecords, l.matched.Records[slot])
+// visit links a record to the leaders of its own block.
+func (l *leaders) visit(slot int) { l.improve(0, l.recent, slot) }
+
+// add makes a record a leader.
+func (l *leaders) add(i uint32) {
+	if l.loosest <= verdict.Similar && l.inCrowd(i) {
+		l.file(l.recent, i)
+		l.recentRecords = append(l.recentRecords, i)
 	}
 }
 
@@ -108,7 +111,7 @@ func (l *leaders) file(in index, i uint32) {
 
 // improve replaces the link of a slot if the index has a better one.
 func (l *leaders) improve(worker int, in index, slot int) {
-	if len(in) == 0 {
+	if len(in) == 0 || !l.inCrowd(l.matched.Records[slot]) || l.links[slot].verdict > verdict.Similar {
 		return
 	}
 	s := &l.searches[worker]
@@ -152,10 +155,10 @@ func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
 				if min(int(leader.left), sketch.MostShared(&leader.sketch)) < needed {
 					continue
 				}
-				if bound := (link{leader.record, wanted, shingle.Jaccard(mostShared, size, int(shelf.size))}); !bound.beats(*best) {
+				if bound := (link{leader: leader.record, verdict: wanted, similarity: shingle.Jaccard(mostShared, size, int(shelf.size))}); !bound.beats(*best) {
 					break
 				}
-				if offer := s.offer(leader.record, wanted, least); offer.beats(*best) {
+				if offer := s.compare(leader.record, wanted, least); offer.beats(*best) {
 					*best, least = offer, shingle.Threshold(offer.similarity)
 					needed = least.LeastOverlap(size, int(shelf.size))
 				}
@@ -164,11 +167,11 @@ func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
 	}
 }
 
-// offer returns the link to a leader, or none unless it is new, of the wanted
+// compare returns the link to a leader, or none unless it is new, of the wanted
 // verdict and similar enough.
-func (s *search) offer(leader uint32, wanted verdict.Verdict, least shingle.Threshold) link {
-	verified := &s.verified[leader%uint32(len(s.verified))]
-	if *verified == leader+1 || verdict.Between(&s.traits[s.slot], &s.traits[s.matched.Slot(leader)]) != wanted {
+func (s *search) compare(leader uint32, wanted verdict.Verdict, least shingle.Threshold) link {
+	verified, slot := &s.verified[leader%uint32(len(s.verified))], s.matched.Slot(leader)
+	if *verified == leader+1 || s.verdictOf(s.slot, slot, true) != wanted {
 		return link{}
 	}
 	if *verified = leader + 1; !s.loaded {
@@ -176,7 +179,7 @@ func (s *search) offer(leader uint32, wanted verdict.Verdict, least shingle.Thre
 		s.loaded = true
 	}
 	if similarity, ok := s.set.Match(s.sets.Set(leader), least); ok {
-		return link{leader, wanted, similarity}
+		return s.offer(s.slot, slot, similarity)
 	}
 	return link{}
 }

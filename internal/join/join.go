@@ -183,18 +183,19 @@ func (s *scanner) load(entries []Entry) {
 	s.compared += int64(compared)
 }
 
-// withoutOversized moves the buckets of more than limit members to the crowd.
+// withoutOversized moves to the crowd the buckets that take more comparisons
+// than one of limit active members.
 func withoutOversized(entries []Entry, limit int, crowd record.Marks) []Entry {
 	if len(entries) <= limit {
 		return entries
 	}
 	kept := entries[:0]
 	for len(entries) > limit {
-		n := 1
-		for n < len(entries) && entries[n].Key() == entries[0].Key() {
-			n++
+		n, active := 0, 0
+		for ; n < len(entries) && entries[n].Key() == entries[0].Key(); n++ {
+			active += int(^entries[n] >> 32 & Passive)
 		}
-		if n <= limit {
+		if active*n <= limit*limit {
 			kept = append(kept, entries[:n]...)
 		} else {
 			for _, e := range entries[:n] {

@@ -108,20 +108,21 @@ func (s *Sorter) Buckets(t *Table, partition int) []Entry {
 	return withoutLoners(entries)
 }
 
-// seenTwice drops most of the keys that occur once, which most keys do, at a
-// fraction of the cost of sorting them.
+// seenTwice drops most of the keys that occur once, which most keys do, or only
+// on passive entries, at a fraction of the cost of sorting them.
 func (s *Sorter) seenTwice(entries []Entry) []Entry {
+	const once, active = 1, 4 // and 2 for twice
 	s.seen = memory.Resize(s.seen, 1<<min(bits.Len(uint(len(entries)))+3, 18))
 	seen, mask := s.seen, Entry(len(s.seen)-1)
 	clear(seen)
 	for _, e := range entries {
 		slot := &seen[e>>33&mask]
-		*slot = *slot<<1 | 1
+		*slot |= once | *slot&once<<1 | ^uint8(e>>32)&Passive*active
 	}
 	n := 0
 	for _, e := range entries {
 		entries[n] = e
-		n += int(seen[e>>33&mask] >> 1 & 1)
+		n += int(seen[e>>33&mask]+1) >> 3 // all three bits are set
 	}
 	return entries[:n]
 }

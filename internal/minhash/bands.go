@@ -16,6 +16,7 @@ const bandsPerRound = 5
 // Bands turns shards into join tables, one table for each band.
 type Bands struct {
 	hasher  *Hasher
+	pool    uint32
 	runs    []run
 	tables  []*join.Table
 	buffers [][][]uint32 // by worker and band
@@ -28,8 +29,9 @@ type run struct {
 }
 
 // NewBands takes over the shards, and leaves out the records that are copies.
-func NewBands(ctx context.Context, threads int, h *Hasher, shards []Shard, copies record.Marks) (*Bands, error) {
-	b := &Bands{hasher: h, buffers: make([][][]uint32, threads)}
+// The records below pool are passive.
+func NewBands(ctx context.Context, threads int, h *Hasher, shards []Shard, copies record.Marks, pool int) (*Bands, error) {
+	b := &Bands{hasher: h, pool: uint32(pool), buffers: make([][][]uint32, threads)}
 	entries := 0
 	for i := range shards {
 		entries += len(shards[i].records)
@@ -78,7 +80,13 @@ func (b *Bands) Round(ctx context.Context, round int) ([]*join.Table, error) {
 			n += len(r.shards[i].records)
 		}
 		for i, table := range tables {
-			table.Fill(index, buffers[i][:n], r.records)
+			keys := buffers[i][:n]
+			if b.pool > 0 {
+				for at, record := range r.records {
+					keys[at] |= (record - b.pool) >> 31 * join.Passive
+				}
+			}
+			table.Fill(index, keys, r.records)
 		}
 		return nil
 	})

@@ -41,11 +41,12 @@ type Plan struct {
 // Planner predicts the cost of bandings from a sample of the records. More
 // rows need more bands for the same recall, but make smaller buckets.
 type Planner struct {
-	threshold shingle.Threshold
-	threads   int
-	sample    []sampled
-	scale     float64 // records for each one sampled
-	meanSize  float64
+	threshold   shingle.Threshold
+	threads     int
+	sample      []sampled
+	scale       float64 // records for each one sampled
+	meanSize    float64
+	outsidePool float64 // the share of all pairs that are not within the pool
 }
 
 type sampled struct {
@@ -73,6 +74,8 @@ func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold,
 		return nil
 	})
 	p := &Planner{threshold: t, threads: source.Threads(), sample: sample[:0], scale: float64(source.Len()) / float64(max(len(records), 1))}
+	poolShare := float64(source.Pool) / float64(max(source.Len(), 1))
+	p.outsidePool = 1 - float64(poolShare*poolShare)
 	seen := make(map[uint32]bool, len(sample))
 	for _, s := range sample {
 		if s.set != nil && !seen[s.key] {
@@ -142,7 +145,7 @@ func (p *Planner) tryBand(firstRow, rows int) (work Plan) {
 			}
 		}
 		if members > 1 {
-			pairs := float64(float64(members*(members-1)/2) * p.scale * p.scale)
+			pairs := float64(float64(members*(members-1)/2) * p.scale * p.scale * p.outsidePool)
 			perPair := comparisonCost + (nearMissCost+p.meanSize)*float64(nearMisses)/float64(members-1)
 			work.Comparisons += pairs
 			work.Cost += min(pairs*perPair, float64(members)*p.scale*crowdMemberCost)

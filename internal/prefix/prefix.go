@@ -78,15 +78,23 @@ func (p *Prefixes) Table(ctx context.Context) (*join.Table, error) {
 	size := join.RunEntries(len(p.tokens), threads)*len(p.Records)/max(len(p.tokens), 1) + 1
 	table := join.NewTable(len(p.tokens), (len(p.Records)+size-1)/size)
 	scratch := make([]struct{ keys, records []uint32 }, threads)
+	// The pool is passive throughout, so the others must be active wherever it would have been.
+	earlyInPool := map[Token]bool{}
+	for _, i := range p.Records {
+		if int(i) >= p.sets.Pool {
+			break
+		}
+		for _, token := range p.Tokens(i)[:p.early(i)] {
+			earlyInPool[token] = true
+		}
+	}
 	return table, parallel.Ranges(ctx, threads, len(p.Records), size, func(worker, from, to int) error {
 		keys, records := scratch[worker].keys[:0], scratch[worker].records[:0]
-		for slot := from; slot < to; slot++ {
-			i := p.Records[slot]
-			n := int(p.sets.Sketches[i].Size)
-			lastActive := n - p.threshold.LeastOverlap(n, n)
-			for position, token := range p.tokens[p.starts[slot]:p.starts[slot+1]] {
+		for _, i := range p.Records[from:to] {
+			early := p.early(i)
+			for position, token := range p.Tokens(i) {
 				key := uint32(token>>16) &^ join.Passive
-				if position > lastActive {
+				if int(i) < p.sets.Pool || position >= early && !earlyInPool[token] {
 					key |= join.Passive
 				}
 				keys, records = append(keys, key), append(records, i)
@@ -96,4 +104,10 @@ func (p *Prefixes) Table(ctx context.Context) (*join.Table, error) {
 		scratch[worker].keys, scratch[worker].records = keys, records
 		return nil
 	})
+}
+
+// early is how many of a member's tokens leave enough of it to match a set of its own size.
+func (p *Prefixes) early(i uint32) int {
+	n := int(p.sets.Sketches[i].Size)
+	return n - p.threshold.LeastOverlap(n, n) + 1
 }

@@ -55,7 +55,10 @@ func (realDisk) create(name, like string) (file, error) {
 	return withWriteBack(f), nil
 }
 
-func (realDisk) syncFolder(name string) error {
+func (realDisk) syncFolder(name string) error { return SyncFolder(name) }
+
+// SyncFolder makes the names in a folder last through a power cut.
+func SyncFolder(name string) error {
 	if runtime.GOOS == "windows" {
 		return nil // it cannot sync a folder
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/shingle"
+	"github.com/neardup/neardup/internal/wording"
 )
 
 // MaxRecords is the most that one run takes: stages number them in 32 bits.
@@ -43,12 +44,24 @@ type Source struct {
 	Shingle   shingle.Spec
 	// LongestCut, unless zero, is the most characters that a text may have and still get shingles.
 	LongestCut int
+	Rewriter   *wording.Rewriter // nil without wording rules
+	// Pool is how many records at the start are only there to be matched by the
+	// rest. They are not compared with each other.
+	Pool int
 
 	readers []*Reader
 }
 
 // SetThreads must be called before Reader.
 func (s *Source) SetThreads(n int) { s.readers = make([]*Reader, n) }
+
+// Of returns a source that reads other texts in the same way.
+func (s *Source) Of(texts Texts) *Source {
+	other := *s
+	other.Texts = texts
+	other.SetThreads(s.Threads())
+	return &other
+}
 
 // Threads is the number of workers that may read at once.
 func (s *Source) Threads() int { return len(s.readers) }
@@ -65,9 +78,10 @@ func (s *Source) Reader(worker int) *Reader {
 // its next call.
 type Reader struct {
 	shingle.Cutter
-	source     *Source
-	normalizer *normalize.Normalizer
-	text       normalize.Text
+	source         *Source
+	normalizer     *normalize.Normalizer
+	text, reworded normalize.Text
+	first          []uint64
 }
 
 // Text returns the normal form of record i.
@@ -85,6 +99,33 @@ func (r *Reader) Shingles(i int) (normalize.Text, []uint64, error) {
 		return text, nil, err
 	}
 	return text, r.Cut(text), nil
+}
+
+// Reword applies the wording rules to a normal form.
+func (r *Reader) Reword(text normalize.Text) (_ normalize.Text, changed bool) {
+	if r.source.Rewriter == nil || r.source.TooLong(text) {
+		return text, false
+	}
+	return r.source.Rewriter.Rewrite(&r.reworded, text)
+}
+
+// Wording returns the normal form of record i after the wording rules.
+func (r *Reader) Wording(i int) (normalize.Text, error) {
+	text, err := r.Text(i)
+	text, _ = r.Reword(text)
+	return text, err
+}
+
+// Similarity measures two records, even if one of them is too long to be called similar.
+func (r *Reader) Similarity(a, b int) (similarity float64, tooLong bool, err error) {
+	text, err := r.Text(a)
+	if err != nil {
+		return 0, false, err
+	}
+	r.first, tooLong = append(r.first[:0], r.Cut(text)...), r.source.TooLong(text)
+	text, err = r.Text(b)
+	second := r.Cut(text)
+	return shingle.Jaccard(r.Overlap(r.first, 0), len(r.first), len(second)), tooLong || r.source.TooLong(text), err
 }
 
 // TooLong reports whether text is past LongestCut.

@@ -17,6 +17,7 @@ type Row struct {
 	ID, MatchID, Verdict, Action string
 	Similarity                   float64
 	Difference, Text, MatchText  string
+	Decision                     string // "same" where a person's decision dropped the record
 }
 
 const (
@@ -26,10 +27,9 @@ const (
 
 var columns = [columnCount]string{"id", "match_id", "verdict", "action", "similarity", "difference", "text", "match_text", "decision"}
 
-// cells lays the row out under columns. The similarity is left out, being a
-// number, and the decision is for a person to fill in.
+// cells lays the row out under columns. The similarity is left out, being a number.
 func (r *Row) cells() [columnCount]string {
-	return [...]string{r.ID, r.MatchID, r.Verdict, r.Action, "", r.Difference, r.Text, r.MatchText, ""}
+	return [...]string{r.ID, r.MatchID, r.Verdict, r.Action, "", r.Difference, r.Text, r.MatchText, r.Decision}
 }
 
 // Format is a kind of report file, named by its extension.

@@ -22,7 +22,7 @@ import (
 var formats = []Format{CSV, TSV, JSONL, XLSX}
 
 func sample() Row {
-	return Row{"1000017", "20345", "similar", "held", 0.75, "今 → 明", "今天是什么日子请告诉我一下好吗", "明天是什么日子请告诉我一下好吗"}
+	return Row{"1000017", "20345", "similar", "held", 0.75, "今 → 明", "今天是什么日子请告诉我一下好吗", "明天是什么日子请告诉我一下好吗", ""}
 }
 
 func must(t rapid.TB, err error) {

@@ -19,10 +19,11 @@ const (
 	None Verdict = iota
 	Conflict
 	Similar
+	Reworded
 	Same
 )
 
-func (v Verdict) String() string { return [...]string{"none", "conflict", "similar", "same"}[v] }
+func (v Verdict) String() string { return [...]string{"none", "conflict", "similar", "reworded", "same"}[v] }
 
 // MarshalText gives the verdict's name.
 func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }

@@ -1,0 +1,53 @@
+package engine
+
+import (
+	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/verdict"
+	"github.com/neardup/neardup/internal/wording"
+)
+
+// Verdict is the kind of a match. It prints as its name in lower case.
+type Verdict = verdict.Verdict
+
+// The verdicts. A pair gets the first that applies, with Conflict before Similar.
+const (
+	// Same means equal text after normalisation.
+	Same = verdict.Same
+	// Reworded means equal after the wording rules, whatever the similarity.
+	Reworded = verdict.Reworded
+	// Similar means a Jaccard similarity at or above the threshold.
+	Similar = verdict.Similar
+	// Conflict means similar, but the numbers or the negations differ, or the
+	// same characters stand in another order. Only a decision drops it.
+	Conflict = verdict.Conflict
+	// NoMatch is the zero Verdict.
+	NoMatch = verdict.None
+)
+
+// Rules are wording rules. Their method With(text) adds those in a text, one a line:
+//
+//	# a comment
+//	怎么 = 如何 = 怎样
+//	opening: 请问, 你好
+//	ending: 呀, 呢
+type Rules = wording.Rules
+
+// BuiltInRules returns the few Chinese rules that labelled question pairs support.
+func BuiltInRules() *Rules { return wording.BuiltIn() }
+
+// Decision is a person's Judgement of the texts A and B, and of any copies of
+// them. Of several decisions on the same pair, the last counts.
+//
+// Keep may say which of two duplicates stays. ByDifference widens the decision
+// to every match that differs just as A and B do.
+type Decision = decision.Decision
+
+// The values of Decision.Judgement and Decision.Keep.
+const (
+	JudgedSame      = decision.Same      // one of the two is dropped
+	JudgedDifferent = decision.Different // neither is dropped or held because of the other
+	JudgedOpen      = decision.Open      // takes an earlier judgement back
+
+	KeepA = decision.KeepA
+	KeepB = decision.KeepB
+)

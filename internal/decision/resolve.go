@@ -1,0 +1,88 @@
+package decision
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/neardup/neardup/internal/collapse"
+	"github.com/neardup/neardup/internal/difference"
+	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/record"
+)
+
+// absent stands for the record of a text that no record has.
+const absent = ^uint32(0)
+
+// withDecided lists the two texts of each decision after the records.
+type withDecided struct {
+	record.Texts
+	records   int
+	decisions []Decision
+}
+
+func (w *withDecided) Len() int { return w.records + 2*len(w.decisions) }
+
+func (w *withDecided) Text(i int) string {
+	switch d := (i - w.records) / 2; {
+	case i < w.records:
+		return w.Texts.Text(i)
+	case (i-w.records)%2 == 0:
+		return w.decisions[d].A
+	default:
+		return w.decisions[d].B
+	}
+}
+
+// Resolve is collapse.Copies for a run with decisions. Their texts join in as
+// if they were further records: each is then a copy of the record it is about.
+func Resolve(ctx context.Context, source *record.Source, keys []uint32, decisions []Decision) ([]join.Pair, Rulings, error) {
+	records := source.Len()
+	both := source.Of(&withDecided{source.Texts, records, decisions})
+	keys = append(keys, make([]uint32, 2*len(decisions))...)
+	err := parallel.Ranges(ctx, both.Threads(), 2*len(decisions), 1024, func(worker, from, to int) error {
+		for i := records + from; i < records+to; i++ {
+			text, err := both.Reader(worker).Text(i)
+			if err != nil {
+				return fmt.Errorf("decision at index %d: %w", (i-records)/2, errors.Unwrap(err))
+			}
+			keys[i] = collapse.Key(text)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, Rulings{}, err
+	}
+	all, err := collapse.Copies(ctx, both, keys, (*record.Reader).Text)
+	if err != nil {
+		return nil, Rulings{}, err
+	}
+
+	copies, firsts := all[:0], slices.Repeat([]uint32{absent}, 2*len(decisions))
+	for _, pair := range all {
+		if first, repeat := pair.Records(); int(repeat) < records {
+			copies = append(copies, pair)
+		} else if int(first) < records {
+			firsts[int(repeat)-records] = first
+		}
+	}
+	spellings, copies := partSpellings(source, copies, decisions, firsts)
+
+	r := Rulings{decisions: decisions, Spellings: spellings.firstOf, differences: map[difference.Core]int{}}
+	var rulings []Ruling
+	for i, d := range decisions {
+		if d.ByDifference {
+			reader := both.Reader(0)
+			a, _ := reader.Text(records + 2*i)
+			a = slices.Clone(a)
+			b, _ := reader.Text(records + 2*i + 1)
+			r.differences[difference.CoreOf(a, b)] = i
+		} else {
+			rulings = spellings.appendRulings(rulings, i, firsts[2*i], firsts[2*i+1])
+		}
+	}
+	r.index(rulings, records)
+	return copies, r, nil
+}

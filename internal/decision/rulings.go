@@ -1,0 +1,91 @@
+package decision
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/neardup/neardup/internal/difference"
+	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/radix"
+	"github.com/neardup/neardup/internal/record"
+)
+
+// Ruling is a decision as it applies to one record, seen from that record.
+type Ruling struct {
+	Record, Other uint32
+	Decision      int // its index
+	Judgement     Judgement
+	Stays         bool // this record, rather than the other, if they are the same
+}
+
+// Rulings is the decisions in force in a run. The zero value has none.
+type Rulings struct {
+	// All is ordered by Record, then Other. Each pair is there from both sides.
+	All []Ruling
+	// Spellings gives the first occurrence of the normalised text for each record
+	// of a text whose spellings a decision tells apart.
+	Spellings map[uint32]uint32
+
+	decisions   []Decision
+	named       *record.Subset
+	starts      []int                   // in All, by slot of named
+	differences map[difference.Core]int // the latest decision on each
+}
+
+// index keeps the latest of the rulings on each pair, unless it is Open.
+func (r *Rulings) index(rulings []Ruling, records int) {
+	order, spare := make([]uint64, len(rulings)), make([]uint64, len(rulings))
+	for i := range order {
+		order[i] = uint64(rulings[i].Other)<<32 | uint64(i)
+	}
+	order, spare = radix.Sort(order, spare, 32, 32+bits.Len(uint(records)))
+	for i, entry := range order {
+		order[i] = uint64(rulings[uint32(entry)].Record)<<32 | uint64(uint32(entry))
+	}
+	order, _ = radix.Sort(order, spare, 32, 32+bits.Len(uint(records)))
+
+	named := record.NewMarks(records)
+	r.All = make([]Ruling, 0, len(rulings))
+	for i, entry := range order {
+		ruling := rulings[uint32(entry)]
+		superseded := i+1 < len(order) && order[i+1]>>32 == entry>>32 && rulings[uint32(order[i+1])].Other == ruling.Other
+		if superseded || ruling.Judgement == Open {
+			continue
+		}
+		if !named.Has(ruling.Record) {
+			named.Add(ruling.Record)
+			r.starts = append(r.starts, len(r.All))
+		}
+		r.All = append(r.All, ruling)
+	}
+	r.named, r.starts = named.Subset(), append(r.starts, len(r.All))
+}
+
+// Of returns the rulings on a record.
+func (r *Rulings) Of(i uint32) []Ruling {
+	if r.named == nil || !r.named.Has(i) {
+		return nil
+	}
+	slot := r.named.Slot(i)
+	return r.All[r.starts[slot]:r.starts[slot+1]]
+}
+
+// OnPair returns the ruling on a pair. If there is none, its judgement is Open.
+func (r *Rulings) OnPair(a, b uint32) Ruling {
+	rulings := r.Of(a)
+	if at, found := slices.BinarySearchFunc(rulings, b, func(r Ruling, b uint32) int { return int(r.Other) - int(b) }); found {
+		return rulings[at]
+	}
+	return Ruling{Judgement: Open}
+}
+
+// CoverDifferences reports whether OnDifference can be anything but Open.
+func (r *Rulings) CoverDifferences() bool { return len(r.differences) > 0 }
+
+// OnDifference returns the judgement of the way in which two texts differ, or Open.
+func (r *Rulings) OnDifference(a, b normalize.Text) Judgement {
+	if i, found := r.differences[difference.CoreOf(a, b)]; found && !slices.Equal(a, b) {
+		return r.decisions[i].Judgement
+	}
+	return Open
+}

@@ -1,0 +1,125 @@
+package wording
+
+import (
+	"slices"
+
+	"github.com/neardup/neardup/internal/normalize"
+)
+
+// leastLeft is how many characters must remain when an opening or an ending is
+// removed. In a shorter text, it is likely to be the point.
+const leastLeft = 4
+
+// Rewriter applies rules. It is safe for concurrent use.
+type Rewriter struct {
+	openings, endings []normalize.Text // longest first
+	replacements      map[normalize.Char][]replacement
+	mayStart          [4096]bool // by the low bits of a character: spares most map lookups
+}
+
+type replacement struct{ phrase, by normalize.Text }
+
+// NewRewriter spells the rules' phrases as the texts will be. It returns nil if
+// there are no rules.
+func NewRewriter(rules *Rules, n *normalize.Normalizer) *Rewriter {
+	if len(rules.equivalents)+len(rules.openings)+len(rules.endings) == 0 {
+		return nil
+	}
+	spell := func(phrases []string) (texts []normalize.Text) {
+		for _, phrase := range phrases {
+			if text, _ := n.Text(nil, phrase); len(text) > 0 {
+				texts = append(texts, text)
+			}
+		}
+		return texts
+	}
+	r := &Rewriter{openings: spell(rules.openings), endings: spell(rules.endings), replacements: map[normalize.Char][]replacement{}}
+	for _, phrases := range [][]normalize.Text{r.openings, r.endings} {
+		slices.SortStableFunc(phrases, func(a, b normalize.Text) int { return len(b) - len(a) })
+	}
+
+	// Rules that share a phrase are one rule, worded as the first of them is.
+	same := map[string]string{}
+	root := func(phrase string) string {
+		for same[phrase] != "" {
+			phrase = same[phrase]
+		}
+		return phrase
+	}
+	spelled := map[string]normalize.Text{}
+	for _, rule := range rules.equivalents {
+		texts := spell(rule)
+		for _, text := range texts {
+			spelled[text.String()] = text
+			if first, other := root(texts[0].String()), root(text.String()); first != other {
+				same[other] = first
+			}
+		}
+	}
+	for name, phrase := range spelled {
+		r.replacements[phrase[0]] = append(r.replacements[phrase[0]], replacement{phrase, spelled[root(name)]})
+		r.mayStart[int(phrase[0])%len(r.mayStart)] = true
+	}
+	for _, list := range r.replacements {
+		slices.SortFunc(list, func(a, b replacement) int { return len(b.phrase) - len(a.phrase) })
+	}
+	return r
+}
+
+// Rewrite returns the one wording of a text, and whether that is another than
+// it has. The result may lie in text, or in the scratch memory.
+func (r *Rewriter) Rewrite(scratch *normalize.Text, text normalize.Text) (_ normalize.Text, changed bool) {
+	whole := len(text)
+	text = r.trim(text)
+	out, copied := (*scratch)[:0], 0
+	for i := 0; i < len(text); i++ {
+		if !r.mayStart[int(text[i])%len(r.mayStart)] {
+			continue
+		}
+		for _, rep := range r.replacements[text[i]] {
+			if standsAt(text, i, rep.phrase) {
+				if &rep.by[0] != &rep.phrase[0] {
+					out, copied = append(append(out, text[copied:i]...), rep.by...), i+len(rep.phrase)
+				}
+				i += len(rep.phrase) - 1
+				break
+			}
+		}
+	}
+	if copied == 0 {
+		return text, len(text) < whole
+	}
+	*scratch = append(out, text[copied:]...)
+	return *scratch, true
+}
+
+func (r *Rewriter) trim(text normalize.Text) normalize.Text {
+	for before := 0; before != len(text); {
+		before = len(text)
+		for _, opening := range r.openings {
+			if len(text)-len(opening) >= leastLeft && text[0] == opening[0] && standsAt(text, 0, opening) {
+				for text = text[len(opening):]; len(text) > 1 && text[0].Is(normalize.Space); {
+					text = text[1:]
+				}
+				break
+			}
+		}
+		for _, ending := range r.endings {
+			if left := len(text) - len(ending); left >= leastLeft && text[left] == ending[0] && standsAt(text, left, ending) {
+				for text = text[:left]; len(text) > 1 && text[len(text)-1].Is(normalize.Space); {
+					text = text[:len(text)-1]
+				}
+				break
+			}
+		}
+	}
+	return text
+}
+
+// standsAt reports whether the phrase is at i, and is no part of a longer word or number.
+func standsAt(text normalize.Text, i int, phrase normalize.Text) bool {
+	const joined = normalize.Letter | normalize.Digit
+	end := i + len(phrase)
+	return end <= len(text) && slices.Equal(text[i:end], phrase) &&
+		!(text.At(i-1) & phrase[0]).Is(joined) && !(text.At(end) & text[end-1]).Is(joined)
+}

@@ -1,0 +1,83 @@
+// Package wording rewrites texts to one wording, by rules that name equivalent
+// phrases, and openings and endings that say nothing.
+package wording
+
+import (
+	_ "embed" // for the built-in rules
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+//go:embed builtin.txt
+var builtIn string
+
+// Rules is a list of wording rules. The zero value has none.
+type Rules struct {
+	equivalents       [][]string
+	openings, endings []string
+}
+
+// BuiltIn returns the rules that labelled question pairs support.
+func BuiltIn() *Rules {
+	rules, err := new(Rules).With(builtIn)
+	if err != nil {
+		panic(err)
+	}
+	return rules
+}
+
+// With returns these rules and the ones in text, one a line:
+//
+//	# a comment
+//	怎么 = 如何 = 怎样
+//	opening: 请问, 你好
+//	ending: 呀, 呢
+func (r *Rules) With(text string) (*Rules, error) {
+	all := &Rules{slices.Clone(r.equivalents), slices.Clone(r.openings), slices.Clone(r.endings)}
+	// A Chinese keyboard types the separators full-width.
+	plain := strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "＝", "=", "：", ":", "，", ",", "、", ",", "＃", "#")
+	for i, line := range strings.Split(plain.Replace(text), "\n") {
+		if problem := all.add(line); problem != "" {
+			return nil, fmt.Errorf("line %d: %s", i+1, problem)
+		}
+	}
+	return all, nil
+}
+
+func (r *Rules) add(line string) (problem string) {
+	if !utf8.ValidString(line) {
+		return "not valid UTF-8; save the file as UTF-8"
+	}
+	line, _, _ = strings.Cut(" "+strings.Join(strings.Fields(line), " "), " #") // C# is no comment
+	if line = strings.TrimSpace(line); line == "" {
+		return ""
+	}
+	var phrases []string
+	switch kind, list, _ := strings.Cut(line, ":"); strings.ToLower(strings.TrimSpace(kind)) {
+	case "opening":
+		phrases = split(list, ",")
+		r.openings = append(r.openings, phrases...)
+	case "ending":
+		phrases = split(list, ",")
+		r.endings = append(r.endings, phrases...)
+	default:
+		if phrases = split(line, "="); len(phrases) < 2 {
+			return `not a rule; write "PHRASE = PHRASE", "opening: PHRASE" or "ending: PHRASE"`
+		}
+		r.equivalents = append(r.equivalents, phrases)
+	}
+	if slices.Contains(phrases, "") {
+		return "a phrase is empty; remove the spare separator"
+	}
+	return ""
+}
+
+func split(list, separator string) []string {
+	phrases := strings.Split(list, separator)
+	for i := range phrases {
+		phrases[i] = strings.TrimSpace(phrases[i])
+	}
+	return phrases
+}
