@@ -130,7 +130,7 @@ func (in *Inputs) addFolder(folder string) error {
 		if found.info, err = os.Stat(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return unreadable(path, err)
 		}
-		if found.format == nil || !found.regular() || strings.HasSuffix(path, ".report.csv") {
+		if found.format == nil || !found.regular() || strings.HasSuffix(path, ".report.csv") || strings.HasSuffix(path, ".neardup") {
 			in.skipped = append(in.skipped, found.name())
 			return nil
 		}
