@@ -177,6 +177,19 @@ func TestDecision(t *testing.T) {
 	}
 }
 
+func TestRerun(t *testing.T) {
+	here := t.TempDir()
+	t.Chdir(here)
+	h := Header{Command: []string{"dedup", "-o", "it's 题.txt", "--", "-in"}, Directory: here}
+	if got, want := h.Rerun("d.jsonl"), `neardup dedup -o 'it'\''s 题.txt' --decisions d.jsonl -- -in`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	h = Header{Command: []string{"题.txt", "-o", "-"}, Directory: "/my data"}
+	if got, want := h.Rerun("d.jsonl"), "cd '/my data' && neardup dedup 题.txt -o - --decisions "+ShellLine(filepath.Join(here, "d.jsonl")); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func BenchmarkWrite(b *testing.B) {
 	rows := manyRows(200_000)
 	for b.Loop() {

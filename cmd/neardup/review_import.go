@@ -1,0 +1,49 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+
+	"github.com/neardup/neardup/internal/sheet"
+)
+
+// importSheet records the decisions that were filled into a report.
+func importSheet(ctx context.Context, reportPath, decisionsPath, encoding string) error {
+	result, err := sheet.Import(ctx, reportPath, decisionsPath, encoding, runtime.GOMAXPROCS(0))
+	if err != nil {
+		return err
+	}
+	for _, line := range describeImport(result, reportPath, decisionsPath) {
+		say("%s", line)
+	}
+	return nil
+}
+
+func describeImport(r sheet.Result, reportPath, decisionsPath string) []string {
+	if cmp.Or(r.Recorded, r.Known, r.Overruled, r.Futile) == 0 {
+		return []string{"Found no decisions in " + reportPath + ". Write same or different in its decision column, save it, and import it again."}
+	}
+	recorded := "Recorded " + count(r.Recorded, "decision") + " in " + decisionsPath
+	if r.Known > 0 {
+		recorded += ", which had " + number(r.Known) + " already"
+	}
+	lines := []string{recorded + "."}
+	for _, c := range []struct {
+		rows         int
+		before, rest string
+	}{
+		{r.Repeated, "Passed over ", " with the same texts and decision as an earlier row."},
+		{r.Overruled, "Passed over ", " imported before and decided otherwise since. The later decision stands."},
+		{r.Futile, "Passed over ", ` with "different" for identical texts, the first at ` + r.FirstFutile + ". No decision keeps an exact copy; change its text in the input."},
+		{r.Unchecked, "Took ", " by the ids alone, as there were no texts to show that the sheet is from the latest run."},
+	} {
+		if c.rows > 0 {
+			lines = append(lines, c.before+count(c.rows, "row")+c.rest)
+		}
+	}
+	if cmp.Or(r.Recorded, r.Known, r.Overruled) > 0 {
+		lines = append(lines, "Next, apply the decisions: "+r.Run.Rerun(decisionsPath))
+	}
+	return lines
+}

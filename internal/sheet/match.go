@@ -1,0 +1,138 @@
+package sheet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/decision"
+)
+
+// A ruling is a judgement from the sheet on a row of the companion.
+type ruling struct {
+	row       int
+	judgement decision.Judgement
+	record    int  // in the table
+	unchecked bool // a text cell was empty, so the ids had to be trusted
+}
+
+// A matcher finds the companion's row for an entry. Ids name the row. Since a
+// later run gives the same line numbers to other texts, and ids may be repeated
+// or rounded, the text cells have to agree; but nothing is taken from them.
+type matcher struct {
+	*companion.File
+	saved          time.Time                  // when the sheet was
+	imported       map[int]decision.Judgement // the latest from any sheet, by row
+	ids            [][2]string                // canonical
+	byIDs, byTexts map[[2]string][]int
+}
+
+func newMatcher(f *companion.File, saved time.Time) *matcher {
+	m := &matcher{File: f, saved: saved, imported: map[int]decision.Judgement{}}
+	for _, earlier := range f.Imports {
+		maps.Copy(m.imported, earlier.Judgements)
+	}
+	m.ids = make([][2]string, len(f.Rows))
+	for i, r := range f.Rows {
+		m.ids[i] = [2]string{canonical(r.ID), canonical(r.MatchID)}
+	}
+	m.byIDs = m.index(func(i int) [2]string { return m.ids[i] })
+	return m
+}
+
+func (m *matcher) index(key func(row int) [2]string) map[[2]string][]int {
+	rows := make(map[[2]string][]int, len(m.Rows))
+	for i := range m.Rows {
+		k := key(i)
+		rows[k] = append(rows[k], i)
+	}
+	return rows
+}
+
+// rulings matches every entry that a person filled, or fails with the first
+// few that it cannot.
+func (m *matcher) rulings(ctx context.Context, t *table) ([]ruling, error) {
+	const mostShown = 5
+	var (
+		rulings  []ruling
+		problems []error
+	)
+	for i := 0; i < len(t.entries) && len(problems) < mostShown && ctx.Err() == nil; i++ {
+		if r, filled, err := m.match(&t.entries[i]); err != nil {
+			problems = append(problems, fmt.Errorf("%s: %w", t.Place(t.entries[i].record), err))
+		} else if filled {
+			rulings = append(rulings, r)
+		}
+	}
+	return rulings, cmp.Or(ctx.Err(), errors.Join(problems...))
+}
+
+// match reports filled as false for a decision that the report was written with.
+func (m *matcher) match(e *entry) (r ruling, filled bool, err error) {
+	if r.judgement, err = e.judgement(); err != nil {
+		return r, false, err
+	}
+	id, matchID, text, matchText := parseCell(e.id), parseCell(e.matchID), parseCell(e.text), parseCell(e.matchText)
+	rows := m.named(id, matchID, [2]string{text.canonical, matchText.canonical})
+	if len(rows) == 0 {
+		return r, false, fmt.Errorf("the latest run has no row with id %.40q and match_id %.40q; restore the ids if they were changed, %s", e.id, e.matchID, olderRunRemedy)
+	}
+	personFilled := func(i int) bool {
+		return !m.Rows[i].Decided || r.judgement != decision.Same || m.imported[i] != ""
+	}
+	if !slices.ContainsFunc(rows, personFilled) {
+		return r, false, nil
+	}
+
+	r.record, r.row, r.unchecked = e.record, -1, text.canonical == "" || matchText.canonical == ""
+	for _, i := range rows {
+		switch row := &m.Rows[i]; {
+		case !text.shows(row.Text) || !matchText.shows(row.MatchText):
+		case r.row < 0:
+			r.row = i
+		case row.Text != m.Rows[r.row].Text || row.MatchText != m.Rows[r.row].MatchText:
+			return r, false, fmt.Errorf("id %.40q and match_id %.40q fit several pairs, being repeated or rounded; clear this decision, and make it with neardup review", e.id, e.matchID)
+		}
+	}
+	switch {
+	case r.row < 0:
+		return r, false, fmt.Errorf("the latest run has other texts under these ids (%.40q and %.40q); empty a text cell if it was only edited, %s",
+			m.Rows[rows[0]].Text, m.Rows[rows[0]].MatchText, olderRunRemedy)
+	case r.unchecked && m.saved.Before(m.Written):
+		return r, false, fmt.Errorf("the row lacks its texts, and was saved before the latest run; save it again if it is that run's, %s", olderRunRemedy)
+	}
+	return r, personFilled(r.row), nil
+}
+
+const olderRunRemedy = "or, if the sheet is from an earlier run, repeat that run with another --report and save the sheet under that name"
+
+// named returns the rows that the ids may stand for.
+func (m *matcher) named(id, matchID cell, texts [2]string) []int {
+	rows := m.byIDs[[2]string{id.canonical, matchID.canonical}]
+	rounded := id.margin > 0 || matchID.margin > 0
+	if !rounded && len(rows) <= 1 {
+		return rows
+	}
+	// All ids may have become one, so looking at each row would take quadratic time.
+	if m.byTexts == nil {
+		m.byTexts = m.index(func(i int) [2]string { return [2]string{canonical(m.Rows[i].Text), canonical(m.Rows[i].MatchText)} })
+	}
+	misfits := func(i int) bool { return !id.fits(m.ids[i][0]) || !matchID.fits(m.ids[i][1]) }
+	if exact := slices.DeleteFunc(slices.Clone(m.byTexts[texts]), misfits); len(exact) > 0 {
+		return exact
+	}
+	if rounded {
+		rows = nil
+		for i := range m.Rows {
+			if !misfits(i) {
+				rows = append(rows, i)
+			}
+		}
+	}
+	return rows
+}
