@@ -27,7 +27,7 @@ func startAwkward(t *testing.T) grid {
 
 func importsAwkward(t *testing.T, path, encoding string) {
 	t.Helper()
-	failsWith(t, CheckReplaceable(t.Context(), "r.csv", "", 2), "review --import "+path)
+	failsWith(t, replaceable(t, "r.csv"), "review --import "+path)
 	_, err := Import(t.Context(), path, "d.jsonl", encoding, 2)
 	check(t, err)
 	got, rows := recorded(t), awkwardRows()
@@ -36,7 +36,7 @@ func importsAwkward(t *testing.T, path, encoding string) {
 			t.Fatalf("%+v is not among the %d decisions", want, len(got))
 		}
 	}
-	check(t, CheckReplaceable(t.Context(), "r.csv", "", 2))
+	check(t, replaceable(t, "r.csv"))
 }
 
 func TestSheetsComeBackChanged(t *testing.T) {
@@ -93,6 +93,22 @@ func TestSheetsComeBackChanged(t *testing.T) {
 			importsAwkward(t, c.path, c.encoding)
 		})
 	}
+}
+
+func TestWorkbookReport(t *testing.T) {
+	t.Chdir(t.TempDir())
+	rows := awkwardRows()
+	dedup(t, "r.xlsx", rows)
+	book, err := excelize.OpenFile("r.xlsx")
+	check(t, err)
+	check(t, book.SetSheetCol("report", "I2", new(slices.Repeat([]string{"same"}, len(rows)))))
+	check(t, book.Save())
+	failsWith(t, replaceable(t, "r.xlsx"), "(8)")
+	result, err := importFrom(t, "r.xlsx")
+	if check(t, err); result.Recorded != len(rows) || result.Unchecked != 0 {
+		t.Errorf("got %+v", result)
+	}
+	check(t, replaceable(t, "r.xlsx"))
 }
 
 func TestThroughLibreOffice(t *testing.T) {
@@ -173,7 +189,7 @@ func TestDoubtRecordsNothing(t *testing.T) {
 			if failsWith(t, err, c.want...); recorded(t) != nil {
 				t.Errorf("recorded %v", recorded(t))
 			}
-			failsWith(t, CheckReplaceable(t.Context(), "r.csv", "", 2), "review --import r.csv")
+			failsWith(t, replaceable(t, "r.csv"), "review --import r.csv")
 		})
 	}
 }
@@ -214,12 +230,12 @@ func TestPrefilledDecision(t *testing.T) {
 	g := start(t, rows)
 	g[1][textColumn] = "changed by the spreadsheet"
 	g.save(t)
-	check(t, CheckReplaceable(t.Context(), "r.csv", "", 2))
+	check(t, replaceable(t, "r.csv"))
 	mustImport(t, Result{})
 	for _, judgement := range []string{"different", "same"} {
 		g[1][textColumn], g[1][decisionColumn] = rows[0].Text, judgement
 		g.save(t)
-		failsWith(t, CheckReplaceable(t.Context(), "r.csv", "", 2), "(1)")
+		failsWith(t, replaceable(t, "r.csv"), "(1)")
 		mustImport(t, Result{Recorded: 1})
 	}
 }
@@ -228,7 +244,7 @@ func TestRowsThatAddNothing(t *testing.T) {
 	rows := []companion.Row{held("2", "1", "甲乙", "甲"), held("3", "1", "甲乙", "甲"), held("4", "1", "甲", "甲")}
 	start(t, rows, "same", "same", "different").save(t)
 	mustImport(t, Result{Recorded: 1, Repeated: 1, Futile: 1, FirstFutile: "r.csv, line 4"})
-	check(t, CheckReplaceable(t.Context(), "r.csv", "", 2))
+	check(t, replaceable(t, "r.csv"))
 }
 
 func TestOnlyADecisionsFileIsAppendedTo(t *testing.T) {
@@ -238,7 +254,7 @@ func TestOnlyADecisionsFileIsAppendedTo(t *testing.T) {
 		_, err := Import(t.Context(), "r.csv", path, "", 2)
 		failsWith(t, err, "line 1: this is not a decision")
 	}
-	failsWith(t, CheckReplaceable(t.Context(), "r.csv", "", 2), "(1)")
+	failsWith(t, replaceable(t, "r.csv"), "(1)")
 }
 
 func BenchmarkImport(b *testing.B) {
