@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/simplifiedchinese"
 )
 
 // A spreadsheet keeps 15 digits of a number.
@@ -20,6 +22,9 @@ func squeeze(s string) string {
 	return strings.TrimLeft(strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || unicode.IsControl(r) || strings.ContainsRune("␟␛\ufffd\ufeff\u200b", r) {
 			return -1
+		}
+		if r == '・' { // GBK has only the other dot
+			return '·'
 		}
 		return r
 	}, s), "'")
@@ -95,16 +100,17 @@ func (c *cell) shows(text string) bool {
 		return true
 	}
 	if strings.Contains(shown, "?") {
-		shown, text = withoutRare(shown), withoutRare(text)
+		shown, text = strings.ReplaceAll(shown, "?", ""), onlyGBK(text)
 	}
 	return shown == text || c.excerpt && strings.Contains(text, strings.Trim(shown, "…"))
 }
 
-// withoutRare removes the emoji, symbols and rare characters that an encoding
-// such as GBK may lack, and the question marks that are saved in their place.
-func withoutRare(s string) string {
+// onlyGBK removes question marks, and the characters that Chinese Windows saves
+// as one or two of them.
+func onlyGBK(s string) string {
+	encoder := simplifiedchinese.GBK.NewEncoder()
 	return strings.Map(func(r rune) rune {
-		if r == '?' || r > 0xffff || r > unicode.MaxASCII && !unicode.IsLetter(r) && !unicode.IsNumber(r) {
+		if _, err := encoder.String(string(r)); err != nil || r == '?' {
 			return -1
 		}
 		return r

@@ -63,7 +63,7 @@ func TestSheetsComeBackChanged(t *testing.T) {
 		{"decimal commas", "r.csv", "", func(g grid) string { return asNumbers(g, "1,23456789012346E+018") }},
 		{"fifteen digits", "r.csv", "", func(g grid) string { return asNumbers(g, "1234567890123450000") }},
 		{"GBK", "r.csv", "gbk", func(g grid) string {
-			return encoded(simplifiedchinese.GBK.NewEncoder().String(g.replace("😀", "??").text(',')))
+			return encoded(simplifiedchinese.GBK.NewEncoder().String(g.replace("😀", "??", "㨃²", "??", "・", "·").text(',')))
 		}},
 		{"Unicode text", "r.tsv", "", func(g grid) string {
 			return encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(g.text('\t')))
