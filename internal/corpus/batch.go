@@ -20,7 +20,7 @@ const inBuilt = 1 << 31
 // A batch is a run of records from one file.
 type batch struct {
 	raw   []byte // the part of the file that it covers
-	built []byte // texts and ids that do not stand in raw as they are
+	built []byte // values that do not stand in raw as they are
 	texts []span
 	first int // the corpus's number for its first record
 
@@ -28,6 +28,7 @@ type batch struct {
 	offset  int    // of raw in the file's data
 	extents []span // whole records in raw, without the line ending
 	ids     []span // nil without an id column
+	ranks   []span // nil without a rank column
 
 	lines                  []uint32 // each record's line or row in the batch, from 0; nil if none is left out
 	lineCount, linesBefore int
@@ -58,6 +59,9 @@ func (b *batch) line(i int) int {
 	return b.linesBefore + i + 1
 }
 
+// Fields are the values that are read from a record.
+type fields struct{ text, id, rank []byte }
+
 // A builder makes one batch after another in the same scratch memory, so that
 // each batch is allocated once and at its exact size.
 type builder struct {
@@ -79,7 +83,7 @@ func (b *builder) start(f *file, opts *Options, raw []byte, offset int) {
 	b.opts = opts
 	b.batch = batch{
 		file: f, raw: raw, offset: offset,
-		built: b.built[:0], texts: b.texts[:0], extents: b.extents[:0], ids: b.ids[:0], lines: b.lines[:0],
+		built: b.built[:0], texts: b.texts[:0], extents: b.extents[:0], ids: b.ids[:0], ranks: b.ranks[:0], lines: b.lines[:0],
 	}
 }
 
@@ -97,17 +101,20 @@ func (b *builder) store(value []byte) span {
 }
 
 // add adds a record on the line or row that lineCount has reached.
-func (b *builder) add(text, id []byte) {
-	b.texts = append(b.texts, b.store(text))
+func (b *builder) add(f *fields) {
+	b.texts = append(b.texts, b.store(f.text))
 	b.lines = append(b.lines, uint32(b.lineCount))
 	if b.opts.ID != "" {
-		b.ids = append(b.ids, b.store(id))
+		b.ids = append(b.ids, b.store(f.id))
+	}
+	if b.opts.Rank != "" {
+		b.ranks = append(b.ranks, b.store(f.rank))
 	}
 }
 
 // addExtent adds the record that stands in raw[from:to]. If it has a cause to
 // be malformed, it is an error or else a record without text.
-func (b *builder) addExtent(from, to int, text, id []byte, cause error) error {
+func (b *builder) addExtent(from, to int, f *fields, cause error) error {
 	if to-from > maxRecordBytes {
 		cause = errLongRecord
 	}
@@ -115,28 +122,28 @@ func (b *builder) addExtent(from, to int, text, id []byte, cause error) error {
 		if err := b.reject(&fault{b.file, b.offset + from, cause}); err != nil {
 			return err
 		}
-		text, id = nil, nil
+		*f = fields{}
 	}
 	b.extents = append(b.extents, span{uint32(from), uint32(to)})
-	b.add(text, id)
+	b.add(f)
 	return nil
 }
 
 // addRow adds a record of a format that is not text.
-func (b *builder) addRow(row int, text, id []byte) error {
+func (b *builder) addRow(row int, f fields) error {
 	var cause error
-	if len(text)+len(id) > maxRecordBytes {
+	if len(f.text)+len(f.id)+len(f.rank) > maxRecordBytes {
 		cause = errLongRecord
-	} else if !utf8.Valid(text) || !utf8.Valid(id) {
+	} else if !utf8.Valid(f.text) || !utf8.Valid(f.id) {
 		cause = errors.New("a value is not UTF-8 text")
 	}
 	if cause != nil {
 		if err := b.reject(&fault{b.file, row, cause}); err != nil {
 			return err
 		}
-		text, id = nil, nil
+		f = fields{}
 	}
-	b.add(text, id)
+	b.add(&f)
 	return nil
 }
 
@@ -159,7 +166,7 @@ func (b *builder) reject(f *fault) error {
 func (b *builder) finish(size int) *batch {
 	done := b.batch
 	done.raw = b.raw[:size]
-	done.built, done.texts, done.ids = exact(b.built), exact(b.texts), exact(b.ids)
+	done.built, done.texts, done.ids, done.ranks = exact(b.built), exact(b.texts), exact(b.ids), exact(b.ranks)
 	if done.extents = done.texts; !slices.Equal(b.extents, b.texts) {
 		done.extents = exact(b.extents)
 	}

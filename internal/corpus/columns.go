@@ -11,7 +11,7 @@ import (
 
 var errNoTextName = errors.New("no header names the text in a well-known way; choose it with --text, by name or position")
 
-// A column is something in a file that --text or --id can name.
+// A column is something in a file that --text, --id or --keep can name.
 type column struct {
 	name, sample string
 	nested       bool // reached by its path only; these come last
@@ -19,16 +19,27 @@ type column struct {
 
 // A choice is the columns that are read, as indexes.
 type choice struct {
-	text []int
-	id   int // -1 for none
+	text     []int
+	id, rank int // -1 for none
 }
 
-// all returns the text columns, and then the id's if there is one.
+// all returns the text columns, and then the others that were asked for.
 func (c choice) all() []int {
-	if c.id < 0 {
-		return c.text
+	return slices.DeleteFunc(append(slices.Clone(c.text), c.id, c.rank), func(i int) bool { return i < 0 })
+}
+
+// fields sorts out the values of the columns that all returns.
+func (c *choice) fields(values [][]byte, cells *tuple) (f fields) {
+	for _, value := range values[:len(c.text)] {
+		cells.add(value)
 	}
-	return append(slices.Clone(c.text), c.id)
+	if f.text = cells.text(); c.id >= 0 {
+		f.id = values[len(c.text)]
+	}
+	if c.rank >= 0 {
+		f.rank = values[len(values)-1]
+	}
+	return f
 }
 
 // position returns the index that a flag's value means, if it is a number.
@@ -37,13 +48,18 @@ func position(value string) (index int, ok bool) {
 	return n - 1, err == nil && 0 < n && n <= maxColumns
 }
 
-// choose applies --text and --id, or finds the text by its name.
+// choose applies --text, --id and --keep, or finds the text by its name.
 func (f *file) choose(columns []column, opts Options) (choice, error) {
-	chosen := choice{id: -1}
+	chosen := choice{id: -1, rank: -1}
 	fail := func(err error) (choice, error) { return chosen, f.columnError(err.Error(), columns) }
 	var err error
 	if opts.ID != "" {
 		if chosen.id, err = resolve(columns, "--id", opts.ID); err != nil {
+			return fail(err)
+		}
+	}
+	if opts.Rank != "" {
+		if chosen.rank, err = resolve(columns, "--keep", opts.Rank); err != nil {
 			return fail(err)
 		}
 	}

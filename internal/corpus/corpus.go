@@ -13,7 +13,6 @@ import (
 	"strconv"
 	"unsafe"
 
-	"github.com/neardup/neardup/internal/corpus/xlsx"
 	"github.com/neardup/neardup/internal/parallel"
 )
 
@@ -26,6 +25,8 @@ type Corpus struct {
 	records int
 	threads int
 	notes   []string
+
+	nameFiles bool // ids that are numbers follow the file's path
 }
 
 const indexStep = 64
@@ -37,12 +38,18 @@ type file struct {
 	marked  bool   // its copy starts with a byte-order mark
 	batches []*batch
 	first   int // the corpus's number for its first record
+	records int
 
-	head, tail []byte // what stands before and after the batches, such as a header
-	shape      string // equal for files that can share one head and tail
-	grid       *xlsx.Grid
+	head, tail []byte   // what stands before and after the batches, such as a header
+	shape      string   // equal for files that can share one head and tail
 	idIsLine   bool     // ids count lines, not records
 	notes      []string // for the user, without the file's name
+
+	columns    []column // unless each record names its own
+	width      int      // cells in the widest row of a table or sheet
+	headerless bool     // the first row of a table or sheet is a record
+	table      *table
+	sheet      *sheet
 }
 
 // Read loads and parses all inputs.
@@ -71,7 +78,7 @@ func abandonable[T any](ctx context.Context, work func() (T, error)) (T, error) 
 }
 
 func (in *Inputs) read(ctx context.Context) (*Corpus, error) {
-	c := &Corpus{files: make([]*file, len(in.list)), threads: in.opts.Threads}
+	c := &Corpus{files: make([]*file, len(in.list)), threads: in.opts.Threads, nameFiles: in.opts.NameFiles || len(in.list) > 1}
 	var total int64
 	for _, input := range in.list {
 		total += input.size() + 1
@@ -110,6 +117,7 @@ func (c *Corpus) number() {
 		for _, b := range f.batches {
 			b.first, b.linesBefore = c.records, lines
 			c.records += len(b.texts)
+			f.records += len(b.texts)
 			lines += b.lineCount
 			if len(b.texts) == 0 {
 				continue
@@ -150,7 +158,7 @@ func (c *Corpus) AppendID(dst []byte, i int) []byte {
 	if id := b.id(j); len(id) > 0 {
 		return append(dst, id...)
 	}
-	if len(c.files) > 1 || b.ids != nil {
+	if c.nameFiles || b.ids != nil {
 		dst = append(append(dst, b.file.path...), ':')
 	}
 	number := i - b.file.first + 1

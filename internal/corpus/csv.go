@@ -12,20 +12,26 @@ import (
 	"github.com/neardup/neardup/internal/parallel"
 )
 
+const csvSeparators = ",\t;|"
+
 func readCSV(ctx context.Context, f *file, opts Options) error {
-	return readTable(ctx, f, opts, ",\t;|")
+	return readTable(ctx, f, opts, csvSeparators)
 }
 
 func readTSV(ctx context.Context, f *file, opts Options) error {
 	return readTable(ctx, f, opts, "\t,;|")
 }
 
+// An extent is where a row stands in a file's data, without its line break.
+type extent struct{ from, to int }
+
 // A dialect is a reading of the top of a file with one separator.
 type dialect struct {
 	separator byte
 	sample    sample
-	ends      []int  // of the sample's rows, with their line breaks
-	fault     *fault // the first malformed row
+	extents   []extent // of the sample's rows
+	tabs      int      // see rowScanner
+	fault     *fault   // the first malformed row
 
 	header       int // the row with a known name, or -1
 	width, agree int // the commonest number of cells above one, and how many rows have it
@@ -33,7 +39,10 @@ type dialect struct {
 
 func (f *file) tryDialect(separator byte, from int, opts Options) dialect {
 	d := dialect{separator: separator}
-	s := rowScanner{data: f.data, separator: separator}
+	if at := bytes.IndexByte(f.data[:min(len(f.data), batchBytes)], '\t'); at >= 0 {
+		d.tabs = bytes.Count(f.data[at:lineEnd(f.data, at)], []byte{'\t'})
+	}
+	s := rowScanner{data: f.data, separator: separator, tabs: d.tabs}
 	for faults := 0; from < len(f.data) && len(d.sample)+faults < sampleRows; {
 		end, cause := s.scan(from)
 		if end-from > maxRecordBytes {
@@ -43,7 +52,6 @@ func (f *file) tryDialect(separator byte, from int, opts Options) dialect {
 		if !utf8.Valid(f.data[from:end]) {
 			cause = errNotUTF8
 		}
-		next := skipBreak(f.data, end)
 		if cause != nil {
 			if faults++; d.fault == nil {
 				d.fault = &fault{f, from, cause}
@@ -53,9 +61,9 @@ func (f *file) tryDialect(separator byte, from int, opts Options) dialect {
 			for i := range row {
 				row[i] = excerpt(s.value(i))
 			}
-			d.sample, d.ends = append(d.sample, row), append(d.ends, next)
+			d.sample, d.extents = append(d.sample, row), append(d.extents, extent{from, end})
 		}
-		from = next
+		from = skipBreak(f.data, end)
 	}
 	d.header = d.sample.namedHeader(opts)
 	d.width, d.agree = d.sample.commonest(func(row []string) int { return len(row) }, 2)
@@ -119,12 +127,13 @@ func readTable(ctx context.Context, f *file, opts Options, separators string) er
 	if err != nil {
 		return err
 	}
-	t := table{file: f, opts: opts, separator: d.separator, layout: layout{choice: choice{id: -1}}}
+	t := &table{file: f, opts: opts, separator: d.separator, tabs: d.tabs, layout: layout{choice: choice{id: -1, rank: -1}}}
 	if len(d.sample) > 0 {
 		t.layout, err = f.layOut(d.sample, d.sole(), opts)
 	}
 	if t.skip > 0 {
-		f.head = f.data[:d.ends[t.skip-1]]
+		t.header = d.extents[t.skip-1]
+		f.head = f.data[:skipBreak(f.data, t.header.to)]
 	}
 	// A row that could not be read may be the header, or the cause of the error.
 	if d.fault != nil && (err != nil || len(d.sample) == 0 || d.fault.at < len(f.head)) {
@@ -137,7 +146,7 @@ func readTable(ctx context.Context, f *file, opts Options, separators string) er
 	switch {
 	case t.skip > 0:
 		header := d.sample[t.skip-1]
-		t.width = len(header)
+		t.width, t.spaced = len(header), len(header) > 1 && strings.HasPrefix(header[1], " ")
 		f.shape = string(d.separator) + strings.TrimRight(strings.Join(header, "\n"), "\n")
 	case len(d.sample) == 0:
 	case d.sole():
@@ -147,6 +156,11 @@ func readTable(ctx context.Context, f *file, opts Options, separators string) er
 			t.width = d.width
 		}
 	}
+	t.sole = t.width == 1 && slices.Max(t.all()) == 0
+	t.endsBlank = t.width == d.width && slices.ContainsFunc(d.sample[t.skip:], func(row []string) bool {
+		return len(row) == t.width && filled(row[len(row)-1:]) == 0
+	})
+	f.table, f.width = t, t.width
 	return t.read(ctx)
 }
 
@@ -156,7 +170,12 @@ type table struct {
 	file      *file
 	opts      Options
 	separator byte
-	width     int // the cells that a row should have; 0 if that is not known
+	tabs      int // see rowScanner
+	header    extent
+	width     int  // the cells that a row should have; 0 if that is not known
+	sole      bool // a row is one value, whatever separators it has
+	spaced    bool // a space follows each separator
+	endsBlank bool // the last column is blank at times
 }
 
 // A stretch is the rows from one offset up to the first that starts at or after
@@ -165,6 +184,7 @@ type stretch struct {
 	from, to      int
 	batch         *batch
 	err           error
+	width         int // of the widest row
 	long, firstAt int // rows that have more cells than they should
 }
 
@@ -206,9 +226,9 @@ func (t *table) read(ctx context.Context) error {
 			firstAt = s.firstAt
 		}
 		starts[k+1], long = s.to, long+s.long
-		t.file.batches = append(t.file.batches, s.batch)
+		t.file.batches, t.file.width = append(t.file.batches, s.batch), max(t.file.width, s.width)
 	}
-	if long > 0 && t.width > 1 {
+	if long > 0 && t.width != 1 {
 		t.file.notes = append(t.file.notes, fmt.Sprintf(
 			"rows with more cells than columns may have an unquoted %q in their text, so they are compared with that many more cells: %d, the first on line %d",
 			t.separator, long, countBreaks(t.file.data[:firstAt])+1))
@@ -219,7 +239,7 @@ func (t *table) read(ctx context.Context) error {
 func (t *table) parse(b *builder, from, cut int) stretch {
 	var (
 		data  = t.file.data
-		s     = rowScanner{data: data, separator: t.separator}
+		s     = rowScanner{data: data, separator: t.separator, tabs: t.tabs}
 		out   = stretch{from: from, to: from}
 		valid = from >= cut || utf8.Valid(data[from:cut])
 		cells tuple
@@ -238,25 +258,57 @@ func (t *table) parse(b *builder, from, cut int) stretch {
 		}
 		long := false
 		for _, i := range t.text {
-			value := s.value(i)
-			// Reading only up to an unquoted separator would make different
-			// questions equal, so the text takes in the surplus.
-			if surplus := used - t.width; surplus > 0 && i < t.width && !s.cells[i].quoted {
-				value, long = data[s.cells[i].from:s.cells[i+surplus].to], true
-			}
+			value, stretched := t.value(&s, i, used)
 			cells.add(value)
+			long = long || stretched
 		}
 		if long {
 			if out.long++; out.long == 1 {
 				out.firstAt = at
 			}
 		}
+		if !t.sole || used == 1 {
+			out.width = max(out.width, len(s.cells))
+		}
+		found := fields{text: cells.text(), id: s.value(t.id)}
+		if found.rank = s.value(t.rank); t.rank >= 0 && t.rank > t.text[0] {
+			// A value that may have been pushed along must fail to be a number.
+			found.rank, _ = t.value(&s, t.rank, used)
+		}
 		// A wrong guess may meet faults that are none, and has to go on to
 		// show where the next stretch starts.
-		if err := b.addExtent(at-from, end-from, cells.text(), s.value(t.id), cause); out.err == nil {
+		if err := b.addExtent(at-from, end-from, &found, cause); out.err == nil {
 			out.err = err
 		}
 	}
 	out.batch = b.finish(out.to - from)
 	return out
+}
+
+// value returns cell i with those after it that an unquoted separator may have
+// cut off. Reading only up to there would make different questions equal.
+func (t *table) value(s *rowScanner, i, used int) (value []byte, stretched bool) {
+	if len(s.cells) <= t.width || i+1 >= used || t.width > 0 && i >= t.width {
+		return s.value(i), false
+	}
+	// Prose has a space after its commas.
+	isProse := func(k int) bool { return k < used && !t.spaced && !s.cells[k].quoted && s.data[s.cells[k].from] == ' ' }
+	own, last := s.cells[i], i
+	switch {
+	case t.width == 0:
+		for isProse(last + 1) {
+			last++
+		}
+	case isProse(i+1) || t.sole || t.endsBlank && !own.quoted: // blank last cells may be columns, not padding
+		last = min(i+len(s.cells)-t.width, used-1)
+	case !own.quoted:
+		last += max(0, used-t.width)
+	}
+	if last == i {
+		return s.value(i), false
+	}
+	if own.quoted {
+		own.from--
+	}
+	return s.data[own.from:s.cells[last].to], true
 }

@@ -20,6 +20,7 @@ type cell struct {
 type rowScanner struct {
 	data      []byte
 	separator byte
+	tabs      int // in the file's first line that has any
 	cells     []cell
 	unquoted  []byte
 }
@@ -82,8 +83,8 @@ func (s *rowScanner) scanQuoted(row, open, lineStop int) (stop int, err error) {
 }
 
 // wholeTSVRows reports whether the lines from row to the one around last all
-// have the same number of tabs. Then they are rows of their own, and the quotes
-// that seem to join them are text.
+// have the same number of tabs, and enough for the table. Then they are rows of
+// their own, and the quotes that seem to join them are text.
 func (s *rowScanner) wholeTSVRows(row, last int) bool {
 	if s.separator != '\t' {
 		return false
@@ -94,7 +95,7 @@ func (s *rowScanner) wholeTSVRows(row, last int) bool {
 		if at == row {
 			want = tabs
 		}
-		if end > at && (tabs == 0 || tabs != want) {
+		if end > at && (tabs < max(1, s.tabs) || tabs != want) {
 			return false
 		}
 		at = skipBreak(s.data, end)

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -67,6 +68,9 @@ func (f *file) damagedAs(kind string, err error) error {
 }
 
 func (f *file) place(offset int) string {
+	if f.shape == jsonArray { // whose records begin with the space before them
+		offset = len(f.data) - len(bytes.TrimLeft(f.data[offset:], jsonSpace))
+	}
 	return fmt.Sprintf("%s, line %d", f.name(), countBreaks(f.data[:offset])+1)
 }
 

@@ -32,9 +32,9 @@ func (f *format) has(t traits) bool { return f.traits&t != 0 }
 const documentFormat = "document"
 
 var formats = []format{
-	{"text", []string{".txt", ".text"}, isText | hasLines | joins, readText, writeLines},
-	{"csv", []string{".csv"}, isText | hasLines | hasColumns | joins, readCSV, writeLines},
-	{"tsv", []string{".tsv", ".tab"}, isText | hasLines | hasColumns | joins, readTSV, writeLines},
+	{"text", []string{".txt", ".text"}, isText | hasLines | joins, readText, writeText},
+	{"csv", []string{".csv"}, isText | hasLines | hasColumns | joins, readCSV, writeTable},
+	{"tsv", []string{".tsv", ".tab"}, isText | hasLines | hasColumns | joins, readTSV, writeTable},
 	{"jsonl", []string{".jsonl", ".ndjson"}, isText | hasLines | hasColumns | joins, readJSON, writeJSON},
 	{"json", []string{".json"}, isText | hasColumns | joins, readJSON, writeJSON},
 	{"parquet", []string{".parquet", ".pq"}, hasColumns | joins, readParquet, writeParquet},

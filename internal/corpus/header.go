@@ -16,8 +16,7 @@ type sample [][]string
 // A layout says what the top of a table means.
 type layout struct {
 	choice
-	skip    int // rows that are no records: the header and the titles above it
-	columns []column
+	skip int // rows that are no records: the header and the titles above it
 }
 
 func filled(row []string) (n int) {
@@ -43,9 +42,9 @@ func (s sample) commonest(measure func(row []string) int, least int) (value, row
 	return value, rows
 }
 
-// askedNames returns the values of --text and --id that are not positions.
+// askedNames returns the values of --text, --id and --keep that are not positions.
 func (o Options) askedNames() []string {
-	return slices.DeleteFunc(append(slices.Clone(o.Text), o.ID), func(want string) bool {
+	return slices.DeleteFunc(append(slices.Clone(o.Text), o.ID, o.Rank), func(want string) bool {
 		_, isPosition := position(want)
 		return want == "" || isPosition
 	})
@@ -122,35 +121,35 @@ func (f *file) layOut(s sample, sole bool, opts Options) (l layout, err error) {
 			header, unsure = s.firstFull(), !promised
 		}
 	}
-	l.skip = header + 1
+	l.skip, f.headerless = header+1, header < 0
 	if header >= 0 {
 		for _, name := range s[header] {
-			l.columns = append(l.columns, column{name: strings.TrimSpace(name)})
+			f.columns = append(f.columns, column{name: strings.TrimSpace(name)})
 		}
-		sole = len(l.columns) == 1
+		sole = len(f.columns) == 1
 	}
 	for _, row := range s[l.skip:] {
 		if sole && len(opts.Text) == 0 && filled(row) > 1 {
 			row = row[:1]
 		}
 		for i, cell := range row {
-			if i == len(l.columns) {
-				l.columns = append(l.columns, column{})
+			if i == len(f.columns) {
+				f.columns = append(f.columns, column{})
 			}
-			if l.columns[i].sample == "" {
-				l.columns[i].sample = strings.TrimSpace(cell)
+			if f.columns[i].sample == "" {
+				f.columns[i].sample = strings.TrimSpace(cell)
 			}
 		}
 	}
 	if unsure {
-		return l, f.columnError(errNoTextName.Error(), l.columns)
+		return l, f.columnError(errNoTextName.Error(), f.columns)
 	}
-	if l.choice, err = f.choose(l.columns, opts); err != nil {
+	if l.choice, err = f.choose(f.columns, opts); err != nil {
 		return l, err
 	}
-	f.noteChoice(l.columns, l.choice, opts)
+	f.noteChoice(f.columns, l.choice, opts)
 	if header > 0 {
-		f.notes = append(f.notes, "what stands above the header, from "+quote(strings.TrimSpace(strings.Join(s[0], " ")))+" on, is a title and stays")
+		f.notes = append(f.notes, "what stands above the header, from "+quote(strings.TrimSpace(strings.Join(s[0], " ")))+" on, is a title and is not compared")
 	}
 	if header < 0 && !opts.headerless() {
 		f.notes = append(f.notes, "comparing the only column, first row included; --header yes makes that row a header")

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"maps"
@@ -33,9 +32,12 @@ func readJSON(ctx context.Context, f *file, opts Options) error {
 		return err
 	}
 	columns := jsonColumns(j.sample)
-	if len(columns) == 0 && len(opts.Text) == 0 {
-		// No record has any text, which needs no choice.
-		opts.Text, opts.ID, columns = []string{"1"}, "", []column{{}}
+	if len(j.sample) == 0 || len(columns) == 0 && len(opts.Text) == 0 {
+		// With no text in sight there is nothing to choose, unless some follows.
+		parsers, err := j.parse(ctx, []column{{}}, choice{[]int{0}, -1, -1}, opts)
+		if columns = lateColumns(parsers, nil); err != nil || len(columns) == 0 {
+			return err
+		}
 	}
 	sampled := len(columns)
 	// A name that is asked for may first appear after the sample.
@@ -54,6 +56,7 @@ func readJSON(ctx context.Context, f *file, opts Options) error {
 		ask(&opts.Text[i])
 	}
 	ask(&opts.ID)
+	ask(&opts.Rank)
 
 	for {
 		chosen, err := f.choose(columns, opts)
@@ -111,7 +114,9 @@ func (j *jsonFile) locate(opts Options) error {
 	oneLine := s.at <= from+len(firstLine)
 	s.peek()
 	alone := s.err == nil && s.at == len(j.data)
-	if alone && open == '[' {
+	// JSON Lines may have one line only, which is a list of columns.
+	isRow := oneLine && j.format.name == "jsonl" && len(opts.Text) > 0 && len(j.sample) > 0 && !isContainer(j.sample[0])
+	if alone && open == '[' && !isRow {
 		return nil
 	}
 	if alone && open == '{' && (!oneLine || j.format.name == "json") {
@@ -242,32 +247,4 @@ func splitValues(w *recordWorker) error {
 		}
 	}
 	return nil
-}
-
-func writeJSON(ctx context.Context, out output) error {
-	if out.model.shape != jsonArray {
-		return writeLines(ctx, out)
-	}
-	if err := out.writeMark(); err != nil {
-		return err
-	}
-	w := bufio.NewWriterSize(out, batchBytes) // keeps the first error for Flush
-	_, _ = w.Write(out.model.head)
-	comma := ""
-	for _, f := range out.files {
-		for _, b := range f.batches {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			for i, extent := range b.extents {
-				if out.keep(b.first + i) {
-					_, _ = w.WriteString(comma)
-					_, _ = w.Write(b.bytes(extent))
-					comma = ","
-				}
-			}
-		}
-	}
-	_, _ = w.Write(out.model.tail)
-	return w.Flush()
 }

@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// A jsonParser takes the text and id out of one JSON record after another.
+// A jsonParser takes the fields out of one JSON record after another.
 type jsonParser struct {
-	paths  []string // of the text's values and then the id's; "" is the whole record
-	hasID  bool
+	chosen choice
+	paths  []string // of all chosen columns; "" is the whole record
 	values [][]byte
 	found  []bool // whether any record had the path
 
@@ -26,7 +26,7 @@ type jsonParser struct {
 }
 
 func newJSONParser(columns []column, chosen choice) *jsonParser {
-	p := &jsonParser{hasID: chosen.id >= 0, late: map[string]bool{}}
+	p := &jsonParser{chosen: chosen, late: map[string]bool{}}
 	for _, i := range chosen.all() {
 		p.paths = append(p.paths, columns[i].name)
 	}
@@ -34,11 +34,10 @@ func newJSONParser(columns []column, chosen choice) *jsonParser {
 	return p
 }
 
-func (p *jsonParser) parse(record []byte) (text, id []byte, cause error) {
+func (p *jsonParser) parse(record []byte, into *fields) (cause error) {
 	clear(p.values)
 	p.unescaped, p.err = p.unescaped[:0], nil
-	// Files that were joined with cat have marks in the middle.
-	p.scanner = jsonScanner{data: bytes.TrimPrefix(record, []byte(byteOrderMark))}
+	p.scanner = scanRecord(record)
 	s := &p.scanner
 	if c := s.peek(); c == '{' || c == '[' {
 		n := 0
@@ -52,23 +51,16 @@ func (p *jsonParser) parse(record []byte) (text, id []byte, cause error) {
 	} else if value := s.value(); c == '"' && slices.Equal(p.paths, []string{""}) {
 		p.values[0], p.found[0] = value, true
 	} else if s.err == nil && c != 'n' {
-		return nil, nil, fmt.Errorf("the record is %s, not an object", quote(excerpt(value)))
+		return fmt.Errorf("the record is %s, not an object", quote(excerpt(value)))
 	}
-	if s.peek(); s.at < len(s.data) {
-		s.expected("a line break")
+	if s.end(); s.err != nil {
+		return s.err
 	}
-	if s.err != nil {
-		return nil, nil, s.err
+	for i, value := range p.values {
+		p.values[i] = p.text(value)
 	}
-
-	values := p.values
-	if p.hasID {
-		id, values = p.text(values[len(values)-1]), values[:len(values)-1]
-	}
-	for _, value := range values {
-		p.cells.add(p.text(value))
-	}
-	return p.cells.text(), id, p.err
+	*into = p.chosen.fields(p.values, &p.cells)
+	return p.err
 }
 
 func (p *jsonParser) notice(n int, name []byte) {

@@ -24,6 +24,19 @@ type jsonScanner struct {
 	err   error
 }
 
+// scanRecord passes over a byte-order mark, since files that were joined with
+// cat have some in the middle.
+func scanRecord(record []byte) jsonScanner {
+	return jsonScanner{data: bytes.TrimPrefix(record, []byte(byteOrderMark))}
+}
+
+// end is a fault unless only white space is left.
+func (s *jsonScanner) end() {
+	if s.peek(); s.at < len(s.data) {
+		s.expected("a line break")
+	}
+}
+
 func (s *jsonScanner) expected(what string) {
 	switch {
 	case s.err != nil:

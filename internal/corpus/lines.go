@@ -3,9 +3,6 @@ package corpus
 import (
 	"bytes"
 	"context"
-	"io"
-
-	"github.com/neardup/neardup/internal/parallel"
 )
 
 // This file holds what the formats share whose records end at a line break,
@@ -106,48 +103,4 @@ func readLines(ctx context.Context, f *file, opts Options, newParser func() reco
 		}
 		return nil
 	})
-}
-
-// writeMark starts the output with a byte-order mark if an input had one.
-func (out output) writeMark() error {
-	for _, f := range out.files {
-		if f.marked {
-			_, err := io.WriteString(out, byteOrderMark)
-			return err
-		}
-	}
-	return nil
-}
-
-// writeLines copies the files but for their dropped records, under one head.
-func writeLines(ctx context.Context, out output) error {
-	if err := out.writeMark(); err != nil {
-		return err
-	}
-	batches := []*batch{{file: out.model, raw: out.model.head}}
-	for _, f := range out.files {
-		batches = append(batches, f.batches...)
-	}
-	return parallel.Write(ctx, out.threads, len(batches), out, func(_, k int, buf []byte) ([]byte, error) {
-		b, from := batches[k], 0
-		for i, extent := range b.extents {
-			if !out.keep(b.first + i) {
-				buf = append(buf, b.raw[from:extent.from]...)
-				from = skipBreak(b.raw, int(extent.to))
-			}
-		}
-		buf = append(buf, b.raw[from:]...)
-		if k+1 < len(batches) && len(buf) > 0 && lineEnd(buf, len(buf)-1) == len(buf) {
-			buf = append(buf, b.file.lineBreak()...)
-		}
-		return buf, nil
-	})
-}
-
-// lineBreak returns the break that ends the file's first line, or else LF.
-func (f *file) lineBreak() []byte {
-	if at := lineEnd(f.data, 0); at < len(f.data) {
-		return f.data[at:skipBreak(f.data, at)]
-	}
-	return []byte("\n")
 }

@@ -17,8 +17,10 @@ type Options struct {
 
 	Text   []string // columns to compare, by name or position; none means a well-known name
 	ID     string   // the column that names a record
+	Rank   string   // the column that Ranks orders the records by
 	Header string   // "yes", "no", or "" to tell from the file and the columns asked for
 
+	NameFiles     bool // ids that are numbers follow the file's path even for one file
 	KeepMalformed bool // pass malformed records through instead of failing
 	Threads       int
 	Stdin         io.Reader
@@ -58,6 +60,9 @@ func (o Options) apply(inputs []input) error {
 	var all traits
 	for _, in := range inputs {
 		all |= in.format.traits
+		if o.Rank != "" && !in.format.has(hasColumns) {
+			return usagef("--keep names a column, but %s is read as %s and has none; --format names another format", in.name(), in.format.name)
+		}
 	}
 	for _, flag := range []struct {
 		name  string

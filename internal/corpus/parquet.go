@@ -132,6 +132,9 @@ func readParquet(ctx context.Context, f *file, opts Options) error {
 		// Writers name the root as they like.
 		f.shape = parquet.NewSchema("", p.source.Root()).String()
 		columns, nodes := p.columns()
+		if f.columns = columns; len(columns) == 0 { // as an empty table without a schema is saved
+			return nil
+		}
 		chosen, err := f.choose(columns, opts)
 		if err != nil {
 			p.sample(columns, nodes)
@@ -140,11 +143,11 @@ func readParquet(ctx context.Context, f *file, opts Options) error {
 		}
 		f.noteChoice(columns, chosen, opts)
 
-		var fields [][]*parquet.Column
+		var leaves [][]*parquet.Column
 		for _, i := range chosen.all() {
-			fields = append(fields, leavesOf(nodes[i]))
+			leaves = append(leaves, leavesOf(nodes[i]))
 		}
-		return p.read(ctx, fields, opts)
+		return p.read(ctx, chosen, leaves, opts)
 	})
 }
 
@@ -162,10 +165,9 @@ func (p parquetFile) sample(columns []column, nodes []*parquet.Column) {
 	}
 }
 
-// read makes the batches. fields has the leaves of each text column, and then
-// of the id's if there is one.
-func (p parquetFile) read(ctx context.Context, fields [][]*parquet.Column, opts Options) error {
-	ranges, err := p.split(ctx, opts.Threads, slices.Concat(fields...), batchBytes)
+// read makes the batches. leaves has those of each chosen column.
+func (p parquetFile) read(ctx context.Context, chosen choice, leaves [][]*parquet.Column, opts Options) error {
+	ranges, err := p.split(ctx, opts.Threads, slices.Concat(leaves...), batchBytes)
 	if err != nil {
 		return err
 	}
@@ -178,7 +180,7 @@ func (p parquetFile) read(ctx context.Context, fields [][]*parquet.Column, opts 
 	err = parallel.Each(ctx, opts.Threads, len(ranges), func(worker, k int) error {
 		return p.guarded(func() error {
 			r, b := ranges[k], builders[worker]
-			rows := parquetRows{fields: fields, hasID: opts.ID != ""}
+			rows := parquetRows{chosen: chosen, leaves: leaves}
 			for _, c := range r.chunks {
 				cur := c.cursor(r.from)
 				defer cur.close()
@@ -187,11 +189,11 @@ func (p parquetFile) read(ctx context.Context, fields [][]*parquet.Column, opts 
 			for row := r.from; row < r.to && ctx.Err() == nil; {
 				b.start(p.file, &opts, nil, 0)
 				for ; row < r.to && len(b.built) < batchBytes; row++ {
-					text, id, err := rows.next()
+					found, err := rows.next()
 					if err != nil {
 						return p.damaged(err)
 					}
-					if err := b.addRow(r.first+row-r.from+1, text, id); err != nil {
+					if err := b.addRow(r.first+row-r.from+1, found); err != nil {
 						return err
 					}
 					b.lineCount++

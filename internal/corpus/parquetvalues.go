@@ -3,42 +3,39 @@ package corpus
 import (
 	"math/big"
 	"strconv"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/parquet-go/parquet-go"
 	parquetformat "github.com/parquet-go/parquet-go/format"
 )
 
-// parquetRows turns the values of one row after another into a text and an id.
+// parquetRows turns the values of one row after another into fields.
 type parquetRows struct {
-	fields      [][]*parquet.Column
-	hasID       bool
-	cursors     []*cursor
+	chosen      choice
+	leaves      [][]*parquet.Column // of each chosen column
+	cursors     []*cursor           // one for each leaf
+	values      [][]byte
 	cells, list tuple
 	scratch     []byte
 }
 
-func (r *parquetRows) next() (text, id []byte, err error) {
-	r.scratch = r.scratch[:0]
+func (r *parquetRows) next() (fields, error) {
+	r.scratch, r.values = r.scratch[:0], r.values[:0]
 	cursors := r.cursors
-	for i, leaves := range r.fields {
+	for _, leaves := range r.leaves {
 		for k, leaf := range leaves {
 			values, err := cursors[k].next()
 			if err != nil {
-				return nil, nil, err
+				return fields{}, err
 			}
 			for _, v := range values {
 				r.list.add(valueText(&r.scratch, v, leaf.Type()))
 			}
 		}
-		cursors = cursors[len(leaves):]
-		if value := r.list.value(&r.scratch); r.hasID && i == len(r.fields)-1 {
-			id = value
-		} else {
-			r.cells.add(value)
-		}
+		cursors, r.values = cursors[len(leaves):], append(r.values, r.list.value(&r.scratch))
 	}
-	return r.cells.text(), id, nil
+	return r.chosen.fields(r.values, &r.cells), nil
 }
 
 // valueText returns a string as it is, and spells anything else in scratch.
@@ -54,7 +51,10 @@ func valueText(scratch *[]byte, v parquet.Value, t parquet.Type) []byte {
 	decimal, isDecimal := logical.(*parquetformat.DecimalType)
 	integer, isInteger := logical.(*parquetformat.IntType)
 	_, isUUID := logical.(*parquetformat.UUIDType)
+	moment, layout := timeOf(v, logical)
 	switch kind := v.Kind(); {
+	case layout != "":
+		dst = moment.UTC().AppendFormat(dst, layout)
 	case isDecimal:
 		dst = append(dst, decimalText(v, int(decimal.Scale))...)
 	case isUUID:
@@ -75,6 +75,36 @@ func valueText(scratch *[]byte, v parquet.Value, t parquet.Type) []byte {
 	from := len(*scratch)
 	*scratch = dst
 	return dst[from:]
+}
+
+// timeOf returns no layout for a value that is no date or time.
+func timeOf(v parquet.Value, logical any) (moment time.Time, layout string) {
+	const (
+		clock       = "15:04:05.999999999"
+		secondsADay = 24 * 60 * 60
+		julianEpoch = 2_440_588
+	)
+	after := func(ticks int64, unit parquetformat.TimeUnit) time.Time {
+		tick := unit.Value.Duration()
+		perSecond := int64(time.Second / tick)
+		return time.Unix(ticks/perSecond, ticks%perSecond*int64(tick))
+	}
+	switch t := logical.(type) {
+	case *parquetformat.DateType:
+		return time.Unix(int64(v.Int32())*secondsADay, 0), time.DateOnly
+	case *parquetformat.TimeType:
+		return after(v.Int64(), t.Unit), clock
+	case *parquetformat.TimestampType:
+		if t.IsAdjustedToUTC {
+			return after(v.Int64(), t.Unit), time.RFC3339Nano
+		}
+		return after(v.Int64(), t.Unit), time.DateOnly + "T" + clock
+	}
+	if v.Kind() == parquet.Int96 { // the timestamp of Spark and Hive
+		words := v.Int96()
+		return time.Unix((int64(words[2])-julianEpoch)*secondsADay, words.Int64()), time.DateOnly + "T" + clock
+	}
+	return moment, ""
 }
 
 func decimalText(v parquet.Value, scale int) string {

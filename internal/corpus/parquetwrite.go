@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
+	"strings"
 
 	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
@@ -18,27 +19,21 @@ import (
 
 const parquetMagic = "PAR1"
 
-// writeParquet encodes the kept rows anew under the first file's schema and
-// metadata.
+// writeParquet encodes the kept rows anew under the model's schema and metadata.
 func writeParquet(ctx context.Context, out output) error {
 	return out.model.guarded(func() error {
-		model, err := openParquet(out.model)
-		if err != nil {
-			return err
-		}
-		ranges, err := model.splitAll(ctx, out.threads)
+		model, ranges, err := splitAll(ctx, out.model, out.threads)
 		if err != nil {
 			return err
 		}
 		sink := &valve{w: bufio.NewWriterSize(out, batchBytes)}
-		w := parquet.NewGenericWriter[any](sink, model.writerOptions(ranges)...)
+		w := parquet.NewGenericWriter[any](sink, model.writerOptions(ranges, out.names)...)
 		for _, f := range out.files {
-			if f != out.model { // which is the first
-				p, err := openParquet(f)
-				if err != nil {
-					return err
-				}
-				if ranges, err = p.splitAll(ctx, out.threads); err != nil {
+			if f.records == 0 {
+				continue
+			}
+			if f != out.model { // which is the first with records
+				if _, ranges, err = splitAll(ctx, f, out.threads); err != nil {
 					return err
 				}
 			}
@@ -46,17 +41,20 @@ func writeParquet(ctx context.Context, out output) error {
 				return err
 			}
 		}
-		return model.writeFooter(w, sink)
+		return model.writeFooter(w, sink, len(out.names))
 	})
 }
 
 // splitAll cuts all columns into the row groups of the output: enough for many
 // cores, yet by the size of the input alone.
-func (p parquetFile) splitAll(ctx context.Context, threads int) ([]rowRange, error) {
-	return p.split(ctx, threads, leavesOf(p.source.Root()), min(max(len(p.data)/128, 512<<10), 64<<20))
+func splitAll(ctx context.Context, f *file, threads int) (p parquetFile, ranges []rowRange, err error) {
+	if p, err = openParquet(f); err == nil && f.records > 0 {
+		ranges, err = p.split(ctx, threads, leavesOf(p.source.Root()), min(max(len(p.data)/128, 512<<10), 64<<20))
+	}
+	return p, ranges, err
 }
 
-func (p parquetFile) writerOptions(ranges []rowRange) []parquet.WriterOption {
+func (p parquetFile) writerOptions(ranges []rowRange, added []string) []parquet.WriterOption {
 	options := []parquet.WriterOption{
 		parquet.DataPageVersion(1), // which every reader knows
 		parquet.DataPageStatistics(false),
@@ -78,8 +76,25 @@ func (p parquetFile) writerOptions(ranges []rowRange) []parquet.WriterOption {
 			options = append(options, parquet.SkipPageBounds(leaf.Path()...))
 		}
 	}
-	return append(options, parquet.NewSchema(p.source.Root().Name(), encodedColumn{p.source.Root(), encodings}))
+	root := parquetRoot{fields: encodedColumn{p.source.Root(), encodings}.Fields()}
+	for _, name := range added {
+		node := parquet.Encoded(parquet.String(), &parquet.Plain)
+		if len(leaves) > 0 {
+			node = parquet.Compressed(node, encodedColumn{Column: leaves[0]}.Compression())
+		}
+		root.fields = append(root.fields, parquet.Group{name: node}.Fields()...)
+		options = append(options, parquet.SkipPageBounds(name))
+	}
+	return append(options, parquet.NewSchema(p.source.Root().Name(), root))
 }
+
+// A parquetRoot is a group that keeps its fields in order.
+type parquetRoot struct {
+	parquet.Group
+	fields []parquet.Field
+}
+
+func (r parquetRoot) Fields() []parquet.Field { return r.fields }
 
 // An encodedColumn is a column with the encodings that its leaves are to get.
 type encodedColumn struct {
@@ -134,13 +149,18 @@ func (v *valve) Write(p []byte) (int, error) {
 
 // writeFooter ends the file with the input's own schema and metadata. The
 // library's footer respells types, and drops those that it does not know.
-func (p parquetFile) writeFooter(w *parquet.GenericWriter[any], sink *valve) error {
+func (p parquetFile) writeFooter(w *parquet.GenericWriter[any], sink *valve, added int) error {
 	sink.shut = true
 	if err := w.Close(); err != nil {
 		return err
 	}
 	meta := w.File().Metadata()
-	meta.Schema, meta.KeyValueMetadata = p.source.Metadata().Schema, p.source.Metadata().KeyValueMetadata
+	meta.Schema = slices.Concat(p.source.Metadata().Schema, meta.Schema[len(meta.Schema)-added:])
+	meta.KeyValueMetadata = p.source.Metadata().KeyValueMetadata
+	if added > 0 {
+		meta.Schema[0].NumChildren = thrift.New(meta.Schema[0].NumChildren.V + int32(added))
+		meta.KeyValueMetadata = slices.DeleteFunc(meta.KeyValueMetadata, repeatsSchema)
+	}
 	for _, group := range meta.RowGroups {
 		for i := range group.Columns {
 			c := &group.Columns[i] // its page index was not let through either
@@ -159,6 +179,16 @@ func (p parquetFile) writeFooter(w *parquet.GenericWriter[any], sink *valve) err
 	return sink.w.Flush()
 }
 
+// repeatsSchema reports whether metadata is some tool's own copy of the schema,
+// by which that tool would miss added columns or refuse the file.
+func repeatsSchema(entry parquetformat.KeyValue) bool {
+	switch entry.Key {
+	case "ARROW:schema", "org.apache.spark.sql.parquet.row.metadata", "parquet.avro.schema", "avro.schema", "iceberg.schema":
+		return true
+	}
+	return false
+}
+
 // copyRows encodes a row group for each range side by side, and commits them in
 // order.
 func copyRows(ctx context.Context, w *parquet.GenericWriter[any], f *file, ranges []rowRange, out output) error {
@@ -173,12 +203,13 @@ func copyRows(ctx context.Context, w *parquet.GenericWriter[any], f *file, range
 			groups[worker] = w.BeginRowGroup()
 		}
 		err := f.guarded(func() error {
-			for i, column := range groups[worker].ColumnWriters() {
-				if err := copyColumn(column, ranges[k], i, f.first, out.keep); err != nil {
+			r, columns := ranges[k], groups[worker].ColumnWriters()
+			for i := range r.chunks {
+				if err := copyColumn(columns[i], r, i, f.first, out.keep); err != nil {
 					return f.damaged(err)
 				}
 			}
-			return nil
+			return addColumns(columns[len(r.chunks):], r, f.first, out.values)
 		})
 		if k > 0 {
 			<-turns[k-1]
@@ -189,6 +220,9 @@ func copyRows(ctx context.Context, w *parquet.GenericWriter[any], f *file, range
 		return err
 	})
 }
+
+// A page can end only between two writes, so they are kept short.
+const valuesAWrite = 64
 
 func copyColumn(w *parquet.ColumnWriter, r rowRange, column, firstRecord int, keep func(int) bool) error {
 	cur := r.chunks[column].cursor(r.from)
@@ -202,8 +236,7 @@ func copyColumn(w *parquet.ColumnWriter, r rowRange, column, firstRecord int, ke
 		if keep(firstRecord + r.first + i) {
 			pending = append(pending, values...)
 		}
-		// A page can end only between two writes, so they are kept short.
-		if len(pending) >= 64 || i == rows-1 && len(pending) > 0 {
+		if len(pending) >= valuesAWrite || i == rows-1 && len(pending) > 0 {
 			if _, err := w.WriteRowValues(pending); err != nil {
 				return err
 			}
@@ -211,4 +244,28 @@ func copyColumn(w *parquet.ColumnWriter, r rowRange, column, firstRecord int, ke
 		}
 	}
 	return w.Flush()
+}
+
+func addColumns(columns []*parquet.ColumnWriter, r rowRange, firstRecord int, values func(int, []string) []string) error {
+	var (
+		row     []string
+		pending = make([][]parquet.Value, len(columns))
+	)
+	for i, rows := 0, r.to-r.from; i < rows && len(columns) > 0; i++ {
+		row = values(firstRecord+r.first+i, row[:0])
+		for k, w := range columns {
+			value := parquet.ByteArrayValue([]byte(strings.ToValidUTF8(row[k], replacement)))
+			if pending[k] = append(pending[k], value.Level(0, 0, len(r.chunks)+k)); len(pending[k]) < valuesAWrite && i < rows-1 {
+				continue
+			}
+			_, err := w.WriteRowValues(pending[k])
+			if pending[k] = pending[k][:0]; err == nil && i == rows-1 {
+				err = w.Flush()
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

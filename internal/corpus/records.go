@@ -8,24 +8,25 @@ import (
 	"github.com/neardup/neardup/internal/parallel"
 )
 
-// A recordParser finds the text and id in a record's bytes, or the cause why it
-// is malformed. What it returns is valid until its next call.
-type recordParser func(record []byte) (text, id []byte, cause error)
+// A recordParser finds the fields in a record's bytes, or the cause why it is
+// malformed. They are valid until its next call.
+type recordParser func(record []byte, into *fields) (cause error)
 
 // A recordWorker builds batches with a parser of its own.
 type recordWorker struct {
 	builder
 	parse recordParser
+	found fields
 	valid bool // the whole batch is UTF-8
 }
 
 // record adds the record in raw[from:to].
 func (w *recordWorker) record(from, to int) error {
-	text, id, cause := w.parse(w.raw[from:to])
+	cause := w.parse(w.raw[from:to], &w.found)
 	if !w.valid && !utf8.Valid(w.raw[from:to]) {
 		cause = errNotUTF8
 	}
-	return w.addExtent(from, to, text, id, cause)
+	return w.addExtent(from, to, &w.found, cause)
 }
 
 // readBatches makes a batch of the data between each two cuts, on all cores.

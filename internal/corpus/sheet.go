@@ -5,10 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/neardup/neardup/internal/corpus/xlsx"
 )
+
+// A sheet is the one that is read from a workbook.
+type sheet struct {
+	*xlsx.Grid
+	header int // its row, or 0
+}
+
+var errPending = errors.New("the formula that --keep would go by has no stored result; open the workbook in a spreadsheet and save it")
 
 func readXLSX(ctx context.Context, f *file, opts Options) error {
 	if bytes.HasPrefix(f.data, []byte("\xd0\xcf\x11\xe0")) {
@@ -26,29 +35,36 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 		return err
 	}
 	// The first sheet with data is the one, unless it is only a cover: it has no
-	// header that can be told, and a later one with more rows has.
+	// header that can be told, and a later one has the names asked for, or
+	// well-known ones and more rows.
 	var (
 		name string
 		rows []xlsx.Row
 	)
-	for _, sheet := range sheets {
-		grid, err := book.Read(ctx, sheet, opts.Threads)
+	for _, candidate := range sheets {
+		grid, err := book.Read(ctx, candidate, opts.Threads)
 		if err != nil {
 			return f.damaged(err)
 		}
 		found := grid.TakeValues()
 		headed := sampleOf(found).namedHeader(opts) >= 0
-		if len(rows) == 0 || headed && !sheet.Hidden && len(found) >= len(rows) {
-			f.grid, name, rows = grid, sheet.Name, found
+		if f.sheet == nil || len(rows) == 0 && len(found) > 0 || headed && !candidate.Hidden && (len(found) >= len(rows) || len(opts.askedNames()) > 0) {
+			f.sheet, f.width, name, rows = &sheet{Grid: grid}, grid.Width, candidate.Name, found
 		}
-		if f.grid == grid && len(rows) > 0 && (headed || opts.headerless()) {
+		if f.sheet.Grid == grid && len(rows) > 0 && (headed || opts.headerless()) {
 			break
 		}
 	}
 	if len(rows) == 0 {
 		return nil
 	}
-	err = f.readRows(rows, opts)
+	var calendar xlsx.Calendar
+	if opts.Rank != "" {
+		if calendar, err = book.Calendar(); err != nil {
+			return f.damaged(err)
+		}
+	}
+	err = f.readRows(rows, calendar, opts)
 	if len(sheets) > 1 {
 		choices := fmt.Sprintf("the sheet %s; --sheet picks one of %s", quote(name), sheetNames(book.Sheets))
 		if err != nil {
@@ -100,10 +116,18 @@ func sampleOf(rows []xlsx.Row) sample {
 	return top
 }
 
-func (f *file) readRows(rows []xlsx.Row, opts Options) error {
-	l, err := f.layOut(sampleOf(rows), false, opts)
+func (f *file) readRows(rows []xlsx.Row, calendar xlsx.Calendar, opts Options) error {
+	// Options under one heading may fill more columns than the sample shows.
+	top := sampleOf(rows)
+	if last := &top[len(top)-1]; len(rows) > len(top) {
+		*last = append(*last, make([]string, f.width-len(*last))...)
+	}
+	l, err := f.layOut(top, false, opts)
 	if err != nil {
 		return err
+	}
+	if l.skip > 0 {
+		f.sheet.header = rows[l.skip-1].Number
 	}
 	var (
 		b      builder
@@ -114,11 +138,21 @@ func (f *file) readRows(rows []xlsx.Row, opts Options) error {
 	for rows = rows[l.skip:]; len(rows) > 0; before += b.lineCount {
 		b.start(f, &opts, nil, 0)
 		for ; len(rows) > 0 && len(b.built) < batchBytes; rows = rows[1:] {
+			row, known := rows[0], true
 			for _, i := range l.text {
-				cells.add([]byte(rows[0].Value(i)))
+				cell := row.Cell(i)
+				cells.add([]byte(cell.Value))
+				known = known && cell.State == xlsx.Stored
 			}
-			b.lineCount = rows[0].Number - 1 - before
-			if err := b.addRow(rows[0].Number, cells.text(), []byte(rows[0].Value(l.id))); err != nil {
+			found := fields{cells.text(), []byte(row.Cell(l.id).Value), []byte(calendar.Spell(row.Cell(l.rank)))}
+			if !known { // the rest of the text may be common to different questions
+				found.text = nil
+			}
+			if row.Cell(l.rank).State == xlsx.Pending {
+				return &fault{f, row.Number, errPending}
+			}
+			b.lineCount = row.Number - 1 - before
+			if err := b.addRow(row.Number, found); err != nil {
 				return err
 			}
 			b.lineCount++
@@ -132,13 +166,35 @@ func (f *file) readRows(rows []xlsx.Row, opts Options) error {
 }
 
 func writeXLSX(ctx context.Context, out output) error {
-	var dropped []int
-	for _, b := range out.model.batches {
+	var (
+		f    = out.model
+		edit = xlsx.Edit{Columns: len(out.names)}
+		rows = make([]int, 0, f.records) // of each record
+		next = f.sheet.header + 1
+	)
+	for _, b := range f.batches {
 		for i := range b.texts {
-			if !out.keep(b.first + i) {
-				dropped = append(dropped, b.line(i))
+			row := b.line(i)
+			for ; out.only && next < row; next++ {
+				edit.Removed = append(edit.Removed, next)
 			}
+			if !out.keep(b.first + i) {
+				edit.Removed = append(edit.Removed, row)
+			}
+			rows, next = append(rows, row), row+1
 		}
 	}
-	return out.model.grid.Write(ctx, out, dropped, out.threads)
+	if edit.FirstRow = f.sheet.header; edit.FirstRow == 0 && len(rows) > 0 {
+		edit.FirstRow = rows[0]
+	}
+	edit.Values = func(row int, dst []string) []string {
+		if row == f.sheet.header {
+			return append(dst, out.names...)
+		}
+		if i, found := slices.BinarySearch(rows, row); found {
+			return out.values(f.first+i, dst)
+		}
+		return dst
+	}
+	return f.sheet.Write(ctx, out, edit, out.threads)
 }

@@ -1,9 +1,6 @@
 package corpus
 
 import (
-	"context"
-	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 )
@@ -14,7 +11,7 @@ type Target struct {
 	from, to int    // a range of the inputs
 }
 
-// Targets plans the output before any work: one target for each input if it
+// Targets plans an output before any work: one target for each input if it
 // names a folder, or else one for them all. It creates nothing.
 func (in *Inputs) Targets(output string) ([]Target, error) {
 	if output == "" {
@@ -36,14 +33,14 @@ func (in *Inputs) Targets(output string) ([]Target, error) {
 	// A name like the input's own is right whatever --format says it holds.
 	if extension(output) != extension(first.path) && first.format.extensions != nil {
 		if named := formatOf(output); named != nil && named != first.format || unsupported(output) != "" {
-			return nil, usagef("the output keeps the input's format, which is %s: end its name in %s, not .%s, or give the input's --format",
-				first.format.name, first.format.extensions[0], extension(output))
+			return nil, usagef("%s gets the input's format, which is %s: end its name in %s, not .%s, or give the input's --format",
+				printable(output), first.format.name, first.format.extensions[0], extension(output))
 		}
 	}
 	return []Target{{output, 0, len(in.list)}}, nil
 }
 
-const useFolder = "-o FOLDER/ writes one output for each input"
+const useFolder = "write to a FOLDER/ instead, which gets one file for each input"
 
 func (in *Inputs) mirror(folder string) ([]Target, error) {
 	targets := make([]Target, len(in.list))
@@ -61,52 +58,4 @@ func (in *Inputs) mirror(folder string) ([]Target, error) {
 		targets[i] = Target{path, i, i + 1}
 	}
 	return targets, nil
-}
-
-// An output is what a format needs to write one target.
-type output struct {
-	io.Writer
-	files   []*file
-	model   *file // the one whose head and tail stand for all
-	keep    func(record int) bool
-	threads int
-}
-
-// Omits reports whether the target should not exist at all: it is the copy of
-// a one-document file whose document is dropped.
-func (c *Corpus) Omits(t Target, keep func(i int) bool) bool {
-	f := c.files[t.from]
-	return f.format.name == documentFormat && !keep(f.first)
-}
-
-// Write writes the target's records for which keep is true, in the format that
-// they came in, compressed if the target's name says so. It calls keep from
-// many goroutines, and may run beside any other method.
-func (c *Corpus) Write(ctx context.Context, t Target, w io.Writer, keep func(i int) bool) error {
-	files := c.files[t.from:t.to]
-	// A file without a shape is empty, and goes with any other.
-	model := files[0]
-	for _, f := range files[1:] {
-		if model.shape == "" {
-			model = f
-		} else if f.shape != "" && f.shape != model.shape {
-			return fmt.Errorf("%s and %s differ in their columns or layout, so they cannot go into one file; %s",
-				model.name(), f.name(), useFolder)
-		}
-	}
-	out := output{w, files, model, keep, c.threads}
-	compression := compressionOf(t.Path)
-	if compression == nil {
-		return model.format.write(ctx, out)
-	}
-	packer, err := compression.pack(ctx, w, c.threads)
-	if err != nil {
-		return err
-	}
-	out.Writer = packer
-	err = model.format.write(ctx, out)
-	if closeErr := packer.Close(); err == nil {
-		err = closeErr
-	}
-	return err
 }

@@ -15,12 +15,25 @@ func readDocument(ctx context.Context, f *file, opts Options) error {
 }
 
 func verbatim() recordParser {
-	return func(record []byte) (text, id []byte, cause error) { return record, nil, nil }
-}
-
-func writeDocument(ctx context.Context, out output) error {
-	if !out.keep(out.files[0].first) {
+	return func(record []byte, into *fields) error {
+		into.text = record
 		return nil
 	}
-	return writeLines(ctx, out)
+}
+
+// writeText puts added columns after tabs.
+func writeText(ctx context.Context, out output) error {
+	return out.writeLines(ctx, nil, func(*batch) editor {
+		if out.names == nil {
+			return nil
+		}
+		return func(dst, line []byte, values []string) []byte { return appendCells(append(dst, line...), '\t', values) }
+	})
+}
+
+func writeDocument(_ context.Context, out output) error {
+	if !out.keep(out.model.first) {
+		return nil
+	}
+	return out.writeHead(out.model.data)
 }

@@ -141,11 +141,15 @@ func (e *element) remove(unwanted func(child *element) bool) {
 }
 
 // content returns the text within, without the reading aids of Japanese text.
+// A raised run follows a ^, lest 10² be 102.
 func (e *element) content() string {
 	if len(e.children) == 0 {
 		return e.text
 	}
 	var text strings.Builder
+	if e.is("r") && e.find("rPr", "vertAlign").attr("val") == "superscript" {
+		text.WriteByte('^')
+	}
 	for _, child := range e.children {
 		if !child.is("rPh") && (child.name.Local != "" || !e.holdsRuns()) {
 			text.WriteString(child.content())

@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -23,16 +24,30 @@ type Row struct {
 type Cell struct {
 	Column int // from 0
 	Value  string
+	State  State
+
+	isNumber bool
+	style    uint16
 }
 
-// Value returns "" for an empty cell.
-func (r Row) Value(column int) string {
+// A State says whether a cell's value is known. If not, it is "".
+type State uint8
+
+// The states of a cell.
+const (
+	Stored  State = iota
+	Failed        // an error such as #N/A
+	Pending       // a formula that no spreadsheet has calculated yet
+)
+
+// Cell returns an empty cell for a column that the row lacks.
+func (r Row) Cell(column int) Cell {
 	for _, c := range r.Cells {
 		if c.Column == column {
-			return c.Value
+			return c
 		}
 	}
-	return ""
+	return Cell{}
 }
 
 // mapItems converts each element of a list, on all cores, piece by piece.
@@ -59,6 +74,8 @@ func mapItems[T any](ctx context.Context, threads int, l list, item string, conv
 
 // A Grid is a sheet that has been read.
 type Grid struct {
+	Width int // the columns up to the last with a value
+
 	rows   []Row // ascending, with or without cells
 	book   *Workbook
 	part   string
@@ -70,7 +87,7 @@ type Grid struct {
 func (g *Grid) TakeValues() []Row {
 	var rows []Row
 	for i, row := range g.rows {
-		if slices.ContainsFunc(row.Cells, func(c Cell) bool { return strings.TrimSpace(c.Value) != "" }) {
+		if slices.ContainsFunc(row.Cells, func(c Cell) bool { return c.State == Pending || strings.TrimSpace(c.Value) != "" }) {
 			rows = append(rows, row)
 		}
 		g.rows[i].Cells = nil
@@ -103,6 +120,9 @@ func (w *Workbook) Read(ctx context.Context, sheet Sheet, threads int) (*Grid, e
 				return nil, fmt.Errorf("its row %d is out of order", row.Number)
 			}
 			g.rows, last = append(g.rows, row), row.Number
+			for _, c := range row.Cells {
+				g.Width = max(g.Width, c.Column+1)
+			}
 		}
 	}
 	return g, nil
@@ -126,7 +146,7 @@ func (w *Workbook) readRow(e *element) (Row, error) {
 	var row Row
 	row.Number, _ = strconv.Atoi(e.attr("r")) // rows and cells need not say where they are
 	for column, c := range cells(e) {
-		value := c.find("v").content()
+		cell, value := Cell{Column: column}, c.find("v").content()
 		switch c.attr("t") {
 		case "s":
 			if value == "" {
@@ -141,16 +161,30 @@ func (w *Workbook) readRow(e *element) (Row, error) {
 			value = unescape(c.find("is").content())
 		case "str":
 			value = unescape(value)
-		case "e": // such as #N/A, which is no text that two rows share
-			continue
+		case "e":
+			value, cell.State = "", Failed
 		case "", "n":
-			value = plainNumber(value)
+			style, _ := strconv.ParseUint(cmp.Or(c.attr("s"), "0"), 10, 16)
+			value, cell.isNumber, cell.style = plainNumber(value), true, uint16(style)
 		}
-		if value != "" {
-			row.Cells = append(row.Cells, Cell{column, value})
+		if w.isPending(c) {
+			value, cell.State = "", Pending
+		}
+		if cell.Value = value; value != "" || cell.State != Stored {
+			row.Cells = append(row.Cells, cell)
 		}
 	}
 	return row, nil
+}
+
+// isPending reports whether a cell is a formula without a result. Libraries
+// that cannot calculate leave it out, or store 0 and ask for a calculation.
+func (w *Workbook) isPending(c *element) bool {
+	if !slices.ContainsFunc(c.children, func(e *element) bool { return e.is("f") }) {
+		return false
+	}
+	result := c.find("v").content()
+	return result == "" && (w.uncalculated || c.attr("t") != "str") || result == "0" && w.uncalculated
 }
 
 // cells yields a row's cells with their columns.

@@ -31,6 +31,14 @@ func (a address) column() (n int) {
 	return n - 1
 }
 
+// letters is the inverse of column.
+func letters(column int) string {
+	if column < 0 {
+		return ""
+	}
+	return letters(column/26-1) + string(rune('A'+column%26))
+}
+
 func (a address) String() string { return a.letters + strconv.Itoa(a.row) }
 
 // parseRange takes one cell for a range too.
@@ -137,6 +145,18 @@ func (s shift) move(e *element) (gone bool) {
 	// These must not be empty.
 	return (e.is("mergeCells") || e.is("hyperlinks") || e.is("dataValidations") || e.is("ignoredErrors") || e.is("protectedRanges")) &&
 		!slices.ContainsFunc(e.children, func(child *element) bool { return child.name.Local != "" })
+}
+
+// moveTable is move for a table's part. Excel refuses a table that is only a
+// header, so one empty row stays in it.
+func (s shift) moveTable(root *element) {
+	s.move(root)
+	table := root.find("table")
+	if top, bottom, ok := parseRange(table.attr("ref")); ok && top.row == bottom.row && table.attr("headerRowCount") != "0" {
+		ref := top.String() + ":" + address{bottom.letters, bottom.row + 1}.String()
+		table.set("ref", ref)
+		table.find("autoFilter").set("ref", ref)
+	}
 }
 
 func isOneCell(ref string) bool {

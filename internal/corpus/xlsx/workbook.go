@@ -1,5 +1,5 @@
 // Package xlsx reads the cells of a worksheet, and writes the workbook again
-// without some of that sheet's rows.
+// without some of that sheet's rows, or with more columns.
 //
 // It edits the sheet's XML and copies the other parts as they are. A general
 // library does not serve: removing each row costs it a pass over the sheet,
@@ -30,6 +30,9 @@ type Workbook struct {
 	main    string
 	links   []link // of the main part
 	shared  []string
+
+	from1904     bool // dates count from that year
+	uncalculated bool
 }
 
 // A Sheet is a worksheet of a workbook.
@@ -69,6 +72,8 @@ func Open(data []byte, limit int64) (*Workbook, error) {
 	if w.links, err = w.linksOf(w.main); err != nil {
 		return nil, err
 	}
+	isSet := func(e, attr string) bool { v := book.find("workbook", e).attr(attr); return v == "1" || v == "true" }
+	w.from1904, w.uncalculated = isSet("workbookPr", "date1904"), isSet("calcPr", "fullCalcOnLoad")
 	for _, sheet := range book.find("workbook", "sheets").all("sheet") {
 		for _, l := range w.links {
 			if l.id == sheet.attr("id") && l.kind == "worksheet" {

@@ -14,10 +14,18 @@ import (
 	"github.com/neardup/neardup/internal/parallel"
 )
 
-// Write writes the workbook without the sheet's rows of the given ascending
-// numbers. The rows below move up.
-func (g *Grid) Write(ctx context.Context, w io.Writer, removed []int, threads int) error {
-	s := shift(removed)
+// An Edit is the changes to a sheet. Its rows go by their old numbers.
+type Edit struct {
+	Removed []int // ascending; the rows below move up
+
+	Columns  int // of strings, to add right of all that is in FirstRow and below
+	FirstRow int
+	Values   func(row int, dst []string) []string // appends a row's, if it gets any; called on all cores
+}
+
+// Write writes the workbook with the sheet edited.
+func (g *Grid) Write(ctx context.Context, w io.Writer, edit Edit, threads int) error {
+	s := shift(edit.Removed)
 	var edited map[string][]byte
 	if len(s) > 0 {
 		var err error
@@ -32,8 +40,8 @@ func (g *Grid) Write(ctx context.Context, w io.Writer, removed []int, threads in
 		err := ctx.Err()
 		switch {
 		case err != nil:
-		case part == g.part && len(s) > 0:
-			err = replace(out, f, func(w io.Writer) error { return g.writeSheet(ctx, w, s, threads) })
+		case part == g.part && len(s)+edit.Columns > 0:
+			err = replace(out, f, func(w io.Writer) error { return g.writeSheet(ctx, w, edit, threads) })
 		case data != nil:
 			err = replace(out, f, func(w io.Writer) error { _, err := w.Write(data); return err })
 		case !isEdited && !f.FileInfo().IsDir():
@@ -62,7 +70,10 @@ func (g *Grid) editParts(s shift) (map[string][]byte, error) {
 	}
 	edits := map[string]func(root *element){}
 	for _, l := range links {
-		if slices.Contains([]string{"table", "comments", "threadedComment", "drawing"}, l.kind) {
+		switch l.kind {
+		case "table":
+			edits[l.part] = s.moveTable
+		case "comments", "threadedComment", "drawing":
 			edits[l.part] = func(root *element) { s.move(root) }
 		}
 	}
@@ -91,7 +102,8 @@ func (g *Grid) editParts(s shift) (map[string][]byte, error) {
 	return edited, nil
 }
 
-func (g *Grid) writeSheet(ctx context.Context, w io.Writer, s shift, threads int) error {
+func (g *Grid) writeSheet(ctx context.Context, w io.Writer, edit Edit, threads int) error {
+	s := shift(edit.Removed)
 	l, err := g.book.cut(g.part, "sheetData", "row")
 	if err != nil {
 		return err
@@ -106,6 +118,12 @@ func (g *Grid) writeSheet(ctx context.Context, w io.Writer, s shift, threads int
 	}
 	const gap = "\x00" // which XML cannot hold
 	s.move(frame)
+	var free int
+	if edit.Columns > 0 {
+		if free, err = g.widen(frame.find("worksheet"), edit.FirstRow, edit.Columns); err != nil {
+			return err
+		}
+	}
 	frame.find("worksheet", "sheetData").setContent(gap)
 	head, tail, found := bytes.Cut(frame.document(), []byte(gap))
 	if !found {
@@ -120,13 +138,26 @@ func (g *Grid) writeSheet(ctx context.Context, w io.Writer, s shift, threads int
 		if err != nil {
 			return nil, err
 		}
+		var values []string
 		for i, row := range root.all("row") {
 			old := g.rows[g.pieces[k]+i].Number
-			if number, removed := s.row(old); !removed {
-				inherit(row, heirs[old])
-				s.moveRow(row, old, number)
-				buf = row.appendTo(buf)
+			number, removed := s.row(old)
+			if removed {
+				continue
 			}
+			for _, heir := range heirs[old] {
+				put(row, heir)
+			}
+			if len(s) > 0 {
+				g.moveRow(row, s, old, number)
+			}
+			if edit.Columns > 0 {
+				values = edit.Values(old, values[:0])
+				if err := addCells(row, number, free, values); err != nil {
+					return nil, err
+				}
+			}
+			buf = row.appendTo(buf)
 		}
 		return buf, nil
 	})
@@ -139,12 +170,13 @@ func (g *Grid) writeSheet(ctx context.Context, w io.Writer, s shift, threads int
 // moveRow renumbers a row. A formula stays one if it reads only its own row, or
 // has no stored result; any other could now give another value, so its result
 // takes its place.
-func (s shift) moveRow(row *element, old, number int) {
+func (g *Grid) moveRow(row *element, s shift, old, number int) {
 	row.set("r", strconv.Itoa(number))
 	for _, c := range cells(row) {
 		if at, ok := parseAddress(c.attr("r")); ok {
 			c.set("r", address{at.letters, number}.String())
 		}
+		hasResult := c.find("v").content() != "" && !g.book.isPending(c)
 		c.remove(func(f *element) bool {
 			if !f.is("f") {
 				return false
@@ -153,7 +185,7 @@ func (s shift) moveRow(row *element, old, number int) {
 			f.setContent(text)
 			f.set("ref", s.area(f.attr("ref")))
 			stays := local && (f.attr("t") == "" || f.attr("t") == "normal")
-			return !stays && c.find("v").content() != ""
+			return !stays && hasResult
 		})
 	}
 }
@@ -194,20 +226,18 @@ func (g *Grid) mergeHeirs(l list, frame *element, s shift) (map[int][]*element, 
 	return heirs, nil
 }
 
-// inherit puts cells into a row, in place of its own in their columns.
-func inherit(row *element, heirs []*element) {
-	for _, heir := range heirs {
-		at, _ := parseAddress(heir.attr("r"))
-		from, to := len(row.children), len(row.children)
-		for column, c := range cells(row) {
-			if column >= at.column() {
-				from = slices.Index(row.children, c)
-				if to = from; column == at.column() {
-					to++
-				}
-				break
+// put puts a cell into a row, in place of the row's own in that column.
+func put(row, cell *element) {
+	at, _ := parseAddress(cell.attr("r"))
+	from, to := len(row.children), len(row.children)
+	for column, c := range cells(row) {
+		if column >= at.column() {
+			from = slices.Index(row.children, c)
+			if to = from; column == at.column() {
+				to++
 			}
+			break
 		}
-		row.children = slices.Replace(row.children, from, to, heir)
 	}
+	row.children = slices.Replace(row.children, from, to, cell)
 }

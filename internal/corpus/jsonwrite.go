@@ -1,0 +1,114 @@
+package corpus
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"github.com/neardup/neardup/internal/jsonl"
+	"github.com/neardup/neardup/internal/parallel"
+)
+
+const jsonSpace = " \t\r\n"
+
+func writeJSON(ctx context.Context, out output) error {
+	editorFor := func(b *batch) editor {
+		if out.names == nil {
+			return nil
+		}
+		return jsonAnnotator(b, out.names)
+	}
+	if out.model.shape != jsonArray {
+		return out.writeLines(ctx, nil, editorFor)
+	}
+
+	// All records but the first follow a comma.
+	last := out.files[len(out.files)-1]
+	first, end := out.files[0].first, last.first+last.records
+	for first < end && !out.keep(first) {
+		first++
+	}
+	head, tail := out.model.head, out.model.tail
+	if out.only && first == end { // an empty list could not be told from others around it
+		head, tail = []byte("["), []byte("]\n")
+	}
+	if err := out.writeHead(head); err != nil {
+		return err
+	}
+	batches := out.batches()
+	err := parallel.Write(ctx, out.threads, len(batches), out, func(_, k int, buf []byte) ([]byte, error) {
+		b := batches[k]
+		appendRecord := out.copier(b, editorFor(b))
+		for i := range b.extents {
+			if record := b.first + i; record == first {
+				buf = appendRecord(buf, i)
+			} else if out.keep(record) {
+				buf = appendRecord(append(buf, ','), i)
+			}
+		}
+		return buf, nil
+	})
+	if err == nil {
+		_, err = out.Write(tail)
+	}
+	return err
+}
+
+// jsonAnnotator adds members to an object and elements to an array. Any other
+// value becomes the text of an object, and what is not JSON stays as it is.
+func jsonAnnotator(b *batch, names []string) editor {
+	return func(dst, record []byte, values []string) []byte {
+		if b.malformed > 0 && !isJSON(record) {
+			return append(dst, record...)
+		}
+		whole := bytes.TrimRight(record, jsonSpace)
+		shut, closing, empty := whole[len(whole)-1], record[len(whole):], false
+		if shut == '}' || shut == ']' {
+			members := bytes.TrimRight(whole[:len(whole)-1], jsonSpace)
+			dst, closing, empty = append(dst, members...), record[len(members):], members[len(members)-1] == shut-2
+		} else {
+			value := bytes.TrimLeft(whole, jsonSpace+byteOrderMark)
+			dst = append(append(append(dst, whole[:len(whole)-len(value)]...), `{"text":`...), value...)
+		}
+		for k, value := range values {
+			if k > 0 || !empty {
+				dst = append(dst, ',')
+			}
+			if shut != ']' {
+				dst = append(jsonl.AppendString(dst, names[k]), ':')
+			}
+			dst = jsonl.AppendString(dst, value)
+		}
+		if shut != '}' && shut != ']' {
+			dst = append(dst, '}')
+		}
+		return append(dst, closing...)
+	}
+}
+
+func isJSON(record []byte) bool {
+	s := scanRecord(record)
+	s.value()
+	s.end()
+	return s.err == nil
+}
+
+// checkJSONNames looks for the names in all records, since each has its own.
+func checkJSONNames(ctx context.Context, f *file, names []string, threads int) error {
+	return parallel.Each(ctx, threads, len(f.batches), func(_, k int) (err error) {
+		b := f.batches[k]
+		if !slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(b.raw, []byte(name)) }) {
+			return nil
+		}
+		for _, extent := range b.extents {
+			if s := scanRecord(b.bytes(extent)); err == nil && s.peek() == '{' {
+				s.members(func(name, _ []byte) {
+					if slices.Contains(names, string(name)) {
+						err = &fault{f, b.offset + int(extent.from), nameTaken(string(name))}
+					}
+				})
+			}
+		}
+		return err
+	})
+}

@@ -1,0 +1,124 @@
+package corpus
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"time"
+	"unsafe"
+)
+
+// A measure is a number or a time, in two parts that compare in turn, because
+// one float holds neither a 19-digit integer nor a date's nanoseconds.
+type measure struct {
+	coarse float64 // a number cut to its first digits, or whole seconds
+	fine   int64   // the digits that follow, or nanoseconds
+}
+
+const (
+	coarseDigits = 15 // as many as a float always tells apart
+	fineDigits   = 18
+)
+
+// A scale is a kind of value, as messages call it. Only measures on one scale
+// can be compared.
+type scale string
+
+const (
+	noValue   scale = "no value"
+	unordered scale = "neither number nor date"
+	number    scale = "a number"
+	localDate scale = "a date without a time zone"
+	zonedDate scale = "a date with a time zone"
+	clockTime scale = "a time of day"
+)
+
+// A measureReader reads one value after another.
+type measureReader struct {
+	layouts []timeLayout // the latest to fit comes first
+}
+
+type timeLayout struct {
+	text  string
+	scale scale
+}
+
+func (r *measureReader) read(value []byte) (measure, scale) {
+	value = bytes.TrimSpace(value)
+	text := unsafe.String(unsafe.SliceData(value), len(value))
+	switch text {
+	case "", `\N`, "NULL", "null", "None", "NA", "N/A", "#N/A", "NaN", "nan", "NaT": // as exports spell an empty cell
+		return measure{coarse: math.NaN()}, noValue
+	case "true", "True", "TRUE":
+		return measure{coarse: 1}, number
+	case "false", "False", "FALSE":
+		return measure{}, number
+	case "Infinity", "+Inf", "inf":
+		return measure{coarse: math.Inf(1)}, number
+	case "-Infinity", "-Inf", "-inf":
+		return measure{coarse: math.Inf(-1)}, number
+	}
+	if m, ok := readNumber(text); ok {
+		return m, number
+	}
+	if r.layouts == nil {
+		r.layouts = timeLayouts()
+	}
+	for i, layout := range r.layouts {
+		if t, err := time.Parse(layout.text, text); err == nil {
+			copy(r.layouts[1:], r.layouts[:i])
+			r.layouts[0] = layout
+			return measure{float64(t.Unix()), int64(t.Nanosecond())}, layout.scale
+		}
+	}
+	return measure{}, unordered
+}
+
+// readNumber takes decimal notation only: 1,234 means two things.
+func readNumber(text string) (m measure, ok bool) {
+	var (
+		room     [64]byte
+		cut      = append(room[:0], text...)
+		digits   int // from the first that is not 0
+		exponent bool
+		weight   = int64(1e18) // ten times that of the next fine digit
+	)
+	for i, c := range cut {
+		switch {
+		case c == 'e' || c == 'E':
+			exponent = true
+		case c == '.' || (c == '-' || c == '+') && (i == 0 || exponent):
+		case c < '0' || c > '9':
+			return m, false
+		case exponent || c == '0' && digits == 0:
+		default:
+			if digits++; digits > coarseDigits {
+				if weight /= 10; weight == 0 && c != '0' {
+					return m, false
+				}
+				m.fine, cut[i] = m.fine+weight*int64(c-'0'), '0'
+			}
+		}
+	}
+	var err error
+	if m.coarse, err = strconv.ParseFloat(string(cut), 64); m.coarse < 0 {
+		m.fine = -m.fine
+	}
+	const leastNormal = 0x1p-1022 // below it, a float has fewer digits
+	return m, err == nil && (digits == 0 || math.Abs(m.coarse) >= leastNormal)
+}
+
+// timeLayouts has the year first in every date: 1/5/2024 means two days.
+func timeLayouts() []timeLayout {
+	layouts := []timeLayout{{"15:4:5", clockTime}, {"2006-1", localDate}, {"2006/1", localDate}, {"2006年1月", localDate}}
+	for _, date := range [...]string{"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日"} {
+		layouts = append(layouts, timeLayout{date, localDate})
+		for _, clock := range [...]string{" 15:4:5", "T15:4:5", " 15:4", "T15:4"} {
+			layouts = append(layouts, timeLayout{date + clock, localDate})
+			for _, zone := range [...]string{"Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " UTC"} {
+				layouts = append(layouts, timeLayout{date + clock + zone, zonedDate})
+			}
+		}
+	}
+	return layouts
+}

@@ -1,0 +1,69 @@
+package xlsx
+
+import (
+	"encoding/xml"
+	"fmt"
+	"strings"
+	"unicode/utf16"
+)
+
+const (
+	lastColumn   = 1 << 14
+	maxCellUnits = 32_767 // of UTF-16
+)
+
+// widen returns the first column that is free from the given row down, and
+// stretches the sheet's stated size and its filter over n more.
+func (g *Grid) widen(sheet *element, firstRow, n int) (free int, err error) {
+	free = g.Width
+	for _, merge := range sheet.find("mergeCells").all("mergeCell") {
+		if _, bottom, ok := parseRange(merge.attr("ref")); ok && bottom.row >= firstRow {
+			free = max(free, bottom.column()+1)
+		}
+	}
+	if free+n > lastColumn {
+		return 0, fmt.Errorf("the sheet has no room for %d more columns; remove some", n)
+	}
+	// Sorting by a filter that ended short would part rows from their new cells.
+	for _, e := range []*element{sheet.find("dimension"), sheet.find("autoFilter")} {
+		if top, bottom, ok := parseRange(e.attr("ref")); ok && bottom.column() < free+n {
+			e.set("ref", top.String()+":"+address{letters(free + n - 1), bottom.row}.String())
+		}
+	}
+	return free, nil
+}
+
+// addCells puts string cells into a row, from the given column on.
+func addCells(row *element, number, column int, values []string) error {
+	named := func(name string, children ...*element) *element {
+		return &element{name: xml.Name{Space: row.name.Space, Local: name}, children: children}
+	}
+	row.set("spans", "")
+	for k, value := range values {
+		if len(value) > maxCellUnits && len(utf16.Encode([]rune(value))) > maxCellUnits {
+			return fmt.Errorf("a value for row %d is longer than the 32,767 characters of a cell; choose a shorter --id", number)
+		} else if value == "" {
+			continue
+		}
+		text := named("t", &element{text: escape(value)})
+		text.set("xml:space", "preserve")
+		c := named("c", named("is", text))
+		c.set("r", address{letters(column + k), number}.String())
+		c.set("t", "inlineStr")
+		put(row, c)
+	}
+	return nil
+}
+
+// escape is the inverse of unescape.
+func escape(s string) string {
+	var out strings.Builder
+	for i, r := range s {
+		if r < ' ' && r != '\t' && r != '\n' || r == 0xfffe || r == 0xffff || r == '_' && len(s) > i+5 && s[i+1] == 'x' && strings.Trim(s[i+2:i+6], "0123456789ABCDEFabcdef") == "" {
+			fmt.Fprintf(&out, "_x%04X_", r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
