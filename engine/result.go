@@ -78,6 +78,7 @@ type DedupResult struct {
 	Overruled     []Overruled
 	Stats
 
+	found   *record.Subset // indexes Findings
 	dropped record.Marks
 }
 
@@ -88,11 +89,11 @@ func (r *run) dedupResult(findings []group.Finding, overruled []group.Overruled)
 		i, _ := r.arranged.index(f.Record)
 		marks.Add(uint32(i))
 	}
-	found := marks.Subset() // puts them back in the caller's order
+	result.found = marks.Subset() // puts them back in the caller's order
 	for _, f := range findings {
 		i, _ := r.arranged.index(f.Record)
 		match, against := r.arranged.index(f.Match)
-		result.Findings[found.Slot(uint32(i))] = Finding{i, match, against, f.Verdict, f.Dropped, f.Decided, f.Similarity}
+		result.Findings[result.found.Slot(uint32(i))] = Finding{i, match, against, f.Verdict, f.Dropped, f.Decided, f.Similarity}
 		if f.Dropped {
 			result.dropped.Add(uint32(i))
 			result.Dropped++
@@ -107,6 +108,14 @@ func (r *run) dedupResult(findings []group.Finding, overruled []group.Overruled)
 
 // Keeps reports whether text i stays. Held texts do.
 func (r *DedupResult) Keeps(i int) bool { return !r.dropped.Has(uint32(i)) }
+
+// Finding returns what was found of text i, if it is dropped or held.
+func (r *DedupResult) Finding(i int) (f Finding, found bool) {
+	if i < 0 || i >= r.Records || !r.found.Has(uint32(i)) {
+		return f, false
+	}
+	return r.Findings[r.found.Slot(uint32(i))], true
+}
 
 // Kept yields the indexes of the texts that stay, in order.
 func (r *DedupResult) Kept() iter.Seq[int] {

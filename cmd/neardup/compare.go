@@ -24,6 +24,7 @@ const (
 
 func compareCommand() *cobra.Command {
 	var options engine.Options
+	var rules string
 	cmd := &cobra.Command{
 		Use:   "compare TEXT TEXT",
 		Short: "Show why two texts do or do not match",
@@ -37,15 +38,18 @@ verdict that dedup would give them. Put -- before a text that starts with a dash
 			}
 			return nil
 		},
-		RunE: func(_ *cobra.Command, args []string) error { return compare(args[0], args[1], options) },
+		RunE: func(_ *cobra.Command, args []string) error { return compare(args[0], args[1], options, rules) },
 	}
 	addMatchFlags(cmd.Flags(), &options)
-	addConflictsFlag(cmd.Flags(), &options)
+	addVerdictFlags(cmd.Flags(), &options, &rules)
 	addBandingFlags(cmd.Flags(), &options)
 	return cmd
 }
 
-func compare(a, b string, options engine.Options) error {
+func compare(a, b string, options engine.Options, rules string) (err error) {
+	if options.Rules, err = readRules(rules); err != nil {
+		return err
+	}
 	c, err := engine.Compare(a, b, options)
 	if bad, ok := errors.AsType[*engine.TextError](err); ok {
 		return fmt.Errorf("text %c is %w; set the terminal to UTF-8, or convert the text with iconv", 'A'+bad.Index, bad.Err)

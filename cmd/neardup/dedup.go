@@ -1,27 +1,32 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"io"
-	"os"
-	"path/filepath"
-	"strings"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/corpus"
-	"github.com/neardup/neardup/internal/parallel"
-	"github.com/neardup/neardup/internal/publish"
+	"github.com/neardup/neardup/internal/journal"
 	"github.com/neardup/neardup/internal/report"
 )
 
 type dedupJob struct {
 	job
-	output, report string // paths
-	reportFormat   report.Format
-	targets        []corpus.Target
+	output, dropped, held destination
+	report                string // path
+	reportFormat          report.Format
+	annotate, dryRun      bool
+	keep                  keepOrder
+	maxDrop               *dropLimit
+
+	rules, decisions string // paths
+	journal          *journal.Journal
 }
+
+// errTooManyDropped is the end of a run that --max-drop stopped.
+var errTooManyDropped = errors.New("stopped by --max-drop")
 
 func (a *app) dedupCommand() *cobra.Command {
 	var j dedupJob
@@ -32,130 +37,83 @@ func (a *app) dedupCommand() *cobra.Command {
 every record that was dropped, or held: kept, but worth a person's look.
 
   same      equal but for case, width, spaces and punctuation    dropped
+  reworded  equal after the wording rules                        held
   similar   Jaccard similarity at or above the threshold         held
   conflict  similar, but numbers, negations or order differ      held, always`,
-		Example: "  neardup dedup pool.txt -o clean.txt\n  neardup dedup bank.xlsx -o clean.xlsx --text 题目 --drop similar",
-		Args:    needsInput,
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.dedup(cmd.Context(), &j, args) },
+		Example: `  neardup dedup pool.txt -o clean.txt
+  neardup dedup bank.xlsx -o clean.xlsx --text 题目 --drop reworded
+  neardup dedup new.csv --against pool.csv -o accepted.csv --held held.csv --decisions decisions.jsonl`,
+		Args: needsInput,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.dedup(cmd.Context(), &j, args) },
 	}
-	cmd.Flags().StringVarP(&j.output, "output", "o", "", "write the kept records to `OUTPUT`: a file, a FOLDER/, or - for standard output")
-	cmd.Flags().StringVar(&j.report, "report", "", "write the report to `FILE`: .csv, .tsv, .jsonl or .xlsx (default OUTPUT.report.csv)")
-	addVerdictFlags(cmd.Flags(), &j.options)
-	addRunFlags(cmd, &j.job)
+	flags := cmd.Flags()
+	flags.StringVarP(&j.output.path, "output", "o", "", "write the kept records to `OUTPUT`: a file, a FOLDER/, or - for standard output")
+	flags.StringVar(&j.report, "report", "", "write the report to `FILE`: .csv, .tsv, .jsonl or .xlsx (default OUTPUT.report.csv)")
+	flags.Var(choice(func(s string) { j.options.Drop = droppable[s] }, "same", "reworded", "similar"), "drop",
+		"the loosest verdict that is dropped (default same)")
+	addVerdictFlags(flags, &j.options, &j.rules)
+	flags.StringVar(&j.decisions, "decisions", "", "follow the judgements that neardup review recorded in `FILE`")
+	flags.Var(flagValue{"ORDER", j.keep.set}, "keep", "which record stays: first, last, longest, shortest, max:COL or min:COL (default first)")
+	flags.StringVar(&j.dropped.path, "dropped", "", "save the dropped records, whole, in `FILE`")
+	flags.StringVar(&j.held.path, "held", "", "set the held records aside in `FILE`, and leave them out of the output")
+	flags.BoolVar(&j.annotate, "annotate", false, "drop nothing: write every record, with its group, verdict and action as added columns")
+	flags.Var(flagValue{"N%|N", func(s string) (err error) { j.maxDrop, err = parseDropLimit(s); return err }}, "max-drop",
+		"write only the report, and exit with 3, if more would be dropped")
+	flags.BoolVar(&j.dryRun, "dry-run", false, "write only the report and the summary")
+	j.addRunFlags(cmd)
 	return cmd
 }
 
+var droppable = map[string]engine.Verdict{"same": engine.Same, "reworded": engine.Reworded, "similar": engine.Similar}
+
 func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) error {
-	if j.output == "" {
-		return usagef("say where the kept records go, with -o FILE, -o FOLDER/ or -o - for standard output")
-	}
+	j.reading.Rank = j.keep.column
 	if err := j.find(paths); err != nil {
 		return err
 	}
-	outputPaths, folder, err := j.planOutputs()
-	if err != nil {
-		return err
-	}
-	outputs, err := a.prepare(&j.job, outputPaths, folder)
+	outputs, err := a.prepareOutputs(j)
 	if err != nil {
 		return err
 	}
 	defer outputs.Abort()
+	if err := j.readJudgements(ctx); err != nil {
+		return err
+	}
+	if err := j.checkReport(ctx); err != nil {
+		return err
+	}
 
-	result, err := withProgress(ctx, &j.job, engine.Dedup)
+	result, err := withProgress(ctx, &j.job, j.run)
 	if err != nil {
 		return err
 	}
-	if err := j.write(ctx, outputs, result); err != nil {
+	stopped := j.maxDrop.exceeded(result.Dropped, result.Records)
+	if err := j.write(ctx, outputs, result, stopped); err != nil {
+		return err
+	}
+	if err := j.checkReport(ctx); err != nil { // again: someone may have saved it meanwhile
 		return err
 	}
 	s := j.summarize(result.Stats)
-	s.outcome = outcomeOf(result)
+	s.Settings.Keep, s.Settings.Rules, s.Settings.Decisions = cmp.Or(j.keep.given, "first"), j.rules, j.decisions
+	s.outcome = j.outcomeOf(result, stopped)
 	if err := j.commit(outputs, s); err != nil {
 		return err
 	}
 	j.sayOutcome(result.Stats, s.outcome)
+	if stopped {
+		return j.maxDrop.refusal(result.Dropped, result.Records, j.report)
+	}
 	return nil
 }
 
-// planOutputs lists the report ahead of the cleaned files, so that none of them
-// is ever published without it.
-func (j *dedupJob) planOutputs() (paths []string, folder string, err error) {
-	if j.targets, err = j.inputs.Targets(j.output); err != nil {
-		return nil, "", err
+// run is the engine's Dedup, once the records are read.
+func (j *dedupJob) run(ctx context.Context, texts engine.Texts, options engine.Options) (_ *engine.DedupResult, err error) {
+	if err := j.checkTargets(ctx); err != nil {
+		return nil, err
 	}
-	beside := j.output
-	if info, err := os.Stat(j.output); err == nil && info.IsDir() || os.IsPathSeparator(j.output[len(j.output)-1]) {
-		folder, beside = j.output, filepath.Clean(j.output)
-		if strings.Trim(filepath.Base(beside), ".") == "" {
-			beside, _ = filepath.Abs(beside)
-		}
+	if options.Priority, err = j.keep.priority(ctx, j.records); err != nil {
+		return nil, err
 	}
-	if j.report == "" && !publish.IsStream(j.output) {
-		j.report = beside + ".report.csv"
-	}
-	if j.report != "" {
-		if j.reportFormat, err = report.FormatOf(j.report); err != nil && publish.IsStream(j.report) {
-			j.reportFormat = report.CSV
-		} else if err != nil {
-			return nil, "", usageError{err}
-		}
-		paths = append(paths, j.report)
-	}
-	for _, t := range j.targets {
-		paths = append(paths, t.Path)
-	}
-	return paths, folder, nil
-}
-
-func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, result *engine.DedupResult) error {
-	const filesAtOnce = 16 // each waits for the disk
-	return parallel.Each(ctx, filesAtOnce, len(j.targets)+1, func(_, task int) error {
-		if task > 0 {
-			t := j.targets[task-1]
-			if j.records.Omits(t, result.Keeps) {
-				return outputs.Omit(t.Path)
-			}
-			return outputs.Write(t.Path, func(w io.Writer) error { return j.records.Write(ctx, t, w, result.Keeps) })
-		}
-		if j.report == "" {
-			return nil
-		}
-		return outputs.Write(j.report, func(w io.Writer) error {
-			return report.Write(ctx, w, j.reportFormat, j.reading.Threads, len(result.Findings), j.reportRows(result))
-		})
-	})
-}
-
-func (j *dedupJob) sayOutcome(stats engine.Stats, o *outcome) {
-	j.sayRead(stats)
-	dropped := number(o.Dropped)
-	if stats.Settings.Drop != engine.Same {
-		dropped += " (" + number(o.Verdicts.Same) + " same, " + number(o.Verdicts.Similar) + " similar)"
-	} else {
-		dropped += " that repeat an earlier text"
-	}
-	destination := "in " + j.output
-	if j.output == "-" {
-		destination = "on standard output"
-	}
-	say("Dropped %s, and kept %s %s.", dropped, number(o.Kept), destination)
-	heldSimilar := o.Held - o.Verdicts.Conflict
-	if o.Held > 0 {
-		say("Held %s of those kept for review: %s similar, %s conflict.", number(o.Held), number(heldSimilar), number(o.Verdicts.Conflict))
-	}
-	j.saySettings(stats)
-
-	switch {
-	case j.report == "":
-		say("No report was written, since the output is a pipe or device. To get one, add --report FILE.")
-	case heldSimilar > 0:
-		say("Next: look through the held rows of %s. To drop the similar ones unseen, add --drop similar.", j.report)
-	case o.Held > 0:
-		say("Next: look through the held rows of %s.", j.report)
-	case o.Dropped > 0:
-		say("Nothing needs review. %s lists what was dropped.", j.report)
-	case stats.Records > 1:
-		say("Nothing matched. To find looser matches, try a lower --threshold.")
-	}
+	return engine.Dedup(ctx, texts, options)
 }

@@ -65,15 +65,9 @@ func addMatchFlags(flags *pflag.FlagSet, o *engine.Options) {
 	}}, "ignore", "leave what matches out of the comparison; may be repeated")
 }
 
-// addVerdictFlags adds the flags that say what becomes of a match.
-func addVerdictFlags(flags *pflag.FlagSet, o *engine.Options) {
-	drops := map[string]engine.Verdict{"same": engine.Same, "similar": engine.Similar}
-	flags.Var(choice(func(s string) { o.Drop = drops[s] }, "same", "similar"), "drop",
-		"the loosest verdict that is dropped (default same)")
-	addConflictsFlag(flags, o)
-}
-
-func addConflictsFlag(flags *pflag.FlagSet, o *engine.Options) {
+// addVerdictFlags adds the flags that say which verdict a match gets.
+func addVerdictFlags(flags *pflag.FlagSet, o *engine.Options, rules *string) {
+	flags.StringVar(rules, "rules", "", "add the wording rules in a file, or use none at all: `FILE|none`")
 	flags.Var(choice(func(s string) { o.Conflicts = engine.Switch(s) }, "on", "off"), "conflicts",
 		"never drop a match whose numbers, negations or order differ (default on; off for documents)")
 }
@@ -109,4 +103,17 @@ func addInputFlags(flags *pflag.FlagSet, o *corpus.Options) {
 	flags.StringVar(&o.Sheet, "sheet", "", "read the sheet `NAME` of an xlsx file")
 	flags.Var(choice(func(s string) { o.KeepMalformed = s == "keep" }, "stop", "keep"), "on-error",
 		"stop at a malformed record, or pass it through (default stop)")
+}
+
+// addPoolFlags adds --against, and the flags that say how its files are read.
+func addPoolFlags(flags *pflag.FlagSet, paths *[]string, o *corpus.Options) {
+	flags.StringArrayVar(paths, "against", nil, "also match the records of `FILE`, which always win and are never written; may be repeated")
+	own := pflag.NewFlagSet("", pflag.ContinueOnError)
+	own.SortFlags = false
+	addInputFlags(own, o)
+	own.VisitAll(func(flag *pflag.Flag) {
+		if argument, _ := pflag.UnquoteUsage(flag); flag.Name != "on-error" {
+			flags.Var(flag.Value, "against-"+flag.Name, fmt.Sprintf("--%s `%s` for the files of --against", flag.Name, argument))
+		}
+	})
 }

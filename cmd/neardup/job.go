@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,20 +20,30 @@ import (
 
 // job is a command that reads records and runs the engine on them.
 type job struct {
-	options engine.Options
-	reading corpus.Options
-	summary string // path
+	options     engine.Options
+	reading     corpus.Options
+	poolPaths   []string
+	poolReading corpus.Options
+	summary     string // path
 
-	start    time.Time
-	inputs   *corpus.Inputs
-	records  *corpus.Corpus
-	readTime time.Duration
+	start              time.Time
+	inputs, poolInputs *corpus.Inputs
+	records, pool      *corpus.Corpus // pool is nil without --against
+	readTime           time.Duration
 }
 
 func (j *job) addFlags(cmd *cobra.Command) {
 	addMatchFlags(cmd.Flags(), &j.options)
 	addInputFlags(cmd.Flags(), &j.reading)
 	addSearchFlags(cmd.Flags(), &j.options)
+}
+
+// addRunFlags adds the flags that dedup and pairs have in common.
+func (j *job) addRunFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&j.summary, "summary", "", "write counts, settings and timings to the JSON `FILE`")
+	j.addFlags(cmd)
+	cmd.Flags().BoolVar(&j.options.Audit, "audit", false, "measure the recall, by an exact search for a sample of the records")
+	addPoolFlags(cmd.Flags(), &j.poolPaths, &j.poolReading)
 }
 
 func needsInput(_ *cobra.Command, args []string) error {
@@ -46,24 +59,57 @@ func (j *job) find(paths []string) (err error) {
 	if err := j.options.Validate(); err != nil {
 		return err
 	}
-	j.reading.Threads, j.reading.Stdin = cmp.Or(j.options.Threads, runtime.GOMAXPROCS(0)), os.Stdin
-	j.inputs, err = corpus.Find(paths, j.reading)
-	return err
+	j.reading.Threads, j.reading.Stdin, j.reading.NameFiles = cmp.Or(j.options.Threads, runtime.GOMAXPROCS(0)), os.Stdin, len(j.poolPaths) > 0
+	if j.inputs, err = corpus.Find(paths, j.reading); err != nil || len(j.poolPaths) == 0 {
+		return err
+	}
+	j.poolInputs, err = j.inputs.FindPool(j.poolPaths, j.poolReading)
+	return inPool(err)
+}
+
+// inPool adds that the flags which an error recommends have other names for the pool.
+func inPool(err error) error {
+	if err == nil || !strings.Contains(err.Error(), " --") || strings.Contains(err.Error(), "--against") {
+		return err
+	}
+	return fmt.Errorf("%w\nFor the files of --against, the flags are --against-text, --against-encoding and so on", err)
 }
 
 func (j *job) read(ctx context.Context) (err error) {
-	j.records, err = j.inputs.Read(ctx)
+	if j.records, err = j.inputs.Read(ctx); err == nil && j.poolInputs != nil {
+		j.pool, err = j.poolInputs.Read(ctx)
+		j.options.Against, err = j.pool, inPool(err)
+	}
 	j.readTime = time.Since(j.start)
 	return err
 }
 
-// prepare checks that the outputs can be written, the summary last. The caller
-// must end the set with Abort.
-func (a *app) prepare(j *job, paths []string, folder string) (*publish.Set, error) {
+// side returns the records that an index of the engine refers to.
+func (j *job) side(against bool) *corpus.Corpus {
+	if against {
+		return j.pool
+	}
+	return j.records
+}
+
+func (j *job) ignored() (patterns []string) {
+	for _, pattern := range j.options.Ignore {
+		patterns = append(patterns, pattern.String())
+	}
+	return patterns
+}
+
+// prepare checks that the outputs can be written, the summary last, and that
+// none is a file that the run reads. The caller must end the set with Abort.
+func (a *app) prepare(j *job, paths, folders []string, alsoRead ...string) (*publish.Set, error) {
 	if j.summary != "" {
 		paths = append(paths, j.summary)
 	}
-	outputs, err := publish.Prepare(paths, publish.Options{Inputs: j.inputs.Paths(), Folder: folder})
+	read := slices.Concat(j.inputs.Paths(), alsoRead, []string{a.config})
+	if j.poolInputs != nil {
+		read = append(read, j.poolInputs.Paths()...)
+	}
+	outputs, err := publish.Prepare(paths, publish.Options{Inputs: slices.DeleteFunc(read, func(path string) bool { return path == "" }), Folders: folders})
 	a.outputs.Store(outputs)
 	return outputs, err
 }
@@ -75,15 +121,13 @@ func (j *job) commit(outputs *publish.Set, s summary) error {
 			return err
 		}
 	}
+	if j.pool != nil {
+		if err := j.pool.Unchanged(); err != nil {
+			return err
+		}
+	}
 	if err := j.records.Unchanged(); err != nil {
 		return err
 	}
 	return outputs.Commit()
-}
-
-// addRunFlags adds the flags that dedup and pairs have in common.
-func addRunFlags(cmd *cobra.Command, j *job) {
-	cmd.Flags().StringVar(&j.summary, "summary", "", "write counts and settings to the JSON `FILE`")
-	j.addFlags(cmd)
-	cmd.Flags().BoolVar(&j.options.Audit, "audit", false, "measure the recall, by an exact search for a sample of the records")
 }

@@ -24,11 +24,13 @@ const (
 	exitDone        = 0
 	exitFailed      = 1
 	exitUsage       = 2
+	exitMaxDrop     = 3
 	exitInterrupted = 130
 )
 
 // app is what the commands share.
 type app struct {
+	config  string                      // path
 	started bool                        // the command line was accepted
 	outputs atomic.Pointer[publish.Set] // to be abandoned on a signal
 }
@@ -56,7 +58,7 @@ func run() int {
 		if outputs := a.outputs.Load(); outputs != nil {
 			outputs.Abort()
 		}
-		say("neardup: interrupted")
+		complain("neardup: interrupted")
 		return exitInterrupted
 	}
 }
@@ -67,13 +69,21 @@ func (a *app) root() *cobra.Command {
 		Short: "Find and remove near-duplicate text",
 		Long: `neardup finds records whose wording is the same or nearly so. It drops only the
 sure duplicates, and lists the doubtful ones for a person to look at.`,
-		Example:           "  neardup dedup pool.txt -o clean.txt",
-		SilenceUsage:      true,
-		SilenceErrors:     true,
-		PersistentPreRun:  func(*cobra.Command, []string) { a.started = true },
-		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		Example:       "  neardup dedup pool.txt -o clean.txt",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		Version:       version(),
 	}
-	root.AddCommand(a.dedupCommand(), a.pairsCommand(), compareCommand(), planCommand(), benchCommand())
+	silent := root.PersistentFlags().BoolP("quiet", "q", false, "print nothing but results and errors")
+	root.PersistentFlags().StringVar(&a.config, "config", "", "read flags from the TOML `FILE`; the command line wins")
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if a.started = true; a.config != "" {
+			err = applyConfig(cmd, a.config)
+		}
+		quiet.Store(*silent)
+		return err
+	}
+	root.AddCommand(a.dedupCommand(), a.pairsCommand(), reviewCommand(), compareCommand(), planCommand(), benchCommand(), manCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
 	}
@@ -93,16 +103,27 @@ func (a *app) exitStatus(cmd *cobra.Command, err error) int {
 		err = usagef("--%w", option)
 	}
 	for line := range strings.SplitSeq("neardup: "+strings.TrimSpace(err.Error()), "\n") {
-		say("%s", strings.TrimLeft(line, "\t"))
+		complain(strings.TrimLeft(line, "\t"))
 	}
 	if !a.started || errors.As(err, new(usageError)) || errors.As(err, new(*corpus.UsageError)) || errors.Is(err, publish.ErrConflict) {
-		say("See '%s --help'.", cmd.CommandPath())
+		complain("See '" + cmd.CommandPath() + " --help'.")
 		return exitUsage
+	}
+	if errors.Is(err, errTooManyDropped) {
+		return exitMaxDrop
 	}
 	return exitFailed
 }
 
-// say prints a line for the user. Whatever it quotes cannot control the terminal.
+// quiet is --quiet.
+var quiet atomic.Bool
+
+// say prints a line for the user, unless asked not to.
 func say(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, report.Printable(fmt.Sprintf(format, args...)))
+	if !quiet.Load() {
+		complain(fmt.Sprintf(format, args...))
+	}
 }
+
+// complain always prints its line. Whatever that quotes cannot control the terminal.
+func complain(line string) { fmt.Fprintln(os.Stderr, report.Printable(line)) }

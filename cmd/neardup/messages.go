@@ -4,23 +4,23 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/corpus"
 )
 
 // sayRead opens the closing lines with what was read.
 func (j *job) sayRead(stats engine.Stats) {
-	paths := j.inputs.Paths()
-	source := count(len(paths), "file")
-	if len(paths) == 1 {
-		if source = paths[0]; source == "-" {
-			source = "standard input"
-		}
+	source, notes := describeFiles(j.inputs), j.records.Notes()
+	if j.pool != nil {
+		source += fmt.Sprintf(", against %s from %s", number(stats.Against), describeFiles(j.poolInputs))
+		notes = slices.Concat(notes, j.pool.Notes())
 	}
 	say("Read %s from %s; the run took %s.", count(stats.Records, "record"), source, duration(time.Since(j.start)))
-	for _, note := range j.records.Notes() {
+	for _, note := range notes {
 		say("%s", note)
 	}
 	if malformed := j.records.Malformed(); malformed > 0 {
@@ -32,6 +32,17 @@ func (j *job) sayRead(stats engine.Stats) {
 	if stats.TooLong > 0 {
 		say("Checked %s of over %s characters for copies only: too long for the %s preset. To compare them, run with --preset document.",
 			count(stats.TooLong, "record"), number(stats.Settings.LongestText), stats.Settings.Preset)
+	}
+}
+
+func describeFiles(in *corpus.Inputs) string {
+	switch paths := in.Paths(); {
+	case len(paths) != 1:
+		return count(len(paths), "file")
+	case paths[0] == "-":
+		return "standard input"
+	default:
+		return paths[0]
 	}
 }
 

@@ -22,7 +22,7 @@ against the first occurrence of its text.`,
 		Args:    needsInput,
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.pairs(cmd.Context(), &j, args) },
 	}
-	addRunFlags(cmd, &j)
+	j.addRunFlags(cmd)
 	return cmd
 }
 
@@ -30,7 +30,7 @@ func (a *app) pairs(ctx context.Context, j *job, paths []string) error {
 	if err := j.find(paths); err != nil {
 		return err
 	}
-	outputs, err := a.prepare(j, []string{"-"}, "")
+	outputs, err := a.prepare(j, []string{"-"}, nil)
 	if err != nil {
 		return err
 	}
@@ -41,11 +41,16 @@ func (a *app) pairs(ctx context.Context, j *job, paths []string) error {
 		return err
 	}
 	err = outputs.Write("-", func(w io.Writer) error {
-		pair := func(i int) (int, int, float64) {
+		// The pool's records go by negative numbers here.
+		pair := func(i int) (a, b int, similarity float64) {
 			p := result.Pairs[i]
+			if p.Against {
+				p.A = ^p.A
+			}
 			return p.A, p.B, p.Similarity
 		}
-		return report.WritePairs(ctx, w, j.reading.Threads, len(result.Pairs), pair, j.records.AppendID)
+		appendID := func(dst []byte, i int) []byte { return j.side(i < 0).AppendID(dst, max(i, ^i)) }
+		return report.WritePairs(ctx, w, j.reading.Threads, len(result.Pairs), pair, appendID)
 	})
 	if err != nil {
 		return err
@@ -60,7 +65,7 @@ func (a *app) pairs(ctx context.Context, j *job, paths []string) error {
 	say("Found %s, %s of them copies.", count(len(result.Pairs), "pair"), number(result.Copies))
 	j.saySettings(result.Stats)
 	if len(result.Pairs) == 0 && result.Records > 1 {
-		say("To find looser matches, try a lower --threshold.")
+		say("`neardup plan` shows what a lower --threshold would find.")
 	}
 	return nil
 }

@@ -11,7 +11,9 @@ import (
 
 // summary is the JSON of --summary.
 type summary struct {
-	Records int `json:"records"`
+	Version string `json:"version"`
+	Records int    `json:"records"`
+	Against int    `json:"against"`
 	*outcome
 	Pairs      *int               `json:"pairs,omitempty"`
 	Copies     int                `json:"copies"`
@@ -20,31 +22,21 @@ type summary struct {
 	TooLong    int                `json:"too_long"`
 	Funnel     engine.Funnel      `json:"funnel"`
 	Audit      *engine.Audit      `json:"audit,omitempty"`
-	Settings   engine.Settings    `json:"settings"`
+	Settings   settings           `json:"settings"`
 	Seconds    map[string]float64 `json:"seconds"`
 	PeakMemory int64              `json:"peak_memory_bytes"`
 }
 
-// outcome is the part of the summary that only dedup has.
-type outcome struct {
-	Kept     int `json:"kept"`
-	Dropped  int `json:"dropped"`
-	Held     int `json:"held"`
-	Verdicts struct {
-		Same     int `json:"same"`
-		Similar  int `json:"similar"`
-		Conflict int `json:"conflict"`
-	} `json:"verdicts"`
-}
-
-func outcomeOf(result *engine.DedupResult) *outcome {
-	o := &outcome{Kept: result.Records - result.Dropped, Dropped: result.Dropped, Held: result.Held}
-	var counts [engine.Same + 1]int
-	for _, f := range result.Findings {
-		counts[f.Verdict]++
-	}
-	o.Verdicts.Same, o.Verdicts.Similar, o.Verdicts.Conflict = counts[engine.Same], counts[engine.Similar], counts[engine.Conflict]
-	return o
+// settings adds what the command knows to what the engine does.
+type settings struct {
+	engine.Settings
+	Ignore    []string `json:"ignore,omitempty"`
+	Text      []string `json:"text,omitempty"`
+	ID        string   `json:"id,omitempty"`
+	Against   []string `json:"against,omitempty"`
+	Keep      string   `json:"keep,omitempty"`
+	Rules     string   `json:"rules,omitempty"`
+	Decisions string   `json:"decisions,omitempty"`
 }
 
 // summarize is called when all else is written.
@@ -57,8 +49,9 @@ func (j *job) summarize(stats engine.Stats) summary {
 	}
 	seconds["write"] = writing.Seconds()
 	return summary{
-		Records: stats.Records, Copies: stats.Copies, Empty: stats.Empty - j.records.Malformed(), Malformed: j.records.Malformed(),
-		TooLong: stats.TooLong, Funnel: stats.Funnel, Audit: stats.Audit, Settings: stats.Settings, Seconds: seconds, PeakMemory: memory.Peak(),
+		Version: version(), Against: stats.Against, Records: stats.Records, Copies: stats.Copies, Empty: stats.Empty - j.records.Malformed(), Malformed: j.records.Malformed(),
+		TooLong: stats.TooLong, Funnel: stats.Funnel, Audit: stats.Audit, Settings: settings{Settings: stats.Settings, Ignore: j.ignored(), Text: j.reading.Text, ID: j.reading.ID, Against: j.poolPaths},
+		Seconds: seconds, PeakMemory: memory.Peak(),
 	}
 }
 

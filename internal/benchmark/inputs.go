@@ -4,6 +4,8 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
@@ -13,12 +15,15 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/xuri/excelize/v2"
 
+	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/journal"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/shared"
 	"github.com/neardup/neardup/internal/synthetic"
@@ -39,6 +44,9 @@ func prepare(folder, name string) error {
 	defer memory.ResetPeak()
 	defer debug.FreeOSMemory()
 
+	if filepath.Ext(name) == ".decisions" {
+		return writeDecisions(path, 100_000)
+	}
 	var file bytes.Buffer
 	if data, err := shared.Read("corpora/" + name + ".gz"); err == nil {
 		file.Write(data)
@@ -53,25 +61,64 @@ func prepare(folder, name string) error {
 	return os.Rename(path+".part", path)
 }
 
+// linesOf knows the families, zh-questions, zh-shuffled, and for any count
+// zh-COUNT, a random part of the questions, and new-COUNT, spliced ones.
 func linesOf(name string) ([]string, error) {
-	variant, real := strings.CutPrefix(name, "zh-")
+	source, variant, _ := strings.Cut(name, "-")
 	if family := synthetic.Family(name); family == synthetic.Copies {
 		return family.Lines(1_000_000), nil
-	} else if !real {
+	} else if source != "zh" && source != "new" {
 		return family.Lines(200_000), nil
 	}
 	lines, err := shared.Lines("corpora/" + unitInput + ".gz")
-	if variant != "questions" {
-		rand.New(rand.NewPCG(1, 0)).Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
+	if err != nil || variant == "questions" {
+		return lines, err
 	}
-	if n, notANumber := strconv.Atoi(variant); notANumber == nil {
-		lines = lines[:min(n, len(lines))]
+	random := rand.New(rand.NewPCG(1, 0))
+	random.Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
+	n, _ := strconv.Atoi(variant)
+	if source == "zh" {
+		return lines[:cmp.Or(n, len(lines))], nil
 	}
-	return lines, err
+	// Halves of real questions keep the skew of their vocabulary.
+	lines = slices.Compact(slices.Sorted(slices.Values(lines)))
+	spliced := make([]string, n)
+	for i := range spliced {
+		a, b := []rune(lines[random.IntN(len(lines))]), []rune(lines[random.IntN(len(lines))])
+		spliced[i] = string(a[:(len(a)+1)/2]) + string(b[len(b)/2:])
+	}
+	return spliced, nil
+}
+
+// writeDecisions judges n real pairs, a few by their difference.
+func writeDecisions(path string, n int) error {
+	lines, err := linesOf("zh-questions")
+	if err != nil {
+		return err
+	}
+	result, err := engine.Dedup(context.Background(), engine.Slice(lines), engine.Options{Threshold: 0.5})
+	if err != nil {
+		return err
+	}
+	var decisions []engine.Decision
+	for i, f := range result.Findings {
+		if !f.Dropped && len(decisions) < n {
+			d := engine.Decision{A: lines[f.Match], B: lines[f.Record], Judgement: engine.JudgedSame, Keep: engine.KeepA, ByDifference: i%500 == 0}
+			if i%3 == 0 {
+				d.Judgement, d.Keep = engine.JudgedDifferent, ""
+			}
+			decisions = append(decisions, d)
+		}
+	}
+	return journal.Append(path, decisions...)
 }
 
 // write saves the lines as a table of ids and texts, or as plain text.
 func write(w io.Writer, extension string, lines []string) (err error) {
+	if extension == ".txt" {
+		_, err = io.WriteString(w, strings.Join(lines, "\n")+"\n")
+		return err
+	}
 	rows, cells := make([]row, len(lines)), [][]string{{"id", "text"}}
 	for i, line := range lines {
 		rows[i], cells = row{int64(i + 1), line}, append(cells, []string{strconv.Itoa(i + 1), line})
@@ -93,6 +140,5 @@ func write(w io.Writer, extension string, lines []string) (err error) {
 		}
 		return errors.Join(err, book.Write(w))
 	}
-	_, err = io.WriteString(w, strings.Join(lines, "\n")+"\n")
-	return err
+	return fmt.Errorf("cannot make a %s file", extension)
 }

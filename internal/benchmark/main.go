@@ -20,7 +20,7 @@ import (
 	"time"
 )
 
-// jobs are neardup's arguments. Words that name one of the inputs are made first.
+// jobs are neardup's arguments. The files that they read are made first.
 var jobs = []string{
 	"pairs zh-questions.txt",
 	"pairs zh-questions.txt --threads 1",
@@ -29,6 +29,7 @@ var jobs = []string{
 	"pairs zh-questions.txt --threshold 0.9",
 	"pairs zh-questions.txt --method exact --normalize none",
 	"pairs zh-questions.txt --bands 16 --rows 8",
+	"pairs zh-questions.txt --bands 16 --rows 8 --audit",
 	"pairs zh-shuffled.txt",
 	"pairs zh-6000.txt",
 	"pairs en-questions.txt",
@@ -39,6 +40,12 @@ var jobs = []string{
 	"pairs zh-questions.parquet",
 	"dedup zh-questions.txt -o out.txt",
 	"dedup zh-questions.txt -o out.txt --drop similar",
+	"dedup zh-questions.txt -o out.txt --rules none",
+	"dedup zh-questions.txt -o out.txt --decisions zh-100000.decisions",
+	"dedup zh-questions.txt -o out.txt --keep longest",
+	`dedup zh-questions.txt -o out.txt --ignore ^\d+[.、]`,
+	"dedup new-10000.txt -o out.txt --against zh-questions.txt",
+	"dedup new-10000.txt -o out.txt --against zh-500000.txt",
 	"dedup zh-questions.csv -o out.csv",
 	"dedup zh-questions.jsonl -o out.jsonl",
 	"dedup zh-questions.parquet -o out.parquet",
@@ -54,6 +61,10 @@ var jobs = []string{
 	"dedup numbered.txt -o out.txt --drop similar",
 	"dedup near-misses.txt -o out.txt",
 	"dedup near-misses.txt -o out.txt --drop similar",
+	"dedup long-numbers.txt -o out.txt",
+	"plan zh-questions.txt",
+	"plan en-questions.txt",
+	"pairs new-10000000.txt",
 }
 
 const unitInput = "zh-questions.txt"
@@ -85,8 +96,12 @@ func run(binary, folder string, only *regexp.Regexp, runs int) error {
 			continue
 		}
 		args := strings.Fields(job)
-		if err := errors.Join(prepare(folder, unitInput), prepare(folder, args[1])); err != nil {
-			return err
+		for i, word := range append(args, unitInput) {
+			if i == 1 || strings.HasPrefix(word, "zh-") {
+				if err := prepare(folder, word); err != nil {
+					return err
+				}
+			}
 		}
 		var times, ratios, peaks []float64
 		for range runs {

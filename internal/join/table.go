@@ -56,7 +56,7 @@ func NewTable(entries, runs int) *Table {
 
 // RunEntries is how many of n entries make a run: few enough to keep all
 // threads busy and to be partitioned within the cache.
-func RunEntries(n, threads int) int { return min(n/(4*threads)+1, 1<<16) }
+func RunEntries(n, threads int) int { return min(n/(4*threads)+1, 1<<15) }
 
 // Partitions returns the number of partitions.
 func (t *Table) Partitions() int { return 1 << t.partitionBits }
@@ -79,6 +79,7 @@ func (t *Table) Fill(index int, keys, records []uint32) {
 		r.starts = append(r.starts, next[p]+count)
 	}
 	entries, records := r.entries[:len(keys)], records[:len(keys)]
+	clear(entries) // brings them into the cache in order, far faster than the scattered writes would
 	for i, key := range keys {
 		at := &next[uint64(key)>>shift&mask]
 		entries[*at] = Entry(key)<<32 | Entry(records[i])

@@ -11,7 +11,7 @@ import (
 
 // bandsPerRound trades the memory of the tables against reading the shards
 // again for every round.
-const bandsPerRound = 5
+const bandsPerRound = 3
 
 // Bands turns shards into join tables, one table for each band.
 type Bands struct {

@@ -17,7 +17,7 @@ import (
 // the proportions matter. They are constants, not measured at run time, so
 // that the same input gets the same plan on every machine.
 const (
-	entryCost       = 8    // a record's key, partitioned and sorted
+	entryCost       = 10   // a record's key, partitioned and sorted
 	hashCost        = 0.02 // one shingle in one row
 	comparisonCost  = 0.6  // two sketches
 	nearMissCost    = 40   // a candidate that fails, plus one for each shingle

@@ -99,43 +99,6 @@ func isOperand(c, beyond Char) bool {
 	return c.Is(Digit) || c.Is(Letter) && !beyond.Is(Letter|Mark) && beyond.Rune() != '\''
 }
 
-// NumeralValue returns the value of a Chinese numeral.
-func NumeralValue(c Char) (value int, ok bool) {
-	switch c.Rune() {
-	case '零', '〇':
-		return 0, true
-	case '一', '壹':
-		return 1, true
-	case '二', '两', '兩', '贰':
-		return 2, true
-	case '三', '叁':
-		return 3, true
-	case '四', '肆':
-		return 4, true
-	case '五', '伍':
-		return 5, true
-	case '六':
-		return 6, true
-	case '七', '柒':
-		return 7, true
-	case '八', '捌':
-		return 8, true
-	case '九', '玖':
-		return 9, true
-	case '十':
-		return 10, true
-	case '百', '佰':
-		return 100, true
-	case '千', '仟':
-		return 1000, true
-	case '万', '萬':
-		return 10_000, true
-	case '亿', '億':
-		return 100_000_000, true
-	}
-	return 0, false
-}
-
 // isQuotedMark reports whether the gap names a punctuation mark, as in “;”的用法.
 func isQuotedMark(gap Text) bool {
 	from := slices.IndexFunc(gap, isQuote)

@@ -15,7 +15,7 @@ import (
 var errCommitted = errors.New("publish: the set is already committed")
 
 // Commit gives the files their final names, in order. Every file must have
-// been written or omitted. If Commit fails, the earlier files are back as they were.
+// been written, omitted or skipped. If Commit fails, the earlier files are back as they were.
 func (s *Set) Commit() error {
 	defer s.abandon() // does nothing after a success
 	s.mu.Lock()
@@ -23,9 +23,14 @@ func (s *Set) Commit() error {
 	if err := context.Cause(s.running); err != nil {
 		return err
 	}
+	s.files = slices.DeleteFunc(s.files, func(o *output) bool { return o.skipped })
+	unlock, err := s.lock()
+	defer unlock()
 	// All backups come first, so that old and new files stand side by side for
 	// as short a time as can be.
-	err := s.backUpAll()
+	if err == nil {
+		err = s.backUpAll()
+	}
 	if err == nil {
 		err = s.renameAll()
 	}

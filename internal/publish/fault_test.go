@@ -71,7 +71,7 @@ func (f faultyFile) Close() error {
 // The nightly run replaces three files and adds one in a new folder.
 var (
 	nightlyOutputs = []string{"report", "out/a", "out/sub/b", "summary"}
-	nightlyOptions = Options{Folder: "out"}
+	nightlyOptions = Options{Folders: []string{"out"}}
 )
 
 func lastNight() tree {

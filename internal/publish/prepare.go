@@ -13,8 +13,8 @@ import (
 type Options struct {
 	// Inputs are the files that the run reads, "-" for Stdin.
 	Inputs []string
-	// Folder, if set, is made along with any folders that outputs need in it.
-	Folder string
+	// Folders are made, along with any folders that outputs need in them.
+	Folders []string
 	// Stdin and Stdout default to those of the process.
 	Stdin, Stdout *os.File
 }
@@ -30,7 +30,10 @@ func prepare(d disk, outputs []string, opts Options) (*Set, error) {
 	opts.Stdin, opts.Stdout = cmp.Or(opts.Stdin, os.Stdin), cmp.Or(opts.Stdout, os.Stdout)
 	s := &Set{disk: d, byPath: make(map[string]*output, len(outputs)), names: newTemporaryNames()}
 	s.running, s.stop = context.WithCancelCause(context.Background())
-	err := s.makeFolders(outputs, opts.Folder)
+	var err error
+	for _, root := range opts.Folders {
+		err = cmp.Or(err, s.makeFolders(outputs, root))
+	}
 	if err == nil {
 		err = s.addOutputs(outputs, opts)
 	}
@@ -46,9 +49,6 @@ func prepare(d disk, outputs []string, opts Options) (*Set, error) {
 // makeFolders comes first, so that an output in the way of another's folder is
 // caught like any output that is a folder.
 func (s *Set) makeFolders(outputs []string, root string) error {
-	if root == "" {
-		return nil
-	}
 	if err := s.makeFolder(filepath.Clean(root)); err != nil {
 		return cannotWrite(root, err)
 	}

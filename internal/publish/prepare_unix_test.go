@@ -71,7 +71,7 @@ func TestRefusals(t *testing.T) {
 		{outputs: strings.Repeat("n", 300), want: "name too long"},
 		{outputs: "", want: "its name is empty"},
 	} {
-		opts := Options{Inputs: []string{"in", "in", "missing", "fifo", "-"}, Folder: c.folder, Stdin: stdin}
+		opts := Options{Inputs: []string{"in", "in", "missing", "fifo", "-"}, Folders: strings.Fields(c.folder), Stdin: stdin}
 		if c.stdout != "" {
 			opts.Stdout = open(t, c.stdout, os.O_WRONLY|os.O_APPEND)
 		}
@@ -102,7 +102,7 @@ func TestPermissionsAndOwner(t *testing.T) {
 	if os.Chown("shared", 1234, -1) == nil {
 		owner = 1234
 	}
-	must(t, run(realDisk{}, Options{Folder: "out"}, "private", "shared", "out/new"))
+	must(t, run(realDisk{}, Options{Folders: []string{"out"}}, "private", "shared", "out/new"))
 	for name, want := range map[string]fs.FileMode{"private": 0o600, "shared": 0o666, "out/new": 0o640, "out": 0o750} {
 		if got := stat(t, name).Mode().Perm(); got != want {
 			t.Errorf("%s has mode %v, want %v", name, got, want)

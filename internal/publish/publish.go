@@ -49,6 +49,7 @@ type output struct {
 	temporary string
 	filling   io.Closer // the temporary, while it is open
 	complete  bool
+	skipped   bool
 	earlier   string // during Commit, a second name for the file being replaced
 	published bool
 }

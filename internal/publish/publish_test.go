@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/neardup/neardup/internal/parallel"
 )
@@ -131,7 +132,7 @@ func TestFailedFillAbandonsTheSet(t *testing.T) {
 
 func TestAbortDoesNotWaitForAWriter(t *testing.T) {
 	enter(t, nil)
-	s, err := Prepare([]string{"out/a/clean"}, Options{Folder: "out/"})
+	s, err := Prepare([]string{"out/a/clean"}, Options{Folders: []string{"out/"}})
 	must(t, err)
 	err = s.Write("out/a/clean", func(w io.Writer) error {
 		s.Abort()
@@ -166,7 +167,7 @@ func TestLargeFileInUnevenPieces(t *testing.T) {
 }
 
 func publishAll(outputs []string, folder string, fill func(path string) func(io.Writer) error) error {
-	s, err := Prepare(outputs, Options{Folder: folder})
+	s, err := Prepare(outputs, Options{Folders: []string{folder}})
 	if err != nil {
 		return err
 	}
@@ -205,5 +206,27 @@ func BenchmarkReplaceSmallFiles(b *testing.B) {
 	}
 	for b.Loop() {
 		must(b, publishAll(outputs, "out", fresh))
+	}
+}
+
+func TestOmittedFilesGoAndSkippedOnesStay(t *testing.T) {
+	enter(t, tree{"omitted": "old", "skipped": "old"})
+	s, err := Prepare([]string{"omitted", "never there", "skipped", "written"}, Options{})
+	must(t, err)
+	s.Skip("skipped")
+	must(t, errors.Join(s.Omit("omitted"), s.Omit("never there"), s.Write("written", fresh("written")), s.Commit()))
+	expectTree(t, tree{"skipped": "old", "written": "new written"})
+}
+
+func TestCommitWaitsForAnotherRun(t *testing.T) {
+	enter(t, tree{"clean": "old"})
+	unlock, _ := tryLock(".")
+	defer unlock()
+	s, err := Prepare([]string{"clean"}, Options{})
+	must(t, err)
+	must(t, s.Write("clean", fresh("clean")))
+	time.AfterFunc(50*time.Millisecond, s.Abort)
+	if err := s.Commit(); !errors.Is(err, ErrAborted) || snapshot(t)["clean"] != "old" {
+		t.Fatalf("got %v, and %q", err, snapshot(t))
 	}
 }

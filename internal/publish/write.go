@@ -40,6 +40,13 @@ func (s *Set) Omit(path string) error {
 	})
 }
 
+// Skip stands in for Write where whatever is at path is to stay as it is.
+func (s *Set) Skip(path string) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	s.byPath[path].skipped = true
+}
+
 // writeStream opens the stream only now, because a named pipe makes its writer
 // wait for a reader.
 func (s *Set) writeStream(o *output, fill func(io.Writer) error) error {

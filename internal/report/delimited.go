@@ -53,6 +53,9 @@ func (sep separator) appendCell(dst []byte, text string) []byte {
 
 func (sep separator) needsQuotes(text string) bool {
 	special := uint64(1<<'"' | 1<<'\n' | 1<<'\r' | 1<<sep)
+	if sep == comma {
+		special |= 1<<';' | 1<<'\t' // some spreadsheets split at these as well
+	}
 	for i := range len(text) {
 		if c := text[i]; c < 64 && special>>c&1 != 0 {
 			return true

@@ -95,7 +95,7 @@ func TestFormatOf(t *testing.T) {
 }
 
 func TestLayout(t *testing.T) {
-	row := Row{"007", "-1", "conflict", "held", 2. / 3, "a,b", `=say "hi"`, "\t@你好"}
+	row := Row{"007", "-1", "conflict", "held", 2. / 3, "a,b", `=say "hi"`, "\t@你好", ""}
 	for f, want := range map[Format]string{
 		CSV: "\ufeffid,match_id,verdict,action,similarity,difference,text,match_text,decision\n" +
 			"007,'-1,conflict,held,0.666667,\"a,b\",\"'=say \"\"hi\"\"\",'\t@你好,\n",
@@ -115,7 +115,7 @@ func TestAwkwardTextReadsBack(t *testing.T) {
 		Filter(func(s string) bool { return !strings.Contains(s, "\r\n") }) // encoding/csv reads it as \n
 	rapid.Check(t, func(t *rapid.T) {
 		f, id, a, b := rapid.SampledFrom(formats).Draw(t, "format"), text.Draw(t, "id"), text.Draw(t, "a"), text.Draw(t, "b")
-		got := readBack(t, f, render(t, f, Row{id, "1234567890123456789", "same", "dropped", 1, "", a, b}))
+		got := readBack(t, f, render(t, f, Row{id, "1234567890123456789", "same", "dropped", 1, "", a, b, ""}))
 		want := []string{id, "1234567890123456789", "same", "dropped", "1.000000", "", a, b, ""}
 		if len(got) != 1 || !slices.Equal(got[0], want) {
 			t.Fatalf("got %q, want %q", got, want)

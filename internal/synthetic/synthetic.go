@@ -49,12 +49,13 @@ func Questions(n int, seed uint64) []string {
 // Family is a kind of corpus whose lines all come from one template.
 type Family string
 
-// The families that promise near-linear time.
+// The families.
 const (
-	Copies     Family = "copies"      // the template itself
-	Endings    Family = "endings"     // two more characters: all match
-	Numbered   Family = "numbered"    // an order number: all conflict
-	NearMisses Family = "near-misses" // eight more characters: all just fail to match
+	Copies      Family = "copies"       // the template itself
+	Endings     Family = "endings"      // two more characters: all match
+	Numbered    Family = "numbered"     // an order number: all conflict
+	NearMisses  Family = "near-misses"  // eight more characters: all just fail to match
+	LongNumbers Family = "long-numbers" // eighteen random digits: near misses with no rare shingle
 )
 
 // Lines returns n members of the family.
@@ -70,6 +71,8 @@ func (f Family) Lines(n int) []string {
 			lines[i] = template + string([]rune{0x4E00 + rune(i/500), 0x6000 + rune(i%500)})
 		case Numbered:
 			lines[i] = fmt.Sprintf("%s%08d", template, i*7919%100_000_000)
+		case LongNumbers:
+			lines[i] = fmt.Sprintf("%s%018d", template, random.Int64N(1e18))
 		case NearMisses:
 			lines[i] = template + han(random, 8)
 		}

@@ -1,0 +1,55 @@
+PREFIX    ?= $(HOME)/.local
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.release=$(VERSION)"
+LINT  := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+.PHONY: build test lint bench install dist clean
+
+build:
+	$(BUILD) -o neardup ./cmd/neardup
+
+test:
+	go test ./...
+
+lint:
+	go vet ./...
+	$(LINT) run
+
+# Needs NEARDUP_SHARED. ONLY picks jobs by a regular expression.
+bench: build
+	go run ./internal/benchmark -only '$(ONLY)'
+
+# The manual page and the completions, below the folder $(1).
+define share
+	mkdir -p "$(1)/man/man1" "$(1)/bash-completion/completions" "$(1)/zsh/site-functions" "$(1)/fish/vendor_completions.d"
+	./neardup man > "$(1)/man/man1/neardup.1"
+	./neardup completion bash > "$(1)/bash-completion/completions/neardup"
+	./neardup completion zsh > "$(1)/zsh/site-functions/_neardup"
+	./neardup completion fish > "$(1)/fish/vendor_completions.d/neardup.fish"
+endef
+
+install: build
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 neardup "$(DESTDIR)$(PREFIX)/bin/neardup"
+	$(call share,$(DESTDIR)$(PREFIX)/share)
+
+dist: build
+	rm -rf dist
+	$(call share,dist/common/share)
+	mkdir dist/common/testdata
+	cp testdata/sample.txt dist/common/testdata
+	cp -R README.md README.zh.md CHANGELOG.md docs dist/common
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=neardup-$(VERSION)-$$os-$$arch; \
+		cp -R dist/common dist/$$name; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/ ./cmd/neardup; \
+		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
+		rm -r dist/$$name; \
+	done
+	rm -r dist/common
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) neardup-* > SHA256SUMS
+
+clean:
+	rm -rf neardup dist

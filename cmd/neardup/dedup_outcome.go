@@ -1,0 +1,154 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/publish"
+)
+
+// outcome is the part of the summary that only dedup has.
+type outcome struct {
+	tally
+	Decided   int                              `json:"dropped_by_decision"`
+	Verdicts  map[engine.Verdict]*verdictTally `json:"verdicts"`
+	Inputs    []inputTally                     `json:"inputs"`
+	Written   bool                             `json:"written"` // false for --dry-run, and when --max-drop stops the run
+	Overruled []overruled                      `json:"overruled_decisions,omitempty"`
+}
+
+type tally struct {
+	Kept int `json:"kept"`
+	verdictTally
+}
+
+type verdictTally struct {
+	Dropped int `json:"dropped"`
+	Held    int `json:"held"`
+}
+
+type inputTally struct {
+	Path    string `json:"path"`
+	Records int    `json:"records"`
+	tally
+}
+
+type overruled struct {
+	Line   int    `json:"line"`
+	Reason string `json:"reason"`
+}
+
+var verdicts = []engine.Verdict{engine.Same, engine.Reworded, engine.Similar, engine.Conflict}
+
+func (t *verdictTally) add(f engine.Finding) {
+	if f.Dropped {
+		t.Dropped++
+	} else {
+		t.Held++
+	}
+}
+
+func (j *dedupJob) outcomeOf(result *engine.DedupResult, stopped bool) *outcome {
+	o := &outcome{
+		tally:    tally{result.Records - result.Dropped, verdictTally{result.Dropped, result.Held}},
+		Verdicts: map[engine.Verdict]*verdictTally{}, Written: !stopped && !j.dryRun,
+	}
+	var byVerdict [engine.Same + 1]verdictTally
+	for _, v := range verdicts {
+		o.Verdicts[v] = &byVerdict[v]
+	}
+	findings, end := result.Findings, 0
+	for file, path := range j.inputs.Paths() {
+		in := inputTally{Path: path, Records: j.records.RecordsIn(file)}
+		for end += in.Records; len(findings) > 0 && findings[0].Record < end; findings = findings[1:] {
+			if in.add(findings[0]); findings[0].Decided {
+				o.Decided++
+			} else {
+				byVerdict[findings[0].Verdict].add(findings[0])
+			}
+		}
+		in.Kept = in.Records - in.Dropped
+		o.Inputs = append(o.Inputs, in)
+	}
+	for _, clash := range result.Overruled {
+		o.Overruled = append(o.Overruled, overruled{j.journal.Lines[clash.Decision], clash.Reason})
+	}
+	return o
+}
+
+// breakdown lists the counts that are not zero, as in " (3 same, 1 similar)".
+func (o *outcome) breakdown(of func(*verdictTally) int, decided int) string {
+	var parts []string
+	for _, v := range verdicts {
+		if n := of(o.Verdicts[v]); n > 0 {
+			parts = append(parts, fmt.Sprint(number(n), " ", v))
+		}
+	}
+	if decided > 0 {
+		parts = append(parts, number(decided)+" by decision")
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
+}
+
+func (j *dedupJob) sayOutcome(stats engine.Stats, o *outcome) {
+	j.sayRead(stats)
+	dropped := number(o.Dropped) + o.breakdown(func(t *verdictTally) int { return t.Dropped }, o.Decided)
+	held, why := number(o.Held), o.breakdown(func(t *verdictTally) int { return t.Held }, 0)
+	switch {
+	case !o.Written:
+		say("Would drop %s and keep %s, holding %s of those for review%s. No records were written.", dropped, number(o.Kept), held, why)
+	case j.annotate:
+		say("Marked %s as dropped and %s as held, and wrote every record to %s.", dropped, held+why, j.output.name())
+	case j.held.path != "":
+		say("Dropped %s, and wrote %s to %s.", dropped, number(o.Kept-o.Held), j.output.name())
+		say("Held %s for review%s, in %s.", held, why, j.held.name())
+	default:
+		say("Dropped %s, and wrote %s to %s.", dropped, number(o.Kept), j.output.name())
+		if o.Held > 0 {
+			say("Held %s of those for review%s.", held, why)
+		}
+	}
+	j.sayDecisions(o)
+	j.saySettings(stats)
+
+	switch {
+	case j.report == "":
+		say("No report was written, since the output is no file. To get one, add --report FILE.")
+	case publish.IsStream(j.report):
+	case o.Held > 0:
+		say("Next: settle the held records with `neardup review %s`, or read that report in a spreadsheet.", companion.ShellLine(j.report))
+	case o.Dropped > 0:
+		say("Nothing needs review. %s lists what was dropped.", j.report)
+	case stats.Records > 1 && j.journal == nil:
+		say("Nothing matched. `neardup plan` shows what a lower --threshold would find.")
+	}
+}
+
+func (d *destination) name() string {
+	if d.path == "-" {
+		return "standard output"
+	}
+	return d.path
+}
+
+func (j *dedupJob) sayDecisions(o *outcome) {
+	if j.journal == nil {
+		return
+	}
+	say("Read %s from %s.", count(len(j.journal.Decisions), "decision"), j.decisions)
+	for _, line := range j.journal.Torn {
+		say("%s, line %d: passed over, since it is cut short.", j.decisions, line)
+	}
+	const shown = 5
+	for _, clash := range o.Overruled[:min(len(o.Overruled), shown)] {
+		say("%s, line %d: a record was kept, since %s.", j.decisions, clash.Line, clash.Reason)
+	}
+	if len(o.Overruled) > shown {
+		say("%s in all ended that way; --summary lists them.", count(len(o.Overruled), "decision"))
+	}
+}

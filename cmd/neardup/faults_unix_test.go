@@ -1,0 +1,123 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/neardup/neardup/internal/synthetic"
+)
+
+func expectFiles(t *testing.T, want ...string) {
+	t.Helper()
+	got, err := filepath.Glob("*")
+	if check(t, err); !slices.Equal(got, want) {
+		t.Errorf("the folder holds %q, want %q", got, want)
+	}
+}
+
+// startBlocked starts a run that has written its outputs, but cannot publish
+// them until the pipe that it writes the dropped records to is read.
+func startBlocked(t *testing.T) (run *exec.Cmd, pipe *os.File) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	writeLines(t, "pool.txt", synthetic.Copies.Lines(20_000))
+	writeLines(t, "clean.txt", []string{"last night"})
+	check(t, unix.Mkfifo("pipe", 0o600))
+	run = exec.CommandContext(t.Context(), "neardup", "dedup", "pool.txt", "-o", "clean.txt", "--dropped", "pipe")
+	check(t, run.Start())
+	pipe, err := os.Open("pipe")
+	check(t, err)
+	t.Cleanup(func() { _ = pipe.Close() })
+	return run, pipe
+}
+
+func TestASignalLeavesTheLastOutput(t *testing.T) {
+	for signal, status := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 130, syscall.SIGKILL: -1} {
+		t.Run(signal.String(), func(t *testing.T) {
+			run, _ := startBlocked(t)
+			check(t, run.Process.Signal(signal))
+			if _ = run.Wait(); run.ProcessState.ExitCode() != status || readLines(t, "clean.txt")[0] != "last night" {
+				t.Errorf("got %v, and %q", run.ProcessState, readLines(t, "clean.txt"))
+			}
+			if signal == syscall.SIGKILL { // what it left goes with the next run
+				succeed(t, "neardup", "dedup", "pool.txt", "-o", "/dev/null", "--summary", "clean.txt")
+			}
+			expectFiles(t, "clean.txt", "pipe", "pool.txt")
+		})
+	}
+}
+
+func TestAnInputThatChangesIsAnError(t *testing.T) {
+	run, pipe := startBlocked(t)
+	writeLines(t, "pool.txt", []string{"something else"})
+	_, err := io.Copy(io.Discard, pipe)
+	check(t, err)
+	if _ = run.Wait(); run.ProcessState.ExitCode() != exitFailed || readLines(t, "clean.txt")[0] != "last night" {
+		t.Errorf("got %v, and %q", run.ProcessState, readLines(t, "clean.txt"))
+	}
+	expectFiles(t, "clean.txt", "pipe", "pool.txt")
+}
+
+func TestAFullDiskPublishesNothing(t *testing.T) {
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip("needs /dev/full")
+	}
+	t.Chdir(t.TempDir())
+	writeLines(t, "pool.txt", []string{"a", "a"})
+	output, err := exec.CommandContext(t.Context(), "neardup", "dedup", "pool.txt", "-o", "clean.txt", "--report", "/dev/full").CombinedOutput()
+	if err == nil || !strings.Contains(string(output), "space") {
+		t.Errorf("got %v: %s", err, output)
+	}
+	expectFiles(t, "pool.txt")
+}
+
+func TestAClosedPipeEndsQuietly(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeLines(t, "pool.txt", synthetic.Copies.Lines(100_000))
+	var messages strings.Builder
+	run := exec.CommandContext(t.Context(), "neardup", "pairs", "pool.txt", "--quiet")
+	run.Stderr = &messages
+	pipe, err := run.StdoutPipe()
+	check(t, err)
+	check(t, run.Start())
+	_, err = bufio.NewReader(pipe).ReadString('\n')
+	check(t, err)
+	check(t, pipe.Close())
+	if err := run.Wait(); err != nil || messages.Len() > 0 {
+		t.Errorf("got %v: %s", err, &messages)
+	}
+}
+
+func TestRunsAimedAtOneOutputDoNotMix(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for range 10 {
+		var runs []*exec.Cmd
+		for i := range 6 {
+			name := fmt.Sprint("run", i)
+			writeLines(t, name, []string{name, name})
+			runs = append(runs, exec.CommandContext(t.Context(), "neardup", "dedup", name, "-o", "clean.txt", "--dropped", "dropped.txt"))
+			check(t, runs[i].Start())
+		}
+		for _, run := range runs {
+			check(t, run.Wait())
+		}
+		winner := readLines(t, "clean.txt")[0]
+		for _, path := range []string{"dropped.txt", "clean.txt.report.csv", "clean.txt.report.csv.neardup"} {
+			if lines := readLines(t, path); !strings.Contains(lines[len(lines)-1], winner) {
+				t.Fatalf("the output is from %s, but %s holds %q", winner, path, lines)
+			}
+		}
+	}
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/sheet"
+)
+
+// readRules returns the rules that --rules names.
+func readRules(path string) (*engine.Rules, error) {
+	switch path {
+	case "":
+		return engine.BuiltInRules(), nil
+	case "none":
+		return new(engine.Rules), nil
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the rules: %w", err)
+	}
+	rules, err := engine.BuiltInRules().With(string(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s, %w", path, err)
+	}
+	return rules, nil
+}
+
+func (j *dedupJob) readJudgements(ctx context.Context) (err error) {
+	if j.options.Rules, err = readRules(j.rules); err != nil || j.decisions == "" {
+		return err
+	}
+	// A mistyped name must not pass for a file without decisions: restored records would be dropped again.
+	if j.journal, err = journal.Read(ctx, j.decisions, j.reading.Threads); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no decisions file %s; check the name, or create an empty file to start one", j.decisions)
+	} else if err != nil {
+		return err
+	}
+	j.options.Decisions = j.journal.Decisions
+	return nil
+}
+
+// checkReport guards the decisions that a person has typed into the last report.
+func (j *dedupJob) checkReport(ctx context.Context) error {
+	if j.report == "" {
+		return nil
+	}
+	return sheet.CheckReplaceable(ctx, j.report, j.decisions, j.reading.Threads)
+}

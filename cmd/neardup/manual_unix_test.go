@@ -1,0 +1,106 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// blocks returns the code blocks in one language of a page of the manual.
+func blocks(t *testing.T, page, language string) (found []string) {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("../..", page))
+	check(t, err)
+	for _, match := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```$").FindAllSubmatch(text, -1) {
+		found = append(found, string(match[1]))
+	}
+	return found
+}
+
+// The lines that build neardup are left to .ci/packaging, and to whoever runs this test.
+func TestReadmeCommands(t *testing.T) {
+	for _, page := range []string{"README.md", "README.zh.md"} {
+		t.Run(page, func(t *testing.T) {
+			commands, shown, sample := strings.Join(blocks(t, page, "sh"), ""), blocks(t, page, "csv")[0], readLines(t, "../../testdata/sample.txt")
+			t.Chdir(t.TempDir())
+			check(t, os.Mkdir("testdata", 0o777))
+			writeLines(t, "testdata/sample.txt", sample)
+			for line := range strings.Lines(strings.ReplaceAll(commands, "go run ./cmd/", "")) {
+				switch {
+				case strings.HasPrefix(line, "make "):
+				case strings.HasPrefix(line, "neardup review "):
+					server := exec.CommandContext(t.Context(), "sh", "-c", "exec "+line)
+					output, err := server.StdoutPipe()
+					check(t, err)
+					check(t, server.Start())
+					if link, _ := bufio.NewReader(output).ReadString('\n'); !strings.HasPrefix(link, "http://127.0.0.1:") {
+						t.Errorf("%s printed %q", line, link)
+					}
+					check(t, server.Process.Signal(os.Interrupt))
+					_ = server.Wait()
+				default:
+					succeed(t, "sh", "-c", line)
+				}
+			}
+			succeed(t, "neardup", "dedup", "testdata/sample.txt", "-o", "clean.txt")
+			report := strings.Join(readLines(t, "clean.txt.report.csv"), "\n") + "\n"
+			for line := range strings.Lines(shown) {
+				if !strings.Contains(report, line) {
+					t.Errorf("the report has no line %q", line)
+				}
+			}
+		})
+	}
+}
+
+func TestNightlyRecipe(t *testing.T) {
+	if _, err := exec.LookPath("sqlite3"); err != nil {
+		t.Skip("needs sqlite3")
+	}
+	const page = "docs/nightly.md"
+	schema, config, scripts := blocks(t, page, "sql")[0], blocks(t, page, "toml")[0], blocks(t, page, "sh")
+	t.Chdir(t.TempDir())
+	writeLines(t, "nightly.toml", []string{config})
+	sql := func(statement string) []string { return strings.Fields(succeed(t, "sqlite3", "bank.db", statement)) }
+	night := func(pool, inbox, dropped string) {
+		t.Helper()
+		succeed(t, "sh", "-c", scripts[0])
+		for table, want := range map[string]string{"questions": pool, "inbox": inbox, "dropped": dropped} {
+			if got := sql("SELECT id FROM " + table + " ORDER BY id"); !slices.Equal(got, strings.Fields(want)) {
+				t.Fatalf("%s holds %v, want %s", table, got, want)
+			}
+		}
+	}
+	sql(schema)
+	night("", "", "")
+	sql(`INSERT INTO inbox VALUES (1, '会员到期以后怎么续费'), (2, '两行, "引号"' || char(10) || '的问题'), (3, '退款多久到账')`)
+	night("1 2 3", "", "")
+	sql(`INSERT INTO inbox VALUES (4, '会员到期以后，怎么续费？'), (5, '视频会员到期以后怎么续费'), (6, '请问退款多久到账'), (7, '=发票')`)
+	night("1 2 3 7", "5 6", "4")
+	night("1 2 3 7", "5 6", "4")
+
+	report := readLines(t, "report.csv")
+	report[1], report[2] = report[1]+"different", report[2]+"same"
+	writeLines(t, "report.csv", report)
+	succeed(t, "sh", "-c", scripts[1])
+	night("1 2 3 5 7", "", "4 6")
+
+	t.Run("with files", func(t *testing.T) {
+		t.Chdir(t.TempDir())
+		writeLines(t, "pool.txt", []string{"退款多久到账"})
+		writeLines(t, "new.txt", []string{"退款多久到账？", "请问退款多久到账", "可以开发票吗"})
+		for range 2 {
+			succeed(t, "sh", "-c", scripts[2])
+			if pool, held := readLines(t, "pool.txt"), readLines(t, "held.txt"); len(pool) != 2 || !slices.Equal(held, []string{"请问退款多久到账"}) {
+				t.Fatalf("the pool is %q, and %q are held", pool, held)
+			}
+		}
+	})
+}

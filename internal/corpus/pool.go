@@ -1,0 +1,45 @@
+package corpus
+
+import (
+	"cmp"
+	"os"
+	"slices"
+)
+
+// FindPool is Find for the files that these inputs are matched against. Where
+// opts is silent, they are read with the inputs' columns, and with the inputs'
+// format if their names tell none.
+func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
+	opts.Threads, opts.Stdin, opts.KeepMalformed, opts.NameFiles = in.opts.Threads, in.opts.Stdin, in.opts.KeepMalformed, true
+	named := slices.ContainsFunc(paths, func(path string) bool { return formatOf(path) != nil })
+	if !named || in.opts.Format == documentFormat {
+		opts.Format = cmp.Or(opts.Format, in.opts.Format)
+	}
+	pool, err := Find(paths, opts)
+	if err != nil {
+		return nil, err
+	}
+	if len(opts.Text) == 0 {
+		pool.opts.Text, pool.opts.ID, pool.opts.Header = in.opts.Text, cmp.Or(opts.ID, in.opts.ID), cmp.Or(opts.Header, in.opts.Header)
+	}
+
+	bySize := map[int64][]input{}
+	for _, own := range in.list {
+		bySize[own.size()] = append(bySize[own.size()], own)
+	}
+	for _, other := range pool.list {
+		same := func(own input) bool { return own.path == other.path || os.SameFile(own.info, other.info) }
+		if slices.ContainsFunc(bySize[other.size()], same) {
+			return nil, usagef("%s is both an input and in --against, so all of it would be dropped; give it once", other.name())
+		}
+	}
+	return pool, nil
+}
+
+// RecordsIn counts the records of one of the Paths, given its index.
+func (c *Corpus) RecordsIn(file int) int {
+	if file+1 < len(c.files) {
+		return c.files[file+1].first - c.files[file].first
+	}
+	return c.records - c.files[file].first
+}
