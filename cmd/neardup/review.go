@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/publish"
+	"github.com/neardup/neardup/internal/review"
+)
+
+type reviewJob struct {
+	report, decisions string // paths
+	port              uint16
+	importing         bool
+	encoding          string
+}
+
+func reviewCommand() *cobra.Command {
+	var j reviewJob
+	cmd := &cobra.Command{
+		Use:   "review REPORT",
+		Short: "Settle held records in a browser",
+		Long: `Serve a page on which to judge the records of a report: all that differ in one
+way at a time, or group by group. Each decision is saved at once, and takes
+effect when dedup runs again with --decisions. The page is for this machine
+only, and needs the link that is printed. Press Ctrl-C to end it.
+
+To use a spreadsheet instead, write same or different in the report's decision
+column, save it, and add --import.`,
+		Example: "  neardup review clean.txt.report.csv\n  neardup review --import clean.txt.report.csv --decisions decisions.jsonl",
+		Args: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case len(args) != 1:
+				return errors.New("name one report that dedup wrote, such as clean.txt.report.csv")
+			case j.importing && cmd.Flags().Changed("port"):
+				return errors.New("--import serves no page, so it takes no --port")
+			case !j.importing && j.encoding != "":
+				return errors.New("--encoding is that of a filled-in report, and needs --import")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			j.report = args[0]
+			return j.run(cmd.Context())
+		},
+	}
+	cmd.Flags().StringVar(&j.decisions, "decisions", "", "add the decisions to `FILE` (default: dedup's own, else OUTPUT.decisions.jsonl)")
+	cmd.Flags().Uint16Var(&j.port, "port", 0, "listen on port `N` of 127.0.0.1, as for an SSH tunnel (default any free one)")
+	cmd.Flags().BoolVar(&j.importing, "import", false, "record the report's decision column, instead of serving the page")
+	cmd.Flags().StringVar(&j.encoding, "encoding", "", "with --import, read the report in the encoding `NAME`, such as gb18030")
+	return cmd
+}
+
+func (j *reviewJob) run(ctx context.Context) error {
+	file, err := companion.Read(ctx, j.report, runtime.GOMAXPROCS(0))
+	if err != nil {
+		return err
+	}
+	if err := j.findDecisions(file); err != nil {
+		return err
+	}
+	if j.importing {
+		return importSheet(ctx, j.report, j.decisions, j.encoding)
+	}
+	return j.serve(ctx, file)
+}
+
+// findDecisions settles which file takes the decisions, and that it may.
+func (j *reviewJob) findDecisions(file *companion.File) error {
+	switch {
+	case j.decisions != "":
+	case file.Decisions == "":
+		j.decisions = strings.TrimSuffix(strings.TrimSuffix(j.report, filepath.Ext(j.report)), ".report") + ".decisions.jsonl"
+	case filepath.IsAbs(file.Decisions):
+		j.decisions = file.Decisions
+	default:
+		j.decisions = filepath.Join(file.Directory, file.Decisions)
+	}
+	if publish.IsStream(j.decisions) {
+		return usagef("--decisions needs a file that lasts, not the pipe or device %s", j.decisions)
+	}
+	checked, err := publish.Prepare([]string{j.decisions}, publish.Options{Inputs: []string{j.report, file.Path}})
+	if err == nil {
+		checked.Abort()
+	}
+	return err
+}
+
+func (j *reviewJob) serve(ctx context.Context, file *companion.File) error {
+	board, err := review.Open(ctx, file, review.Options{Report: filepath.Base(j.report), Decisions: j.decisions, Threads: runtime.GOMAXPROCS(0)})
+	if err != nil {
+		return err
+	}
+	server, err := review.Listen(board, j.port)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return fmt.Errorf("port %d is in use; choose another --port, or leave the flag out", j.port)
+	} else if err != nil {
+		return err
+	}
+	defer server.Close()
+	// The page's command then works even if nothing gets decided.
+	if err := journal.Append(j.decisions); err != nil {
+		return err
+	}
+
+	say("Read %s of %s; %s left to review.", count(len(file.Rows), "row"), j.report, number(board.Left()))
+	say("Each decision is saved at once in %s.", j.decisions)
+	say("To apply them: %s", file.Rerun(j.decisions))
+	say("Open this link in a browser, and press Ctrl-C here when you are done:")
+	if _, err := fmt.Fprintln(os.Stdout, server.Link()); err != nil {
+		return err
+	}
+	return server.Serve()
+}

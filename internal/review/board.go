@@ -1,0 +1,239 @@
+// Package review serves the page on which people settle a report's records.
+//
+// A Board arranges the report's rows twice: in groups, around the record that
+// they match, and by the way in which they differ from it. It keeps no verdicts
+// of its own. Every state is worked out from the decisions file, and changes
+// only after that file has.
+package review
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/difference"
+	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/parallel"
+)
+
+// Options say what a Board shows besides the rows.
+type Options struct {
+	Report    string // its name, for the page's heading
+	Decisions string // the file that is read and added to
+	Threads   int
+}
+
+// Board is a report under review. It is not safe for concurrent use.
+type Board struct {
+	Options
+	header   companion.Header
+	spelling normalize.Options
+	marker   *marker
+
+	texts    map[string]*text
+	forms    map[string]*form
+	changeOf map[difference.Core]*change
+	members  []*member // each of these three is indexed by id
+	groups   []*group
+	changes  []*change
+
+	ledger
+	tally   [states]int // of members
+	history []step
+}
+
+// text is a spelling; its form is what normalising leaves of it.
+type text struct {
+	raw  string
+	form *form
+}
+
+type form struct {
+	normal string
+	groups []*group // in which it stands
+}
+
+// group is a record that the run kept, and the records that match it.
+type group struct {
+	id      int
+	origin  *member   // the record that the run kept
+	keeper  *member   // the origin, unless a decision chose another
+	members []*member // the held before the dropped, the closest first; the origin leads
+}
+
+// member is the records of a group that have one spelling.
+type member struct {
+	*text
+	id     int
+	rows   []*companion.Row // none for an origin
+	group  *group
+	change *change // from the origin, if the two match and have different forms
+
+	state        state
+	byDifference bool // the state comes from a decision on the change
+}
+
+// change is one way of differing, and the members that differ so from their origin.
+type change struct {
+	difference.Core
+	id      int
+	members []*member
+}
+
+// Open arranges a report's rows, and reads the decisions made so far.
+func Open(ctx context.Context, file *companion.File, opts Options) (*Board, error) {
+	b := &Board{Options: opts, header: file.Header, spelling: normalize.Options{Verbatim: file.Verbatim}}
+	for _, source := range file.Ignore {
+		pattern, err := regexp.Compile(source)
+		if err != nil {
+			return nil, err
+		}
+		b.spelling.Ignore = append(b.spelling.Ignore, pattern)
+	}
+	b.marker = newMarker(b.spelling)
+	if err := b.findForms(ctx, b.gather(file.Rows)); err != nil {
+		return nil, err
+	}
+	if err := b.findChanges(ctx); err != nil {
+		return nil, err
+	}
+	return b, b.reread(ctx)
+}
+
+// gather makes the groups and their members, and returns the distinct texts.
+func (b *Board) gather(rows []companion.Row) (texts []*text) {
+	b.texts = make(map[string]*text, len(rows))
+	intern := func(raw string) *text {
+		t := b.texts[raw]
+		if t == nil {
+			t = &text{raw: raw}
+			b.texts[raw], texts = t, append(texts, t)
+		}
+		return t
+	}
+	enrol := func(g *group, t *text) *member {
+		m := &member{text: t, id: len(b.members), group: g}
+		b.members, g.members = append(b.members, m), append(g.members, m)
+		return m
+	}
+	groupOf, memberOf := map[*text]*group{}, make(map[[2]*text]*member, len(rows))
+	for i := range rows {
+		match, own := intern(rows[i].MatchText), intern(rows[i].Text)
+		g := groupOf[match]
+		if g == nil {
+			g = &group{id: len(b.groups)}
+			g.origin, groupOf[match], b.groups = enrol(g, match), g, append(b.groups, g)
+		}
+		m := memberOf[[2]*text{match, own}]
+		if m == nil {
+			m = enrol(g, own)
+			memberOf[[2]*text{match, own}] = m
+		}
+		m.rows = append(m.rows, &rows[i])
+	}
+	for _, g := range b.groups {
+		slices.SortStableFunc(g.members[1:], func(x, y *member) int {
+			return cmp.Or(cmp.Compare(x.rank(), y.rank()), cmp.Compare(y.rows[0].Similarity, x.rows[0].Similarity))
+		})
+	}
+	b.tally[open] = len(b.members)
+	return texts
+}
+
+func (m *member) rank() int {
+	switch {
+	case m.isExactCopy():
+		return 2
+	case m.rows[0].Dropped:
+		return 1
+	}
+	return 0
+}
+
+func (m *member) isExactCopy() bool { return m != m.group.origin && m.text == m.group.origin.text }
+
+// recordID is the id of the member's first record.
+func (m *member) recordID() string {
+	if m == m.group.origin {
+		return m.group.members[1].rows[0].MatchID
+	}
+	return m.rows[0].ID
+}
+
+func (b *Board) findForms(ctx context.Context, texts []*text) error {
+	forms := make([]form, len(texts))
+	err := b.eachNormalizing(ctx, len(texts), func(n *normalizer, i int) { forms[i].normal = n.form(texts[i].raw) })
+	b.forms = make(map[string]*form, len(texts))
+	for i, t := range texts {
+		if t.form = b.forms[forms[i].normal]; t.form == nil {
+			t.form, b.forms[forms[i].normal] = &forms[i], &forms[i]
+		}
+	}
+	for _, g := range b.groups {
+		for _, m := range g.members {
+			if in := m.form.groups; len(in) == 0 || in[len(in)-1] != g {
+				m.form.groups = append(m.form.groups, g)
+			}
+		}
+	}
+	return err
+}
+
+func (b *Board) findChanges(ctx context.Context) error {
+	changed := slices.DeleteFunc(slices.Clone(b.members), func(m *member) bool {
+		return m.form == m.group.origin.form || m.rows[0].Verdict == unrelated
+	})
+	cores := make([]difference.Core, len(changed))
+	err := b.eachNormalizing(ctx, len(changed), func(n *normalizer, i int) {
+		cores[i] = difference.CoreOf(n.pair(changed[i].group.origin.raw, changed[i].raw))
+	})
+	b.changeOf = make(map[difference.Core]*change, len(changed))
+	for i, m := range changed {
+		if m.change = b.changeOf[cores[i]]; m.change == nil {
+			m.change = &change{Core: cores[i], id: len(b.changes)}
+			b.changeOf[cores[i]], b.changes = m.change, append(b.changes, m.change)
+		}
+		m.change.members = append(m.change.members, m)
+	}
+	return err
+}
+
+// normalizer holds one goroutine's scratch memory. It passes over errors, since
+// every text comes from JSON and so is valid UTF-8.
+type normalizer struct {
+	*normalize.Normalizer
+	a, b normalize.Text
+	utf8 []byte
+}
+
+func newNormalizer(opts normalize.Options) *normalizer {
+	return &normalizer{Normalizer: normalize.New(opts)}
+}
+
+// pair's results are valid until the next call.
+func (n *normalizer) pair(a, b string) (_, _ normalize.Text) {
+	n.a, _ = n.Text(n.a, a)
+	n.b, _ = n.Text(n.b, b)
+	return n.a, n.b
+}
+
+func (n *normalizer) form(raw string) string {
+	n.a, _ = n.Text(n.a, raw)
+	n.utf8 = n.a.AppendUTF8(n.utf8[:0])
+	return string(n.utf8)
+}
+
+func (b *Board) eachNormalizing(ctx context.Context, items int, do func(n *normalizer, i int)) error {
+	normalizers := make([]*normalizer, b.Threads)
+	return parallel.Ranges(ctx, b.Threads, items, 256, func(worker, from, to int) error {
+		if normalizers[worker] == nil {
+			normalizers[worker] = newNormalizer(b.spelling)
+		}
+		for i := from; i < to; i++ {
+			do(normalizers[worker], i)
+		}
+		return nil
+	})
+}

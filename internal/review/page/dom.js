@@ -1,0 +1,55 @@
+// Builds elements. A string always becomes a text node, never markup.
+
+/** @typedef {Node | string | false | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {...Child} children
+ */
+export function el(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  return fill(element, ...children);
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {...Child} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
+  return element;
+}
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * @param {string} className
+ * @param {() => void} action
+ * @param {...Child} children
+ */
+export function button(className, action, ...children) {
+  const element = el("button", className, ...children);
+  element.onclick = (event) => {
+    event.stopPropagation();
+    action();
+  };
+  return element;
+}
+
+/** @param {string} name */
+export const key = (name) => el("kbd", "", name);
+
+/** A bar that fills a share of its parent. @param {string} className @param {number} share */
+export function bar(className, share) {
+  const element = el("i", className);
+  element.style.flexBasis = `${100 * share}%`;
+  return element;
+}
+
+/** @param {number} n */
+export const number = (n) => n.toLocaleString("en");
