@@ -20,7 +20,8 @@ type column struct {
 // A choice is the columns that are read, as indexes.
 type choice struct {
 	text     []int
-	id, rank int // -1 for none
+	id, rank int  // -1 for none
+	hasStem  bool // the first text column is the question, and the others its options
 }
 
 // all returns the text columns, and then the others that were asked for.
@@ -33,13 +34,23 @@ func (c *choice) fields(values [][]byte, cells *tuple) (f fields) {
 	for _, value := range values[:len(c.text)] {
 		cells.add(value)
 	}
-	if f.text = cells.text(); c.id >= 0 {
+	if f.text = c.join(cells); c.id >= 0 {
 		f.id = values[len(c.text)]
 	}
 	if c.rank >= 0 {
 		f.rank = values[len(values)-1]
 	}
 	return f
+}
+
+// join returns the text of the cells. Options without a stem have none: their
+// question is a picture, or stands in a row above.
+func (c *choice) join(cells *tuple) []byte {
+	stemless := c.hasStem && blank(cells.cells[0])
+	if text := cells.text(); !stemless {
+		return text
+	}
+	return nil
 }
 
 // position returns the index that a flag's value means, if it is a number.
@@ -74,6 +85,7 @@ func (f *file) choose(columns []column, opts Options) (choice, error) {
 		if chosen.text, err = findText(columns, chosen.id); err != nil {
 			return fail(err)
 		}
+		chosen.hasStem = len(chosen.text) > 1
 	}
 	return chosen, nil
 }

@@ -270,7 +270,7 @@ func (t *table) parse(b *builder, from, cut int) stretch {
 		if !t.sole || used == 1 {
 			out.width = max(out.width, len(s.cells))
 		}
-		found := fields{text: cells.text(), id: s.value(t.id)}
+		found := fields{text: t.join(&cells), id: s.value(t.id)}
 		if found.rank = s.value(t.rank); t.rank >= 0 && t.rank > t.text[0] {
 			// A value that may have been pushed along must fail to be a number.
 			found.rank, _ = t.value(&s, t.rank, used)

@@ -34,7 +34,7 @@ func readJSON(ctx context.Context, f *file, opts Options) error {
 	columns := jsonColumns(j.sample)
 	if len(j.sample) == 0 || len(columns) == 0 && len(opts.Text) == 0 {
 		// With no text in sight there is nothing to choose, unless some follows.
-		parsers, err := j.parse(ctx, []column{{}}, choice{[]int{0}, -1, -1}, opts)
+		parsers, err := j.parse(ctx, []column{{}}, choice{text: []int{0}, id: -1, rank: -1}, opts)
 		if columns = lateColumns(parsers, nil); err != nil || len(columns) == 0 {
 			return err
 		}
@@ -132,7 +132,7 @@ func (j *jsonFile) locate(opts Options) error {
 	j.shape, j.head, j.tail, j.sample, j.cuts = jsonValues, nil, nil, nil, nil
 	if s.err != nil || oneLine {
 		j.sampleLines()
-		return nil
+		return nil //nolint:nilerr // a malformed first line is one record's fault
 	}
 	s, j.cuts = jsonScanner{data: j.data}, []int{0}
 	for s.peek(); s.at < len(j.data) && s.err == nil; s.peek() {

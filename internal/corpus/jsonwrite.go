@@ -103,7 +103,7 @@ func checkJSONNames(ctx context.Context, f *file, names []string, threads int) e
 		for _, extent := range b.extents {
 			if s := scanRecord(b.bytes(extent)); err == nil && s.peek() == '{' {
 				s.members(func(name, _ []byte) {
-					if slices.Contains(names, string(name)) {
+					if err == nil && slices.Contains(names, string(name)) {
 						err = &fault{f, b.offset + int(extent.from), nameTaken(string(name))}
 					}
 				})

@@ -24,6 +24,8 @@ type Options struct {
 	KeepMalformed bool // pass malformed records through instead of failing
 	Threads       int
 	Stdin         io.Reader
+
+	cellsOnly bool // the text is not compared, so a part of it is better than none
 }
 
 // A UsageError is a wrong flag value or combination, as opposed to a fault in

@@ -55,6 +55,12 @@ type examRow struct {
 	Kind    string   `parquet:"kind,dict"`
 }
 
+func parquetOf[T any](t fataler, rows ...T) string {
+	var out bytes.Buffer
+	check(t, parquet.Write(&out, rows))
+	return out.String()
+}
+
 func examFile(t fataler, n int, options ...parquet.WriterOption) (rows []examRow, data string) {
 	for i := range n {
 		row := examRow{Kind: fmt.Sprint(i / 1000), Options: slices.Repeat([]string{fmt.Sprint("option ", i)}, i%4)}
@@ -81,9 +87,9 @@ func TestParquetAcrossPagesAndFiles(t *testing.T) {
 		c, err := readPaths(Options{Threads: threads}, ".")
 		check(t, err)
 		for i, row := range rows {
-			want := "\x1f" + strings.Join(row.Options, separatorPicture)
+			want := ""
 			if row.Text != nil {
-				want = *row.Text + want
+				want = *row.Text + "\x1f" + strings.Join(row.Options, separatorPicture)
 			}
 			equal(t, "text", []string{c.Text(i)}, []string{strings.TrimSuffix(want, "\x1f")})
 		}
@@ -107,5 +113,5 @@ func FuzzParquet(f *testing.F) {
 	_, data := examFile(f, 9)
 	f.Add(data)
 	f.Add(fixture(f, "pool.parquet"))
-	f.Fuzz(func(t *testing.T, data string) { readAnything(t, "parquet", data, Options{ID: "3"}) })
+	f.Fuzz(func(t *testing.T, data string) { readAnything(t, "parquet", data, Options{ID: "3", Rank: "4"}) })
 }

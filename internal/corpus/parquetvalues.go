@@ -51,16 +51,16 @@ func valueText(scratch *[]byte, v parquet.Value, t parquet.Type) []byte {
 	decimal, isDecimal := logical.(*parquetformat.DecimalType)
 	integer, isInteger := logical.(*parquetformat.IntType)
 	_, isUUID := logical.(*parquetformat.UUIDType)
-	moment, layout := timeOf(v, logical)
 	switch kind := v.Kind(); {
-	case layout != "":
-		dst = moment.UTC().AppendFormat(dst, layout)
 	case isDecimal:
 		dst = append(dst, decimalText(v, int(decimal.Scale))...)
 	case isUUID:
 		dst = append(dst, uuid.UUID(v.ByteArray()).String()...)
 	case kind == parquet.ByteArray || kind == parquet.FixedLenByteArray:
 		return v.ByteArray()
+	case isTime(kind, logical):
+		moment, layout := timeOf(v, logical)
+		dst = moment.UTC().AppendFormat(dst, layout)
 	case isInteger && !integer.IsSigned && kind == parquet.Int32:
 		dst = strconv.AppendUint(dst, uint64(v.Uint32()), 10)
 	case isInteger && !integer.IsSigned:
@@ -77,7 +77,14 @@ func valueText(scratch *[]byte, v parquet.Value, t parquet.Type) []byte {
 	return dst[from:]
 }
 
-// timeOf returns no layout for a value that is no date or time.
+func isTime(kind parquet.Kind, logical any) bool {
+	switch logical.(type) {
+	case *parquetformat.DateType, *parquetformat.TimeType, *parquetformat.TimestampType:
+		return true
+	}
+	return kind == parquet.Int96 // the timestamp of Spark and Hive
+}
+
 func timeOf(v parquet.Value, logical any) (moment time.Time, layout string) {
 	const (
 		clock       = "15:04:05.999999999"
@@ -100,11 +107,8 @@ func timeOf(v parquet.Value, logical any) (moment time.Time, layout string) {
 		}
 		return after(v.Int64(), t.Unit), time.DateOnly + "T" + clock
 	}
-	if v.Kind() == parquet.Int96 { // the timestamp of Spark and Hive
-		words := v.Int96()
-		return time.Unix((int64(words[2])-julianEpoch)*secondsADay, words.Int64()), time.DateOnly + "T" + clock
-	}
-	return moment, ""
+	words := v.Int96()
+	return time.Unix((int64(words[2])-julianEpoch)*secondsADay, words.Int64()), time.DateOnly + "T" + clock
 }
 
 func decimalText(v parquet.Value, scale int) string {

@@ -52,9 +52,12 @@ func TestLargeFilesRoundTrip(t *testing.T) {
 		check(t, err)
 		equal(t, format, texts(c), want)
 		equal(t, format, ids(c), keys)
-		c, err = readAs(format, written(t, c, stdio, keep), Options{Threads: 1})
-		check(t, err)
-		equal(t, format, texts(c), kept(want, keep))
+		for _, out := range []string{written(t, c, stdio, keep), only(t, c, keep)} {
+			again, err := readAs(format, out, Options{Threads: 1})
+			check(t, err)
+			equal(t, format, texts(again), kept(want, keep))
+		}
+		checkAnnotated(t, c, format)
 	}
 }
 
@@ -108,6 +111,9 @@ func readAnything(t *testing.T, format, data string, opts Options) *Corpus {
 		}
 	}
 	_ = c.Write(t.Context(), Target{stdio, 0, 1}, new(strings.Builder), without(0, 2)) // damage may show only now
+	_ = c.WriteOnly(t.Context(), Target{stdio, 0, 1}, new(strings.Builder), without(0, 2))
+	_ = c.WriteAnnotated(t.Context(), Target{stdio, 0, 1}, new(strings.Builder), addedNames, addedValues)
+	_, _ = c.Ranks(t.Context())
 	return c
 }
 
@@ -121,7 +127,7 @@ func FuzzTextFormats(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data string) {
 		readAnything(t, "text", data, Options{})
 		for _, format := range []string{"csv", "tsv", "json", "jsonl"} {
-			for _, opts := range []Options{{}, {Text: []string{"2", "1"}, ID: "1"}, text("a.0.b")} {
+			for _, opts := range []Options{{}, {Text: []string{"2", "1"}, ID: "1", Rank: "2"}, text("a.0.b")} {
 				c := readAnything(t, format, data, opts)
 				if c != nil && string(c.files[0].data) == data && written(t, c, stdio, without()) != data && c.files[0].shape != jsonArray {
 					t.Fatalf("the %s copy is %q", format, written(t, c, stdio, without()))

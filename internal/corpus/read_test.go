@@ -31,6 +31,11 @@ func TestTexts(t *testing.T) {
 		{"empty rows", "csv", "id,text\n,\n1,a\n\n\"\",\"\"\n2,\n", "a|", Options{}},
 		{"short row", "csv", "id,text,n\n1,a\n2\n3,b,1,,\n", "a||b", Options{}},
 		{"unquoted comma", "csv", "id,text,n\n1,Hi, what,7\n2,Hi, who,7\n", "Hi, what|Hi, who", Options{}},
+		{"unquoted comma before a blank", "csv", "id,text,n\n1,Hi, what,\n2,Hi, who,\n", "Hi, what|Hi, who", Options{}},
+		{"unspaced comma before a blank", "csv", "text,n\na,\nb,1\n你好,谁,\n", "a|b|你好,谁", Options{}},
+		{"unquoted commas without a header", "csv", "1,a\n2,Hi, what\n3,Hi, who, me\n", "a|Hi, what|Hi, who, me", text("2")},
+		{"comma after a quotation", "csv", "id,text\n1,\"Hi\", he said\n2,\"Hi\",extra\n", "\"Hi\", he said|Hi", Options{}},
+		{"spaced and padded", "csv", "id, text, n\n1, a, 7,\n", " a", Options{}},
 		{"quoted breaks", "csv", "text,n\n\"a\r\n\"\"b\"\"\",1\nc,2", "a\r\n\"b\"|c", Options{}},
 		{"stray quotes", "csv", "text,n\n5\" disk,1\n\"Hi\" he said,2\nc,3\n", "5\" disk|\"Hi\" he said|c", Options{}},
 		{"space before a quote", "csv", "id, text\n1, \"a, b\"\n", "a, b", Options{}},
@@ -42,9 +47,11 @@ func TestTexts(t *testing.T) {
 		{"positions", "csv", "id,text\n1,a\n", "text|a", text("2")},
 		{"positions under a header", "csv", "Title\nk,v\n1,a\n", "a", Options{Text: []string{"2"}, Header: "yes"}},
 		{"options", "csv", "题干,选项B,选项A,答案,选项C\nq,b,a,A,\n,,,A,\n", "q+a+b|", Options{}},
+		{"options without a stem", "csv", "question,A,B\n,yes,no\n", "", Options{}},
 		{"options under one heading", "csv", "question,options,,answer\nq,a,b,1\n", "q+a+b", Options{}},
 		{"named text takes no options", "csv", "question,A,B\nq,a,b\n", "q", text("QUESTION")},
 		{"unquoted TSV", "tsv", "\"a\t1\nb\"\t2\n\"c\" d\t3\n", "\"a|b\"|\"c\" d", text("1")},
+		{"line break in the middle of a TSV row", "tsv", "id\ttext\tn\n1\t\"a\nb\"\t7\n", "a\nb", Options{}},
 		{"quoted TSV", "tsv", "id\ttext\n1\t\"a\nb\tc\td\"\n", "a\nb\tc\td", Options{}},
 
 		{"escapes", "jsonl", `{"text":"\u4f60\ud83d\ude00\n\\\ud83d"}`, "你😀\n\\\uFFFD", Options{}},
@@ -57,6 +64,8 @@ func TestTexts(t *testing.T) {
 		{"wrapped array", "json", `{"v":[1],"data":[{"text":"a"},{"text":"b"}]}`, "a|b", Options{}},
 		{"one record with a list", "json", `{"text":"a","tags":[{"text":"b"}]}`, "a", Options{}},
 		{"lines under the other name", "json", "{\"text\":\"a\"}\n{\"text\":\"b\"}\n", "a|b", Options{}},
+		{"one line that is a list", "jsonl", `["a","b"]`, "b", text("2")},
+		{"text after the sample", "jsonl", strings.Repeat("{}\n", sampleRows) + `{"text":"a"}`, strings.Repeat("|", sampleRows) + "a", Options{}},
 		{"indented records", "jsonl", "{\n \"text\": \"a\"\n}\n{\n \"text\": \"b\"\n}\n", "a|b", Options{}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -152,6 +161,10 @@ func TestIDsAndPlaces(t *testing.T) {
 	c, err := readPaths(Options{}, "a.txt")
 	check(t, err)
 	equal(t, "ids", ids(c), []string{"1", "3"})
+
+	c, err = readPaths(Options{NameFiles: true}, "a.txt")
+	check(t, err)
+	equal(t, "ids", ids(c), []string{"a.txt:1", "a.txt:3"})
 
 	c, err = readPaths(Options{}, "a.txt", "b.csv")
 	check(t, err)

@@ -48,7 +48,8 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 		}
 		found := grid.TakeValues()
 		headed := sampleOf(found).namedHeader(opts) >= 0
-		if f.sheet == nil || len(rows) == 0 && len(found) > 0 || headed && !candidate.Hidden && (len(found) >= len(rows) || len(opts.askedNames()) > 0) {
+		outranksCover := headed && !candidate.Hidden && (len(found) >= len(rows) || len(opts.askedNames()) > 0)
+		if f.sheet == nil || len(rows) == 0 && len(found) > 0 || outranksCover {
 			f.sheet, f.width, name, rows = &sheet{Grid: grid}, grid.Width, candidate.Name, found
 		}
 		if f.sheet.Grid == grid && len(rows) > 0 && (headed || opts.headerless()) {
@@ -144,8 +145,8 @@ func (f *file) readRows(rows []xlsx.Row, calendar xlsx.Calendar, opts Options) e
 				cells.add([]byte(cell.Value))
 				known = known && cell.State == xlsx.Stored
 			}
-			found := fields{cells.text(), []byte(row.Cell(l.id).Value), []byte(calendar.Spell(row.Cell(l.rank)))}
-			if !known { // the rest of the text may be common to different questions
+			found := fields{l.join(&cells), []byte(row.Cell(l.id).Value), []byte(calendar.Spell(row.Cell(l.rank)))}
+			if !known && !opts.cellsOnly { // the rest of the text may be common to different questions
 				found.text = nil
 			}
 			if row.Cell(l.rank).State == xlsx.Pending {

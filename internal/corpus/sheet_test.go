@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -133,9 +134,69 @@ func TestTerseSheet(t *testing.T) {
 	equal(t, "texts", texts(c), []string{"a\rb", "1200"})
 }
 
+func TestCellsThatHideTheirValue(t *testing.T) {
+	cell := func(text string) string { return `<c t="inlineStr"><is><t>` + text + `</t></is></c>` }
+	data := editSheet(t, fixture(t, "features.xlsx"), func(string) string {
+		return `<worksheet><sheetData><row>` + cell("text") + cell("A") + `</row>` +
+			`<row>` + cell("q") + `<c t="inlineStr"><is><r><t>10</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>2</t></r></is></c></row>` +
+			`<row>` + cell("q") + `<c t="e"><v>#REF!</v></c></row>` +
+			`<row>` + cell("q") + `<c><f>1+1</f><v/></c></row></sheetData></worksheet>`
+	})
+	c, err := readAs("xlsx", data, Options{})
+	check(t, err)
+	equal(t, "texts", texts(c), []string{"q\x1f10^2", "", ""})
+	_, err = readAs("xlsx", data, Options{Rank: "A"})
+	failsWith(t, err, "row 4", "no stored result")
+
+	c, err = ReadColumns(t.Context(), stdio, Options{Format: "xlsx", Text: []string{"text", "A"}, Stdin: strings.NewReader(data)})
+	check(t, err)
+	equal(t, "cells", texts(c)[1:], []string{"q", "q"})
+}
+
+// Some libraries store any text that starts with = as a formula whose result is 0.
+func TestPlaceholderIsNoResult(t *testing.T) {
+	book := excelize.NewFile()
+	check(t, book.SetSheetCol("Sheet1", "A1", &[]any{"text", "a", 0}))
+	check(t, book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)}))
+	saved, err := book.WriteToBuffer()
+	check(t, err)
+	c, err := readAs("xlsx", editSheet(t, saved.String(), func(sheet string) string {
+		return strings.Replace(sheet, "<v>0</v></c></row></sheetData>", "<f>PI()</f><v>0</v></c></row></sheetData>", 1)
+	}), Options{})
+	check(t, err)
+	equal(t, "texts", texts(c), []string{"a", ""})
+	book, err = excelize.OpenReader(strings.NewReader(written(t, c, stdio, without(0))))
+	check(t, err)
+	formula, err := book.GetCellFormula("Sheet1", "A2")
+	check(t, err)
+	equal(t, "formula", []string{formula}, []string{"PI()"})
+}
+
+func TestOptionsBeyondTheSample(t *testing.T) {
+	rows := append([][]any{{"question", "options"}}, slices.Repeat([][]any{{"q", "a"}}, sampleRows)...)
+	c, err := readAs("xlsx", workbook(t, append(rows, []any{"q", "a", "b"})), Options{})
+	check(t, err)
+	equal(t, "texts", texts(c)[sampleRows-1:], []string{"q\x1fa", "q\x1fa\x1fb"})
+}
+
+func TestTableKeepsARow(t *testing.T) {
+	book, err := excelize.OpenReader(strings.NewReader(workbook(t, [][]any{{"id", "text"}, {1, "a"}})))
+	check(t, err)
+	check(t, book.AddTable("Sheet1", &excelize.Table{Range: "B1:C3"}))
+	saved, err := book.WriteToBuffer()
+	check(t, err)
+	c, err := readAs("xlsx", saved.String(), Options{})
+	check(t, err)
+	book, err = excelize.OpenReader(strings.NewReader(only(t, c, without(0))))
+	check(t, err)
+	tables, err := book.GetTables("Sheet1")
+	check(t, err)
+	equal(t, "range", []string{tables[0].Range}, []string{"B1:C2"})
+}
+
 func TestShortSheetIsAnError(t *testing.T) {
 	for _, end := range []string{`<row r="6"`, "</worksheet>"} {
-		data := editSheet(t, fixture(t, "features.xlsx"), func(sheet string) string { return sheet[:strings.Index(sheet, end)] })
+		data := editSheet(t, fixture(t, "features.xlsx"), func(sheet string) string { return strings.Split(sheet, end)[0] })
 		_, err := readAs("xlsx", data, Options{KeepMalformed: true})
 		failsWith(t, err, "cut short")
 	}
@@ -147,5 +208,6 @@ func FuzzSheet(f *testing.F) {
 	f.Add(terseSheet)
 	f.Fuzz(func(t *testing.T, sheet string) {
 		readAnything(t, "xlsx", editSheet(t, data, func(string) string { return sheet }), Options{Sheet: "1"})
+		readAnything(t, "xlsx", editSheet(t, data, func(string) string { return sheet }), Options{Sheet: "1", Rank: "3"})
 	})
 }

@@ -59,11 +59,18 @@ func addCells(row *element, number, column int, values []string) error {
 func escape(s string) string {
 	var out strings.Builder
 	for i, r := range s {
-		if r < ' ' && r != '\t' && r != '\n' || r == 0xfffe || r == 0xffff || r == '_' && len(s) > i+5 && s[i+1] == 'x' && strings.Trim(s[i+2:i+6], "0123456789ABCDEFabcdef") == "" {
+		illegal := r < ' ' && r != '\t' && r != '\n' || r == 0xfffe || r == 0xffff
+		if illegal || startsLikeEscape(s[i:]) {
 			fmt.Fprintf(&out, "_x%04X_", r)
 		} else {
 			out.WriteRune(r)
 		}
 	}
 	return out.String()
+}
+
+// startsLikeEscape leaves out the closing _, which escaping what follows may add.
+func startsLikeEscape(s string) bool {
+	const size = len("_x000D")
+	return len(s) > size && s[:2] == "_x" && strings.Trim(s[2:size], "0123456789ABCDEFabcdef") == ""
 }

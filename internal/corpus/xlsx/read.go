@@ -19,7 +19,7 @@ type Row struct {
 	Cells  []Cell
 }
 
-// A Cell's value is what is stored, not what its number format shows: all the
+// A Cell holds what is stored, not what its number format shows: all the
 // digits of a number, a date's serial number, a formula's last result.
 type Cell struct {
 	Column int // from 0

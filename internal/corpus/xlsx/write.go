@@ -200,7 +200,10 @@ func (g *Grid) mergeHeirs(l list, frame *element, s shift) (map[int][]*element, 
 			continue
 		}
 		at := sort.Search(len(g.rows), func(i int) bool { return g.rows[i].Number >= top.row })
-		heir := slices.IndexFunc(g.rows[at:], func(r Row) bool { _, removed := s.row(r.Number); return !removed })
+		heir := slices.IndexFunc(g.rows[at:], func(r Row) bool {
+			_, removed := s.row(r.Number)
+			return !removed || r.Number > bottom.row
+		})
 		if heir < 0 || g.rows[at+heir].Number > bottom.row {
 			continue
 		}
