@@ -62,6 +62,7 @@ func TestDecisions(t *testing.T) {
 		"open takes back":           {texts: []string{a, b}, decisions: decisions{same(a, b), open}, want: "1?0"},
 		"spellings are parted":      {texts: []string{a, aSpelled, aSpelled, a, aAgain}, decisions: decisions{different(a, aSpelled)}, want: "2>1 3>0 4>0"},
 		"a spelling is chosen":      {texts: []string{a, aSpelled}, decisions: decisions{same(aSpelled, a)}, want: "0>1"},
+		"over all the others":       {texts: []string{a, aAgain, aSpelled}, decisions: decisions{same(aSpelled, a)}, want: "0>2 1>2"},
 		"equal bytes never part":    {texts: []string{a, a}, decisions: decisions{different(a, a)}, want: "1>0"},
 		"parted from a copy":        {texts: []string{aAgain, a, aSpelled}, decisions: decisions{different(a, aSpelled)}, want: "1>0 2?0 !0"},
 		"one spelling is dropped":   {texts: []string{far, a, aSpelled}, decisions: decisions{different(a, aSpelled), same(far, aSpelled)}, want: "2>0"},
@@ -81,6 +82,14 @@ func TestDecisions(t *testing.T) {
 				t.Errorf("%s: got %q, want %q", name, outline(got), test.want)
 			}
 		}
+	}
+}
+
+func TestADecidedPairHasItsVerdictEvenIfMinHashMissesIt(t *testing.T) {
+	texts := []string{"订单超过7天还能申请退货退款吗", "订单超过15天还能申请退货退款吗"}
+	got := dedupOf(t, texts, engine.Options{Bands: 1, Rows: 32, Decisions: []engine.Decision{same(texts[0], texts[1])}})
+	if got.Funnel.Confirmed != 0 || got.Findings[0].Verdict != engine.Conflict {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -71,7 +71,7 @@ func Resolve(ctx context.Context, source *record.Source, keys []uint32, decision
 	spellings, copies := partSpellings(source, copies, decisions, firsts)
 
 	r := Rulings{decisions: decisions, Spellings: spellings.firstOf, differences: map[difference.Core]int{}}
-	var rulings []Ruling
+	rulings := make([]Ruling, 0, 2*len(decisions))
 	for i, d := range decisions {
 		if d.ByDifference {
 			reader := both.Reader(0)

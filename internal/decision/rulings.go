@@ -13,10 +13,14 @@ import (
 // Ruling is a decision as it applies to one record, seen from that record.
 type Ruling struct {
 	Record, Other uint32
-	Decision      int // its index
-	Judgement     Judgement
-	Stays         bool // this record, rather than the other, if they are the same
+	Decision      int32 // its index
+	// Same and Different are both false for a decision that is taken back.
+	Same, Different bool
+	Stays           bool // this record, rather than the other, if they are the same
 }
+
+// Settles reports whether a person has judged the pair.
+func (r Ruling) Settles() bool { return r.Same || r.Different }
 
 // Rulings is the decisions in force in a run. The zero value has none.
 type Rulings struct {
@@ -28,7 +32,7 @@ type Rulings struct {
 
 	decisions   []Decision
 	named       *record.Subset
-	starts      []int                   // in All, by slot of named
+	starts      []int32                 // in All, by slot of named
 	differences map[difference.Core]int // the latest decision on each
 }
 
@@ -45,20 +49,20 @@ func (r *Rulings) index(rulings []Ruling, records int) {
 	order, _ = radix.Sort(order, spare, 32, 32+bits.Len(uint(records)))
 
 	named := record.NewMarks(records)
-	r.All = make([]Ruling, 0, len(rulings))
+	r.All, r.starts = make([]Ruling, 0, len(rulings)), make([]int32, 0, len(rulings)+1)
 	for i, entry := range order {
 		ruling := rulings[uint32(entry)]
 		superseded := i+1 < len(order) && order[i+1]>>32 == entry>>32 && rulings[uint32(order[i+1])].Other == ruling.Other
-		if superseded || ruling.Judgement == Open {
+		if superseded || !ruling.Settles() {
 			continue
 		}
 		if !named.Has(ruling.Record) {
 			named.Add(ruling.Record)
-			r.starts = append(r.starts, len(r.All))
+			r.starts = append(r.starts, int32(len(r.All)))
 		}
 		r.All = append(r.All, ruling)
 	}
-	r.named, r.starts = named.Subset(), append(r.starts, len(r.All))
+	r.named, r.starts = named.Subset(), append(r.starts, int32(len(r.All)))
 }
 
 // Of returns the rulings on a record.
@@ -70,13 +74,13 @@ func (r *Rulings) Of(i uint32) []Ruling {
 	return r.All[r.starts[slot]:r.starts[slot+1]]
 }
 
-// OnPair returns the ruling on a pair. If there is none, its judgement is Open.
+// OnPair returns the ruling on a pair. If there is none, it settles nothing.
 func (r *Rulings) OnPair(a, b uint32) Ruling {
 	rulings := r.Of(a)
 	if at, found := slices.BinarySearchFunc(rulings, b, func(r Ruling, b uint32) int { return int(r.Other) - int(b) }); found {
 		return rulings[at]
 	}
-	return Ruling{Judgement: Open}
+	return Ruling{}
 }
 
 // CoverDifferences reports whether OnDifference can be anything but Open.

@@ -7,9 +7,9 @@ import (
 	"github.com/neardup/neardup/internal/record"
 )
 
-// spellings are the exceptions to "copies are one text". Where a person has
-// told two spellings of a text apart, or chosen between them, each of the two
-// is a text of its own, and all other spellings together are a third.
+// spellings are the exceptions to "copies are one text". A spelling that a
+// person has told apart from another, or chosen over it, is a text of its own.
+// All other spellings together remain one.
 type spellings struct {
 	decisions []Decision
 	singled   map[string]bool
@@ -31,8 +31,12 @@ func partSpellings(source *record.Source, copies []join.Pair, decisions []Decisi
 		}
 	}
 	for _, i := range latest {
-		if d, first := decisions[i], firsts[2*i]; d.Judgement == Different || d.Judgement == Same && d.Keep != "" {
-			s.singled[d.A], s.singled[d.B], s.firstOf[first] = true, true, first
+		d, first := decisions[i], firsts[2*i]
+		if d.Judgement == Different || d.Judgement == Same && d.Keep == KeepA {
+			s.singled[d.A], s.firstOf[first] = true, first
+		}
+		if d.Judgement == Different || d.Judgement == Same && d.Keep == KeepB {
+			s.singled[d.B], s.firstOf[first] = true, first
 		}
 	}
 	if len(s.firstOf) == 0 {
@@ -85,7 +89,8 @@ func (s *spellings) appendRulings(rulings []Ruling, i int, firstA, firstB uint32
 				keeper = b
 			}
 			if a != b {
-				rulings = append(rulings, Ruling{a, b, i, d.Judgement, keeper == a}, Ruling{b, a, i, d.Judgement, keeper == b})
+				same, different := d.Judgement == Same, d.Judgement == Different
+				rulings = append(rulings, Ruling{a, b, int32(i), same, different, keeper == a}, Ruling{b, a, int32(i), same, different, keeper == b})
 			}
 		}
 	}

@@ -6,8 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/verdict"
 )
 
 // Overruled is a decision that clashed with others, or with the pool. The clash
@@ -34,24 +35,24 @@ type yield struct {
 // yields lists the decisions that drop a record, ordered by that record.
 func (w *walker) yields(ctx context.Context) ([]yield, error) {
 	// Two texts that are different cannot both be the same as a third.
-	clashing := map[int]bool{}
+	clashing := map[int32]bool{}
 	for _, apart := range w.Rulings.All {
-		if apart.Judgement != decision.Different || len(w.Rulings.Of(apart.Record)) > len(w.Rulings.Of(apart.Other)) {
+		if !apart.Different || len(w.Rulings.Of(apart.Record)) > len(w.Rulings.Of(apart.Other)) {
 			continue
 		}
 		for _, third := range w.Rulings.Of(apart.Record) {
-			if other := w.Rulings.OnPair(apart.Other, third.Other); third.Judgement == decision.Same && other.Judgement == decision.Same {
+			if other := w.Rulings.OnPair(apart.Other, third.Other); third.Same && other.Same {
 				clashing[third.Decision], clashing[other.Decision] = true, true
 			}
 		}
 	}
 
-	var yields []yield
+	yields := make([]yield, 0, len(w.Rulings.All)/2)
 	for _, r := range w.Rulings.All {
-		if r.Judgement != decision.Same || r.Stays || int(max(r.Record, r.Other)) < w.sets.Pool {
+		if !r.Same || r.Stays || int(max(r.Record, r.Other)) < w.sets.Pool {
 			continue
 		}
-		y := yield{slot: w.matched.Slot(r.Record), keeper: w.matched.Slot(r.Other), decision: r.Decision}
+		y := yield{slot: w.matched.Slot(r.Record), keeper: w.matched.Slot(r.Other), decision: int(r.Decision)}
 		if clashing[r.Decision] {
 			y.void = contradicted
 		} else if int(r.Record) < w.sets.Pool {
@@ -61,15 +62,31 @@ func (w *walker) yields(ctx context.Context) ([]yield, error) {
 	}
 	return yields, parallel.Ranges(ctx, w.sets.Threads(), len(yields), 256, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
-			y, keeper := &yields[i], w.matched.Records[yields[i].keeper]
-			similarity, tooLong, err := w.sets.Reader(worker).Similarity(int(w.matched.Records[y.slot]), int(keeper))
-			if err != nil {
+			if err := w.measure(w.sets.Reader(worker), &yields[i]); err != nil {
 				return err
 			}
-			y.link = link{keeper, w.verdictOf(y.slot, y.keeper, !tooLong && similarity >= float64(w.Threshold)), true, true, similarity}
 		}
 		return nil
 	})
+}
+
+// measure gives a yield the verdict and similarity that its pair really has.
+func (w *walker) measure(reader *record.Reader, y *yield) error {
+	a, b := w.matched.Records[y.slot], w.matched.Records[y.keeper]
+	similarity, tooLong, err := reader.Similarity(int(a), int(b))
+	y.link = link{leader: b, drops: true, decided: true, similarity: similarity}
+	switch reaches := !tooLong && similarity >= float64(w.Threshold); {
+	case w.shareWording(y.slot, y.keeper), reaches && (!w.Conflicts || w.examined.Has(a) && w.examined.Has(b)):
+		y.link.verdict = w.verdictOf(y.slot, y.keeper)
+	case reaches: // one of the few pairs that MinHash missed
+		var traits [2]verdict.Traits
+		for side, i := range []uint32{a, b} {
+			text, _ := reader.Text(int(i)) // just read
+			traits[side] = new(verdict.Examiner).Traits(text)
+		}
+		y.link.verdict = verdict.Between(&traits[0], &traits[1])
+	}
+	return err
 }
 
 // followDecisions starts the links afresh with the drops that people decided.
@@ -125,12 +142,12 @@ func (w *walker) withdrawBroken(yields []yield) (broken bool) {
 // from one that is already dropped for its leader. To drop both would lose that.
 func (w *walker) partedFromGroup(slot int, droppedBefore []bool) bool {
 	for _, r := range w.Rulings.Of(w.matched.Records[slot]) {
-		if r.Judgement != decision.Different || !w.matched.Has(r.Other) {
+		if !r.Different || !w.matched.Has(r.Other) {
 			continue
 		}
 		other := w.matched.Slot(r.Other)
 		if l := w.links[other]; (other < slot || droppedBefore[other]) && l.drops && l.leader == w.links[slot].leader {
-			w.spared[r.Decision] = true
+			w.spared[int(r.Decision)] = true
 			return true
 		}
 	}

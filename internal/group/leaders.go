@@ -171,7 +171,7 @@ func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
 // verdict and similar enough.
 func (s *search) compare(leader uint32, wanted verdict.Verdict, least shingle.Threshold) link {
 	verified, slot := &s.verified[leader%uint32(len(s.verified))], s.matched.Slot(leader)
-	if *verified == leader+1 || s.verdictOf(s.slot, slot, true) != wanted {
+	if *verified == leader+1 || s.verdictOf(s.slot, slot) != wanted {
 		return link{}
 	}
 	if *verified = leader + 1; !s.loaded {

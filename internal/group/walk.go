@@ -2,6 +2,7 @@ package group
 
 import (
 	"context"
+	"slices"
 
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/memory"
@@ -34,12 +35,13 @@ func (l link) beats(o link) bool {
 type walker struct {
 	Matches
 	Policy
-	sets    *record.Sets
-	matched *record.Subset // every record that may have a match; its slots index the slices below
-	links   []link
-	traits  []verdict.Traits
-	wording []uint32         // the first record with the same wording, plus one; 0 if there is no other
-	texts   []normalize.Text // only if decisions cover differences
+	sets     *record.Sets
+	matched  *record.Subset // every record that may have a match; its slots index the slices below
+	examined record.Marks   // those of them that have traits and texts: all but the ones that only a decision joins
+	links    []link
+	traits   []verdict.Traits
+	wording  []uint32         // the first record with the same wording, plus one; 0 if there is no other
+	texts    []normalize.Text // only if decisions cover differences
 
 	loosest verdict.Verdict // that the current walk accepts
 	spared  map[int]bool    // decisions that kept a record out of a group
@@ -64,8 +66,9 @@ func (w *walker) examine(ctx context.Context) error {
 		marks.Add(first)
 		marks.Add(other)
 	}
+	w.examined = slices.Clone(marks)
 	for _, ruling := range w.Rulings.All {
-		if ruling.Judgement == decision.Same {
+		if ruling.Same {
 			marks.Add(ruling.Record)
 		}
 	}
@@ -84,7 +87,11 @@ func (w *walker) examine(ctx context.Context) error {
 	}
 	return parallel.Ranges(ctx, threads, len(records), record.TaskSize(len(records)), func(worker, from, to int) error {
 		var examiner verdict.Examiner
+		var texts normalize.Text
 		for slot := from; slot < to; slot++ {
+			if !w.examined.Has(records[slot]) {
+				continue
+			}
 			text, err := w.sets.Reader(worker).Text(int(records[slot]))
 			if err != nil {
 				return err
@@ -93,33 +100,38 @@ func (w *walker) examine(ctx context.Context) error {
 				w.traits[slot] = examiner.Traits(text)
 			}
 			if w.texts != nil {
-				w.texts[slot] = append(w.texts[slot], text...)
+				if len(text) > cap(texts)-len(texts) {
+					texts = make(normalize.Text, 0, max(len(text), 2048))
+				}
+				texts = append(texts, text...)
+				w.texts[slot] = texts[len(texts)-len(text):]
 			}
 		}
 		return nil
 	})
 }
 
-// verdictOf judges two records, given whether they reach the threshold.
-func (w *walker) verdictOf(a, b int, reaches bool) verdict.Verdict {
-	switch {
-	case w.wording[a] != 0 && w.wording[a] == w.wording[b]:
-		first, parted := w.Rulings.Spellings[w.matched.Records[a]]
-		if other, also := w.Rulings.Spellings[w.matched.Records[b]]; parted && also && first == other {
-			return verdict.Same
-		}
-		return verdict.Reworded
-	case reaches:
+func (w *walker) shareWording(a, b int) bool {
+	return w.wording[a] != 0 && w.wording[a] == w.wording[b]
+}
+
+// verdictOf judges two records that share their wording or reach the threshold.
+func (w *walker) verdictOf(a, b int) verdict.Verdict {
+	if !w.shareWording(a, b) {
 		return verdict.Between(&w.traits[a], &w.traits[b])
 	}
-	return verdict.None
+	first, parted := w.Rulings.Spellings[w.matched.Records[a]]
+	if other, also := w.Rulings.Spellings[w.matched.Records[b]]; parted && also && first == other {
+		return verdict.Same
+	}
+	return verdict.Reworded
 }
 
 // offer returns the link from the record in a slot to a leader that it matches.
 // It is empty if the pair is settled, or too loose for the current walk.
 func (w *walker) offer(slot, leader int, similarity float64) link {
-	l := link{leader: w.matched.Records[leader], verdict: w.verdictOf(slot, leader, true), similarity: similarity}
-	if w.Rulings.OnPair(w.matched.Records[slot], l.leader).Judgement != decision.Open {
+	l := link{leader: w.matched.Records[leader], verdict: w.verdictOf(slot, leader), similarity: similarity}
+	if w.Rulings.OnPair(w.matched.Records[slot], l.leader).Settles() {
 		return link{}
 	}
 	judgement := decision.Open

@@ -141,7 +141,7 @@ func FuzzText(f *testing.F) {
 }
 
 func TestNoNumeralHidesAnother(t *testing.T) {
-	text, _ := New(Options{}).Text(nil, "零〇一壹二两兩贰三叁四肆五伍六七柒八捌九玖十百佰千仟万萬亿億")
+	text, _ := New(Options{}).Text(nil, Numerals)
 	for _, c := range text {
 		if _, ok := NumeralValue(c); !ok {
 			t.Errorf("%c is no numeral", c.Rune())

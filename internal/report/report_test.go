@@ -98,7 +98,7 @@ func TestLayout(t *testing.T) {
 	row := Row{"007", "-1", "conflict", "held", 2. / 3, "a,b", `=say "hi"`, "\t@你好", ""}
 	for f, want := range map[Format]string{
 		CSV: "\ufeffid,match_id,verdict,action,similarity,difference,text,match_text,decision\n" +
-			"007,'-1,conflict,held,0.666667,\"a,b\",\"'=say \"\"hi\"\"\",'\t@你好,\n",
+			"007,'-1,conflict,held,0.666667,\"a,b\",\"'=say \"\"hi\"\"\",\"'\t@你好\",\n",
 		TSV: "\ufeffid\tmatch_id\tverdict\taction\tsimilarity\tdifference\ttext\tmatch_text\tdecision\n" +
 			"007\t'-1\tconflict\theld\t0.666667\ta,b\t\"'=say \"\"hi\"\"\"\t\"'\t@你好\"\t\n",
 		JSONL: `{"id":"007","match_id":"-1","verdict":"conflict","action":"held","similarity":0.666667,` +

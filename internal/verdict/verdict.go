@@ -23,7 +23,9 @@ const (
 	Same
 )
 
-func (v Verdict) String() string { return [...]string{"none", "conflict", "similar", "reworded", "same"}[v] }
+func (v Verdict) String() string {
+	return [...]string{"none", "conflict", "similar", "reworded", "same"}[v]
+}
 
 // MarshalText gives the verdict's name.
 func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
@@ -59,6 +61,14 @@ func Between(a, b *Traits) Verdict {
 	return Similar
 }
 
+// mayMatter spares most Chinese characters a closer look, by their low bits.
+var mayMatter = func() (table [1024]bool) {
+	for _, r := range normalize.Numerals + "半" + negations {
+		table[int(r)%len(table)] = true
+	}
+	return table
+}()
+
 // Examiner holds one goroutine's scratch memory.
 type Examiner struct{ numbers, negations []byte }
 
@@ -69,6 +79,8 @@ func (e *Examiner) Traits(text normalize.Text) (t Traits) {
 		switch c := text[i]; {
 		case c.Is(normalize.Letter):
 			i = e.readWord(text, i)
+		case c.Is(normalize.Unspaced) && !mayMatter[int(c)%len(mayMatter)]:
+			i++
 		case isNumeric(c):
 			i = e.readNumber(text, i)
 		default:

@@ -6,6 +6,9 @@ import (
 	"github.com/neardup/neardup/internal/normalize"
 )
 
+// negations are the characters that isChineseNegation may accept.
+const negations = "不没沒无無勿否非未别別"
+
 func isChineseNegation(text normalize.Text, i int) bool {
 	before, after := text.At(i-1), text.At(i+1)
 	switch text[i].Rune() {

@@ -13,8 +13,9 @@ const leastLeft = 4
 // Rewriter applies rules. It is safe for concurrent use.
 type Rewriter struct {
 	openings, endings []normalize.Text // longest first
-	replacements      map[normalize.Char][]replacement
-	mayStart          [4096]bool // by the low bits of a character: spares most map lookups
+	replacements      [][]replacement  // each list longest first
+	listOf            [2048]uint16     // by the low bits of a phrase's first character; list 0 is empty
+	mayOpen, mayEnd   [2048]bool       // likewise, by the character at the very start or end
 }
 
 type replacement struct{ phrase, by normalize.Text }
@@ -33,9 +34,16 @@ func NewRewriter(rules *Rules, n *normalize.Normalizer) *Rewriter {
 		}
 		return texts
 	}
-	r := &Rewriter{openings: spell(rules.openings), endings: spell(rules.endings), replacements: map[normalize.Char][]replacement{}}
+	r := &Rewriter{openings: spell(rules.openings), endings: spell(rules.endings), replacements: make([][]replacement, 1)}
 	for _, phrases := range [][]normalize.Text{r.openings, r.endings} {
 		slices.SortStableFunc(phrases, func(a, b normalize.Text) int { return len(b) - len(a) })
+	}
+
+	for _, opening := range r.openings {
+		r.mayOpen[lowBits(opening[0])] = true
+	}
+	for _, ending := range r.endings {
+		r.mayEnd[lowBits(ending[len(ending)-1])] = true
 	}
 
 	// Rules that share a phrase are one rule, worded as the first of them is.
@@ -57,8 +65,11 @@ func NewRewriter(rules *Rules, n *normalize.Normalizer) *Rewriter {
 		}
 	}
 	for name, phrase := range spelled {
-		r.replacements[phrase[0]] = append(r.replacements[phrase[0]], replacement{phrase, spelled[root(name)]})
-		r.mayStart[int(phrase[0])%len(r.mayStart)] = true
+		list := &r.listOf[lowBits(phrase[0])]
+		if *list == 0 {
+			*list, r.replacements = uint16(len(r.replacements)), append(r.replacements, nil)
+		}
+		r.replacements[*list] = append(r.replacements[*list], replacement{phrase, spelled[root(name)]})
 	}
 	for _, list := range r.replacements {
 		slices.SortFunc(list, func(a, b replacement) int { return len(b.phrase) - len(a.phrase) })
@@ -66,17 +77,23 @@ func NewRewriter(rules *Rules, n *normalize.Normalizer) *Rewriter {
 	return r
 }
 
+func lowBits(c normalize.Char) normalize.Char { return c % 2048 }
+
 // Rewrite returns the one wording of a text, and whether that is another than
 // it has. The result may lie in text, or in the scratch memory.
 func (r *Rewriter) Rewrite(scratch *normalize.Text, text normalize.Text) (_ normalize.Text, changed bool) {
 	whole := len(text)
-	text = r.trim(text)
+	if whole > 0 && (r.mayOpen[lowBits(text[0])] || r.mayEnd[lowBits(text[whole-1])]) {
+		text = r.trim(text)
+	}
 	out, copied := (*scratch)[:0], 0
 	for i := 0; i < len(text); i++ {
-		if !r.mayStart[int(text[i])%len(r.mayStart)] {
+		list := r.listOf[lowBits(text[i])]
+		if list == 0 {
 			continue
 		}
-		for _, rep := range r.replacements[text[i]] {
+		for k := range r.replacements[list] {
+			rep := &r.replacements[list][k]
 			if standsAt(text, i, rep.phrase) {
 				if &rep.by[0] != &rep.phrase[0] {
 					out, copied = append(append(out, text[copied:i]...), rep.by...), i+len(rep.phrase)
