@@ -18,11 +18,13 @@ import (
 // run is what the stages hand each other.
 type run struct {
 	Stats
-	threshold shingle.Threshold
-	arranged  *arrangement
-	decisions []Decision
-	listAll   bool // even the pairs within a family
-	audited   bool
+	threshold  shingle.Threshold
+	arranged   *arrangement
+	decisions  []Decision
+	listAll    bool // even the pairs within a family
+	wide       bool // records get wide sketches too
+	ofFamilies bool // look-alikes are a large part of the texts
+	audited    bool
 
 	sets           *record.Sets
 	textKeys       []uint32

@@ -17,27 +17,22 @@ import (
 	"github.com/neardup/neardup/internal/verify"
 )
 
-// Past these sizes a bucket is a family of look-alikes, and the exact search
-// is cheaper than meeting its pairs again in band after band.
-const (
-	mostBucketMembers  = 4096
-	mostPartners       = 64
-	mostPartnersListed = 256
-)
-
 func (r *run) plan(ctx context.Context) error {
 	r.begin("plan", 0)
 	s := &r.Settings
-	if s.Method == MinHash && s.Bands == 0 {
+	if s.Method != Reference {
 		planner, err := minhash.NewPlanner(ctx, r.sets.Source, r.threshold, s.Kernel)
 		if err != nil {
 			return err
 		}
-		plan, err := planner.Cheapest(ctx, s.Recall)
-		if err != nil {
-			return err
+		if r.wide = planner.Wide; s.Method == MinHash && s.Bands == 0 {
+			banding, crowdShare, err := planner.Cheapest(ctx, s.Recall)
+			if err != nil {
+				return err
+			}
+			s.Bands, s.Rows = banding.Bands, banding.Rows
+			r.ofFamilies = crowdShare > 0.25
 		}
-		s.Bands, s.Rows = plan.Bands, plan.Rows
 	}
 	s.assumeBanding()
 	if s.Method == MinHash {
@@ -54,6 +49,9 @@ func (r *run) shingle(ctx context.Context) error {
 	r.begin("shingle", 0.02)
 	size := shardSize(r.sets.Len())
 	r.sets.Sketches, r.textKeys = memory.Make[shingle.Sketch](r.sets.Len()), memory.Make[uint32](r.sets.Len())
+	if r.wide {
+		r.sets.Wide = memory.Make[shingle.WideSketch](r.sets.Len())
+	}
 	if r.sets.Rewriter != nil || len(r.decisions) > 0 {
 		r.wordingKeys = memory.Make[uint32](r.sets.Len())
 	}
@@ -78,6 +76,9 @@ func (r *run) shingle(ctx context.Context) error {
 				tooLong.Add(1)
 			}
 			r.textKeys[i], r.sets.Sketches[i] = collapse.Key(text), shingle.SketchOf(set)
+			if r.wide {
+				r.sets.Wide[i] = shingle.WideSketchOf(set)
+			}
 			if r.wordingKeys != nil {
 				r.wordingKeys[i] = r.textKeys[i]
 				if wording, changed := reader.Reword(text); changed {
@@ -147,10 +148,7 @@ func (r *run) joinBands(ctx context.Context) error {
 		return err
 	}
 	r.shards = nil
-	limits := join.Limits{Members: mostBucketMembers, Partners: mostPartners}
-	if r.listAll {
-		limits.Partners = mostPartnersListed
-	}
+	limits := r.limits()
 	for round := range bands.Rounds() {
 		done := 0.35 + 0.45*float64(round)/float64(bands.Rounds())
 		r.begin("keys", done)
@@ -166,6 +164,19 @@ func (r *run) joinBands(ctx context.Context) error {
 	return nil
 }
 
+// limits says when a bucket is given up for the crowd. Real texts often have
+// hundreds of partners without being a family, and are quicker to list.
+func (r *run) limits() join.Limits {
+	const many = 16 * join.MostPartners
+	switch {
+	case r.listAll:
+		return join.Limits{Members: join.MostMembers, Partners: many, Family: many}
+	case r.ofFamilies:
+		return join.Limits{Members: join.MostMembers, Partners: join.MostPartners, Family: join.MostPartners}
+	}
+	return join.Limits{Members: join.MostMembers, Partners: many, Family: join.MostPartners}
+}
+
 func (r *run) joinPrefixes(ctx context.Context) error {
 	if r.crowd.Empty() {
 		return nil
@@ -179,9 +190,9 @@ func (r *run) joinPrefixes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	limits := join.Limits{Members: join.Unlimited, Partners: mostPartners, Loaded: true}
-	if r.listAll {
-		limits.Partners = join.Unlimited
+	limits := r.limits()
+	if limits.Members, limits.Loaded = join.Unlimited, true; r.listAll {
+		limits.Partners, limits.Family = join.Unlimited, join.Unlimited
 	}
 	// What is crowded even now is a family whose members match. Dedup needs none of its pairs.
 	r.crowd = record.NewMarks(r.sets.Len())

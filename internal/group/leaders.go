@@ -152,7 +152,7 @@ func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
 			needed := least.LeastOverlap(size, int(shelf.size))
 			for k := 0; k < len(shelf.leaders) && mostShared >= needed; k++ {
 				leader := &shelf.leaders[k]
-				if min(int(leader.left), sketch.MostShared(&leader.sketch)) < needed {
+				if min(int(leader.left), sketch.MostShared(&leader.sketch)) < needed || s.sets.RulesOut(i, leader.record, size+int(shelf.size)-2*needed) {
 					continue
 				}
 				if bound := (link{leader: leader.record, verdict: wanted, similarity: shingle.Jaccard(mostShared, size, int(shelf.size))}); !bound.beats(*best) {

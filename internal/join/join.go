@@ -11,8 +11,13 @@ import (
 	"github.com/neardup/neardup/internal/shingle"
 )
 
-// Unlimited lifts one of the Limits.
-const Unlimited = 1 << 30
+// Values for Limits. Past the first two a bucket is a family of look-alikes, and
+// one exact search is cheaper than meeting its pairs again in band after band.
+const (
+	MostMembers  = 4096
+	MostPartners = 64
+	Unlimited    = 1 << 30
+)
 
 // Limits say when listing a bucket's pairs would take quadratic time. Its
 // members then become the crowd, which the caller must search some other way:
@@ -20,6 +25,7 @@ const Unlimited = 1 << 30
 type Limits struct {
 	Members  int // of a bucket
 	Partners int // of one member, within a bucket
+	Family   int // as Partners, for a member that matches most of its bucket
 	// Loaded says that the sets of all records in the tables are loaded. Then
 	// only exact matches count as partners, and near misses crowd no bucket.
 	Loaded bool
@@ -105,8 +111,9 @@ func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crow
 				// A large, mixed bucket is not given up for the sake of a small family in it.
 				bucketEnd, allowance = end, int(end-first)/4
 			}
-			partners := s.propose(entries, hits[:n], limits.Loaded, limits.Partners+allowance)
-			if allowance -= max(partners-limits.Partners, 0); allowance < 0 {
+			limit := min(limits.Partners+allowance, limits.Family+int(bucketEnd-first)/2)
+			partners := s.propose(entries, hits[:n], limits.Loaded, limit)
+			if allowance -= max(partners-limits.Partners, 0); partners > limit {
 				for i := first; i < bucketEnd; i++ {
 					crowd.Add(entries[i].Record())
 					s.compared -= int64(s.block.End[i] - i - 1)
@@ -131,10 +138,10 @@ func (s *scanner) propose(entries []Entry, hits []asm.Hit, loaded bool, limit in
 	if exact {
 		s.set.Load(s.sets.Set(a))
 	}
-	partners := hits[:0]
+	partners, share := hits[:0], s.threshold.DifferingShare()
 	for _, hit := range hits {
 		b, other := entries[hit.Other].Record(), int(s.sizes[hit.Other])
-		if b == a || min(size, other) < s.threshold.LeastPartner(max(size, other)) {
+		if allowed := int(share * float64(size+other)); b == a || max(size-other, other-size) > allowed || s.sets.RulesOut(a, b, allowed) {
 			continue
 		}
 		if exact {
@@ -193,7 +200,9 @@ func withoutOversized(entries []Entry, limit int, crowd record.Marks) []Entry {
 	for len(entries) > limit {
 		n, active := 0, 0
 		for ; n < len(entries) && entries[n].Key() == entries[0].Key(); n++ {
-			active += int(^entries[n] >> 32 & Passive)
+			if entries[n].Active() {
+				active++
+			}
 		}
 		if active*n <= limit*limit {
 			kept = append(kept, entries[:n]...)

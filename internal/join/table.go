@@ -23,6 +23,9 @@ type Entry uint64
 // Key returns the key without its Passive bit.
 func (e Entry) Key() uint32 { return uint32(e >> 33) }
 
+// Active reports whether the key lacks the Passive bit.
+func (e Entry) Active() bool { return e>>32&Passive == 0 }
+
 // Record returns the record number.
 func (e Entry) Record() uint32 { return uint32(e) }
 

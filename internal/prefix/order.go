@@ -55,11 +55,13 @@ func (o *Order) Prefix(buf []Token, set []uint64, t shingle.Threshold) []Token {
 
 func length(size int, t shingle.Threshold) int { return size - t.LeastPartner(size) + 1 }
 
-// sketchBits deals out the bits of a sketch evenly among the shingles that most
-// often tell two sets apart. Where those are few, such as the digit pairs of
-// order numbers, each gets a bit to itself and sketches become nearly exact.
-// The result is indexed like counts, and is XORed to the shingle's own bit.
-func (o *Order) sketchBits() []uint8 {
+// Sketcher returns a function that draws sketches to suit these sets. They
+// compare only with each other.
+//
+// It deals out the bits evenly among the shingles that most often tell two sets
+// apart. Where those are few, such as the digit pairs of order numbers, each
+// gets a bit to itself and the sketches are nearly exact.
+func (o *Order) Sketcher() func(set []uint64) shingle.Sketch {
 	var common []int
 	for slot, count := range o.counts {
 		if int(count) > o.sets/256+1 {
@@ -68,10 +70,16 @@ func (o *Order) sketchBits() []uint8 {
 	}
 	telling := func(slot int) int { return int(o.counts[slot]) * (o.sets - int(o.counts[slot])) }
 	slices.SortStableFunc(common, func(a, b int) int { return cmp.Compare(telling(b), telling(a)) })
-	moves := make([]uint8, len(o.counts))
+	moves := make([]uint8, len(o.counts)) // XORed to a shingle's own bit
 	for rank, slot := range common {
 		bit := rank % 256
 		moves[slot] = uint8(min(bit, 255-bit) ^ slot%128) // there and back, so the load is even
 	}
-	return moves
+	return func(set []uint64) shingle.Sketch {
+		moved := make([]uint64, 0, 256)
+		for _, h := range set {
+			moved = append(moved, h^uint64(moves[h&uint64(len(moves)-1)]))
+		}
+		return shingle.SketchOf(moved)
+	}
 }

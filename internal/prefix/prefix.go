@@ -19,6 +19,14 @@ import (
 // Token is a shingle as a sort key: how common it is, then 48 bits of its hash.
 type Token uint64
 
+// Key is the token's key in a join table.
+func (t Token) Key(passive bool) uint32 {
+	if passive {
+		return uint32(t>>16) | join.Passive
+	}
+	return uint32(t>>16) &^ join.Passive
+}
+
 // Unranked is the part of a shingle's token that does not depend on the order.
 func Unranked(hash uint64) Token { return Token(hash >> 16) }
 
@@ -45,18 +53,14 @@ func Of(ctx context.Context, sets *record.Sets, members record.Marks, t shingle.
 	p.tokens = memory.Make[Token](p.starts[len(p.Records)])
 
 	order := NewOrder(len(p.Records), func(slot int) []uint64 { return sets.Set(p.Records[slot]) })
-	moves := order.sketchBits()
+	sketchOf := order.Sketcher()
 	return p, parallel.Ranges(ctx, sets.Threads(), len(p.Records), record.TaskSize(len(p.Records)), func(_, from, to int) error {
 		var tokens []Token
-		var bits []uint64
 		for slot := from; slot < to; slot++ {
 			set := sets.Set(p.Records[slot])
-			tokens, bits = order.Prefix(tokens, set, t), bits[:0]
+			tokens = order.Prefix(tokens, set, t)
 			copy(p.tokens[p.starts[slot]:], tokens)
-			for _, h := range set {
-				bits = append(bits, h^uint64(moves[h&uint64(len(moves)-1)]))
-			}
-			sets.Sketches[p.Records[slot]] = shingle.SketchOf(bits)
+			sets.Sketches[p.Records[slot]] = sketchOf(set)
 		}
 		return nil
 	})
@@ -84,20 +88,17 @@ func (p *Prefixes) Table(ctx context.Context) (*join.Table, error) {
 		if int(i) >= p.sets.Pool {
 			break
 		}
-		for _, token := range p.Tokens(i)[:p.early(i)] {
+		for _, token := range p.Tokens(i)[:Early(int(p.sets.Sketches[i].Size), p.threshold)] {
 			earlyInPool[token] = true
 		}
 	}
 	return table, parallel.Ranges(ctx, threads, len(p.Records), size, func(worker, from, to int) error {
 		keys, records := scratch[worker].keys[:0], scratch[worker].records[:0]
 		for _, i := range p.Records[from:to] {
-			early := p.early(i)
+			early := Early(int(p.sets.Sketches[i].Size), p.threshold)
 			for position, token := range p.Tokens(i) {
-				key := uint32(token>>16) &^ join.Passive
-				if int(i) < p.sets.Pool || position >= early && !earlyInPool[token] {
-					key |= join.Passive
-				}
-				keys, records = append(keys, key), append(records, i)
+				passive := int(i) < p.sets.Pool || position >= early && !earlyInPool[token]
+				keys, records = append(keys, token.Key(passive)), append(records, i)
 			}
 		}
 		table.Fill(from/size, keys, records)
@@ -106,8 +107,5 @@ func (p *Prefixes) Table(ctx context.Context) (*join.Table, error) {
 	})
 }
 
-// early is how many of a member's tokens leave enough of it to match a set of its own size.
-func (p *Prefixes) early(i uint32) int {
-	n := int(p.sets.Sketches[i].Size)
-	return n - p.threshold.LeastOverlap(n, n) + 1
-}
+// Early is how many tokens of a set leave enough of it to match one of its own size.
+func Early(size int, t shingle.Threshold) int { return size - t.LeastOverlap(size, size) + 1 }

@@ -13,6 +13,7 @@ import (
 type Sets struct {
 	*Source
 	Sketches []shingle.Sketch
+	Wide     []shingle.WideSketch // nil where the narrow ones do well enough
 	loads    []load
 }
 
@@ -49,6 +50,12 @@ func (s *Sets) Load(ctx context.Context, wanted Marks) error {
 		}
 		return nil
 	})
+}
+
+// RulesOut reports whether the wide sketches show that two records differ in
+// more shingles than allowed.
+func (s *Sets) RulesOut(a, b uint32, allowed int) bool {
+	return s.Wide != nil && s.Wide[a].Differing(&s.Wide[b]) > allowed
 }
 
 // Set returns the shingles of a loaded record.
