@@ -70,7 +70,9 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 		}
 	}
 	c.Estimate, c.Chance = float64(agreeing)/float64(hasher.Bands*hasher.Rows), r.Settings.Chance(c.Similarity)
-	c.Verdict, c.Reason = c.judge(texts[0], texts[1], wordings)
+	if c.Verdict, c.Reason = c.judge(texts[0], texts[1], wordings); c.Verdict == Same {
+		c.Similarity = 1 // even if it has no words
+	}
 	return c, nil
 }
 

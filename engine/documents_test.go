@@ -3,6 +3,7 @@ package engine_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -54,6 +55,13 @@ func TestAutoPicksByTypicalLength(t *testing.T) {
 	}
 }
 
+func TestAutoMeasuresWhatIsCompared(t *testing.T) {
+	texts, instruction := []string{strings.Repeat("Answer well. ", 50) + "Q: why"}, regexp.MustCompile(`^.*Q: `)
+	if got := pairsOf(t, texts, engine.Options{Ignore: []*regexp.Regexp{instruction}}).Settings.Preset; got != engine.Question {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestLongTextsAmongQuestionsAreNotSimilarByBigrams(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 7))
 	a, b := strings.Join(story(random, 2000), " "), strings.Join(story(random, 2000), " ")
@@ -98,6 +106,13 @@ func TestCompareAgreesWithDedup(t *testing.T) {
 		if c.Verdict != want.Verdict || c.Similarity != want.Similarity || c.Similarity != float64(len(c.Shared))/float64(max(union, 1)) {
 			t.Fatalf("%q: got %+v, want %+v", texts, c, want)
 		}
+	}
+}
+
+func TestPlanSeesATextThatDominates(t *testing.T) {
+	f, err := engine.Plan(t.Context(), engine.Slice(synthetic.Copies.Lines(300_000)), engine.Options{})
+	if err != nil || f.Copies < 299_000 || f.Memory < 50<<20 {
+		t.Errorf("got %+v, %v", f, err)
 	}
 }
 

@@ -62,7 +62,8 @@ type Options struct {
 	Kernel Kernel
 	// Threads is the most goroutines at work. The default is GOMAXPROCS.
 	Threads int
-	// Progress, if set, is told the current stage and roughly which share of
+	// Progress, if set, is told the current stage, as Stats.Stages names it, and
+	// roughly which share of
 	// the run is done. Calls come one at a time, and should return quickly.
 	Progress func(stage string, done float64)
 }
@@ -91,8 +92,9 @@ type Kernel = asm.Kernel
 
 // The kernels.
 const (
-	KernelGo   = asm.Go
-	KernelAVX2 = asm.AVX2
+	KernelAuto Kernel = "auto"
+	KernelGo          = asm.Go
+	KernelAVX2        = asm.AVX2
 )
 
 // Shingle is a run of K characters, or of K words. K is from 1 to 32.
@@ -167,7 +169,7 @@ func (o Options) Validate() error {
 		{!byHand || o.Recall == 0, "recall", "follows from bands and rows; give one or the other"},
 		{byHand || method == Exact || reachable, "threshold", "is too low for MinHash to reach the recall; use the exact method"},
 		{!o.Audit || method != Reference, "audit", "measures the minhash and exact methods only"},
-		{o.Kernel == "" || o.Kernel.Supported(), "kernel", fmt.Sprintf("%s cannot run here; the fastest that can is %s", o.Kernel, asm.Best())},
+		{o.Kernel == "" || o.Kernel == KernelAuto || o.Kernel.Supported(), "kernel", fmt.Sprintf("%s cannot run here; the fastest that can is %s", o.Kernel, asm.Best())},
 		{0 <= o.Threads && o.Threads <= maxThreads, "threads", fmt.Sprint("must be from 1 to ", maxThreads)},
 	} {
 		if !check.ok {

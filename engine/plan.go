@@ -13,9 +13,9 @@ import (
 // Forecast is what a run would do, as far as a sample can tell.
 type Forecast struct {
 	Settings Settings
-	// Sampled is how many texts the histogram was made from. If that is all of
-	// them, its counts are real.
-	Sampled int
+	// Sampled is the share of the texts that the histogram was made from. If that
+	// is 1, its counts are real.
+	Sampled float64
 	// Histogram counts the pairs by similarity, in tenths, the highest first.
 	// It goes below the threshold, to show what a lower one would match.
 	Histogram []Step
@@ -45,9 +45,6 @@ const (
 // expect of it. Without texts it returns only the settings of a typical run.
 // It takes no account of Options.Against.
 func Plan(ctx context.Context, texts Texts, opts Options) (*Forecast, error) {
-	if texts == nil {
-		texts = Slice{}
-	}
 	opts.Against, opts.Priority = nil, nil
 	r, err := newRun(texts, opts)
 	if err != nil {
@@ -61,16 +58,16 @@ func Plan(ctx context.Context, texts Texts, opts Options) (*Forecast, error) {
 		return nil, err
 	}
 	f := &Forecast{Settings: r.Settings}
-	draws, err := drawsOf(ctx, texts, r.Settings.Threads)
+	all, err := takeCensus(ctx, texts, r.Settings.Threads)
 	if err != nil {
 		return nil, err
 	}
 
-	if err := f.timeSample(ctx, r, sampleOf(texts, draws, mostForecastSample)); err != nil {
+	if err := f.timeSample(ctx, r, all.sample(mostForecastSample)); err != nil {
 		return nil, err
 	}
 	for size := firstForecastSample; ; size *= 2 {
-		s := sampleOf(texts, draws, size)
+		s := all.sample(size)
 		candidates, err := f.countSample(ctx, r, s)
 		if err != nil || s.share == 1 || size >= mostForecastSample || candidates > enoughForecastWork {
 			return f, err
@@ -83,9 +80,12 @@ func Plan(ctx context.Context, texts Texts, opts Options) (*Forecast, error) {
 func (f *Forecast) timeSample(ctx context.Context, whole *run, s *sample) error {
 	const (
 		comparisonTime = 0.5 // nanoseconds on one core
+		copyTime       = 200
+		copyByteTime   = 4
 		candidateTime  = 200
 		bytesAtStart   = 25 << 20
 		bytesPerRecord = 110
+		bytesPerCopy   = 200
 		bytesPerPair   = 60
 	)
 	start := time.Now()
@@ -95,24 +95,24 @@ func (f *Forecast) timeSample(ctx context.Context, whole *run, s *sample) error 
 	}
 	scale, compared, candidates := 1/s.share, float64(r.Funnel.Compared), float64(r.Funnel.Candidates)
 	onPairs := (compared*comparisonTime + candidates*candidateTime) / float64(f.Settings.Threads)
-	f.Time = time.Duration(scale * (float64(time.Since(start)) + (scale-1)*onPairs))
-	f.Copies = int(scale * float64(r.Copies))
+	records := float64(s.of.Len())
+	f.Copies = int(max(records-scale*float64(s.Len()-r.Copies), 0))
+	onCopies := float64(f.Copies) * (copyTime + copyByteTime*float64(s.of.bytes)/records) / float64(f.Settings.Threads)
+	f.Time = time.Duration(scale*(float64(time.Since(start))+(scale-1)*onPairs) + onCopies)
 
-	var bytes, shingles float64
-	for i := range s.Len() {
-		bytes += float64(len(s.Text(i)) + bytesPerRecord)
-	}
+	var batched, shingles float64
 	for _, sketch := range r.sets.Sketches {
 		shingles += float64(sketch.Size)
 		if sketch.Size <= minhash.LongestBatched {
-			bytes += 4 * float64(sketch.Size)
+			batched += float64(sketch.Size)
 		}
 	}
 	verified := min(scale*candidates/float64(max(s.Len(), 1)), 1) // the share of sets that is loaded
 	if f.Settings.Method == Exact {
 		verified = 1.5 // all of them, and their prefixes
 	}
-	f.Memory = bytesAtStart + int64(scale*(bytes+8*shingles*verified+scale*candidates*bytesPerPair))
+	f.Memory = bytesAtStart + s.of.bytes + int64(records*bytesPerRecord+float64(f.Copies)*bytesPerCopy+
+		scale*(4*batched+8*shingles*verified+scale*candidates*bytesPerPair))
 	return nil
 }
 
@@ -127,7 +127,7 @@ func (f *Forecast) countSample(ctx context.Context, whole *run, s *sample) (cand
 	}
 	edges := slices.Concat(r.matches.Edges...)
 	slices.SortStableFunc(edges, func(a, b record.Edge) int { return cmp.Compare(b.Similarity, a.Similarity) })
-	f.Sampled, f.Histogram = s.Len(), nil
+	f.Sampled, f.Histogram = s.share, nil
 	for tenth := 9; tenth >= lowest; tenth-- {
 		step, n := Step{From: float64(tenth) / 10}, 0
 		for n < len(edges) && edges[n].Similarity >= step.From {

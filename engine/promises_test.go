@@ -182,6 +182,7 @@ func TestEdgeCases(t *testing.T) {
 		want  []engine.Finding
 	}{
 		"no texts":      {},
+		"a leading NUL": {texts: []string{"abc", "\x00abc"}, opts: engine.Options{Preset: engine.Post}},
 		"no duplicates": {texts: []string{"怎么收费", "价格是多少"}},
 		"empty texts":   {texts: []string{"", " ", "", "\u200b"}},
 		"shorter than a shingle": {

@@ -20,8 +20,9 @@ type Pair struct {
 
 // PairsResult is the result of [Pairs].
 type PairsResult struct {
-	// Pairs is ordered by A, then B, with those of Options.Against first. A copy appears once, with the first
-	// occurrence of its text; all other pairs are between first occurrences.
+	// Pairs is ordered by A, then B, with those of Options.Against first.
+	// A copy appears once, with the first occurrence of its text; all other
+	// pairs are between first occurrences.
 	Pairs []Pair
 	Stats
 }

@@ -46,6 +46,9 @@ type run struct {
 }
 
 func newRun(texts Texts, opts Options) (*run, error) {
+	if texts == nil {
+		texts = Slice{}
+	}
 	settings, err := settle(texts, opts)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -10,21 +11,32 @@ import (
 	"github.com/neardup/neardup/internal/record"
 )
 
-// drawsOf gives each text a random number. Equal texts get the same, so that a
-// sample holds all copies of a text or none, and favours no text for its copies.
-func drawsOf(ctx context.Context, texts Texts, threads int) ([]uint32, error) {
-	draws := make([]uint32, texts.Len())
-	return draws, parallel.Ranges(ctx, threads, len(draws), record.TaskSize(len(draws)), func(_, from, to int) error {
-		for i := from; i < to; i++ {
-			draws[i] = uint32(xxhash.Sum64String(texts.Text(i)))
-		}
-		return nil
-	})
+// census is what is known of all texts before a sample is drawn.
+type census struct {
+	Texts
+	bytes int64
+	// draws has a random number for each text. Equal texts get the same, so that
+	// a sample favours no text for its copies.
+	draws []uint64
 }
 
-// sample is a share of some texts.
+func takeCensus(ctx context.Context, texts Texts, threads int) (*census, error) {
+	var bytes atomic.Int64
+	draws := make([]uint64, texts.Len())
+	err := parallel.Ranges(ctx, threads, len(draws), record.TaskSize(len(draws)), func(_, from, to int) error {
+		length := 0
+		for i := from; i < to; i++ {
+			draws[i], length = xxhash.Sum64String(texts.Text(i)), length+len(texts.Text(i))
+		}
+		bytes.Add(int64(length))
+		return nil
+	})
+	return &census{texts, bytes.Load(), draws}, err
+}
+
+// sample is a share of the distinct texts.
 type sample struct {
-	of      Texts
+	of      *census
 	indexes []int
 	share   float64
 }
@@ -32,11 +44,12 @@ type sample struct {
 func (s *sample) Len() int          { return len(s.indexes) }
 func (s *sample) Text(i int) string { return s.of.Text(s.indexes[i]) }
 
-func sampleOf(texts Texts, draws []uint32, size int) *sample {
-	s := &sample{of: texts, share: min(float64(size)/float64(len(draws)), 1)}
-	for i, draw := range draws {
-		if float64(draw) < s.share*(1<<32) {
-			s.indexes = append(s.indexes, i)
+// sample draws about so many texts, each once.
+func (c *census) sample(size int) *sample {
+	s, seen := &sample{of: c, share: min(float64(size)/float64(len(c.draws)), 1)}, map[uint64]bool{}
+	for i, draw := range c.draws {
+		if float64(uint32(draw)) < s.share*(1<<32) && !seen[draw] {
+			s.indexes, seen[draw] = append(s.indexes, i), true
 		}
 	}
 	return s

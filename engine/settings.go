@@ -9,6 +9,7 @@ import (
 
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/minhash"
+	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/reference"
 )
@@ -85,7 +86,7 @@ func settle(texts Texts, o Options) (Settings, error) {
 	}
 	auto := cmp.Or(o.Preset, Auto) == Auto
 	if auto {
-		o.Preset = presetFor(typicalWidth(texts))
+		o.Preset = presetFor(typicalWidth(texts, normalize.Options{Ignore: o.Ignore}))
 	}
 	var s Settings
 	switch o.Preset {
@@ -105,7 +106,10 @@ func settle(texts Texts, o Options) (Settings, error) {
 	s.Preset, s.Verbatim, s.Bands, s.Rows, s.Seed = o.Preset, o.Verbatim, o.Bands, o.Rows, o.Seed
 	s.Shingle, s.Threshold = cmp.Or(o.Shingle, s.Shingle), cmp.Or(o.Threshold, s.Threshold)
 	s.Drop, s.Method, s.Recall = cmp.Or(o.Drop, Same), cmp.Or(o.Method, MinHash), cmp.Or(o.Recall, defaultRecall)
-	s.Kernel, s.Threads = cmp.Or(o.Kernel, asm.Best()), cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	s.Kernel, s.Threads = o.Kernel, cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	if cmp.Or(s.Kernel, KernelAuto) == KernelAuto {
+		s.Kernel = asm.Best()
+	}
 	if s.Method == Reference {
 		s.Kernel, s.Threads = KernelGo, 1
 	}
@@ -130,10 +134,12 @@ func presetFor(width int) Preset {
 
 // typicalWidth is the median width of a fixed sample of the texts. A Chinese
 // character is two wide, as on a terminal, which puts both languages on one scale.
-func typicalWidth(texts Texts) int {
+func typicalWidth(texts Texts, ignoring normalize.Options) int {
 	var widths []int
-	for _, i := range record.Sample(texts.Len(), 2048, 0) {
-		if text := texts.Text(int(i)); text != "" {
+	for _, i := range record.Sample(texts.Len(), 1024, 0) {
+		const mostRead = 1 << 14 // bytes: patterns are slow
+		text := texts.Text(int(i))
+		if text = ignoring.Cut(text[:min(len(text), mostRead)]); text != "" {
 			text = text[:min(len(text), 2*widestPost)]
 			widths = append(widths, (len(text)+utf8.RuneCountInString(text))/2)
 		}

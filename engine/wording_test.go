@@ -32,6 +32,8 @@ func TestWordingRules(t *testing.T) {
 		{"GEO系统怎么收费", "GEO系统如何收费", new(engine.Rules), false},
 		{"支持私有部署", "支持私有部署吗", nil, false},
 		{"怎么还花呗", "怎么还花", nil, false},
+		{"你好的英文是什么", "您好的英文是什么", nil, false},
+		{"你好用英语怎么说", "请问用英语怎么说", nil, false},
 		{"你好吗", "吗", nil, false},
 		{"系统咋收费，谢谢", "系统怎么收费", own, true},
 		{"Please, is there a fee for C#?", "is there a charge for csharp", own, true},

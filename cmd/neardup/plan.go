@@ -91,8 +91,8 @@ func drawCurve(page *strings.Builder, s engine.Settings) {
 
 func drawHistogram(page *strings.Builder, j *job, f *engine.Forecast) {
 	const longestBar, longestExample = 30, 60
-	if f.Sampled < j.records.Len() {
-		fmt.Fprintf(page, "\nPairs by similarity, copies aside, estimated from %s:\n", count(f.Sampled, "record"))
+	if f.Sampled < 1 {
+		fmt.Fprintf(page, "\nPairs by similarity, copies aside, estimated from %.2g%% of the texts:\n", 100*f.Sampled)
 	} else {
 		page.WriteString("\nPairs by similarity, copies aside:\n")
 	}

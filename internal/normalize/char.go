@@ -1,6 +1,7 @@
 package normalize
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 	"unsafe"
@@ -23,16 +24,22 @@ const (
 	upper     // has a lower-case form
 	composing // NFC may change it, or join it to the character before
 	replaced  // folds to no character or to several; only in the fold table
+	separator // stands between the columns of a record
 
 	runeBits = 21
 	runeMask = 1<<runeBits - 1
 )
+
+const columnSeparator = '\x1f'
 
 // Rune returns the code point.
 func (c Char) Rune() rune { return rune(c & runeMask) }
 
 // Is reports whether c has any of the classes.
 func (c Char) Is(classes Char) bool { return c&classes != 0 }
+
+// In reports whether c is one of the characters in set.
+func (c Char) In(set string) bool { return strings.ContainsRune(set, c.Rune()) }
 
 // Text is a decoded text.
 type Text []Char
@@ -98,6 +105,8 @@ func classify(r rune) Char {
 		return c | Punctuation
 	case '-', '*', '/', '^', '%', '&', '(', ')', '[', ']', '{', '}':
 		return c | Operator
+	case columnSeparator:
+		return c | separator
 	case 'ー', '〇':
 		return c | Unspaced
 	}

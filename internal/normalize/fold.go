@@ -21,13 +21,13 @@ func fold(r rune) string {
 	case r == 0xAD, r == 0x34F, r == 0x180E, r == 0x2060, r == 0xFEFF, within(0x200B, 0x200D),
 		r > 0xFF && unicode.In(r, unicode.Bidi_Control, unicode.Variation_Selector):
 		return ""
-	case r == '‘', r == '’':
+	case r == '’':
 		return "'"
-	case r == '“', r == '”':
+	case r == '”':
 		return `"`
 	case r == '‐', r == '‑', r == '−':
 		return "-"
-	case r == '…',
+	case r == '…', r == 'µ',
 		within(0x2F00, 0x2FD5),                            // Kangxi radicals
 		within(0xFB00, 0xFB06),                            // Latin ligatures
 		within(0xFE10, 0xFE19),                            // vertical forms

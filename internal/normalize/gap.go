@@ -7,83 +7,134 @@ const (
 	dot   = '.' | Punctuation
 )
 
+// gap is a run of spaces and punctuation, and its surroundings. The text before
+// it is already normalised.
+type gap struct {
+	before, marks, after      Text
+	left, right               Char
+	leftOperand, rightOperand bool
+}
+
+// keptOf returns what stays of a gap, in the gap's own memory.
+func (s *subject) keptOf(before, marks, after Text) Text {
+	left, right := before.At(len(before)-1), after.At(0)
+	if len(marks) == 1 && left.Is(Unspaced) && !isQuote(marks[0]) &&
+		(right == 0 || right.Is(Unspaced) && !isOperand(right, 0) && left.Rune() != '不' && (marks[0].Rune() == ',' || marks[0].Is(Space))) {
+		return nil // by far the commonest gaps in Chinese
+	}
+	if left.Is(Letter) && right.Is(Letter) && len(marks) == 1 && marks[0].In("':·") {
+		return marks // we're, AD:DB, AB·AC
+	}
+	g := gap{before, marks, after, left, right, isOperand(left, before.At(len(before)-2)), isOperand(right, after.At(1))}
+	if slices.Contains(marks, '\n'|Space) && right != 0 && s.isProgram() {
+		return slices.DeleteFunc(marks, func(c Char) bool { return c.Rune() == '\r' })
+	}
+	prime := s.quotes.startWithPrime(&g)
+	if kept, within := g.withinFormula(); within {
+		return kept
+	}
+	if g.isMentioned() {
+		return withoutSpaces(marks)
+	}
+
+	head, tail := g.head(prime), g.tail()
+	switch {
+	case tail != 0 && head < len(marks):
+		return append(marks[:head], tail)
+	case head == 0 && left.Is(Letter|Mark) && right.Is(Letter):
+		return oneSpace(marks)
+	}
+	return marks[:head]
+}
+
+func (g *gap) withinFormula() (kept Text, within bool) {
+	left, right := g.left, g.right
+	switch {
+	case g.leftOperand && g.rightOperand: // 3:1, 1 23, x,y, but 5 m
+		within = (left & right).Is(Digit | Letter | Unspaced)
+	case left.Is(Operator) && right.Is(Operator|Digit|Letter), right.Is(Operator) && left.Is(Digit|Letter): // f'(x), 3+?=5
+		within = left == right && !left.In("()[]{}") || left.Is(Digit) && right.Rune() == '-' && g.after.At(1).Is(Digit) // a - -b, [1 -2]
+	default:
+		return nil, false
+	}
+	if kept = withoutSpaces(g.marks); len(kept) == 0 && within {
+		kept = oneSpace(g.marks)
+	}
+	return kept, true
+}
+
+// isMentioned reports whether the text is about the marks themselves.
+func (g *gap) isMentioned() bool {
+	telling := func(c Char) bool { return c.In(";:!?.。、") }
+	if from := slices.IndexFunc(g.marks, isQuote); from >= 0 { // “;”的用法
+		inside := g.marks[from+1:]
+		inside = inside[:max(slices.IndexFunc(inside, isQuote), 0)]
+		return slices.ContainsFunc(inside, func(c Char) bool { return c.Is(Punctuation) })
+	}
+	if g.right == 0 || !slices.ContainsFunc(g.marks, telling) {
+		return false
+	}
+	first, last := g.marks[0], g.marks[len(g.marks)-1]
+	return (g.left&g.right).Is(Letter) && first == space && last == space || // use ; in English
+		first.Rune() == ':' && g.marks.At(1) == first || // std::cout
+		g.right.Rune() == '的' && telling(last) || // ；的用法
+		(g.left == 0 || g.left.In("中里号符")) && g.right.In("是和与表有怎代用") // C语言中!是什么
+}
+
+// head is how many of the marks belong to what stands before them.
+func (g *gap) head(prime bool) (n int) {
+	first := g.marks[0]
+	endsTerm := g.leftOperand && !g.left.Is(Unspaced) || g.left.Rune() == ')'
+	switch {
+	case prime, first.Rune() == '!' && endsTerm && g.left.Rune() != 'i': // AB', 5", 5!, n!!
+		for n < len(g.marks) && g.marks[n] == first {
+			n++
+		}
+	case g.left.Is(Operator) || endsTerm: // 0.333... and 1,2,3,...
+		if at := slices.Index(g.marks, dot); at >= 0 && at <= 2 && g.marks.At(at+1) == dot && g.marks.At(at+2) == dot {
+			n = copy(g.marks, Text{dot, dot, dot})
+		}
+	case g.left.In(`$\`) && first.Is(Punctuation), g.left.Rune() == '不' && first.Rune() == ',' && g.right != 0: // $? and 不，要退款
+		n = 1
+	}
+	return n
+}
+
+// tail is the last of the marks if it belongs to what follows, and else zero.
+func (g *gap) tail() Char {
+	n := len(g.marks)
+	last, startsTerm := g.marks[n-1], g.rightOperand && !g.right.Is(Unspaced)
+	switch {
+	case last == dot && g.marks.At(n-2) != dot && // .5, .NET
+		(g.right.Is(Digit) && (n > 1 || !g.left.Is(Letter)) || g.right.Is(Letter) && (n > 1 || !g.left.Is(Letter|Digit))),
+		last.Rune() == '!' && (startsTerm || g.right.Is(Letter) && g.marks.At(n-2).Is(Space)),            // !a
+		last.In(`'"`) && g.right.Is(Digit|Letter) && isQuote(g.after.At(max(g.after.skip(0, Digit), 1))): // 'a', "123"
+		return last
+	}
+	return 0
+}
+
 // openQuotes tells a closing quote from a prime, which looks the same.
 type openQuotes struct{ single, double bool }
 
-// keptOf returns what stays of a gap, a run of spaces and punctuation, in the
-// gap's own memory. The text before the gap is already normalised.
-func (q *openQuotes) keptOf(before, gap, after Text) Text {
-	left, right := before.At(len(before)-1), after.At(0)
-	if len(gap) == 1 {
-		switch {
-		case gap[0].Rune() == '\'' && (left & right).Is(Letter):
-			return gap // we're
-		case !isQuote(gap[0]) && left.Is(Unspaced) && (right == 0 || right.Is(Unspaced) && !isOperand(right, 0)):
-			return nil // by far the commonest gap in Chinese
-		}
-	}
-	leftOperand, rightOperand := isOperand(left, before.At(len(before)-2)), isOperand(right, after.At(1))
-	endsTerm := leftOperand && !left.Is(Unspaced) || left.Rune() == ')'
-	prime := q.startsWithPrime(gap, endsTerm, left.Is(Letter))
-
-	switch {
-	case leftOperand && rightOperand: // 3:1, 1 23, x,y
-		if kept := withoutSpaces(gap); len(kept) > 0 {
-			return kept
-		}
-		if !(left & right).Is(Digit | Letter | Unspaced) {
-			return nil // 5 m, 5 万
-		}
-		return oneSpace(gap)
-	case left.Is(Operator) && right.Is(Operator|Digit|Letter), right.Is(Operator) && left.Is(Digit|Letter): // f'(x), 3+?=5
-		if kept := withoutSpaces(gap); len(kept) > 0 || left != right || isBracket(left) {
-			return kept
-		}
-		return oneSpace(gap) // a - -b
-	case isQuotedMark(gap):
-		return withoutSpaces(gap)
-	}
-
-	head := 0
-	switch first := gap[0].Rune(); {
-	case prime, first == '!' && endsTerm && left.Rune() != 'i': // y'', 5", 5!, n!!
-		for head < len(gap) && gap[head] == gap[0] {
-			head++
-		}
-	case left.Is(Digit) && len(gap) > 2 && gap[0] == dot && gap[1] == dot && gap[2] == dot: // 0.333...
-		head = 3
-	case left == 0 && (first == '?' || first == '!' || first == ';' || first == ':'): // ？是什么符号
-		head = 1
-	}
-	last := len(gap) - 1
-	startsWord := gap[last] == dot && gap.At(last-1) != dot && // .5, .NET
-		(right.Is(Digit) && (last > 0 || !left.Is(Letter)) || right.Is(Letter) && (last > 0 || !left.Is(Letter|Digit)))
-	switch {
-	case startsWord:
-		return append(gap[:head], dot)
-	case head == 0 && left.Is(Letter|Mark) && right.Is(Letter):
-		return oneSpace(gap)
-	}
-	return gap[:head]
-}
-
-// startsWithPrime also notes the quotes that the gap opens and closes.
-func (q *openQuotes) startsWithPrime(gap Text, afterOperand, afterLetter bool) (prime bool) {
-	for i, c := range gap {
-		var open *bool
-		switch c.Rune() {
-		case '\'':
-			open = &q.single
-		case '"':
-			open = &q.double
-		default:
-			continue
-		}
-		switch {
-		case i == 0 && !*open && afterOperand, prime && c == gap[i-1]:
+// startWithPrime also notes the quotes that the gap opens and closes, and
+// straightens them.
+func (q *openQuotes) startWithPrime(g *gap) (prime bool) {
+	for i, c := range g.marks {
+		switch r := c.Rune(); {
+		case r == '‘':
+			g.marks[i], q.single = '\''|Punctuation, true
+		case r == '“':
+			g.marks[i], q.double = '"'|Punctuation, true
+		case r != '\'' && r != '"':
+		case i > 0 && prime && c == g.marks[i-1]:
+		case i == 0 && r == '\'' && !q.single && (g.left.Is(Letter|Digit) || g.left.Rune() == ')'),
+			i == 0 && r == '"' && !q.double && g.leftOperand && !g.left.Is(Unspaced):
 			prime = true
-		case i > 0 || *open || !afterLetter: // the students' fee opens nothing
-			*open = !*open
+		case r == '\'':
+			q.single = !q.single
+		default:
+			q.double = !q.double
 		}
 	}
 	return prime
@@ -99,31 +150,16 @@ func isOperand(c, beyond Char) bool {
 	return c.Is(Digit) || c.Is(Letter) && !beyond.Is(Letter|Mark) && beyond.Rune() != '\''
 }
 
-// isQuotedMark reports whether the gap names a punctuation mark, as in “;”的用法.
-func isQuotedMark(gap Text) bool {
-	from := slices.IndexFunc(gap, isQuote)
-	if from < 0 {
-		return false
-	}
-	length := slices.IndexFunc(gap[from+1:], isQuote)
-	return length > 0 && slices.ContainsFunc(gap[from+1:][:length], func(c Char) bool { return c.Is(Punctuation) })
-}
-
 func isQuote(c Char) bool {
 	r := c.Rune()
-	return r == '"' || r == '\'' || r == '「' || r == '」'
-}
-
-func isBracket(c Char) bool {
-	r := c.Rune()
-	return r == '(' || r == ')' || r == '[' || r == ']' || r == '{' || r == '}'
+	return r == '"' || r == '\'' || r == '“' || r == '‘' || r == '「' || r == '」'
 }
 
 // withoutSpaces keeps one space after a final dot: "1. 5" is not 1.5.
-func withoutSpaces(gap Text) Text {
-	spaceLast := gap[len(gap)-1].Is(Space)
-	kept := gap[:0]
-	for _, c := range gap {
+func withoutSpaces(marks Text) Text {
+	spaceLast := marks[len(marks)-1].Is(Space)
+	kept := marks[:0]
+	for _, c := range marks {
 		if !c.Is(Space) {
 			kept = append(kept, c)
 		}
@@ -134,4 +170,4 @@ func withoutSpaces(gap Text) Text {
 	return kept
 }
 
-func oneSpace(gap Text) Text { return append(gap[:0], space) }
+func oneSpace(marks Text) Text { return append(marks[:0], space) }

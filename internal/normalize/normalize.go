@@ -37,9 +37,7 @@ func New(opts Options) *Normalizer {
 
 // Text returns the normal form of s, reusing the memory of buf.
 func (n *Normalizer) Text(buf Text, s string) (Text, error) {
-	for _, pattern := range n.Ignore {
-		s = pattern.ReplaceAllLiteralString(s, "")
-	}
+	s = n.Cut(s)
 	text, classes, err := n.decode(buf[:0], s)
 	if err != nil || n.Verbatim {
 		return text, err
@@ -47,14 +45,49 @@ func (n *Normalizer) Text(buf Text, s string) (Text, error) {
 	if classes.Is(composing) {
 		text, classes, _ = n.decode(text[:0], norm.NFC.String(text.String()))
 	}
+	if !classes.Is(separator) {
+		return n.column(text, classes, &subject{raw: s}), nil
+	}
+
+	// Each column is a text of its own: an option may be one mark, or one symbol.
+	whole, w := subject{raw: s, isOption: true}, 0
+	for from := 0; from <= len(text); {
+		to := from
+		for classes, whole.quotes = 0, (openQuotes{}); to < len(text) && !text[to].Is(separator); to++ {
+			classes |= text[to]
+		}
+		if w += copy(text[w:], n.column(text[from:to], classes, &whole)); to < len(text) {
+			text[w] = text[to]
+			w++
+		}
+		from = to + 1
+	}
+	return text[:w], nil
+}
+
+// Cut removes what the Ignore patterns match.
+func (o *Options) Cut(s string) string {
+	for _, pattern := range o.Ignore {
+		s = pattern.ReplaceAllLiteralString(s, "")
+	}
+	return s
+}
+
+// column normalises decoded text in place, given all its classes together.
+func (n *Normalizer) column(text Text, classes Char, s *subject) Text {
 	switch {
 	case !classes.Is(Letter | Unspaced | Digit):
 		// Punctuation is all that such a text has to say: ？？？ or ;-)
-		return slices.DeleteFunc(text, func(c Char) bool { return c.Is(Space) }), nil
+		return slices.DeleteFunc(text, func(c Char) bool { return c.Is(Space) })
+	case s.isLiteral(len(text), classes):
+		for text[len(text)-1].Is(Space) {
+			text = text[:len(text)-1]
+		}
+		return text[:copy(text, text[text.skip(0, Space):])]
 	case classes.Is(Space | Punctuation | upper):
-		text = n.respell(text)
+		text = n.respell(text, s)
 	}
-	return trimAnswerBlank(text), nil
+	return trimEnding(text)
 }
 
 // decode appends the characters of s, and returns all their classes together.
@@ -95,8 +128,7 @@ func (n *Normalizer) decode(text Text, s string) (_ Text, classes Char, err erro
 }
 
 // respell settles case, spaces and punctuation, in place.
-func (n *Normalizer) respell(text Text) Text {
-	var quotes openQuotes
+func (n *Normalizer) respell(text Text, s *subject) Text {
 	w := 0
 	for i := 0; i < len(text); {
 		switch c := text[i]; {
@@ -112,7 +144,7 @@ func (n *Normalizer) respell(text Text) Text {
 			end := text.skip(i+1, Letter)
 			w += copy(text[w:], text[i:end])
 			i = end
-			if word := text[start:w]; !caseIsValue(text[:start], word, text[end:]) {
+			if word := text[start:w]; !s.caseIsValue(text[:start], word, text[end:]) {
 				n.lower(word)
 			}
 		case c == space && w > 0 && (text[w-1] & text.At(i+1)).Is(Letter):
@@ -121,19 +153,25 @@ func (n *Normalizer) respell(text Text) Text {
 			i++
 		default:
 			end := text.skip(i+1, Space|Punctuation)
-			w += copy(text[w:], quotes.keptOf(text[:w], text[i:end], text[end:]))
+			w += copy(text[w:], s.keptOf(text[:w], text[i:end], text[end:]))
 			i = end
 		}
 	}
 	return text[:w]
 }
 
-// trimAnswerBlank removes the empty brackets that end an exam question. After
-// a Latin word they are a function call, and stay.
-func trimAnswerBlank(text Text) Text {
+// trimEnding removes the empty brackets that end an exam question, and the
+// tildes that end a friendly one. After Latin letters they are code, and stay.
+func trimEnding(text Text) Text {
 	n := len(text)
-	if text.At(n-1).Rune() == ')' && text.At(n-2).Rune() == '(' && text.At(n-3).Is(Unspaced) {
-		return text[:n-2]
+	if text.At(n-1).Rune() == ')' && text.At(n-2).Rune() == '(' {
+		n -= 2
+	}
+	for text.At(n-1).Rune() == '~' {
+		n--
+	}
+	if text.At(n - 1).Is(Unspaced) {
+		return text[:n]
 	}
 	return text
 }

@@ -23,18 +23,24 @@ func normal(t testing.TB, n *Normalizer, s string) string {
 func TestSpellingsMerge(t *testing.T) {
 	n := New(Options{})
 	for want, spellings := range map[string][]string{
-		"vip会员怎么续费":       {"ＶＩＰ 会员，怎么续费？", "Vip会员\u200b怎么续费！！", "「vip」会员怎么续费……"},
-		"长江有多长":           {"⻓江有多⻓", "《长江》有多长？"},
-		"first class fee": {"First  class, fee?", "ﬁrst\tclass fee."},
-		"1+2=3对吗":         {"1 + 2 = 3 对吗", "１＋２＝３，对吗"},
-		"1,2,3怎么读":        {"1，2，3怎么读", "1, 2, 3 怎么读"},
-		"月薪3万够吗":          {"月薪 3 万够吗"},
-		"下列正确的是":          {"下列正确的是（ ）。", "下列正确的是()"},
-		"qq怎么登录":          {"QQ怎么登录"},
-		"iphone13pro":     {"iPhone 13 Pro"},
-		"a是什么":            {"“A”是什么", "'a'是什么"},
-		"é":               {"E\u0301"},
-		"":                {" \t", "\u200b\ufeff"},
+		"vip会员怎么续费":                 {"ＶＩＰ 会员，怎么续费？", "Vip会员\u200b怎么续费！！", "「vip」会员怎么续费……"},
+		"长江有多长":                     {"⻓江有多⻓", "《长江》有多长？"},
+		"first class fee":           {"First  class, fee?", "ﬁrst\tclass fee."},
+		"1+2=3对吗":                   {"1 + 2 = 3 对吗", "１＋２＝３，对吗"},
+		"1,2,3怎么读":                  {"1，2，3怎么读", "1, 2, 3 怎么读"},
+		"月薪3万够吗":                    {"月薪 3 万够吗"},
+		"下列正确的是":                    {"下列正确的是（ ）。", "下列正确的是()"},
+		"qq怎么登录":                    {"QQ怎么登录"},
+		"iphone13pro":               {"iPhone 13 Pro"},
+		"aa制是什么":                    {"AA制是什么～～"},
+		"c++和wifi":                  {"C++ 和 WiFi"},
+		"维生素c和a股":                   {"维生素 C 和 A 股"},
+		"4.8修复了什么":                  {"4.8“修复”了什么", "4.8「修复」了什么"},
+		"is it a world war ii film": {"Is It a World War II Film?"},
+		"i think i can":             {"I think I can", "i think I can"},
+		"忘记密码":                      {"：忘记密码", "。忘记密码"},
+		"é":                         {"E\u0301"},
+		"":                          {" \t", "\u200b\ufeff"},
 	} {
 		for _, s := range spellings {
 			if got := normal(t, n, s); got != want {
@@ -67,6 +73,35 @@ func TestValuesStayApart(t *testing.T) {
 		{"十、五", "十五"},
 		{"we're here", "were here"},
 		{"print()", "print"},
+		{"求AC'与BD所成的角", "求AC与BD'所成的角", "求AC与BD所成的角"},
+		{"求AD:DB", "求AD·DB", "求AD，DB"},
+		{"数列1,2,3,…的和", "数列1,2,3的和"},
+		{"已知a=3，求B", "已知a=3，求b"},
+		{"半径R和r，求R/r", "半径R和r，求r/R"},
+		{"'A'的编码", "'a'的编码", `"a"的编码`, "a的编码"},
+		{`"123"的类型`, "123的类型"},
+		{"基因A的频率", "基因a的频率"},
+		{"基因型为XBXb", "基因型为XbXb"},
+		{"1B是多少位", "1b是多少位"},
+		{`\d是什么`, `\D是什么`},
+		{"git branch -d", "git branch -D"},
+		{"molar mass of CO", "molar mass of Co"},
+		{"CoCl2的颜色", "COCl2的颜色"},
+		{"bits in a Gb", "bits in a GB"},
+		{"求ΔT", "求δt"},
+		{"use ; in English", "use : in English", "use :: in English", "use in English"},
+		{"C语言中!是什么", "C语言中?是什么"},
+		{"JS中??的作用", "JS中?.的作用"},
+		{"表达式!a的值", "表达式a的值"},
+		{"what is $? in bash", "what is $! in bash"},
+		{"while !done", "while done"},
+		{"不，要退款", "不要退款"},
+		{"标点对吗：他说：“好。”", "标点对吗：他说，“好”。"},
+		{`len("Hello world")`, `len("hello world")`, `len("Hello,world")`},
+		{"矩阵[1 -2]", "矩阵[1-2]"},
+		{"if a:\n  f()\n  g()", "if a:\n  f()\ng()"},
+		{"选哪个\x1f，\x1f。", "选哪个\x1f！\x1f？"},
+		{"选哪个\x1fNO\x1fA", "选哪个\x1fNo\x1fA", "选哪个\x1fNO\x1fa"},
 		{"ab\x1fc", "a\x1fbc"},
 	} {
 		seen := map[string]string{}
@@ -101,7 +136,7 @@ func TestSharedSpellingCases(t *testing.T) {
 }
 
 func TestIgnoreComesFirst(t *testing.T) {
-	n := New(Options{Ignore: []*regexp.Regexp{regexp.MustCompile(`^\d+[.、]`), regexp.MustCompile(`Choose one:`)}})
+	n := New(Options{Ignore: []*regexp.Regexp{regexp.MustCompile(`^\d+、`), regexp.MustCompile(`Choose one:`)}})
 	if got := normal(t, n, "12、Choose one: Why?"); got != "why" {
 		t.Errorf("got %q", got)
 	}
@@ -117,7 +152,7 @@ func TestEveryCodePointDecodes(t *testing.T) {
 }
 
 func FuzzText(f *testing.F) {
-	for _, s := range []string{"", "f'(x) = 5! , .5", "“a”，Ｂ…ﬃ", "\xe4\xb8", "\xe4\xb8a", "e\u0301 Aa 5mW"} {
+	for _, s := range []string{"", "f'(x) = 5! , .5", "“a”，Ｂ…ﬃ", "\xe4\xb8", "\xe4\xb8a", "e\u0301 Aa 5mW", "1,...\x1f'A' ~"} {
 		f.Add(s)
 	}
 	n := New(Options{})

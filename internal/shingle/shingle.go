@@ -40,7 +40,7 @@ func (c *Cutter) Cut(text normalize.Text) []uint64 {
 		return c.Load(packed(c.hashes, text, c.K))
 	}
 	for i, char := range text {
-		c.hashes[i] = Mix(uint64(char))
+		c.hashes[i] = Mix(uint64(char) + 1) // a token of zero would add nothing to a window
 	}
 	return c.Load(windows(c.hashes, c.K))
 }

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"slices"
 	"strconv"
 	"unicode"
 
@@ -14,16 +15,16 @@ func isNumeric(c normalize.Char) bool {
 
 // isPartOfValue reports whether c changes the number beside it: -5, 5%, $5.
 func isPartOfValue(c normalize.Char) bool {
-	if c.Is(normalize.Operator) {
-		return !isOneOf(c, "()[]{}")
+	if c.Is(normalize.Operator | normalize.Unspaced) {
+		return c.Is(normalize.Operator) && !c.In("()[]{}") || c.In("负負")
 	}
-	return !c.Is(normalize.Letter|normalize.Unspaced|normalize.Space) && (unicode.Is(unicode.Sc, c.Rune()) || isOneOf(c, "‰°℃℉"))
+	return !c.Is(normalize.Letter|normalize.Space) && (unicode.Is(unicode.Sc, c.Rune()) || c.In("‰°℃℉–!"))
 }
 
 // readNumber notes the number that starts at from, and returns its end.
 func (e *Examiner) readNumber(text normalize.Text, from int) (to int) {
 	to = from + 1
-	for isNumeric(text.At(to)) || text[to-1].Is(normalize.Digit) && text.At(to).Is(normalize.Punctuation) && text.At(to+1).Is(normalize.Digit) {
+	for isNumeric(text.At(to)) || text[to-1].Is(normalize.Digit) && (text.At(to).Is(normalize.Punctuation) || text.At(to).In("点比")) && text.At(to+1).Is(normalize.Digit) {
 		to++
 	}
 	number := text[from:to]
@@ -31,6 +32,9 @@ func (e *Examiner) readNumber(text normalize.Text, from int) (to int) {
 		return to
 	}
 	start, end := from, to
+	if slices.ContainsFunc(number, func(c normalize.Char) bool { return c.Rune() == ',' }) && text.At(from-1).In("([") && text.At(to).In(")]") {
+		start, end = from-1, to+1 // an interval: [1,2] is not (1,2)
+	}
 	if text.At(start-1).Rune() == '.' {
 		start--
 	}
@@ -54,16 +58,18 @@ func (e *Examiner) readNumber(text normalize.Text, from int) (to int) {
 // over 一个 loses nothing: the 两个 that it differs from still counts.
 func isFigureOfSpeech(before normalize.Char, number, after normalize.Text) bool {
 	switch first := number[0].Rune(); {
-	case isOneOf(before, "第周期初"):
+	case before.In("第周期初高") || before.Rune() == '大' && first == '一':
 		return false
 	case len(number) == 2:
 		return first == '万' && number[1].Rune() == '一'
 	case len(number) > 2:
 		return false
 	case first == '一':
-		return isOneOf(after.At(0), "下个個样樣般直起定些切旦共致") || isOneOf(before, "唯统統")
+		return after.At(0).In("下个個样樣般直起定些切旦共致") || before.In("唯统統")
+	case first == '陆', first == '拾': // 大陆, 收拾
+		return !after.At(0).In("元圆角")
 	case first == '十':
-		return after.At(0).Rune() == '分' && !isOneOf(after.At(1), "钟鐘之")
+		return after.At(0).Rune() == '分' && !after.At(1).In("钟鐘之")
 	}
 	return false
 }

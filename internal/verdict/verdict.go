@@ -3,8 +3,6 @@
 package verdict
 
 import (
-	"strings"
-
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/neardup/neardup/internal/normalize"
@@ -24,7 +22,7 @@ const (
 )
 
 func (v Verdict) String() string {
-	return [...]string{"none", "conflict", "similar", "reworded", "same"}[v]
+	return [...]string{"none", "conflict", "similar", "reworded", "same", "invalid"}[min(v, Same+1)]
 }
 
 // MarshalText gives the verdict's name.
@@ -100,5 +98,3 @@ func (e *Examiner) Traits(text normalize.Text) (t Traits) {
 	t.numbers, t.negations = xxhash.Sum64(e.numbers), xxhash.Sum64(e.negations)
 	return t
 }
-
-func isOneOf(c normalize.Char, set string) bool { return strings.ContainsRune(set, c.Rune()) }

@@ -7,7 +7,7 @@ import (
 )
 
 // negations are the characters that isChineseNegation may accept.
-const negations = "不没沒无無勿否非未别別"
+const negations = "不没沒无無勿否非未别別错錯"
 
 func isChineseNegation(text normalize.Text, i int) bool {
 	before, after := text.At(i-1), text.At(i+1)
@@ -16,16 +16,18 @@ func isChineseNegation(text normalize.Text, i int) bool {
 		// 是不是, 有没有 and 可以不可以 ask; they do not deny.
 		asks := before.Is(normalize.Unspaced) && (before == after || before == text.At(i+2) && text.At(i-2) == after)
 		return !asks
-	case '无', '無', '勿':
+	case '错', '錯': // 下列错误的是
+		return after.In("误誤的")
+	case '无', '無', '勿', '≠', '∉', '¬':
 		return true
 	case '否': // not 是否 or 能否
-		return isOneOf(after, "定认認决決")
+		return after.In("定认認决決")
 	case '非':
-		return !isOneOf(after, "常洲")
+		return !after.In("常洲")
 	case '未':
-		return !isOneOf(after, "来來")
+		return !after.In("来來")
 	case '别', '別':
-		return !isOneOf(before, "特分区區差类類级級性识識告鉴辨个個") && !isOneOf(after, "人的墅名称")
+		return !before.In("特分区區差类類级級性识識告鉴辨个個") && !after.In("人的墅名称")
 	}
 	return false
 }
@@ -46,9 +48,10 @@ func (e *Examiner) readWord(text normalize.Text, from int) (to int) {
 		word = append(word[:0], "not"...)
 	}
 	switch string(word) {
-	case "not", "cannot", "cant", "dont", "doesnt", "didnt", "isnt", "arent", "wasnt", "wont", "havent", "hasnt", "unable":
+	case "not", "cannot", "cant", "dont", "doesnt", "didnt", "isnt", "arent", "wasnt", "wont", "havent", "hasnt",
+		"hadnt", "werent", "shouldnt", "couldnt", "wouldnt", "mustnt", "unable":
 		e.negations = append(e.negations, "not "...)
-	case "no", "non", "none", "nor", "neither", "never", "nobody", "nothing", "nowhere", "without", "except":
+	case "no", "non", "none", "nor", "neither", "never", "nobody", "nothing", "nowhere", "without", "except", "false", "incorrect":
 		e.negations = append(append(e.negations, word...), ' ')
 	default:
 		if value := englishNumber(word); value != "" {
@@ -65,26 +68,27 @@ func englishNumber(word []byte) (digits string) {
 		return "0"
 	case "first":
 		return "1"
-	case "two", "second", "twice":
+	case "two", "second", "twice", "ii":
 		return "2"
-	case "three", "third":
+	case "three", "third", "iii":
 		return "3"
-	case "four", "fourth":
+	case "four", "fourth", "iv":
 		return "4"
 	case "five", "fifth":
 		return "5"
-	case "six", "sixth":
+	case "six", "sixth", "vi":
 		return "6"
-	case "seven", "seventh":
+	case "seven", "seventh", "vii":
 		return "7"
-	case "eight", "eighth":
+	case "eight", "eighth", "viii":
 		return "8"
-	case "nine", "ninth":
+	case "nine", "ninth", "ix":
 		return "9"
 	case "ten", "tenth":
 		return "10"
 	case "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
 		"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety",
+		"eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth", "eighteenth", "nineteenth", "twentieth",
 		"hundred", "thousand", "million", "billion", "half":
 		return string(word)
 	}

@@ -114,7 +114,7 @@ func (r *Rewriter) trim(text normalize.Text) normalize.Text {
 	for before := 0; before != len(text); {
 		before = len(text)
 		for _, opening := range r.openings {
-			if len(text)-len(opening) >= leastLeft && text[0] == opening[0] && standsAt(text, 0, opening) {
+			if len(text)-len(opening) >= leastLeft && text[0] == opening[0] && standsAt(text, 0, opening) && !isAbout(text[len(opening):]) {
 				for text = text[len(opening):]; len(text) > 1 && text[0].Is(normalize.Space); {
 					text = text[1:]
 				}
@@ -133,10 +133,19 @@ func (r *Rewriter) trim(text normalize.Text) normalize.Text {
 	return text
 }
 
+// isAbout reports whether rest makes the opening before it the subject: 你好的英文, 你好用英语怎么说.
+func isAbout(rest normalize.Text) bool {
+	return rest[0].Rune() == '的' || rest[0].Rune() == '用' && rest.At(2).In("语文") || rest.At(1).In("语文") && rest[0].In("英日韩法德俄粤")
+}
+
 // standsAt reports whether the phrase is at i, and is no part of a longer word or number.
 func standsAt(text normalize.Text, i int, phrase normalize.Text) bool {
-	const joined = normalize.Letter | normalize.Digit
 	end := i + len(phrase)
-	return end <= len(text) && slices.Equal(text[i:end], phrase) &&
-		!(text.At(i-1) & phrase[0]).Is(joined) && !(text.At(end) & text[end-1]).Is(joined)
+	return end <= len(text) && slices.Equal(text[i:end], phrase) && !joined(text.At(i-1), phrase[0]) && !joined(text[end-1], text.At(end))
+}
+
+func joined(a, b normalize.Char) bool {
+	_, aIsNumeral := normalize.NumeralValue(a)
+	_, bIsNumeral := normalize.NumeralValue(b)
+	return (a & b).Is(normalize.Letter|normalize.Digit) || aIsNumeral && bIsNumeral || a.Is(normalize.Letter) && b.In("#+")
 }

@@ -28,13 +28,16 @@ func BuiltIn() *Rules {
 	return rules
 }
 
-// With returns these rules and the ones in text, one a line:
+// With returns these rules, or for nil the built-in ones, and the ones in text, one a line:
 //
 //	# a comment
 //	怎么 = 如何 = 怎样
 //	opening: 请问, 你好
 //	ending: 呀, 呢
 func (r *Rules) With(text string) (*Rules, error) {
+	if r == nil {
+		r = BuiltIn()
+	}
 	all := &Rules{slices.Clone(r.equivalents), slices.Clone(r.openings), slices.Clone(r.endings)}
 	// A Chinese keyboard types the separators full-width.
 	plain := strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "＝", "=", "：", ":", "，", ",", "、", ",", "＃", "#")
