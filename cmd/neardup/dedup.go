@@ -58,7 +58,7 @@ every record that was dropped, or held: kept, but worth a person's look.
 	flags.StringVar(&j.held.path, "held", "", "set the held records aside in `FILE`, and leave them out of the output")
 	flags.BoolVar(&j.annotate, "annotate", false, "drop nothing: write every record, with its group, verdict and action as added columns")
 	flags.Var(flagValue{"N%|N", func(s string) (err error) { j.maxDrop, err = parseDropLimit(s); return err }}, "max-drop",
-		"write only the report, and exit with 3, if more would be dropped")
+		"write only the report, and exit with 3, if more would be dropped without a decision")
 	flags.BoolVar(&j.dryRun, "dry-run", false, "write only the report and the summary")
 	j.addRunFlags(cmd)
 	return cmd
@@ -79,7 +79,7 @@ func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) error {
 	if err := j.readJudgements(ctx); err != nil {
 		return err
 	}
-	if err := j.checkReport(ctx); err != nil {
+	if err := j.checkReport(ctx, outputs); err != nil {
 		return err
 	}
 
@@ -87,22 +87,25 @@ func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) error {
 	if err != nil {
 		return err
 	}
-	stopped := j.maxDrop.exceeded(result.Dropped, result.Records)
+	outcome := j.outcomeOf(result)
+	undecided := outcome.Dropped - outcome.Decided // what a person asked for is no accident
+	stopped := j.maxDrop.exceeded(undecided, result.Records)
+	outcome.Written = !stopped && !j.dryRun
 	if err := j.write(ctx, outputs, result, stopped); err != nil {
 		return err
 	}
-	if err := j.checkReport(ctx); err != nil { // again: someone may have saved it meanwhile
+	if err := j.checkReport(ctx, outputs); err != nil { // again: someone may have saved it meanwhile
 		return err
 	}
 	s := j.summarize(result.Stats)
 	s.Settings.Keep, s.Settings.Rules, s.Settings.Decisions = cmp.Or(j.keep.given, "first"), j.rules, j.decisions
-	s.outcome = j.outcomeOf(result, stopped)
+	s.outcome = outcome
 	if err := j.commit(outputs, s); err != nil {
 		return err
 	}
 	j.sayOutcome(result.Stats, s.outcome)
 	if stopped {
-		return j.maxDrop.refusal(result.Dropped, result.Records, j.report)
+		return j.maxDrop.refusal(undecided, result.Records, j.report)
 	}
 	return nil
 }

@@ -36,6 +36,6 @@ func (l *dropLimit) refusal(dropped, records int, report string) error {
 	if report != "" {
 		advice = "see " + report
 	}
-	return fmt.Errorf("%w %s: the run would drop %s of %s (%.1f%%), so no records were written; %s",
+	return fmt.Errorf("%w %s: the run would drop %s of %s (%.1f%%) without a decision, so no records were written; %s",
 		errTooManyDropped, l.given, number(dropped), count(records, "record"), 100*float64(dropped)/float64(records), advice)
 }

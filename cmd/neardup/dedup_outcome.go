@@ -50,10 +50,10 @@ func (t *verdictTally) add(f engine.Finding) {
 	}
 }
 
-func (j *dedupJob) outcomeOf(result *engine.DedupResult, stopped bool) *outcome {
+func (j *dedupJob) outcomeOf(result *engine.DedupResult) *outcome {
 	o := &outcome{
 		tally:    tally{result.Records - result.Dropped, verdictTally{result.Dropped, result.Held}},
-		Verdicts: map[engine.Verdict]*verdictTally{}, Written: !stopped && !j.dryRun,
+		Verdicts: map[engine.Verdict]*verdictTally{},
 	}
 	var byVerdict [engine.Same + 1]verdictTally
 	for _, v := range verdicts {
@@ -103,12 +103,12 @@ func (j *dedupJob) sayOutcome(stats engine.Stats, o *outcome) {
 	case !o.Written:
 		say("Would drop %s and keep %s, holding %s of those for review%s. No records were written.", dropped, number(o.Kept), held, why)
 	case j.annotate:
-		say("Marked %s as dropped and %s as held, and wrote every record to %s.", dropped, held+why, j.output.name())
+		say("Marked %s as dropped and %s as held, and wrote every record to %s.", dropped, held+why, outputName(j.output.path))
 	case j.held.path != "":
-		say("Dropped %s, and wrote %s to %s.", dropped, number(o.Kept-o.Held), j.output.name())
-		say("Held %s for review%s, in %s.", held, why, j.held.name())
+		say("Dropped %s, and wrote %s to %s.", dropped, number(o.Kept-o.Held), outputName(j.output.path))
+		say("Held %s for review%s, in %s.", held, why, outputName(j.held.path))
 	default:
-		say("Dropped %s, and wrote %s to %s.", dropped, number(o.Kept), j.output.name())
+		say("Dropped %s, and wrote %s to %s.", dropped, number(o.Kept), outputName(j.output.path))
 		if o.Held > 0 {
 			say("Held %s of those for review%s.", held, why)
 		}
@@ -127,13 +127,6 @@ func (j *dedupJob) sayOutcome(stats engine.Stats, o *outcome) {
 	case stats.Records > 1 && j.journal == nil:
 		say("Nothing matched. `neardup plan` shows what a lower --threshold would find.")
 	}
-}
-
-func (d *destination) name() string {
-	if d.path == "-" {
-		return "standard output"
-	}
-	return d.path
 }
 
 func (j *dedupJob) sayDecisions(o *outcome) {

@@ -42,7 +42,7 @@ func (a *app) prepareOutputs(j *dedupJob) (*publish.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	var folders []string
+	opts := publish.Options{Inputs: []string{j.rules, j.decisions}, Followers: map[string]string{companion.PathOf(j.report): j.report}}
 	for _, d := range j.destinations() {
 		if d.path == "" {
 			continue
@@ -50,14 +50,16 @@ func (a *app) prepareOutputs(j *dedupJob) (*publish.Set, error) {
 		targets, err := j.inputs.Targets(d.path)
 		if err != nil {
 			return nil, err
-		} else if j.dryRun {
-			continue
-		}
-		if d.targets = targets; d.isFolder() {
-			folders = append(folders, d.path)
 		}
 		for _, t := range targets {
-			paths = append(paths, t.Path)
+			if !j.dryRun {
+				d.targets, paths = targets, append(paths, t.Path)
+			} else if !publish.IsStream(t.Path) { // the report stands beside it all the same
+				opts.Sources = append(opts.Sources, t.Path)
+			}
+		}
+		if !j.dryRun && d.isFolder() {
+			opts.Folders = append(opts.Folders, d.path)
 		}
 	}
 	if j.annotate {
@@ -65,7 +67,7 @@ func (a *app) prepareOutputs(j *dedupJob) (*publish.Set, error) {
 			return nil, err
 		}
 	}
-	return a.prepare(&j.job, paths, folders, j.rules, j.decisions)
+	return a.prepare(&j.job, paths, opts)
 }
 
 // planReport returns the paths of the report and its companion.

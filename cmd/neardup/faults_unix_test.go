@@ -100,6 +100,56 @@ func TestAClosedPipeEndsQuietly(t *testing.T) {
 	}
 }
 
+func TestAClosedPipeLosesNoFile(t *testing.T) {
+	for flags, want := range map[string][]string{
+		"dedup -o clean.txt --report -": {"clean.txt", "pool.txt"},
+		"dedup -o - --held held.txt":    {"held.txt", "pool.txt"},
+		"pairs --summary s.json":        {"pool.txt", "s.json"},
+	} {
+		t.Chdir(t.TempDir())
+		writeLines(t, "pool.txt", []string{"退款多久到账", "请问退款多久到账"})
+		reader, writer, err := os.Pipe()
+		check(t, err)
+		check(t, reader.Close())
+		var messages strings.Builder
+		run := exec.CommandContext(t.Context(), "neardup", append(strings.Fields(flags), "pool.txt")...)
+		run.Stdout, run.Stderr = writer, &messages
+		if err := run.Run(); err != nil || !strings.Contains(messages.String(), "standard output left before the end") {
+			t.Errorf("%s: got %v: %s", flags, err, &messages)
+		}
+		check(t, writer.Close())
+		expectFiles(t, want...)
+	}
+}
+
+func expectMode(t *testing.T, want os.FileMode, paths ...string) {
+	t.Helper()
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if check(t, err); info.Mode() != want {
+			t.Errorf("%s has the mode %v, want %v", path, info.Mode(), want)
+		}
+	}
+}
+
+func TestPrivateTextsStayPrivate(t *testing.T) {
+	defer syscall.Umask(syscall.Umask(0o022))
+	for private, want := range map[string]os.FileMode{"new.txt": 0o600, "pool.txt": 0o600, "out.txt": 0o600, "rules.txt": 0o644} {
+		t.Chdir(t.TempDir())
+		for _, path := range []string{"new.txt", "pool.txt", "out.txt", "rules.txt"} {
+			writeLines(t, path, nil)
+		}
+		check(t, os.Chmod(private, 0o600))
+		succeed(t, "sh", "-ec", `
+			run="neardup dedup new.txt --against pool.txt --rules rules.txt -o out.txt"
+			$run --dry-run --report dry.csv
+			$run --held h.txt --dropped d.txt --report r.csv --summary s.json
+			neardup review --import r.csv`)
+		expectMode(t, want, "dry.csv", "h.txt", "d.txt", "r.csv", "r.csv.neardup", "r.decisions.jsonl")
+		expectMode(t, 0o644, "s.json")
+	}
+}
+
 func TestRunsAimedAtOneOutputDoNotMix(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for range 10 {

@@ -30,6 +30,7 @@ type job struct {
 	inputs, poolInputs *corpus.Inputs
 	records, pool      *corpus.Corpus // pool is nil without --against
 	readTime           time.Duration
+	cutShort           []string // pipes that their readers closed
 }
 
 func (j *job) addFlags(cmd *cobra.Command) {
@@ -101,15 +102,15 @@ func (j *job) ignored() (patterns []string) {
 
 // prepare checks that the outputs can be written, the summary last, and that
 // none is a file that the run reads. The caller must end the set with Abort.
-func (a *app) prepare(j *job, paths, folders []string, alsoRead ...string) (*publish.Set, error) {
-	if j.summary != "" {
+func (a *app) prepare(j *job, paths []string, opts publish.Options) (*publish.Set, error) {
+	if opts.Public = j.summary; j.summary != "" {
 		paths = append(paths, j.summary)
 	}
-	read := slices.Concat(j.inputs.Paths(), alsoRead, []string{a.config})
-	if j.poolInputs != nil {
-		read = append(read, j.poolInputs.Paths()...)
+	opts.Inputs = slices.DeleteFunc(append(opts.Inputs, a.config), func(path string) bool { return path == "" })
+	if opts.Sources = append(opts.Sources, j.inputs.Paths()...); j.poolInputs != nil {
+		opts.Sources = append(opts.Sources, j.poolInputs.Paths()...)
 	}
-	outputs, err := publish.Prepare(paths, publish.Options{Inputs: slices.DeleteFunc(read, func(path string) bool { return path == "" }), Folders: folders})
+	outputs, err := publish.Prepare(paths, opts)
 	a.outputs.Store(outputs)
 	return outputs, err
 }
@@ -129,5 +130,6 @@ func (j *job) commit(outputs *publish.Set, s summary) error {
 	if err := j.records.Unchanged(); err != nil {
 		return err
 	}
+	j.cutShort = outputs.CutShort()
 	return outputs.Commit()
 }

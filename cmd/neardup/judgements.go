@@ -9,6 +9,7 @@ import (
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/sheet"
 )
 
@@ -46,9 +47,6 @@ func (j *dedupJob) readJudgements(ctx context.Context) (err error) {
 }
 
 // checkReport guards the decisions that a person has typed into the last report.
-func (j *dedupJob) checkReport(ctx context.Context) error {
-	if j.report == "" {
-		return nil
-	}
-	return sheet.CheckReplaceable(ctx, j.report, j.decisions, j.reading.Threads)
+func (j *dedupJob) checkReport(ctx context.Context, outputs *publish.Set) error {
+	return outputs.Inspect(func() error { return sheet.CheckReplaceable(ctx, j.report, j.decisions, j.reading.Threads) })
 }

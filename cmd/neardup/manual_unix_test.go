@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +12,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/journal"
 )
 
 // blocks returns the code blocks in one language of a page of the manual.
@@ -92,15 +97,45 @@ func TestNightlyRecipe(t *testing.T) {
 	succeed(t, "sh", "-c", scripts[1])
 	night("1 2 3 5 7", "", "4 6")
 
-	t.Run("with files", func(t *testing.T) {
-		t.Chdir(t.TempDir())
-		writeLines(t, "pool.txt", []string{"退款多久到账"})
-		writeLines(t, "new.txt", []string{"退款多久到账？", "请问退款多久到账", "可以开发票吗"})
-		for range 2 {
-			succeed(t, "sh", "-c", scripts[2])
-			if pool, held := readLines(t, "pool.txt"), readLines(t, "held.txt"); len(pool) != 2 || !slices.Equal(held, []string{"请问退款多久到账"}) {
-				t.Fatalf("the pool is %q, and %q are held", pool, held)
+	// Drops that a person decided pass max-drop, and the inbox's ids follow those of a pool that was there before.
+	check(t, os.Remove("bank.db"))
+	sql(`CREATE TABLE questions (id INTEGER PRIMARY KEY, question TEXT); INSERT INTO questions VALUES (1, '可以开发票吗'), (2, '退款多久到账');` + schema)
+	sql(`INSERT INTO inbox (question) VALUES ('请问退款多久到账'), ('请问退款多久到账'), ('怎么收费')`)
+	night("1 2 5", "", "3 4")
+}
+
+func TestPlainFilesRecipe(t *testing.T) {
+	const pooled, held, first, second = "会员到期以后怎么续费", "视频会员到期以后怎么续费", "可以开发票吗", "退款多久到账"
+	script := blocks(t, "docs/nightly.md", "sh")[2]
+	days := map[string]func(t *testing.T){"the printed command": func(t *testing.T) {
+		run, err := companion.Read(t.Context(), "accepted.txt.report.csv", 1)
+		check(t, err)
+		succeed(t, "sh", "-c", run.Rerun("decisions.jsonl")+"\n"+script)
+	}}
+	steps := strings.Split(strings.TrimSpace(script), "\n")
+	for end := slices.Index(steps, "append waiting.txt new.txt") + 1; end <= len(steps); end++ {
+		days[fmt.Sprint("a night that ends after line ", end)] = func(t *testing.T) { succeed(t, "sh", "-c", strings.Join(steps[:end], "\n")) }
+	}
+	for name, day := range days {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			writeLines(t, "pool.txt", []string{pooled})
+			check(t, os.Chmod("pool.txt", 0o640))
+			writeLines(t, "new.txt", []string{pooled + "？", held})
+			for range 2 {
+				if succeed(t, "sh", "-c", script); !slices.Equal(readLines(t, "waiting.txt"), []string{held}) {
+					t.Fatalf("%q are waiting", readLines(t, "waiting.txt"))
+				}
 			}
-		}
-	})
+			check(t, journal.Append("decisions.jsonl", decision.Decision{A: pooled, B: held, Judgement: decision.Different}))
+			writeLines(t, "new.txt", []string{first})
+			day(t)
+			writeLines(t, "new.txt", []string{second})
+			succeed(t, "sh", "-c", script)
+			if pool, waiting := readLines(t, "pool.txt"), readLines(t, "waiting.txt"); !slices.Equal(pool, []string{pooled, held, first, second}) || len(waiting) > 0 {
+				t.Errorf("the pool is %q, and %q are waiting", pool, waiting)
+			}
+			expectMode(t, 0o640, "pool.txt")
+		})
+	}
 }

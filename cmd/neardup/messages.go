@@ -23,6 +23,9 @@ func (j *job) sayRead(stats engine.Stats) {
 	for _, note := range notes {
 		say("%s", note)
 	}
+	for _, path := range j.cutShort {
+		say("The reader of %s left before the end. The other outputs are complete.", outputName(path))
+	}
 	if malformed := j.records.Malformed(); malformed > 0 {
 		say("Passed over %s.", count(malformed, "malformed record"))
 	}
@@ -33,6 +36,13 @@ func (j *job) sayRead(stats engine.Stats) {
 		say("Checked %s of over %s characters for copies only: too long for the %s preset. To compare them, run with --preset document.",
 			count(stats.TooLong, "record"), number(stats.Settings.LongestText), stats.Settings.Preset)
 	}
+}
+
+func outputName(path string) string {
+	if path == "-" {
+		return "standard output"
+	}
+	return path
 }
 
 func describeFiles(in *corpus.Inputs) string {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/report"
 )
 
@@ -30,7 +31,7 @@ func (a *app) pairs(ctx context.Context, j *job, paths []string) error {
 	if err := j.find(paths); err != nil {
 		return err
 	}
-	outputs, err := a.prepare(j, []string{"-"}, nil)
+	outputs, err := a.prepare(j, []string{"-"}, publish.Options{})
 	if err != nil {
 		return err
 	}

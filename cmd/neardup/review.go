@@ -109,7 +109,7 @@ func (j *reviewJob) serve(ctx context.Context, file *companion.File) error {
 	}
 	defer server.Close()
 	// The page's command then works even if nothing gets decided.
-	if err := journal.Append(j.decisions); err != nil {
+	if err := journal.Create(j.decisions, file.Path); err != nil {
 		return err
 	}
 

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -120,8 +121,25 @@ func parse(text string) (decision.Decision, error) {
 	return d, nil
 }
 
-// Append adds decisions to the file, which it creates if need be. They are on
-// the disk when it returns.
+// Create starts the file if there is none, for those only who may read the
+// file at source, from which its texts will come.
+func Create(path, source string) error {
+	info, err := os.Stat(source)
+	if err != nil {
+		return err
+	}
+	f, err := publish.PrivacyOf(info).Create(path)
+	if err == nil {
+		err = f.Close()
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return Append(path)
+}
+
+// Append adds decisions to the file, which it creates, for its owner alone, if
+// need be. They are on the disk when it returns.
 func Append(path string, decisions ...decision.Decision) error {
 	var data []byte
 	for _, d := range decisions {
@@ -139,7 +157,7 @@ func Append(path string, decisions ...decision.Decision) error {
 		data = append(append(data, text...), '\n')
 	}
 
-	f, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o666)
+	f, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}

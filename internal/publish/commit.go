@@ -47,6 +47,17 @@ func (s *Set) Commit() error {
 	return err
 }
 
+// Inspect calls look while no other run publishes to the set's folders, so the
+// files there are all of one run, and none is replaced while it is read.
+func (s *Set) Inspect(look func() error) error {
+	unlock, err := s.lock()
+	defer unlock()
+	if err != nil {
+		return err
+	}
+	return look()
+}
+
 func (s *Set) backUpAll() error {
 	for _, o := range s.files {
 		if !o.complete {
@@ -75,7 +86,7 @@ func (s *Set) backUp(o *output) error {
 		return err
 	}
 	defer func() { _ = original.Close() }()
-	backup, err := s.disk.create(o.earlier, o.target)
+	backup, err := s.disk.create(o.earlier, o.target, Privacy{})
 	if err != nil {
 		return err
 	}

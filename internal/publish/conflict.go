@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -24,19 +25,22 @@ type claim struct {
 	owner string
 }
 
-func claimInputs(opts Options) claims {
-	c := claims{map[uint64][]claim{}, map[string]string{}, map[*os.File]string{}}
-	for _, path := range opts.Inputs {
+// claimInputs also returns the privacy of the sources.
+func claimInputs(opts Options) (c claims, privacy Privacy) {
+	c = claims{map[uint64][]claim{}, map[string]string{}, map[*os.File]string{}}
+	for i, path := range slices.Concat(opts.Sources, opts.Inputs) {
 		stat, owner := func() (fs.FileInfo, error) { return os.Stat(path) }, "the input "+path
 		if path == "-" {
 			stat, owner = opts.Stdin.Stat, "standard input"
 		}
 		// A missing input is for its reader to report. Inputs may repeat.
 		if info, err := stat(); err == nil {
-			c.claimExisting(info, owner)
+			if c.claimExisting(info, owner); i < len(opts.Sources) {
+				privacy = privacy.and(info)
+			}
 		}
 	}
-	return c
+	return c, privacy
 }
 
 func (c claims) claimOutput(o *output, info fs.FileInfo) error {

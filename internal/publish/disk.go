@@ -13,8 +13,8 @@ import (
 // fail each in turn.
 type disk interface {
 	// create makes a new file, with the permissions and owner of the file
-	// named like, if that exists.
-	create(name, like string) (file, error)
+	// named like, if that exists, less those that privacy denies.
+	create(name, like string, privacy Privacy) (file, error)
 	mkdir(name string) error
 	link(from, to string) error
 	rename(from, to string) error
@@ -34,20 +34,20 @@ func (realDisk) link(from, to string) error   { return os.Link(from, to) }
 func (realDisk) rename(from, to string) error { return os.Rename(from, to) }
 func (realDisk) remove(name string) error     { return os.Remove(name) }
 
-func (realDisk) create(name, like string) (file, error) {
-	mode := fs.FileMode(0o666)
+func (realDisk) create(name, like string, privacy Privacy) (file, error) {
+	atFirst := privacy
 	model, err := os.Stat(like)
 	if err == nil {
-		mode = 0o600 // private until it has the model's owner and permissions
+		atFirst.denied = groupBits | otherBits // until it has the model's owner and permissions
 	}
-	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	f, err := atFirst.Create(name)
 	if err != nil {
 		return nil, err
 	}
 	if model != nil {
 		copyOwner(f, model)
 		copyACL(f, like)
-		if err := unlessUnsupported(f.Chmod(model.Mode())); err != nil {
+		if err := unlessUnsupported(f.Chmod(model.Mode() &^ privacy.deniedIn(model))); err != nil {
 			_ = f.Close()
 			return nil, err
 		}

@@ -26,8 +26,8 @@ func (d faultyDisk) try(call string, do func() error) error {
 	return do()
 }
 
-func (d faultyDisk) create(name, like string) (f file, err error) {
-	err = d.try("create", func() (err error) { f, err = realDisk{}.create(name, like); return err })
+func (d faultyDisk) create(name, like string, privacy Privacy) (f file, err error) {
+	err = d.try("create", func() (err error) { f, err = realDisk{}.create(name, like, privacy); return err })
 	return faultyFile{f, d}, err
 }
 

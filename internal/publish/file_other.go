@@ -11,6 +11,8 @@ import (
 // fileKey is equal for any two names of one file, and seldom otherwise.
 func fileKey(info fs.FileInfo) uint64 { return uint64(info.ModTime().UnixNano() ^ info.Size()) }
 
+func groupOf(fs.FileInfo) uint32 { return 0 }
+
 func mayWrite(string) bool { return true }
 
 func copyOwner(*os.File, fs.FileInfo) {}

@@ -14,6 +14,8 @@ import (
 // fileKey is equal for any two names of one file, and seldom otherwise.
 func fileKey(info fs.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }
 
+func groupOf(info fs.FileInfo) uint32 { return info.Sys().(*syscall.Stat_t).Gid }
+
 func mayWrite(path string) bool { return unix.Access(path, unix.W_OK) == nil }
 
 // copyOwner does what it may: only root gives a file away, but any member of

@@ -13,6 +13,14 @@ import (
 type Options struct {
 	// Inputs are the files that the run reads, "-" for Stdin.
 	Inputs []string
+	// Sources are the inputs whose texts go into the outputs. Nobody may read a
+	// new output who cannot read them, and every output that exists already.
+	Sources []string
+	// Public is an output that holds no texts, and so is outside that rule.
+	Public string
+	// Followers maps an output to another. Even if it exists already, nobody may
+	// read it who cannot read the other.
+	Followers map[string]string
 	// Folders are made, along with any folders that outputs need in them.
 	Folders []string
 	// Stdin and Stdout default to those of the process.
@@ -97,7 +105,8 @@ func (s *Set) makeFolder(folder string) error {
 }
 
 func (s *Set) addOutputs(outputs []string, opts Options) error {
-	taken, links := claimInputs(opts), resolver{}
+	taken, privacy := claimInputs(opts)
+	links, existing := resolver{}, map[string]fs.FileInfo{}
 	for _, path := range outputs {
 		o, info, err := links.locate(path, opts.Stdout)
 		if err != nil {
@@ -111,9 +120,20 @@ func (s *Set) addOutputs(outputs []string, opts Options) error {
 				return cannotWrite(path, err)
 			}
 		}
-		s.byPath[path] = o
+		if s.byPath[path] = o; info != nil && path != opts.Public {
+			existing[path], privacy = info, privacy.and(info)
+		}
 		if !o.isStream() {
 			s.files = append(s.files, o)
+		}
+	}
+	for _, o := range s.files {
+		switch leader, follows := opts.Followers[o.path]; {
+		case o.path == opts.Public:
+		case existing[o.path] == nil, follows && existing[leader] == nil:
+			o.privacy = privacy
+		case follows:
+			o.privacy = PrivacyOf(existing[leader])
 		}
 	}
 	return nil
@@ -143,7 +163,7 @@ func (s *Set) checkFolders() error {
 		seen[folder] = true
 		s.names.sweep(folder)
 		probe := s.names.beside(o.target)
-		f, err := s.disk.create(probe, "")
+		f, err := s.disk.create(probe, "", Privacy{})
 		if err == nil {
 			err = cmp.Or(f.Close(), s.disk.remove(probe))
 		}

@@ -102,7 +102,8 @@ func TestPermissionsAndOwner(t *testing.T) {
 	if os.Chown("shared", 1234, -1) == nil {
 		owner = 1234
 	}
-	must(t, run(realDisk{}, Options{Folders: []string{"out"}}, "private", "shared", "out/new"))
+	must(t, run(realDisk{}, Options{Folders: []string{"out"}}, "shared", "out/new"))
+	must(t, run(realDisk{}, Options{}, "private"))
 	for name, want := range map[string]fs.FileMode{"private": 0o600, "shared": 0o666, "out/new": 0o640, "out": 0o750} {
 		if got := stat(t, name).Mode().Perm(); got != want {
 			t.Errorf("%s has mode %v, want %v", name, got, want)

@@ -46,6 +46,8 @@ type output struct {
 	target string   // absolute, with links followed; empty for a stream
 	stdio  *os.File // the stream, if it is open already
 
+	privacy   Privacy
+	cutShort  bool // a pipe whose reader left
 	temporary string
 	filling   io.Closer // the temporary, while it is open
 	complete  bool

@@ -3,17 +3,22 @@ package publish
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"syscall"
 )
 
 // Write has fill write the output at path, to a writer that does not buffer.
 // A stream gets the bytes at once, and a file at Commit. Different paths may be
-// written concurrently. If Write fails, the whole set is abandoned.
+// written concurrently. If Write fails, the whole set is abandoned. A reader
+// that closes its pipe fails only a set that has no other output to lose.
 func (s *Set) Write(path string, fill func(io.Writer) error) error {
 	var err error
-	switch o := s.byPath[path]; {
+	o := s.byPath[path]
+	switch {
 	case o == nil:
 		err = fmt.Errorf("publish: %s was not prepared", path)
 	case s.running.Err() != nil:
@@ -25,10 +30,23 @@ func (s *Set) Write(path string, fill func(io.Writer) error) error {
 	default:
 		err = s.writeTemporary(o, fill)
 	}
-	if err != nil {
+	if errors.Is(err, syscall.EPIPE) && o.isStream() && len(s.byPath) > 1 {
+		o.cutShort = true
+	} else if err != nil {
 		return s.fail(err)
 	}
 	return nil
+}
+
+// CutShort lists the pipes whose readers left early. No Write may be under way.
+func (s *Set) CutShort() (paths []string) {
+	for path, o := range s.byPath {
+		if o.cutShort {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 // Omit stands in for Write where the run has no file for path. Commit removes
@@ -64,7 +82,7 @@ func (s *Set) writeTemporary(o *output, fill func(io.Writer) error) error {
 			return fmt.Errorf("publish: %s was written twice", o.path)
 		}
 		o.temporary = s.names.beside(o.target)
-		if f, err = s.disk.create(o.temporary, o.target); err == nil {
+		if f, err = s.disk.create(o.temporary, o.target, o.privacy); err == nil {
 			o.filling = f
 		}
 		return o.failure(err)

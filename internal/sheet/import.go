@@ -60,6 +60,9 @@ func Import(ctx context.Context, reportPath, decisionsPath, encoding string, thr
 	if err != nil {
 		return Result{}, err
 	}
+	if err := journal.Create(decisionsPath, run.Path); err != nil {
+		return Result{}, err
+	}
 	if err := journal.Append(decisionsPath, fresh...); err != nil {
 		return Result{}, err
 	}
