@@ -115,14 +115,14 @@ func (e *explainer) fullRow(i int) companion.Row {
 	e.cell = e.side(f.Against).AppendID(e.cell, f.Match)
 	ids := string(e.cell)
 	return companion.Row{
-		ID: ids[:idEnd], MatchID: ids[idEnd:], Verdict: f.Verdict.String(), Dropped: f.Dropped, Decided: f.Decided,
+		ID: ids[:idEnd], MatchID: ids[idEnd:], Verdict: f.Verdict, Against: f.Against, Dropped: f.Dropped, Decided: f.Decided,
 		Similarity: f.Similarity, Text: e.records.Text(f.Record), MatchText: e.matchTexts[i],
 	}
 }
 
 func (e *explainer) reportRow(i, longest int) report.Row {
 	f, full := e.findings[i], e.fullRow(i)
-	row := report.Row{ID: full.ID, MatchID: full.MatchID, Verdict: full.Verdict, Action: action(f), Similarity: f.Similarity}
+	row := report.Row{ID: full.ID, MatchID: full.MatchID, Verdict: f.Verdict.String(), Action: action(f), Similarity: f.Similarity}
 	if f.Decided {
 		row.Decision = string(engine.JudgedSame)
 	}

@@ -1,13 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -70,22 +70,14 @@ func (j *reviewJob) run(ctx context.Context) error {
 		return err
 	}
 	if j.importing {
-		return importSheet(ctx, j.report, j.decisions, j.encoding)
+		return importSheet(ctx, file, j.report, j.decisions, j.encoding)
 	}
 	return j.serve(ctx, file)
 }
 
 // findDecisions settles which file takes the decisions, and that it may.
 func (j *reviewJob) findDecisions(file *companion.File) error {
-	switch {
-	case j.decisions != "":
-	case file.Decisions == "":
-		j.decisions = strings.TrimSuffix(strings.TrimSuffix(j.report, filepath.Ext(j.report)), ".report") + ".decisions.jsonl"
-	case filepath.IsAbs(file.Decisions):
-		j.decisions = file.Decisions
-	default:
-		j.decisions = filepath.Join(file.Directory, file.Decisions)
-	}
+	j.decisions = cmp.Or(j.decisions, file.DecisionsPath(j.report))
 	if publish.IsStream(j.decisions) {
 		return usagef("--decisions needs a file that lasts, not the pipe or device %s", j.decisions)
 	}

@@ -5,12 +5,13 @@ import (
 	"context"
 	"runtime"
 
+	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/sheet"
 )
 
 // importSheet records the decisions that were filled into a report.
-func importSheet(ctx context.Context, reportPath, decisionsPath, encoding string) error {
-	result, err := sheet.Import(ctx, reportPath, decisionsPath, encoding, runtime.GOMAXPROCS(0))
+func importSheet(ctx context.Context, run *companion.File, reportPath, decisionsPath, encoding string) error {
+	result, err := sheet.Import(ctx, run, reportPath, decisionsPath, encoding, runtime.GOMAXPROCS(0))
 	if err != nil {
 		return err
 	}

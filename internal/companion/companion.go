@@ -10,24 +10,34 @@
 //	{"sheet_hash":"8120…","judgements":{"1":"different"}}
 //
 // A row is the id, the match's id, the verdict, the similarity, what became of
-// the record, its text, and the match's text unless that is the same.
+// the record, its text, and the match's text unless that is the same. What became
+// of it is held, dropped or decided, with ":pool" added if the match is of --against.
 package companion
 
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/verdict"
 )
 
 const version = 1
 
+// The endings of a companion's name, and of a decisions file's by default.
+const (
+	Suffix          = ".neardup"
+	DecisionsSuffix = ".decisions.jsonl"
+)
+
 // Header describes the run.
 type Header struct {
-	Command   []string `json:"command"`   // dedup's arguments, without the program name and without --decisions
+	Command   []string `json:"command"`   // dedup's arguments, without the program name, --decisions and --dry-run
 	Directory string   `json:"directory"` // where it ran
 	Decisions string   `json:"decisions"` // the --decisions path as given, or ""
 	Records   int      `json:"records"`
@@ -41,6 +51,31 @@ type Header struct {
 	ReportHash uint64 `json:"report_hash,string"`
 }
 
+// Spelling returns how the run normalised its texts.
+func (h *Header) Spelling() (normalize.Options, error) {
+	spelling := normalize.Options{Verbatim: h.Verbatim}
+	for _, source := range h.Ignore {
+		pattern, err := regexp.Compile(source)
+		if err != nil {
+			return spelling, err
+		}
+		spelling.Ignore = append(spelling.Ignore, pattern)
+	}
+	return spelling, nil
+}
+
+// DecisionsPath returns, as seen from the current directory, the file that takes
+// a report's decisions by default: the run's own, or else one beside the report.
+func (h *Header) DecisionsPath(reportPath string) string {
+	switch here, _ := os.Getwd(); {
+	case h.Decisions == "":
+		return strings.TrimSuffix(strings.TrimSuffix(reportPath, filepath.Ext(reportPath)), ".report") + DecisionsSuffix
+	case filepath.IsAbs(h.Decisions) || here == h.Directory:
+		return h.Decisions
+	}
+	return filepath.Join(h.Directory, h.Decisions)
+}
+
 type firstLine struct {
 	Version int `json:"version"`
 	Rows    int `json:"rows"`
@@ -50,7 +85,8 @@ type firstLine struct {
 // Row is a row of the report, with its texts in full and as they were read.
 type Row struct {
 	ID, MatchID     string
-	Verdict         string // same, reworded, similar, conflict or none
+	Verdict         verdict.Verdict
+	Against         bool // the match is a record of --against
 	Dropped         bool
 	Decided         bool // dropped by a person's decision, so the report says "same" already
 	Similarity      float64
@@ -60,7 +96,7 @@ type Row struct {
 // Decision applies a judgement to the row. A is the match, and B the record.
 func (r *Row) Decision(j decision.Judgement) decision.Decision {
 	d := decision.Decision{A: r.MatchText, B: r.Text, Judgement: j}
-	if j == decision.Same && r.Verdict != "same" {
+	if j == decision.Same && r.Verdict != verdict.Same {
 		d.Keep = decision.KeepA
 	}
 	return d
@@ -76,7 +112,7 @@ type File struct {
 }
 
 // PathOf names the companion that is written with a report.
-func PathOf(reportPath string) string { return reportPath + ".neardup" }
+func PathOf(reportPath string) string { return reportPath + Suffix }
 
 // OtherFormats lists the names that a report gets if saved in another format.
 func OtherFormats(reportPath string) (paths []string) {

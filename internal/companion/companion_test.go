@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -17,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/verdict"
 )
 
 // What testdata/v1.csv.neardup holds. Users have such files: never change it.
@@ -27,9 +29,9 @@ func version1() File {
 			Preset: "question", Shingle: "char:2", Threshold: 0.7, Verbatim: true, Ignore: []string{`^\d+\.`}, ReportHash: 1<<64 - 1,
 		},
 		Rows: []Row{
-			{ID: "3", MatchID: "1", Verdict: "same", Dropped: true, Similarity: 1, Text: "花呗怎么还", MatchText: "花呗怎么还"},
-			{ID: "4", MatchID: "1", Verdict: "similar", Similarity: 0.8, Text: "花呗怎么还款", MatchText: "花呗怎么还"},
-			{ID: "a.txt:9", MatchID: "007", Verdict: "none", Dropped: true, Decided: true, Similarity: 1. / 3, Text: "say \"hi\"\n", MatchText: "a\x1fb\\"},
+			{ID: "3", MatchID: "1", Verdict: verdict.Same, Dropped: true, Similarity: 1, Text: "花呗怎么还", MatchText: "花呗怎么还"},
+			{ID: "4", MatchID: "1", Verdict: verdict.Similar, Against: true, Similarity: 0.8, Text: "花呗怎么还款", MatchText: "花呗怎么还"},
+			{ID: "a.txt:9", MatchID: "007", Verdict: verdict.None, Dropped: true, Decided: true, Similarity: 1. / 3, Text: "say \"hi\"\n", MatchText: "a\x1fb\\"},
 		},
 		Imports: []Import{{SheetHash: 42, Encoding: "gb18030", Judgements: map[int]decision.Judgement{1: decision.Different}}},
 	}
@@ -63,9 +65,9 @@ func manyRows(n int) []Row {
 	rows := make([]Row, n)
 	for i := range rows {
 		text := fmt.Sprint("花呗第", i, "期的账单应该怎么还")
-		rows[i] = Row{ID: strconv.Itoa(5 * i), MatchID: strconv.Itoa(i), Verdict: "same", Dropped: true, Similarity: 1, Text: text, MatchText: text}
+		rows[i] = Row{ID: strconv.Itoa(5 * i), MatchID: strconv.Itoa(i), Verdict: verdict.Same, Dropped: true, Similarity: 1, Text: text, MatchText: text}
 		if i%3 == 0 {
-			rows[i].Verdict, rows[i].Dropped, rows[i].Similarity, rows[i].Text = "similar", false, float64(i%7+20)/29, text+"款"
+			rows[i].Verdict, rows[i].Dropped, rows[i].Similarity, rows[i].Text = verdict.Similar, false, float64(i%7+20)/29, text+"款"
 		}
 	}
 	return rows
@@ -87,6 +89,8 @@ func TestRowsComeBack(t *testing.T) {
 		rows := rapid.SliceOf(rapid.Make[Row]()).Draw(r, "rows")
 		for i := range rows {
 			rows[i].Dropped = rows[i].Dropped || rows[i].Decided
+			rows[i].Similarity = math.Mod(math.Abs(rows[i].Similarity), 1)
+			rows[i].Verdict %= verdict.Same + 1
 		}
 		data := render(t, Header{}, rows, 2)
 		for line := range bytes.Lines(data) {
@@ -166,10 +170,10 @@ func TestNotes(t *testing.T) {
 
 func TestDecision(t *testing.T) {
 	for _, c := range []struct {
-		verdict   string
+		verdict   verdict.Verdict
 		judgement decision.Judgement
 		keep      decision.Side
-	}{{"similar", decision.Same, decision.KeepA}, {"same", decision.Same, ""}, {"similar", decision.Different, ""}} {
+	}{{verdict.Similar, decision.Same, decision.KeepA}, {verdict.Same, decision.Same, ""}, {verdict.Similar, decision.Different, ""}} {
 		r := Row{Verdict: c.verdict, Text: "record", MatchText: "match"}
 		if got := r.Decision(c.judgement); got != (decision.Decision{A: "match", B: "record", Judgement: c.judgement, Keep: c.keep}) {
 			t.Errorf("%v: got %+v", c, got)
@@ -188,6 +192,40 @@ func TestRerun(t *testing.T) {
 	if got, want := h.Rerun("d.jsonl"), "cd '/my data' && neardup dedup 题.txt -o - --decisions "+ShellLine(filepath.Join(here, "d.jsonl")); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+}
+
+func TestDecisionsPath(t *testing.T) {
+	here, elsewhere := t.TempDir(), t.TempDir()
+	t.Chdir(here)
+	for want, h := range map[string]Header{
+		"c.txt.decisions.jsonl":             {},
+		"d.jsonl":                           {Decisions: "d.jsonl", Directory: here},
+		filepath.Join(elsewhere, "d.jsonl"): {Decisions: "d.jsonl", Directory: elsewhere},
+	} {
+		if got := h.DecisionsPath("c.txt.report.csv"); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+// Whatever is accepted must read the same once it is written again.
+func FuzzRead(f *testing.F) {
+	golden, err := os.ReadFile(PathOf("testdata/v1.csv"))
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(string(golden))
+	f.Add(`{"version":1,"rows":0}` + "\n\n{}")
+	f.Fuzz(func(t *testing.T, data string) {
+		first, err := parse(t.Context(), "", data, 1)
+		if err != nil {
+			return
+		}
+		again, err := parse(t.Context(), "", string(render(t, first.Header, first.Rows, 1)), 1)
+		if err != nil || !slices.Equal(again.Rows, first.Rows) {
+			t.Fatalf("%+v came back as %+v, %v", first, again, err)
+		}
+	})
 }
 
 func BenchmarkWrite(b *testing.B) {

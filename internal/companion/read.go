@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/neardup/neardup/internal/jsonl"
+	"github.com/neardup/neardup/internal/verdict"
 )
 
 // Read loads the companion that Find gives for a report.
@@ -24,12 +25,20 @@ func Read(ctx context.Context, reportPath string, threads int) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	f, err := parse(ctx, path, data, threads)
+	if err == nil {
+		f.Written = info.ModTime()
+	}
+	return f, err
+}
+
+func parse(ctx context.Context, path, data string, threads int) (*File, error) {
 	line, data, _ := strings.Cut(data, "\n")
 	first, err := parseFirst(path, []byte(line))
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Header: first.Header, Path: path, Written: info.ModTime()}
+	f := &File{Header: first.Header, Path: path}
 	f.Rows, err = jsonl.Parse(ctx, data, threads, func(i int, line string, r *Row) error {
 		if i < first.Rows && !r.parse(line) {
 			return damaged(path, i+2)
@@ -77,17 +86,21 @@ func parseFirst(path string, line []byte) (first firstLine, err error) {
 
 func (r *Row) parse(line string) bool {
 	s := jsonl.Scan(line)
-	r.ID, r.MatchID, r.Verdict, r.Similarity = s.Text("["), s.Text(","), s.Text(","), s.Number(",")
-	r.Decided = s.Skip(decided)
+	r.ID, r.MatchID = s.Text("["), s.Text(",")
+	name := s.Text(",")
+	for r.Verdict = verdict.Same; r.Verdict > verdict.None && r.Verdict.String() != name; {
+		r.Verdict--
+	}
+	r.Similarity, r.Decided = s.Number(","), s.Skip(decided)
 	if r.Dropped = r.Decided || s.Skip(dropped); !r.Dropped {
 		s.Expect(held)
 	}
-	r.Text = s.Text(",")
+	r.Against, r.Text = s.Skip(against), s.Text(`",`)
 	if r.MatchText = r.Text; s.Skip(",") {
 		r.MatchText = s.Text("")
 	}
 	s.Expect("]")
-	return s.Done()
+	return s.Done() && r.Verdict.String() == name && r.Similarity >= 0 && r.Similarity <= 1
 }
 
 // parseImports reads the last n lines of data, and passes over torn ones.

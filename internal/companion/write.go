@@ -1,59 +1,54 @@
 package companion
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/segmentio/asm/utf8"
 
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/jsonl"
-	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/report"
 )
 
 // What became of a record, as it stands in a row.
 const (
-	held    = `,"held"`
-	dropped = `,"dropped"`
-	decided = `,"decided"`
+	held    = `,"held`
+	dropped = `,"dropped`
+	decided = `,"decided`
+	against = `:pool`
 )
 
 // Write renders n rows on all threads. It calls row once for each i,
 // concurrently, with worker below threads, and is done with the row's strings
 // before that worker's next call.
 func Write(ctx context.Context, w io.Writer, h Header, threads, n int, row func(worker, i int) Row) error {
-	const rowsPerPiece = 2048
 	first, err := json.Marshal(firstLine{version, n, h}, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
 	}
-	return parallel.Write(ctx, threads, n/rowsPerPiece+1, w, func(worker, piece int, buf []byte) ([]byte, error) {
-		if piece == 0 {
-			buf = append(append(buf, first...), '\n')
-		}
-		for i := piece * rowsPerPiece; i < min(n, (piece+1)*rowsPerPiece); i++ {
-			r := row(worker, i)
-			buf = r.appendLine(buf)
-		}
-		if !utf8.Valid(buf) { // an id may hold a file's name
-			buf = bytes.ToValidUTF8(buf, []byte("\ufffd"))
-		}
-		return buf, nil
+	return report.WriteLines(ctx, w, threads, n, string(first)+"\n", func(dst []byte, worker, i int) []byte {
+		r := row(worker, i)
+		return r.appendLine(dst)
 	})
 }
 
+// appendID allows for an id that holds a file's name, which may be any bytes.
+func appendID(dst []byte, id string) []byte {
+	return jsonl.AppendString(dst, strings.ToValidUTF8(id, "\ufffd"))
+}
+
 func (r *Row) appendLine(dst []byte) []byte {
-	dst = jsonl.AppendString(append(dst, '['), r.ID)
-	dst = jsonl.AppendString(append(dst, ','), r.MatchID)
-	dst = jsonl.AppendString(append(dst, ','), r.Verdict)
+	dst = appendID(append(dst, '['), r.ID)
+	dst = appendID(append(dst, ','), r.MatchID)
+	dst = jsonl.AppendString(append(dst, ','), r.Verdict.String())
 	if dst = append(dst, ','); r.Similarity == 1 { // by far the commonest
 		dst = append(dst, '1')
 	} else {
@@ -67,7 +62,10 @@ func (r *Row) appendLine(dst []byte) []byte {
 	default:
 		dst = append(dst, held...)
 	}
-	dst = jsonl.AppendString(append(dst, ','), r.Text)
+	if r.Against {
+		dst = append(dst, against...)
+	}
+	dst = jsonl.AppendString(append(dst, '"', ','), r.Text)
 	if r.MatchText != r.Text {
 		dst = jsonl.AppendString(append(dst, ','), r.MatchText)
 	}

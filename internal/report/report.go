@@ -29,7 +29,18 @@ var columns = [columnCount]string{"id", "match_id", "verdict", "action", "simila
 
 // cells lays the row out under columns. The similarity is left out, being a number.
 func (r *Row) cells() [columnCount]string {
-	return [...]string{r.ID, r.MatchID, r.Verdict, r.Action, "", r.Difference, r.Text, r.MatchText, r.Decision}
+	return [...]string{r.ID, r.MatchID, r.Verdict, r.Action, "", divided(r.Difference), divided(r.Text), divided(r.MatchText), r.Decision}
+}
+
+// Divider stands between the columns of a text, for the U+001F that joins them.
+// The legacy Chinese encodings have it too.
+const Divider = '│'
+
+func divided(text string) string {
+	if strings.IndexByte(text, '\x1f') < 0 {
+		return text
+	}
+	return strings.ReplaceAll(text, "\x1f", " "+string(Divider)+" ")
 }
 
 // Format is a kind of report file, named by its extension.
@@ -72,7 +83,7 @@ func Write(ctx context.Context, w io.Writer, f Format, threads, n int, row func(
 	default:
 		return fmt.Errorf("unknown report format %q", f)
 	}
-	return writeLines(ctx, w, threads, n, reportRowsPerPiece, header, func(dst []byte, worker, i int) []byte {
+	return WriteLines(ctx, w, threads, n, header, func(dst []byte, worker, i int) []byte {
 		return appendRow(dst, row(worker, i))
 	})
 }
@@ -83,7 +94,12 @@ const (
 	pairsPerPiece      = 16384
 )
 
-// writeLines writes the header, even if n is 0, and then n lines in order.
+// WriteLines writes the header, even if n is 0, and then a line for each of a
+// report's n rows, in order. It calls appendLine as Write calls row.
+func WriteLines(ctx context.Context, w io.Writer, threads, n int, header string, appendLine func(dst []byte, worker, i int) []byte) error {
+	return writeLines(ctx, w, threads, n, reportRowsPerPiece, header, appendLine)
+}
+
 func writeLines(ctx context.Context, w io.Writer, threads, n, perPiece int, header string, appendLine func(dst []byte, worker, i int) []byte) error {
 	return parallel.Write(ctx, threads, n/perPiece+1, w, func(worker, piece int, buf []byte) ([]byte, error) {
 		if piece == 0 {

@@ -123,6 +123,15 @@ func TestAwkwardTextReadsBack(t *testing.T) {
 	})
 }
 
+func TestColumnsAreDivided(t *testing.T) {
+	for _, f := range formats {
+		got := readBack(t, f, render(t, f, Row{Difference: "[→\x1f乙]", Text: "题\x1f甲\x1f乙", MatchText: "题\x1f甲"}))[0][5:8]
+		if want := []string{"[→ │ 乙]", "题 │ 甲 │ 乙", "题 │ 甲"}; !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", f, got)
+		}
+	}
+}
+
 func TestOrderAtAnyThreadCount(t *testing.T) {
 	for _, f := range formats {
 		for _, n := range []int{0, reportRowsPerPiece, 2*reportRowsPerPiece + 1} {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/ledger"
 )
 
 // reach says what an action is about.
@@ -35,7 +36,7 @@ type outcome struct {
 // step is what it takes to undo an action.
 type step struct {
 	place   place
-	inverse []ruling
+	inverse []ledger.Ruling
 }
 
 func (b *Board) act(a action) (outcome, error) {
@@ -62,7 +63,7 @@ func (b *Board) act(a action) (outcome, error) {
 		}
 	case a.Reach == alike && m.change != nil:
 		decisions = append(decisions, decision.Decision{A: g.origin.raw, B: m.raw, Judgement: a.Judgement, ByDifference: true})
-	case a.Reach == newKeeper && m != g.keeper && !m.isExactCopy():
+	case a.Reach == newKeeper && m != g.keeper && !m.isExactCopy() && (!g.pooled || m == g.origin):
 		decisions = b.handOver(m)
 	}
 
@@ -87,7 +88,7 @@ func (b *Board) undo(struct{}) (outcome, error) {
 	return result, err
 }
 
-func (b *Board) apply(at place, rulings []ruling) (outcome, error) {
+func (b *Board) apply(at place, rulings []ledger.Ruling) (outcome, error) {
 	if len(rulings) == 0 {
 		return outcome{place: at}, nil
 	}
@@ -116,7 +117,7 @@ func (b *Board) handOver(heir *member) []decision.Decision {
 			takenBack = append(takenBack, judge(old, m, decision.Open))
 		}
 		switch {
-		case m.state == different && !b.judgedAlike(m.text, heir.text):
+		case m.state == different && !b.ledger.JudgedAlike(m.key(), heir.key()):
 			carried = append(carried, judge(heir, m, decision.Different))
 		case m.state != open || m.form == heir.form:
 			carried = append(carried, judge(heir, m, decision.Same))
@@ -126,12 +127,12 @@ func (b *Board) handOver(heir *member) []decision.Decision {
 }
 
 // news returns the rulings that the decisions make, or none if they change nothing.
-func (b *Board) news(decisions []decision.Decision) (rulings []ruling) {
+func (b *Board) news(decisions []decision.Decision) (rulings []ledger.Ruling) {
 	isNews := false
 	for _, d := range decisions {
-		r := b.rule(b.marker.normal, d)
-		before := b.latest(r.subject, r.texts)
-		isNews = isNews || r.Judgement != cmp.Or(before.Judgement, decision.Open) || r.kept != before.kept
+		r := b.marker.normal.Rule(d)
+		before := b.ledger.Before(r)
+		isNews = isNews || r.Judgement != cmp.Or(before.Judgement, decision.Open) || r.Kept != before.Kept
 		rulings = append(rulings, r)
 	}
 	if !isNews {
@@ -140,31 +141,31 @@ func (b *Board) news(decisions []decision.Decision) (rulings []ruling) {
 	return rulings
 }
 
-// inverse returns what puts things back after rulings that are yet to be made:
+// inverse returns what puts things back after ledger.Rulings that are yet to be made:
 // the last word on each spelling of their subjects, again and in the same order,
 // after Open for the spellings that had none.
-func (b *Board) inverse(rulings []ruling) (inverse []ruling) {
+func (b *Board) inverse(rulings []ledger.Ruling) (inverse []ledger.Ruling) {
 	type spelled struct {
-		subject
+		ledger.Subject
 		a, b string
 	}
 	seen := map[spelled]bool{}
-	add := func(r ruling) {
-		key := spelled{subject: r.subject}
+	add := func(r ledger.Ruling) {
+		key := spelled{Subject: r.Subject}
 		if !r.ByDifference {
-			key.a, key.b = r.texts[0].raw, r.texts[1].raw
+			key.a, key.b = r.Texts[0].Raw, r.Texts[1].Raw
 		}
 		if !seen[key] {
 			seen[key], inverse = true, append(inverse, r)
 		}
 	}
 	for _, r := range rulings {
-		for _, earlier := range slices.Backward(b.rulings[r.subject]) {
+		for _, earlier := range slices.Backward(b.ledger.History(r.Subject)) {
 			add(earlier)
 		}
-		r.Judgement, r.Keep, r.kept = decision.Open, "", nil
+		r.Judgement, r.Keep, r.Kept = decision.Open, "", ledger.Text{}
 		add(r)
 	}
-	slices.SortStableFunc(inverse, func(x, y ruling) int { return cmp.Compare(x.serial, y.serial) })
+	slices.SortStableFunc(inverse, func(x, y ledger.Ruling) int { return cmp.Compare(x.Serial, y.Serial) })
 	return inverse
 }

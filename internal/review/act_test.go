@@ -216,3 +216,12 @@ func (f *fixture) checkAgainstEngine() {
 		}
 	}
 }
+
+func TestARecordOfThePoolStaysTheKeeper(t *testing.T) {
+	f := newFixture(t, shop[:2]...)
+	f.file.Rows[0].Against = true
+	f.Board = f.reopen()
+	if f.do(2, newKeeper, decision.Same).Saved || !f.pair(byGroup, f.line(2), false).Pooled {
+		t.Errorf("another keeper is on offer, and the file has %v", f.written())
+	}
+}

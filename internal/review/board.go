@@ -9,13 +9,14 @@ package review
 import (
 	"cmp"
 	"context"
-	"regexp"
+	"io/fs"
 	"slices"
 
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/difference"
+	"github.com/neardup/neardup/internal/ledger"
 	"github.com/neardup/neardup/internal/normalize"
-	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/verdict"
 )
 
 // Options say what a Board shows besides the rows.
@@ -32,14 +33,16 @@ type Board struct {
 	spelling normalize.Options
 	marker   *marker
 
-	texts    map[string]*text
 	forms    map[string]*form
 	changeOf map[difference.Core]*change
 	members  []*member // each of these three is indexed by id
 	groups   []*group
 	changes  []*change
 
-	ledger
+	ledger *ledger.Ledger
+	seen   fs.FileInfo // the decisions file as last read or written; nil if there was none
+	stale  bool        // a failure left its contents in doubt
+
 	tally   [states]int // of members
 	history []step
 }
@@ -50,6 +53,8 @@ type text struct {
 	form *form
 }
 
+func (t *text) key() ledger.Text { return ledger.Text{Raw: t.raw, Form: t.form.normal} }
+
 type form struct {
 	normal string
 	groups []*group // in which it stands
@@ -58,6 +63,7 @@ type form struct {
 // group is a record that the run kept, and the records that match it.
 type group struct {
 	id      int
+	pooled  bool      // the origin is a record of --against, which always stays
 	origin  *member   // the record that the run kept
 	keeper  *member   // the origin, unless a decision chose another
 	members []*member // the held before the dropped, the closest first; the origin leads
@@ -84,14 +90,11 @@ type change struct {
 
 // Open arranges a report's rows, and reads the decisions made so far.
 func Open(ctx context.Context, file *companion.File, opts Options) (*Board, error) {
-	b := &Board{Options: opts, header: file.Header, spelling: normalize.Options{Verbatim: file.Verbatim}}
-	for _, source := range file.Ignore {
-		pattern, err := regexp.Compile(source)
-		if err != nil {
-			return nil, err
-		}
-		b.spelling.Ignore = append(b.spelling.Ignore, pattern)
+	spelling, err := file.Spelling()
+	if err != nil {
+		return nil, err
 	}
+	b := &Board{Options: opts, header: file.Header, spelling: spelling}
 	b.marker = newMarker(b.spelling)
 	if err := b.findForms(ctx, b.gather(file.Rows)); err != nil {
 		return nil, err
@@ -104,12 +107,12 @@ func Open(ctx context.Context, file *companion.File, opts Options) (*Board, erro
 
 // gather makes the groups and their members, and returns the distinct texts.
 func (b *Board) gather(rows []companion.Row) (texts []*text) {
-	b.texts = make(map[string]*text, len(rows))
+	known := make(map[string]*text, len(rows))
 	intern := func(raw string) *text {
-		t := b.texts[raw]
+		t := known[raw]
 		if t == nil {
 			t = &text{raw: raw}
-			b.texts[raw], texts = t, append(texts, t)
+			known[raw], texts = t, append(texts, t)
 		}
 		return t
 	}
@@ -126,6 +129,7 @@ func (b *Board) gather(rows []companion.Row) (texts []*text) {
 			g = &group{id: len(b.groups)}
 			g.origin, groupOf[match], b.groups = enrol(g, match), g, append(b.groups, g)
 		}
+		g.pooled = g.pooled || rows[i].Against
 		m := memberOf[[2]*text{match, own}]
 		if m == nil {
 			m = enrol(g, own)
@@ -164,7 +168,7 @@ func (m *member) recordID() string {
 
 func (b *Board) findForms(ctx context.Context, texts []*text) error {
 	forms := make([]form, len(texts))
-	err := b.eachNormalizing(ctx, len(texts), func(n *normalizer, i int) { forms[i].normal = n.form(texts[i].raw) })
+	err := ledger.Each(ctx, b.spelling, b.Threads, len(texts), func(n *ledger.Normalizer, i int) { forms[i].normal = n.Form(texts[i].raw) })
 	b.forms = make(map[string]*form, len(texts))
 	for i, t := range texts {
 		if t.form = b.forms[forms[i].normal]; t.form == nil {
@@ -183,11 +187,11 @@ func (b *Board) findForms(ctx context.Context, texts []*text) error {
 
 func (b *Board) findChanges(ctx context.Context) error {
 	changed := slices.DeleteFunc(slices.Clone(b.members), func(m *member) bool {
-		return m.form == m.group.origin.form || m.rows[0].Verdict == unrelated
+		return m.form == m.group.origin.form || m.rows[0].Verdict == verdict.None
 	})
 	cores := make([]difference.Core, len(changed))
-	err := b.eachNormalizing(ctx, len(changed), func(n *normalizer, i int) {
-		cores[i] = difference.CoreOf(n.pair(changed[i].group.origin.raw, changed[i].raw))
+	err := ledger.Each(ctx, b.spelling, b.Threads, len(changed), func(n *ledger.Normalizer, i int) {
+		cores[i] = difference.CoreOf(n.Pair(changed[i].group.origin.raw, changed[i].raw))
 	})
 	b.changeOf = make(map[difference.Core]*change, len(changed))
 	for i, m := range changed {
@@ -198,42 +202,4 @@ func (b *Board) findChanges(ctx context.Context) error {
 		m.change.members = append(m.change.members, m)
 	}
 	return err
-}
-
-// normalizer holds one goroutine's scratch memory. It passes over errors, since
-// every text comes from JSON and so is valid UTF-8.
-type normalizer struct {
-	*normalize.Normalizer
-	a, b normalize.Text
-	utf8 []byte
-}
-
-func newNormalizer(opts normalize.Options) *normalizer {
-	return &normalizer{Normalizer: normalize.New(opts)}
-}
-
-// pair's results are valid until the next call.
-func (n *normalizer) pair(a, b string) (_, _ normalize.Text) {
-	n.a, _ = n.Text(n.a, a)
-	n.b, _ = n.Text(n.b, b)
-	return n.a, n.b
-}
-
-func (n *normalizer) form(raw string) string {
-	n.a, _ = n.Text(n.a, raw)
-	n.utf8 = n.a.AppendUTF8(n.utf8[:0])
-	return string(n.utf8)
-}
-
-func (b *Board) eachNormalizing(ctx context.Context, items int, do func(n *normalizer, i int)) error {
-	normalizers := make([]*normalizer, b.Threads)
-	return parallel.Ranges(ctx, b.Threads, items, 256, func(worker, from, to int) error {
-		if normalizers[worker] == nil {
-			normalizers[worker] = newNormalizer(b.spelling)
-		}
-		for i := from; i < to; i++ {
-			do(normalizers[worker], i)
-		}
-		return nil
-	})
 }

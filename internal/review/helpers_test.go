@@ -57,7 +57,7 @@ func nightly(t failer, decisions string, options engine.Options, pool []string) 
 	for _, found := range result.Findings {
 		f.file.Rows = append(f.file.Rows, companion.Row{
 			ID: strconv.Itoa(found.Record + 1), MatchID: strconv.Itoa(found.Match + 1),
-			Verdict: found.Verdict.String(), Dropped: found.Dropped, Decided: found.Decided, Similarity: found.Similarity,
+			Verdict: found.Verdict, Dropped: found.Dropped, Decided: found.Decided, Similarity: found.Similarity,
 			Text: pool[found.Record], MatchText: pool[found.Match],
 		})
 	}

@@ -63,7 +63,7 @@ func (s status) admits(m *member) bool {
 // out so that a row stays in sight once it is settled.
 func (b *Board) compile(f filter) func(*member) bool {
 	typed := strings.TrimSpace(f.Search)
-	normal := b.marker.normal.form(typed)
+	normal := b.marker.normal.Form(typed)
 	holds := func(t *text) bool {
 		return normal != "" && strings.Contains(t.form.normal, normal) || strings.Contains(t.raw, typed)
 	}
@@ -76,7 +76,7 @@ func (b *Board) compile(f filter) func(*member) bool {
 			m = m.group.keeper // whose row describes the pair
 		}
 		return m != m.group.origin &&
-			(f.Verdict == "" || m.rows[0].Verdict == f.Verdict) &&
+			(f.Verdict == "" || m.rows[0].Verdict.String() == f.Verdict) &&
 			(f.Bin == nil || binOf(m.rows[0]) == *f.Bin) &&
 			found(m)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/difference"
+	"github.com/neardup/neardup/internal/ledger"
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/verdict"
 )
@@ -44,22 +45,22 @@ const (
 type marker struct {
 	difference.Finder
 	verdict.Examiner
-	normal, verbatim *normalizer
+	normal, verbatim *ledger.Normalizer
 }
 
 func newMarker(spelling normalize.Options) *marker {
-	return &marker{normal: newNormalizer(spelling), verbatim: newNormalizer(normalize.Options{Verbatim: true})}
+	return &marker{normal: ledger.NewNormalizer(spelling), verbatim: ledger.NewNormalizer(normalize.Options{Verbatim: true})}
 }
 
 func (k *marker) conflict(a, b string) (reason string) {
-	x, y := k.normal.pair(a, b)
+	x, y := k.normal.Pair(a, b)
 	first, second := k.Traits(x), k.Traits(y)
 	return first.ConflictWith(&second)
 }
 
 // mark compares the texts as they are spelled, which is how they are shown.
 func (k *marker) mark(keeper, text string, whole bool) marks {
-	a, b := k.verbatim.pair(keeper, text)
+	a, b := k.verbatim.Pair(keeper, text)
 	limit := wordsCompared
 	if whole {
 		limit *= 10

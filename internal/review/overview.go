@@ -2,6 +2,7 @@ package review
 
 import (
 	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/verdict"
 )
 
 const (
@@ -18,10 +19,10 @@ type overview struct {
 	Shingle   string  `json:"shingle"`
 	Threshold float64 `json:"threshold"`
 
-	Progress    progress                 `json:"progress"`
-	Verdicts    map[string]*verdictCount `json:"verdicts"`
-	Groups      []card                   `json:"groups"`
-	Differences []card                   `json:"differences"`
+	Progress    progress                          `json:"progress"`
+	Verdicts    map[verdict.Verdict]*verdictCount `json:"verdicts"`
+	Groups      []card                            `json:"groups"`
+	Differences []card                            `json:"differences"`
 }
 
 type verdictCount struct {
@@ -33,7 +34,7 @@ type verdictCount struct {
 
 // binOf returns -1 for equal texts, whose one bar would dwarf the rest.
 func binOf(row *companion.Row) int {
-	if row.Verdict == equal {
+	if row.Verdict == verdict.Same {
 		return -1
 	}
 	// The excess keeps a quotient such as 29/50 from rounding into the bin below.
@@ -45,7 +46,7 @@ func (b *Board) overview(struct{}) (overview, error) {
 	o := overview{
 		Report: b.Report, Decisions: b.Decisions, Command: h.Rerun(b.Decisions),
 		Records: h.Records, Preset: h.Preset, Shingle: h.Shingle, Threshold: h.Threshold,
-		Verdicts: map[string]*verdictCount{},
+		Verdicts: map[verdict.Verdict]*verdictCount{},
 	}
 	o.Progress, _ = b.progress(struct{}{})
 	for _, m := range b.members {

@@ -2,6 +2,8 @@ package review
 
 import (
 	"slices"
+
+	"github.com/neardup/neardup/internal/verdict"
 )
 
 // A page of pairs holds fewer where the texts are long, and slow to compare.
@@ -77,6 +79,7 @@ type pair struct {
 	ByDifference bool   `json:"byDifference"`
 	Fixed        bool   `json:"fixed"`
 	ExactCopy    bool   `json:"exactCopy"`
+	Pooled       bool   `json:"pooled"` // the keeper is a record of --against, and cannot be replaced
 
 	// These are left out where the report is silent: under a keeper of the user's choice.
 	Verdict    string  `json:"verdict,omitzero"`
@@ -100,7 +103,7 @@ func (b *Board) screen(r screenRequest) (s screen, err error) {
 	passes := b.compile(r.Filter)
 	_, members := r.View.item(cursor)
 	for _, m := range members {
-		if m != m.group.origin && m.rows[0].Verdict == conflict {
+		if m != m.group.origin && m.rows[0].Verdict == verdict.Conflict {
 			s.Conflicts++
 		}
 		if m == cursor || passes(m) && (m.state != keeping || r.View != byGroup) {
@@ -165,7 +168,7 @@ func (b *Board) pair(v view, m *member, whole bool) pair {
 	}
 	p := pair{
 		Member: m.id, ID: m.recordID(), KeeperID: against.recordID(), Records: m.records(),
-		State: m.state, ByDifference: m.byDifference, Fixed: m.isFixed(), ExactCopy: m.isExactCopy(),
+		State: m.state, ByDifference: m.byDifference, Fixed: m.isFixed(), ExactCopy: m.isExactCopy(), Pooled: g.pooled && m != g.origin,
 		marks: b.marker.mark(against.raw, m.raw, whole),
 	}
 	described := m
@@ -175,7 +178,8 @@ func (b *Board) pair(v view, m *member, whole bool) pair {
 		return p
 	}
 	if len(described.rows) > 0 {
-		if p.Verdict, p.Similarity = described.rows[0].Verdict, described.rows[0].Similarity; p.Verdict == conflict {
+		row := described.rows[0]
+		if p.Verdict, p.Similarity = row.Verdict.String(), row.Similarity; row.Verdict == verdict.Conflict {
 			p.Reason = b.marker.conflict(against.raw, m.raw)
 		}
 	}

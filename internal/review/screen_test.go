@@ -11,6 +11,7 @@ import (
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/synthetic"
+	"github.com/neardup/neardup/internal/verdict"
 )
 
 func TestListing(t *testing.T) {
@@ -44,7 +45,7 @@ func TestOverviewCountsRecords(t *testing.T) {
 	f := newFixture(t, append(slices.Clone(shop), shop[0])...)
 	f.do(3, onePair, decision.Same)
 	o := must(f.overview(struct{}{}))(t)
-	equal, similar := o.Verdicts["same"], o.Verdicts["similar"]
+	equal, similar := o.Verdicts[verdict.Same], o.Verdicts[verdict.Similar]
 	if equal.Dropped != 3 || equal.Histogram != [bins]int{} || similar.Held != 3 || similar.Left != 2 || similar.Histogram[46] != 3 {
 		t.Errorf("same: %+v, similar: %+v", equal, similar)
 	}

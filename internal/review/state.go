@@ -33,13 +33,6 @@ func stateAfter(j decision.Judgement) state {
 	return open
 }
 
-// The verdicts that are treated apart.
-const (
-	equal     = "same"
-	conflict  = "conflict"
-	unrelated = "none" // only a decision joins the pair
-)
-
 // settle works out a group's keeper and states from the standing decisions.
 func (b *Board) settle(g *group) (changed int) {
 	g.keeper = b.keeperOf(g)
@@ -58,12 +51,12 @@ func (b *Board) settle(g *group) (changed int) {
 func (b *Board) keeperOf(g *group) *member {
 	keeper, latest := g.origin, 0
 	for _, m := range g.members[1:] {
-		r := b.latest(between(g.origin.text, m.text))
+		r := b.ledger.OnPair(g.origin.key(), m.key())
 		// Several spellings of the chosen form may be members; the one named is preferred.
-		named := r.kept == m.text
-		chosen := named || r.kept != nil && r.kept.form == m.form && m.form != g.origin.form
-		if chosen && (r.serial > latest || r.serial == latest && named) {
-			keeper, latest = m, r.serial
+		named := r.Kept.Raw == m.raw
+		chosen := named || r.Kept.Form == m.form.normal && m.form != g.origin.form
+		if chosen && (r.Serial > latest || r.Serial == latest && named) {
+			keeper, latest = m, r.Serial
 		}
 	}
 	return keeper
@@ -77,7 +70,7 @@ func (b *Board) stateOf(m *member) (_ state, byDifference bool) {
 	if m.text == keeper.text {
 		return dropped, false
 	}
-	if s := stateAfter(b.latest(between(keeper.text, m.text)).Judgement); s != open {
+	if s := stateAfter(b.ledger.OnPair(keeper.key(), m.key()).Judgement); s != open {
 		return s, false
 	}
 	if m.form == keeper.form {
@@ -98,7 +91,7 @@ func (b *Board) stateOf(m *member) (_ state, byDifference bool) {
 }
 
 func (b *Board) stateOfChange(c *change) state {
-	return stateAfter(b.latest(subject{change: c}, [2]*text{}).Judgement)
+	return stateAfter(b.ledger.OnChange(c.Core).Judgement)
 }
 
 // asReported tells whether the rows' verdicts, which were given against the
@@ -119,7 +112,7 @@ func (m *member) isFixed() bool {
 func (b *Board) droppedElsewhere(m *member) bool {
 	return slices.ContainsFunc(m.form.groups, func(g *group) bool {
 		return g != m.group && slices.ContainsFunc(g.members, func(twin *member) bool {
-			return twin.state == same && twin.form == m.form && (twin.byDifference || b.judgedAlike(twin.text, m.text))
+			return twin.state == same && twin.form == m.form && (twin.byDifference || b.ledger.JudgedAlike(twin.key(), m.key()))
 		})
 	})
 }

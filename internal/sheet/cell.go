@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/simplifiedchinese"
+
+	"github.com/neardup/neardup/internal/report"
 )
 
 // A spreadsheet keeps 15 digits of a number.
@@ -20,7 +22,7 @@ const (
 // lose: spaces, controls and their stand-ins, and apostrophes in front.
 func squeeze(s string) string {
 	return strings.TrimLeft(strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.IsControl(r) || strings.ContainsRune("␟␛\ufffd\ufeff\u200b", r) {
+		if unicode.IsSpace(r) || unicode.IsControl(r) || r == report.Divider || strings.ContainsRune("␟␛\ufffd\ufeff\u200b", r) {
 			return -1
 		}
 		if r == '・' { // GBK has only the other dot

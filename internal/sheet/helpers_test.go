@@ -20,6 +20,7 @@ import (
 	"github.com/neardup/neardup/internal/difference"
 	"github.com/neardup/neardup/internal/journal"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/verdict"
 )
 
 // The report's columns.
@@ -45,7 +46,7 @@ func failsWith(t testing.TB, err error, parts ...string) {
 }
 
 func held(id, matchID, text, matchText string) companion.Row {
-	return companion.Row{ID: id, MatchID: matchID, Verdict: "similar", Similarity: 0.75, Text: text, MatchText: matchText}
+	return companion.Row{ID: id, MatchID: matchID, Verdict: verdict.Similar, Similarity: 0.75, Text: text, MatchText: matchText}
 }
 
 func plainRows(n int) []companion.Row {
@@ -78,7 +79,7 @@ func dedup(t testing.TB, path string, rows []companion.Row) {
 	check(t, err)
 	var sheet, beside bytes.Buffer
 	check(t, report.Write(t.Context(), &sheet, format, 1, len(rows), func(_, i int) report.Row {
-		r := report.Row{ID: rows[i].ID, MatchID: rows[i].MatchID, Verdict: rows[i].Verdict, Action: "held", Similarity: rows[i].Similarity}
+		r := report.Row{ID: rows[i].ID, MatchID: rows[i].MatchID, Verdict: rows[i].Verdict.String(), Action: "held", Similarity: rows[i].Similarity}
 		if r.Text, r.MatchText = difference.Excerpts(rows[i].Text, rows[i].MatchText, 160); rows[i].Decided {
 			r.Action, r.Decision = "dropped", "same"
 		}
@@ -148,7 +149,13 @@ func (g grid) replace(pairs ...string) grid {
 }
 
 func importFrom(t testing.TB, path string) (Result, error) {
-	return Import(t.Context(), path, "d.jsonl", "", 2)
+	return importInto(t, path, "d.jsonl", "")
+}
+
+func importInto(t testing.TB, path, decisions, encoding string) (Result, error) {
+	run, err := companion.Read(t.Context(), path, 2)
+	check(t, err)
+	return Import(t.Context(), run, path, decisions, encoding, 2)
 }
 
 func mustImport(t testing.TB, want Result) {

@@ -4,14 +4,13 @@ package sheet
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/ledger"
 )
 
 // Result counts the filled rows of a sheet. Each is in one of the first five.
@@ -28,13 +27,13 @@ type Result struct {
 }
 
 // Import appends the decisions in a report to a decisions file, and notes in
-// the companion that they are there. If any row is in doubt, it records nothing.
-func Import(ctx context.Context, reportPath, decisionsPath, encoding string, threads int) (Result, error) {
+// its companion, run, that they are there. If any row is in doubt, it records nothing.
+func Import(ctx context.Context, run *companion.File, reportPath, decisionsPath, encoding string, threads int) (Result, error) {
 	info, err := os.Stat(reportPath)
 	if err != nil {
 		return Result{}, err
 	}
-	run, err := companion.Read(ctx, reportPath, threads)
+	spelling, err := run.Spelling()
 	if err != nil {
 		return Result{}, err
 	}
@@ -52,11 +51,11 @@ func Import(ctx context.Context, reportPath, decisionsPath, encoding string, thr
 	if err != nil {
 		return Result{}, fmt.Errorf("%w\nNothing was recorded", err)
 	}
-	known, err := latestJudgements(ctx, decisionsPath, threads)
+	known, err := ledger.Read(ctx, decisionsPath, spelling, threads)
 	if err != nil {
 		return Result{}, err
 	}
-	fresh, result, err := m.sift(t, rulings, known)
+	fresh, result, err := m.sift(t, rulings, known, ledger.NewNormalizer(spelling))
 	if err != nil {
 		return Result{}, err
 	}
@@ -75,35 +74,15 @@ func Import(ctx context.Context, reportPath, decisionsPath, encoding string, thr
 	return result, nil
 }
 
-// A pair is two texts in either order.
-type pair struct{ lesser, greater string }
-
-func pairOf(d decision.Decision) pair { return pair{min(d.A, d.B), max(d.A, d.B)} }
-
-func latestJudgements(ctx context.Context, path string, threads int) (map[pair]decision.Judgement, error) {
-	j, err := journal.Read(ctx, path, threads)
-	if errors.Is(err, fs.ErrNotExist) {
-		j = new(journal.Journal)
-	} else if err != nil {
-		return nil, err
-	}
-	latest := make(map[pair]decision.Judgement, len(j.Decisions))
-	for _, d := range j.Decisions {
-		if !d.ByDifference {
-			latest[pairOf(d)] = d.Judgement
-		}
-	}
-	return latest, nil
-}
-
 // sift returns the decisions that are new to the decisions file.
-func (m *matcher) sift(t *table, rulings []ruling, known map[pair]decision.Judgement) (fresh []decision.Decision, result Result, err error) {
+func (m *matcher) sift(t *table, rulings []ruling, known *ledger.Ledger, n *ledger.Normalizer) (fresh []decision.Decision, result Result, err error) {
 	result.Run = m.Header
-	seen := make(map[pair]ruling, len(rulings))
+	said, taken := ledger.New(len(rulings)), []ruling{{}} // by the rows so far; taken goes by serial
 	for _, r := range rulings {
 		d := m.Rows[r.row].Decision(r.judgement)
-		p := pairOf(d)
-		earlier, repeated := seen[p]
+		ruled := n.Rule(d)
+		serial, standing := said.Before(ruled).Serial, known.Before(ruled).Judgement
+		earlier, repeated := taken[serial], serial > 0
 		switch {
 		case d.A == d.B && d.Judgement == decision.Different:
 			if result.Futile++; result.Futile == 1 {
@@ -115,15 +94,16 @@ func (m *matcher) sift(t *table, rulings []ruling, known map[pair]decision.Judge
 				t.Place(earlier.record), earlier.judgement, t.Place(r.record), r.judgement)
 		case repeated:
 			result.Repeated++
-		case known[p] == r.judgement:
+		case standing == r.judgement:
 			result.Known++
-		case known[p] != "" && m.imported[r.row] == r.judgement:
+		case standing != "" && m.imported[r.row] == r.judgement:
 			result.Overruled++
 		default:
 			result.Recorded++
 			fresh = append(fresh, d)
 		}
-		if seen[p] = r; r.unchecked {
+		said.Enter(ruled)
+		if taken = append(taken, r); r.unchecked {
 			result.Unchecked++
 		}
 	}

@@ -22,13 +22,13 @@ import (
 
 // startAwkward fills in same and different by turns.
 func startAwkward(t *testing.T) grid {
-	return start(t, awkwardRows(), "same", "different", " Same ", "DIFFERENT", "相同", "不 同", "ｓａｍｅ", "different")
+	return start(t, awkwardRows(), "重复", "different", " Same ", "DIFFERENT", "相同", "不 同", "ｓａｍｅ", "不重复")
 }
 
 func importsAwkward(t *testing.T, path, encoding string) {
 	t.Helper()
 	failsWith(t, replaceable(t, "r.csv"), "review --import "+path)
-	_, err := Import(t.Context(), path, "d.jsonl", encoding, 2)
+	_, err := importInto(t, path, "d.jsonl", encoding)
 	check(t, err)
 	got, rows := recorded(t), awkwardRows()
 	for i, row := range rows {
@@ -150,11 +150,13 @@ func TestDoubtRecordsNothing(t *testing.T) {
 			g[2][decisionColumn], g[3][decisionColumn] = "yes", "open"
 			return g
 		}, []string{`r.csv, line 3: the decision is "yes"`, "line 4", "Nothing was recorded"}},
-		"an id became a date": {func(_ *testing.T, g grid) grid { g[2][idColumn] = "4-Jan"; return g }, []string{"line 3", "no row with id"}},
-		"ids sorted apart from the texts": {func(_ *testing.T, g grid) grid {
-			copy(g[2][:2], g[3][:2])
+		"an id became a date, without texts": {func(_ *testing.T, g grid) grid { g[2][idColumn] = "4-Jan"; return g.only(0, 1, 6, 8) }, []string{"line 3", "no row with id"}},
+		"moved ids, and texts that two pairs show": {func(t *testing.T, g grid) grid {
+			rerun(t, func(rows []companion.Row) {
+				rows[1].ID, rows[2].Text, rows[2].MatchText = "9", rows[1].Text+" ", rows[1].MatchText
+			})
 			return g
-		}, []string{"line 3", "other texts"}},
+		}, []string{"line 3", "several pairs"}},
 		"a later run with one digit changed": {func(t *testing.T, g grid) grid {
 			rerun(t, func(rows []companion.Row) { rows[1].Text = "花呗第7期怎么还款" })
 			return g
@@ -224,6 +226,40 @@ func TestImportingAgain(t *testing.T) {
 	mustImport(t, Result{Recorded: 2})
 }
 
+func TestALaterDecisionOnAnotherSpellingIsSeen(t *testing.T) {
+	rows := plainRows(1)
+	start(t, rows, "different").save(t)
+	respelled := rows[0]
+	respelled.Text += "？"
+	check(t, journal.Append("d.jsonl", rows[0].Decision(decision.Different), respelled.Decision(decision.Same)))
+	mustImport(t, Result{Recorded: 1})
+	mustImport(t, Result{Known: 1})
+}
+
+func TestSpellingsOfOnePairMustAgree(t *testing.T) {
+	start(t, []companion.Row{held("2", "1", "甲乙", "甲"), held("3", "1", "甲乙？", "甲")}, "same", "different").save(t)
+	_, err := importFrom(t, "r.csv")
+	failsWith(t, err, "line 2 says same", "line 3 says different")
+}
+
+func TestALateSheetIsFoundByItsTexts(t *testing.T) {
+	rows := plainRows(4)
+	rows[3].Dropped, rows[3].Decided = true, true // and so gone by the next night
+	g := start(t, rows, "same", "different", "same")
+	later := slices.Clone(rows[:3])
+	later[0].ID, later[0].MatchID = rows[1].ID, rows[1].MatchID
+	later[1].ID, later[2].ID = "waiting.txt:1", "waiting.txt:2"
+	dedup(t, "r.csv", later)
+	g.save(t)
+	failsWith(t, replaceable(t, "r.csv"), "(3)")
+	mustImport(t, Result{Recorded: 3})
+	want := []decision.Decision{rows[0].Decision(decision.Same), rows[1].Decision(decision.Different), rows[2].Decision(decision.Same)}
+	if got := recorded(t); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	check(t, replaceable(t, "r.csv"))
+}
+
 func TestPrefilledDecision(t *testing.T) {
 	rows := plainRows(1)
 	rows[0].Dropped, rows[0].Decided = true, true
@@ -251,7 +287,7 @@ func TestOnlyADecisionsFileIsAppendedTo(t *testing.T) {
 	g := start(t, plainRows(1), "same")
 	g.save(t)
 	for _, path := range []string{"r.csv", companion.PathOf("r.csv")} {
-		_, err := Import(t.Context(), "r.csv", path, "", 2)
+		_, err := importInto(t, "r.csv", path, "")
 		failsWith(t, err, "line 1: this is not a decision")
 	}
 	failsWith(t, replaceable(t, "r.csv"), "(1)")

@@ -24,6 +24,7 @@ type ruling struct {
 // A matcher finds the companion's row for an entry. Ids name the row. Since a
 // later run gives the same line numbers to other texts, and ids may be repeated
 // or rounded, the text cells have to agree; but nothing is taken from them.
+// Where the ids name no such row, the two texts in full do.
 type matcher struct {
 	*companion.File
 	saved          time.Time                  // when the sheet was
@@ -78,35 +79,45 @@ func (m *matcher) match(e *entry) (r ruling, filled bool, err error) {
 		return r, false, err
 	}
 	id, matchID, text, matchText := parseCell(e.id), parseCell(e.matchID), parseCell(e.text), parseCell(e.matchText)
-	rows := m.named(id, matchID, [2]string{text.canonical, matchText.canonical})
-	if len(rows) == 0 {
-		return r, false, fmt.Errorf("the latest run has no row with id %.40q and match_id %.40q; restore the ids if they were changed, %s", e.id, e.matchID, olderRunRemedy)
-	}
+	texts := [2]string{text.canonical, matchText.canonical}
+	named := m.named(id, matchID, texts)
 	personFilled := func(i int) bool {
 		return !m.Rows[i].Decided || r.judgement != decision.Same || m.imported[i] != ""
 	}
-	if !slices.ContainsFunc(rows, personFilled) {
-		return r, false, nil
+	r.record, r.unchecked = e.record, slices.Contains(texts[:], "")
+	rows := slices.DeleteFunc(slices.Clone(named), func(i int) bool { return !text.shows(m.Rows[i].Text) || !matchText.shows(m.Rows[i].MatchText) })
+	if len(rows) == 0 && e.dropped && r.judgement == decision.Same {
+		return r, false, nil // an earlier run has done that already
 	}
-
-	r.record, r.row, r.unchecked = e.record, -1, text.canonical == "" || matchText.canonical == ""
-	for _, i := range rows {
-		switch row := &m.Rows[i]; {
-		case !text.shows(row.Text) || !matchText.shows(row.MatchText):
-		case r.row < 0:
-			r.row = i
-		case row.Text != m.Rows[r.row].Text || row.MatchText != m.Rows[r.row].MatchText:
-			return r, false, fmt.Errorf("id %.40q and match_id %.40q fit several pairs, being repeated or rounded; clear this decision, and make it with neardup review", e.id, e.matchID)
-		}
+	if len(rows) == 0 && !r.unchecked {
+		rows = m.withTexts(texts) // a later run moved the ids
+	}
+	differs := func(i int) bool {
+		return m.Rows[i].Text != m.Rows[rows[0]].Text || m.Rows[i].MatchText != m.Rows[rows[0]].MatchText
 	}
 	switch {
-	case r.row < 0:
+	case len(rows) == 0 && len(named) == 0:
+		return r, false, fmt.Errorf("the latest run has no row with id %.40q and match_id %.40q, nor with these texts; restore the ids if they were changed, clear the decision if the pair is settled, %s", e.id, e.matchID, olderRunRemedy)
+	case len(rows) == 0:
 		return r, false, fmt.Errorf("the latest run has other texts under these ids (%.40q and %.40q); empty a text cell if it was only edited, %s",
-			m.Rows[rows[0]].Text, m.Rows[rows[0]].MatchText, olderRunRemedy)
+			m.Rows[named[0]].Text, m.Rows[named[0]].MatchText, olderRunRemedy)
+	case !slices.ContainsFunc(rows, personFilled):
+		return r, false, nil
+	case slices.ContainsFunc(rows, differs):
+		return r, false, fmt.Errorf("id %.40q and match_id %.40q fit several pairs, being repeated, rounded or moved; clear this decision, and make it with neardup review", e.id, e.matchID)
 	case r.unchecked && m.saved.Before(m.Written):
 		return r, false, fmt.Errorf("the row lacks its texts, and was saved before the latest run; save it again if it is that run's, %s", olderRunRemedy)
 	}
+	r.row = rows[0]
 	return r, personFilled(r.row), nil
+}
+
+// withTexts returns the rows that have these canonical texts, uncut.
+func (m *matcher) withTexts(texts [2]string) []int {
+	if m.byTexts == nil {
+		m.byTexts = m.index(func(i int) [2]string { return [2]string{canonical(m.Rows[i].Text), canonical(m.Rows[i].MatchText)} })
+	}
+	return m.byTexts[texts]
 }
 
 const olderRunRemedy = "or, if the sheet is from an earlier run, repeat that run with another --report and save the sheet under that name"
@@ -119,11 +130,8 @@ func (m *matcher) named(id, matchID cell, texts [2]string) []int {
 		return rows
 	}
 	// All ids may have become one, so looking at each row would take quadratic time.
-	if m.byTexts == nil {
-		m.byTexts = m.index(func(i int) [2]string { return [2]string{canonical(m.Rows[i].Text), canonical(m.Rows[i].MatchText)} })
-	}
 	misfits := func(i int) bool { return !id.fits(m.ids[i][0]) || !matchID.fits(m.ids[i][1]) }
-	if exact := slices.DeleteFunc(slices.Clone(m.byTexts[texts]), misfits); len(exact) > 0 {
+	if exact := slices.DeleteFunc(slices.Clone(m.withTexts(texts)), misfits); len(exact) > 0 {
 		return exact
 	}
 	if rounded {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -27,14 +28,22 @@ type entry struct {
 	decision        string
 	id, matchID     string
 	text, matchText string // empty if the column is gone
+	dropped         bool   // by the run that wrote the sheet
 }
 
 // readTable fails with corpus.ErrColumns if the file lacks the ids or the decision.
 func readTable(ctx context.Context, path, encoding string, threads int) (*table, error) {
 	t, opts := new(table), corpus.Options{Encoding: encoding, Threads: threads}
 	var err error
-	for _, texts := range [][]string{{"text", "match_text"}, {"text"}, {"match_text"}, {}} {
-		opts.Text = append([]string{"match_id", "id", "decision"}, texts...)
+	// Counting down, the first set of optional columns that can be read is all that the sheet has.
+	names, required := [...]string{"match_id", "id", "decision", "action", "match_text", "text"}, 3
+	for set := 1<<(len(names)-required) - 1; set >= 0; set-- {
+		opts.Text = nil
+		for i, name := range names {
+			if i < required || set>>(i-required)&1 != 0 {
+				opts.Text = append(opts.Text, name)
+			}
+		}
 		if t.Corpus, err = corpus.ReadColumns(ctx, path, opts); !errors.Is(err, corpus.ErrColumns) {
 			break
 		}
@@ -44,13 +53,16 @@ func readTable(ctx context.Context, path, encoding string, threads int) (*table,
 	} else if err != nil {
 		return nil, err
 	}
-	for i := range t.Len() {
-		var cells [5]string
-		t.Cells(i, cells[:])
-		e := entry{i, cells[2], cells[1], cells[0], cells[3], cells[4]}
-		if opts.Text[len(opts.Text)-1] == "match_text" && len(opts.Text) < len(cells) {
-			e.text, e.matchText = "", e.text
+	cells := make([]string, len(opts.Text))
+	cell := func(name string) string {
+		if at := slices.Index(opts.Text, name); at >= 0 {
+			return cells[at]
 		}
+		return ""
+	}
+	for i := range t.Len() {
+		t.Cells(i, cells)
+		e := entry{i, cell("decision"), cell("id"), cell("match_id"), cell("text"), cell("match_text"), cell("action") == "dropped"}
 		// Tables that were pasted together repeat the header.
 		if squeeze(e.decision) != "" && (e.decision != "decision" || e.matchID != "match_id") {
 			t.entries = append(t.entries, e)
@@ -61,12 +73,12 @@ func readTable(ctx context.Context, path, encoding string, threads int) (*table,
 
 func (e *entry) judgement() (decision.Judgement, error) {
 	switch strings.ToLower(width.Fold.String(squeeze(e.decision))) {
-	case "same", "相同":
+	case "same", "相同", "重复":
 		return decision.Same, nil
-	case "different", "不同":
+	case "different", "不同", "不重复":
 		return decision.Different, nil
 	}
-	return "", fmt.Errorf("the decision is %.40q; write same or different (相同 or 不同), or leave it blank", e.decision)
+	return "", fmt.Errorf("the decision is %.40q; write same or different (重复 or 不同), or leave it blank", e.decision)
 }
 
 func hashFile(path string) (uint64, error) {

@@ -42,7 +42,7 @@ func CheckReplaceable(ctx context.Context, reportPath, decisionsPath string, thr
 			continue
 		}
 		pending, err := countPending(ctx, path, info, hash, threads)
-		command := companion.ShellLine("neardup", "review", "--import", path, "--decisions", cmp.Or(decisionsPath, header.Decisions, "decisions.jsonl"))
+		command := companion.ShellLine("neardup", "review", "--import", path, "--decisions", cmp.Or(decisionsPath, header.DecisionsPath(reportPath)))
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()

@@ -48,7 +48,7 @@ func TestEditsAfterAnImport(t *testing.T) {
 	}
 	save()
 	failsWith(t, replaceable(t, "r.csv"), "cannot be read", "--encoding gb18030")
-	_, err := Import(t.Context(), "r.csv", "d.jsonl", "gb18030", 2)
+	_, err := importInto(t, "r.csv", "d.jsonl", "gb18030")
 	check(t, err)
 
 	g[1], g[3] = g[3], g[1]

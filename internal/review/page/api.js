@@ -15,7 +15,7 @@
  *   keeper?: {id: string, text: string}, difference?: DifferenceLabel}} Card
  * @typedef {{kind: "common" | "near" | "changed" | "gap", text: string}} Piece
  * @typedef {{member: number, id: string, keeperId: string, records: number, state: State, byDifference: boolean,
- *   fixed: boolean, exactCopy: boolean, verdict?: Verdict, similarity: number, reason?: string,
+ *   fixed: boolean, exactCopy: boolean, pooled: boolean, verdict?: Verdict, similarity: number, reason?: string,
  *   keeper: Piece[], text: Piece[], shortened: boolean, unmarked: boolean}} Pair
  * @typedef {{progress: Progress, cards: Card[], card: Card, order: number[], open: number[], pageSize: number,
  *   pairs: Pair[], conflicts: number, losesKeeper: boolean}} Screen

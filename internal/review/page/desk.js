@@ -4,7 +4,7 @@ import { button, el, key, number } from "./dom.js";
 import {
   cardsPerPage, judge, judgeAll, makeKeeper, model, moveTo, openGroup, refilter, run, toggleWhole, turnPage, waiting,
 } from "./model.js";
-import { cardButton, differenceText, markedText, stateBadge, verdictBadge } from "./parts.js";
+import { cardButton, differenceText, keeperText, markedText, stateBadge, verdictBadge } from "./parts.js";
 import { say } from "./words.js";
 
 /** @import { DifferenceLabel, Pair, Screen, View } from "./api.js" */
@@ -75,7 +75,7 @@ function groupHead({ card, open, losesKeeper }) {
   return el("div", "head",
     el("div", "subject",
       el("p", "muted", [`${say.states.keeper} #${card.keeper?.id}`, say.records(card.records), say.left(card.left)].join(" · ")),
-      el("h1", "", el("bdi", "", card.keeper?.text)),
+      el("h1", "", keeperText(card)),
     ),
     open.length > 1 && el("div", "controls",
       control("plain", say.restSame(open.length), "⇧S", () => judgeAll("same")),
@@ -116,7 +116,7 @@ function pairRow(view, pair) {
 }
 
 /** @param {View} view @param {Pair} pair */
-function pairControls(view, { state, fixed, exactCopy, byDifference, shortened, unmarked }) {
+function pairControls(view, { state, fixed, exactCopy, pooled, byDifference, shortened, unmarked }) {
   const whole = (shortened || unmarked || model.whole) && control("plain", say.whole, "F", toggleWhole);
   if (view === "differences") return [control("plain", say.toGroup, "↵", openGroup), whole];
   const isDropped = state === "dropped" || state === "same";
@@ -124,7 +124,7 @@ function pairControls(view, { state, fixed, exactCopy, byDifference, shortened, 
     !fixed && !isDropped && control("same", say.same, "S", () => judge("same")),
     !fixed && state !== "different" && control("different", state === "dropped" ? say.restore : say.different, "D", () => judge("different")),
     !fixed && !byDifference && (state === "same" || state === "different") && control("plain", say.reopen, "O", () => judge("open")),
-    exactCopy ? el("span", "muted", say.fixedCopy) : state !== "keeper" && control("plain", say.makeKeeper, "M", makeKeeper),
+    exactCopy ? el("span", "muted", say.fixedCopy) : state !== "keeper" && !pooled && control("plain", say.makeKeeper, "M", makeKeeper),
     whole,
   ];
 }

@@ -137,6 +137,7 @@ async function act(reach, judgement) {
   const { saved, changed } = await call("act", { view, member, filter, reach, judgement });
   if (!saved) {
     if (reach !== "pair" && reach !== "keeper" || pair.state === "keeper") model.notice = say.unchanged;
+    else if (reach === "keeper" && pair.pooled) model.notice = say.fixedPool;
     else if (pair.fixed) model.notice = pair.exactCopy ? say.fixedCopy : say.fixedOrigin;
     else model.notice = pair.byDifference ? say.settledByDifference : say.unchanged;
     return moveTo(position, member);

@@ -12,17 +12,24 @@ function visible(text) {
     .replace(/[\p{Cc}\p{Cf}]/gu, (c) => `‹U+${c.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`);
 }
 
+/** Draws a line where the columns of a text are joined. @param {string} text @param {(cell: string) => string} show */
+const divided = (text, show = (cell) => cell) =>
+  text.split("\x1f").flatMap((cell, i) => [i > 0 && el("span", "divider", " "), show(cell)]);
+
+/** @param {Card} card */
+export const keeperText = (card) => el("bdi", "", ...divided(card.keeper?.text ?? ""));
+
 /** @param {Piece[]} pieces */
 export function markedText(pieces) {
-  return el("bdi", "text", ...pieces.map(({ kind, text }) => {
-    if (kind === "gap") return el("span", "gap", "···");
-    return kind === "common" ? text : el("mark", kind, visible(text));
+  return el("bdi", "text", ...pieces.flatMap(({ kind, text }) => {
+    if (kind === "gap") return [el("span", "gap", "···")];
+    return kind === "common" ? divided(text) : [el("mark", kind, ...divided(text, visible))];
   }));
 }
 
 /** Shows a difference with an ellipsis for the text around it. @param {DifferenceLabel} d */
 export function differenceText(d) {
-  const side = (/** @type {string} */ text) => el("mark", "", visible(text.trim() || "␣"));
+  const side = (/** @type {string} */ text) => el("mark", "", ...divided(text.trim() || "␣", visible));
   const sign = (/** @type {string} */ text) => el("span", "sign", text);
   const sides = d.lesser ? [side(d.lesser), sign("↔"), side(d.greater)] : [sign("±"), side(d.greater)];
   return el("span", "difference", !d.opening && sign("…"), ...sides, !d.ending && sign("…"));
@@ -44,7 +51,7 @@ export function cardButton(card, choose) {
   return button(
     card.left ? "card" : "card done",
     choose,
-    el("span", "label", card.difference ? differenceText(card.difference) : el("bdi", "", card.keeper?.text)),
+    el("span", "label", card.difference ? differenceText(card.difference) : keeperText(card)),
     (state === "same" || state === "different") && el("span", `state ${state}`, say[state]),
     el("span", "tally", ...tally),
   );
