@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 	"pgregory.net/rapid"
+
+	"github.com/neardup/neardup/internal/corpus/xlsx"
 )
 
 var formats = []Format{CSV, TSV, JSONL, XLSX}
@@ -39,7 +42,7 @@ func render(t rapid.TB, f Format, rows ...Row) []byte {
 }
 
 // readBack parses a report with a reader that shares no code with the writer,
-// xlsx aside, and returns the rows below the header.
+// and returns the rows below the header.
 func readBack(t rapid.TB, f Format, data []byte) (rows [][]string) {
 	var err error
 	switch f {
@@ -186,8 +189,24 @@ func TestWorkbookCells(t *testing.T) {
 	}
 }
 
+// A signal ends the process at once, so nothing could remove a scratch file.
+func TestWorkbookNeedsNoScratchFile(t *testing.T) {
+	scratch := t.TempDir()
+	t.Setenv("TMPDIR", scratch)
+	const n = 3 * reportRowsPerPiece
+	row := Row{Text: strings.Repeat("长", 2000)}
+	must(t, Write(t.Context(), io.Discard, XLSX, 1, n, func(_, i int) Row {
+		if i == n-1 {
+			if left, err := os.ReadDir(scratch); err != nil || len(left) > 0 {
+				t.Errorf("found %v, %v", left, err)
+			}
+		}
+		return row
+	}))
+}
+
 func TestWorkbookLimitsAreErrors(t *testing.T) {
-	for n, row := range map[int]Row{maxSheetRows + 1: sample(), 1: {Text: strings.Repeat("😀", 1<<14)}} {
+	for n, row := range map[int]Row{xlsx.MaxTableRows + 1: sample(), 1: {Text: strings.Repeat("😀", 1<<14)}} {
 		err := Write(t.Context(), io.Discard, XLSX, 2, n, func(int, int) Row { return row })
 		if err == nil || !strings.Contains(err.Error(), ".csv") {
 			t.Errorf("%d rows: got %v", n, err)

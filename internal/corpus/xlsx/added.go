@@ -40,7 +40,7 @@ func addCells(row *element, number, column int, values []string) error {
 	}
 	row.set("spans", "")
 	for k, value := range values {
-		if len(value) > maxCellUnits && len(utf16.Encode([]rune(value))) > maxCellUnits {
+		if overfills(value) {
 			return fmt.Errorf("a value for row %d is longer than the 32,767 characters of a cell; choose a shorter --id", number)
 		} else if value == "" {
 			continue
@@ -53,6 +53,10 @@ func addCells(row *element, number, column int, values []string) error {
 		put(row, c)
 	}
 	return nil
+}
+
+func overfills(value string) bool {
+	return len(value) > maxCellUnits && len(utf16.Encode([]rune(value))) > maxCellUnits
 }
 
 // escape is the inverse of unescape.
