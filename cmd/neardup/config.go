@@ -12,6 +12,9 @@ import (
 	"github.com/spf13/pflag"
 )
 
+// commandLineOnly annotates a flag that a configuration does not set.
+const commandLineOnly = "command-line-only"
+
 // applyConfig sets the flags that the file names and the command line does not.
 // One file can serve several commands: each passes over the flags of the others.
 func applyConfig(cmd *cobra.Command, path string) error {
@@ -31,7 +34,7 @@ func applyConfig(cmd *cobra.Command, path string) error {
 		switch {
 		case !known || name == "config" || name == "help":
 			err = fmt.Errorf("there is no setting %q; the keys are the long names of the flags, without dashes in front", name)
-		case flag != nil && !flag.Changed:
+		case flag != nil && !flag.Changed && flag.Annotations[commandLineOnly] == nil:
 			err = setFlag(flag, values[name])
 		}
 		if err != nil {

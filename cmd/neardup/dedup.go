@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -23,6 +25,8 @@ type dedupJob struct {
 
 	rules, decisions string // paths
 	journal          *journal.Journal
+	forgotten        string   // the path of decisions on the last report, if --decisions names none
+	command          []string // for review to repeat
 }
 
 // errTooManyDropped is the end of a run that --max-drop stopped.
@@ -41,19 +45,22 @@ every record that was dropped, or held: kept, but worth a person's look.
   similar   Jaccard similarity at or above the threshold         held
   conflict  similar, but numbers, negations or order differ      held, always`,
 		Example: `  neardup dedup pool.txt -o clean.txt
-  neardup dedup bank.xlsx -o clean.xlsx --text 题目 --drop reworded
+  neardup dedup bank.xlsx -o clean.xlsx --drop reworded
   neardup dedup new.csv --against pool.csv -o accepted.csv --held held.csv --decisions decisions.jsonl`,
 		Args: needsInput,
-		RunE: func(cmd *cobra.Command, args []string) error { return a.dedup(cmd.Context(), &j, args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			j.command = rerunArguments(cmd, os.Args[1:])
+			return a.dedup(cmd.Context(), &j, args)
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&j.output.path, "output", "o", "", "write the kept records to `OUTPUT`: a file, a FOLDER/, or - for standard output")
 	flags.StringVar(&j.report, "report", "", "write the report to `FILE`: .csv, .tsv, .jsonl or .xlsx (default OUTPUT.report.csv)")
-	flags.Var(choice(func(s string) { j.options.Drop = droppable[s] }, "same", "reworded", "similar"), "drop",
+	flags.Var(choice(func(v engine.Verdict) { j.options.Drop = v }, engine.Same, engine.Reworded, engine.Similar), "drop",
 		"the loosest verdict that is dropped (default same)")
 	addVerdictFlags(flags, &j.options, &j.rules)
 	flags.StringVar(&j.decisions, "decisions", "", "follow the judgements that neardup review recorded in `FILE`")
-	flags.Var(flagValue{"ORDER", j.keep.set}, "keep", "which record stays: first, last, longest, shortest, max:COL or min:COL (default first)")
+	flags.Var(completed{flagValue{"ORDER", j.keep.set}, slices.Concat(plainOrders, []string{"max:", "min:"})}, "keep", "which record stays: first, last, longest, shortest, max:COL or min:COL (default first)")
 	flags.StringVar(&j.dropped.path, "dropped", "", "save the dropped records, whole, in `FILE`")
 	flags.StringVar(&j.held.path, "held", "", "set the held records aside in `FILE`, and leave them out of the output")
 	flags.BoolVar(&j.annotate, "annotate", false, "drop nothing: write every record, with its group, verdict and action as added columns")
@@ -63,8 +70,6 @@ every record that was dropped, or held: kept, but worth a person's look.
 	j.addRunFlags(cmd)
 	return cmd
 }
-
-var droppable = map[string]engine.Verdict{"same": engine.Same, "reworded": engine.Reworded, "similar": engine.Similar}
 
 func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) error {
 	j.reading.Rank = j.keep.column
@@ -99,7 +104,9 @@ func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) error {
 	}
 	s := j.summarize(result.Stats)
 	s.Settings.Keep, s.Settings.Rules, s.Settings.Decisions = cmp.Or(j.keep.given, "first"), j.rules, j.decisions
-	s.outcome = outcome
+	if s.outcome = outcome; j.maxDrop != nil {
+		s.Settings.MaxDrop = j.maxDrop.given
+	}
 	if err := j.commit(outputs, s); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,10 +13,13 @@ import (
 // keepOrder is the value of --keep.
 type keepOrder struct{ given, kind, column string }
 
+// plainOrders need no column.
+var plainOrders = []string{"first", "last", "longest", "shortest"}
+
 func (k *keepOrder) set(s string) error {
 	kind, column, _ := strings.Cut(s, ":")
 	switch {
-	case s == "first", s == "last", s == "longest", s == "shortest", (kind == "max" || kind == "min") && column != "":
+	case slices.Contains(plainOrders, s), (kind == "max" || kind == "min") && column != "":
 		*k = keepOrder{s, kind, column}
 		return nil
 	}

@@ -17,6 +17,7 @@ type outcome struct {
 	Inputs    []inputTally                     `json:"inputs"`
 	Written   bool                             `json:"written"` // false for --dry-run, and when --max-drop stops the run
 	Overruled []overruled                      `json:"overruled_decisions,omitempty"`
+	Torn      []int                            `json:"torn_decision_lines,omitempty"`
 }
 
 type tally struct {
@@ -72,6 +73,9 @@ func (j *dedupJob) outcomeOf(result *engine.DedupResult) *outcome {
 		in.Kept = in.Records - in.Dropped
 		o.Inputs = append(o.Inputs, in)
 	}
+	if j.journal != nil {
+		o.Torn = j.journal.Torn
+	}
 	for _, clash := range result.Overruled {
 		o.Overruled = append(o.Overruled, overruled{j.journal.Lines[clash.Decision], clash.Reason})
 	}
@@ -117,6 +121,8 @@ func (j *dedupJob) sayOutcome(stats engine.Stats, o *outcome) {
 	j.saySettings(stats)
 
 	switch {
+	case j.report == "" && j.output.path == "":
+		say("No report was written, since there is no -o to name it after. To get one, add --report FILE.")
 	case j.report == "":
 		say("No report was written, since the output is no file. To get one, add --report FILE.")
 	case publish.IsStream(j.report):
@@ -130,12 +136,15 @@ func (j *dedupJob) sayOutcome(stats engine.Stats, o *outcome) {
 }
 
 func (j *dedupJob) sayDecisions(o *outcome) {
+	if j.forgotten != "" {
+		say("This run did not follow the decisions in %s. To apply them, add %s.", j.forgotten, companion.ShellLine("--decisions", j.forgotten))
+	}
 	if j.journal == nil {
 		return
 	}
 	say("Read %s from %s.", count(len(j.journal.Decisions), "decision"), j.decisions)
-	for _, line := range j.journal.Torn {
-		say("%s, line %d: passed over, since it is cut short.", j.decisions, line)
+	for _, line := range o.Torn { // a person's work is lost, which --quiet must not hide
+		complain(fmt.Sprintf("%s, line %d: passed over, since it is cut short.", j.decisions, line))
 	}
 	const shown = 5
 	for _, clash := range o.Overruled[:min(len(o.Overruled), shown)] {

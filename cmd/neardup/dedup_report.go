@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -94,17 +93,10 @@ func (j *dedupJob) matchTexts(ctx context.Context, findings []engine.Finding) ([
 func (j *dedupJob) header(stats engine.Stats, reportHash uint64) companion.Header {
 	s := stats.Settings
 	h := companion.Header{
-		Decisions: j.decisions, Records: stats.Records, ReportHash: reportHash,
+		Command: j.command, Decisions: j.decisions, Records: stats.Records, ReportHash: reportHash,
 		Preset: string(s.Preset), Shingle: s.Shingle.String(), Threshold: s.Threshold, Verbatim: s.Verbatim, Ignore: j.ignored(),
 	}
 	h.Directory, _ = os.Getwd()
-	for i := 1; i < len(os.Args); i++ {
-		if os.Args[i] == "--decisions" {
-			i++
-		} else if !strings.HasPrefix(os.Args[i], "--decisions=") {
-			h.Command = append(h.Command, os.Args[i])
-		}
-	}
 	return h
 }
 

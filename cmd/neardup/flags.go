@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/neardup/neardup/engine"
@@ -23,15 +24,35 @@ func (v flagValue) String() string     { return "" }
 func (v flagValue) Type() string       { return v.placeholder }
 func (v flagValue) Set(s string) error { return v.set(s) }
 
-// choice takes one of the names.
-func choice(set func(string), names ...string) flagValue {
-	return flagValue{strings.Join(names, "|"), func(s string) error {
-		if !slices.Contains(names, s) {
+// completed is a flag with values for the shell to offer.
+type completed struct {
+	flagValue
+	offers []string
+}
+
+// choice takes one of the values, by the name that it prints as.
+func choice[T any](set func(T), values ...T) completed {
+	names := make([]string, len(values))
+	for i, value := range values {
+		names[i] = fmt.Sprint(value)
+	}
+	return completed{flagValue{strings.Join(names, "|"), func(s string) error {
+		at := slices.Index(names, s)
+		if at < 0 {
 			return fmt.Errorf("must be one of %s", strings.Join(names, ", "))
 		}
-		set(s)
+		set(values[at])
 		return nil
-	}}
+	}}, names}
+}
+
+func addCompletions(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if value, ok := flag.Value.(completed); ok {
+			// It fails only for a flag that is missing or registered twice.
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(value.offers, cobra.ShellCompDirectiveNoFileComp))
+		}
+	})
 }
 
 // positive refuses the zero that the engine would take for "use the default".
@@ -77,12 +98,12 @@ func addSearchFlags(flags *pflag.FlagSet, o *engine.Options) {
 	flags.Var(choice(func(s string) { o.Method = engine.Method(s) }, "minhash", "exact", "reference"), "method",
 		"how pairs are found (default minhash)")
 	addBandingFlags(flags, o)
-	flags.Var(flagValue{"auto|avx2|go", func(s string) error {
+	flags.Var(completed{flagValue{"auto|avx2|go", func(s string) error {
 		if o.Kernel = engine.Kernel(s); s == "auto" {
 			o.Kernel = ""
 		}
 		return nil
-	}}, "kernel", "instruction set; never changes the result")
+	}}, []string{"auto", string(engine.KernelAVX2), string(engine.KernelGo)}}, "kernel", "instruction set; never changes the result")
 	flags.Var(positive("N", &o.Threads), "threads", "never changes the result (default all cores)")
 }
 
@@ -98,7 +119,7 @@ func addInputFlags(flags *pflag.FlagSet, o *corpus.Options) {
 	flags.StringSliceVar(&o.Text, "text", nil, "compare the columns `COL[,COL]`, by name, position or JSON path (default a well-known name)")
 	flags.StringVar(&o.ID, "id", "", "name records by the column `COL` (default the line number)")
 	flags.Var(choice(func(s string) { o.Header = s }, "yes", "no"), "header", "whether the first row names the columns")
-	flags.StringVar(&o.Format, "format", "", "read as `FORMAT`: "+strings.Join(corpus.Formats(), ", ")+" (default by extension)")
+	flags.Var(choice(func(s string) { o.Format = s }, corpus.Formats()...), "format", "read as `FORMAT`: "+strings.Join(corpus.Formats(), ", ")+" (default by extension)")
 	flags.StringVar(&o.Encoding, "encoding", "", "read text in the encoding `NAME`, such as gb18030 (default UTF-8)")
 	flags.StringVar(&o.Sheet, "sheet", "", "read the sheet `NAME` of an xlsx file")
 	flags.Var(choice(func(s string) { o.KeepMalformed = s == "keep" }, "stop", "keep"), "on-error",

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/journal"
 	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/sheet"
@@ -33,8 +34,12 @@ func readRules(path string) (*engine.Rules, error) {
 }
 
 func (j *dedupJob) readJudgements(ctx context.Context) (err error) {
-	if j.options.Rules, err = readRules(j.rules); err != nil || j.decisions == "" {
+	if j.options.Rules, err = readRules(j.rules); err != nil {
 		return err
+	}
+	if j.decisions == "" {
+		j.forgotten = earlierDecisions(j.report)
+		return nil
 	}
 	// A mistyped name must not pass for a file without decisions: restored records would be dropped again.
 	if j.journal, err = journal.Read(ctx, j.decisions, j.reading.Threads); errors.Is(err, fs.ErrNotExist) {
@@ -44,6 +49,20 @@ func (j *dedupJob) readJudgements(ctx context.Context) (err error) {
 	}
 	j.options.Decisions = j.journal.Decisions
 	return nil
+}
+
+// earlierDecisions returns the file that the last run followed, or that a review
+// of its report filled, or else "".
+func earlierDecisions(report string) string {
+	if report == "" || publish.IsStream(report) {
+		return ""
+	}
+	last, _ := companion.ReadHeader(companion.PathOf(report)) // without one, review's default remains
+	path := last.DecisionsPath(report)
+	if info, err := os.Stat(path); last.Decisions == "" && (err != nil || info.Size() == 0) {
+		return ""
+	}
+	return path
 }
 
 // checkReport guards the decisions that a person has typed into the last report.

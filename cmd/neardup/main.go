@@ -30,9 +30,10 @@ const (
 
 // app is what the commands share.
 type app struct {
-	config  string                      // path
-	started bool                        // the command line was accepted
-	outputs atomic.Pointer[publish.Set] // to be abandoned on a signal
+	config   string                      // path
+	started  bool                        // the command line was accepted
+	outputs  atomic.Pointer[publish.Set] // to be abandoned on a signal
+	farewell atomic.Pointer[string]      // set by a command that only a signal ends
 }
 
 func main() { os.Exit(run()) }
@@ -58,7 +59,11 @@ func run() int {
 		if outputs := a.outputs.Load(); outputs != nil {
 			outputs.Abort()
 		}
-		complain("neardup: interrupted")
+		if farewell := a.farewell.Load(); farewell != nil {
+			say("%s", *farewell)
+		} else {
+			complain("neardup: interrupted")
+		}
 		return exitInterrupted
 	}
 }
@@ -83,9 +88,10 @@ sure duplicates, and lists the doubtful ones for a person to look at.`,
 		quiet.Store(*silent)
 		return err
 	}
-	root.AddCommand(a.dedupCommand(), a.pairsCommand(), reviewCommand(), compareCommand(), planCommand(), benchCommand(), manCommand())
+	root.AddCommand(a.dedupCommand(), a.pairsCommand(), a.reviewCommand(), compareCommand(), planCommand(), benchCommand(), manCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
+		addCompletions(cmd)
 	}
 	return root
 }

@@ -18,6 +18,9 @@ func (j *job) sayRead(stats engine.Stats) {
 	if j.pool != nil {
 		source += fmt.Sprintf(", against %s from %s", number(stats.Against), describeFiles(j.poolInputs))
 		notes = slices.Concat(notes, j.pool.Notes())
+		if mismatch := j.records.Mismatch(j.pool); mismatch != "" {
+			notes = append(notes, mismatch)
+		}
 	}
 	say("Read %s from %s; the run took %s.", count(stats.Records, "record"), source, duration(time.Since(j.start)))
 	for _, note := range notes {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -23,10 +24,11 @@ type reviewJob struct {
 	port              uint16
 	importing         bool
 	encoding          string
+	farewell          *atomic.Pointer[string]
 }
 
-func reviewCommand() *cobra.Command {
-	var j reviewJob
+func (a *app) reviewCommand() *cobra.Command {
+	j := reviewJob{farewell: &a.farewell}
 	cmd := &cobra.Command{
 		Use:   "review REPORT",
 		Short: "Settle held records in a browser",
@@ -58,6 +60,8 @@ column, save it, and add --import.`,
 	cmd.Flags().Uint16Var(&j.port, "port", 0, "listen on port `N` of 127.0.0.1, as for an SSH tunnel (default any free one)")
 	cmd.Flags().BoolVar(&j.importing, "import", false, "record the report's decision column, instead of serving the page")
 	cmd.Flags().StringVar(&j.encoding, "encoding", "", "with --import, read the report in the encoding `NAME`, such as gb18030")
+	// In a configuration, the encoding is that of the inputs.
+	cmd.Flag("encoding").Annotations = map[string][]string{commandLineOnly: {"true"}}
 	return cmd
 }
 
@@ -108,6 +112,7 @@ func (j *reviewJob) serve(ctx context.Context, file *companion.File) error {
 	say("Read %s of %s; %s left to review.", count(len(file.Rows), "row"), j.report, number(board.Left()))
 	say("Each decision is saved at once in %s.", j.decisions)
 	say("To apply them: %s", file.Rerun(j.decisions))
+	j.farewell.Store(new("The review has ended. To apply its decisions: " + file.Rerun(j.decisions)))
 	say("Open this link in a browser, and press Ctrl-C here when you are done:")
 	if _, err := fmt.Fprintln(os.Stdout, server.Link()); err != nil {
 		return err

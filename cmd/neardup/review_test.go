@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -115,8 +116,8 @@ func TestReviewCommandLine(t *testing.T) {
 		}
 	}
 	s.check(server.Process.Signal(os.Interrupt))
-	if err := server.Wait(); server.ProcessState.ExitCode() != exitInterrupted {
-		t.Errorf("an interrupt gave %v", err)
+	if err := server.Wait(); server.ProcessState.ExitCode() != exitInterrupted || !strings.Contains(fmt.Sprint(server.Stderr), "has ended") {
+		t.Errorf("an interrupt gave %v: %s", err, server.Stderr)
 	}
 }
 
@@ -168,6 +169,24 @@ func (b reviewTab) see(selector, want string) {
 			b.Fatalf("%s does not show %q. The page reads:\n%s", selector, want, b.evaluate("document.body.innerText"))
 		}
 	}
+}
+
+func TestColumnsAndPoolInChromium(t *testing.T) {
+	const cursor = ".pair[aria-current]"
+	b := newReviewTab(t)
+	b.shell(b.folder, `printf '题目,A,B\n会员到期以后怎么续费,网页,门店\n' > pool.csv && sed s/会员/视频会员/ pool.csv > new.csv &&
+		neardup dedup new.csv --against pool.csv -o clean.csv --report clean.txt.report.csv`, exitDone)
+	_, link := b.serve()
+	b.check(chromedp.Do(b.ctx, chromedp.Navigate(link)))
+	b.see("h1", "1 record to review")
+	b.press("3")
+	b.see(cursor+" .own .text", "续费 网页 门店")
+	b.see(cursor+" .own .divider", " ")
+	if page := b.text("body"); strings.Contains(page, "\x1f") || strings.Contains(b.text(cursor), "Make keeper") {
+		t.Errorf("the page reads %q", page)
+	}
+	b.press("m")
+	b.see("body", "which always stays")
 }
 
 func TestReviewInChromium(t *testing.T) {

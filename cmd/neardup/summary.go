@@ -37,6 +37,33 @@ type settings struct {
 	Keep      string   `json:"keep,omitempty"`
 	Rules     string   `json:"rules,omitempty"`
 	Decisions string   `json:"decisions,omitempty"`
+	MaxDrop   string   `json:"max_drop,omitempty"`
+
+	Format   string `json:"format,omitempty"`
+	Encoding string `json:"encoding,omitempty"`
+	Sheet    string `json:"sheet,omitempty"`
+	Header   string `json:"header,omitempty"`
+	OnError  string `json:"on_error"`
+
+	AgainstText     []string `json:"against_text,omitempty"`
+	AgainstID       string   `json:"against_id,omitempty"`
+	AgainstFormat   string   `json:"against_format,omitempty"`
+	AgainstEncoding string   `json:"against_encoding,omitempty"`
+	AgainstSheet    string   `json:"against_sheet,omitempty"`
+	AgainstHeader   string   `json:"against_header,omitempty"`
+}
+
+func (j *job) settings(ofEngine engine.Settings) settings {
+	in, pool := &j.reading, &j.poolReading
+	s := settings{
+		Settings: ofEngine, Ignore: j.ignored(), Against: j.poolPaths, OnError: "stop",
+		Text: in.Text, ID: in.ID, Format: in.Format, Encoding: in.Encoding, Sheet: in.Sheet, Header: in.Header,
+		AgainstText: pool.Text, AgainstID: pool.ID, AgainstFormat: pool.Format, AgainstEncoding: pool.Encoding, AgainstSheet: pool.Sheet, AgainstHeader: pool.Header,
+	}
+	if in.KeepMalformed {
+		s.OnError = "keep"
+	}
+	return s
 }
 
 // summarize is called when all else is written.
@@ -50,7 +77,7 @@ func (j *job) summarize(stats engine.Stats) summary {
 	seconds["write"] = writing.Seconds()
 	return summary{
 		Version: version(), Against: stats.Against, Records: stats.Records, Copies: stats.Copies, Empty: stats.Empty - j.records.Malformed(), Malformed: j.records.Malformed(),
-		TooLong: stats.TooLong, Funnel: stats.Funnel, Audit: stats.Audit, Settings: settings{Settings: stats.Settings, Ignore: j.ignored(), Text: j.reading.Text, ID: j.reading.ID, Against: j.poolPaths},
+		TooLong: stats.TooLong, Funnel: stats.Funnel, Audit: stats.Audit, Settings: j.settings(stats.Settings),
 		Seconds: seconds, PeakMemory: memory.Peak(),
 	}
 }

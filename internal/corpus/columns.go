@@ -90,14 +90,21 @@ func (f *file) choose(columns []column, opts Options) (choice, error) {
 	return chosen, nil
 }
 
-// noteChoice names the columns that were chosen without --text.
+// noteChoice names the columns that were chosen without --text, or the options
+// that --text leaves out.
 func (f *file) noteChoice(columns []column, chosen choice, opts Options) {
-	if len(opts.Text) > 0 || columns[chosen.text[0]].name == "" {
-		return
-	}
-	if len(chosen.text) == 1 {
+	f.compared = len(chosen.text)
+	switch {
+	case len(opts.Text) > 0:
+		options := optionColumns(columns, chosen.id)
+		hasStem := slices.ContainsFunc(chosen.text, func(i int) bool { return !slices.Contains(options, i) })
+		if options = slices.DeleteFunc(options, func(i int) bool { return slices.Contains(chosen.text, i) }); hasStem && len(options) > 0 {
+			f.notes = append(f.notes, "--text leaves out the options in "+labels(columns, options)+", so questions that differ only there count as the same; name them too, if they matter")
+		}
+	case columns[chosen.text[0]].name == "":
+	case len(chosen.text) == 1:
 		f.notes = append(f.notes, "comparing the column "+labels(columns, chosen.text))
-	} else {
+	default:
 		f.notes = append(f.notes, "comparing the columns "+labels(columns, chosen.text)+" together")
 	}
 }
@@ -189,9 +196,12 @@ func findText(columns []column, id int) ([]int, error) {
 	if len(found) != 1 {
 		return nil, errNoTextName
 	}
+	return append(found, optionColumns(columns, found[0], id)...), nil
+}
 
-	// Options are put in the order of their labels, so that files agree
-	// whatever the order of their columns.
+// optionColumns puts the options in the order of their labels, so that files
+// agree whatever the order of their columns.
+func optionColumns(columns []column, except ...int) (found []int) {
 	labelOf := map[int]string{}
 	lettered := slices.ContainsFunc(columns, func(c column) bool { return bare(c.name) == "a" })
 	for i, c := range columns {
@@ -202,12 +212,12 @@ func findText(columns []column, id int) ([]int, error) {
 		if c.name == "" { // one heading merged over several columns
 			label, isOption = labelOf[i-1]
 		}
-		if isOption && !c.nested && i != found[0] && i != id {
+		if isOption && !c.nested && !slices.Contains(except, i) {
 			labelOf[i], found = label, append(found, i)
 		}
 	}
-	slices.SortStableFunc(found[1:], func(a, b int) int {
+	slices.SortStableFunc(found, func(a, b int) int {
 		return cmp.Or(cmp.Compare(len(labelOf[a]), len(labelOf[b])), cmp.Compare(labelOf[a], labelOf[b]))
 	})
-	return found, nil
+	return found
 }

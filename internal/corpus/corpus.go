@@ -46,6 +46,7 @@ type file struct {
 	notes      []string // for the user, without the file's name
 
 	columns    []column // unless each record names its own
+	compared   int      // columns that make up a text; 0 where a format has none
 	width      int      // cells in the widest row of a table or sheet
 	headerless bool     // the first row of a table or sheet is a record
 	table      *table

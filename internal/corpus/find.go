@@ -6,7 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/neardup/neardup/internal/companion"
 )
 
 // stdio is the path of standard input and of standard output.
@@ -114,7 +117,7 @@ func (in *Inputs) formatFor(path string) *format {
 }
 
 func (in *Inputs) addFolder(folder string) error {
-	before, texts := len(in.list), 0
+	before, texts, reports := len(in.list), 0, map[string]bool{}
 	// The trailing separator makes the walk enter a folder that is a link.
 	root := filepath.Clean(folder) + string(filepath.Separator)
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -130,18 +133,26 @@ func (in *Inputs) addFolder(folder string) error {
 		if found.info, err = os.Stat(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return unreadable(path, err)
 		}
-		if found.format == nil || !found.regular() || strings.HasSuffix(path, ".report.csv") || strings.HasSuffix(path, ".neardup") {
+		if found.format == nil || !found.regular() || isOurs(path) {
+			if report, has := strings.CutSuffix(path, companion.Suffix); has {
+				reports[report] = true
+			}
 			in.skipped = append(in.skipped, found.name())
 			return nil
-		}
-		if found.format.name == "text" {
-			texts++
 		}
 		found.mirror, err = filepath.Rel(root, path)
 		in.list = append(in.list, found)
 		return err
 	})
-	if err == nil && len(in.list) == before {
+	data := slices.DeleteFunc(in.list[before:], func(found input) bool {
+		if reports[found.path] {
+			in.skipped = append(in.skipped, found.name())
+		} else if found.format.name == "text" {
+			texts++
+		}
+		return reports[found.path]
+	})
+	if in.list = in.list[:before+len(data)]; err == nil && len(in.list) == before {
 		return fmt.Errorf("%s holds no file of a known format; --format names one, and --format %s reads each file as one record",
 			printable(folder), documentFormat)
 	}
@@ -149,6 +160,12 @@ func (in *Inputs) addFolder(folder string) error {
 		in.textFolder = printable(folder)
 	}
 	return err
+}
+
+// isOurs tells neardup's own files by their names. A report of another name is
+// known by its companion.
+func isOurs(path string) bool {
+	return strings.HasSuffix(path, ".report.csv") || strings.HasSuffix(path, companion.Suffix) || strings.HasSuffix("."+filepath.Base(path), companion.DecisionsSuffix)
 }
 
 // hidden also covers the lock files that Office keeps beside an open workbook.

@@ -3,7 +3,9 @@ package corpus
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unsafe"
 )
@@ -43,12 +45,16 @@ type timeLayout struct {
 	scale scale
 }
 
+// emptyCells are the ways in which exports spell an empty cell.
+var emptyCells = []string{"", `\N`, "null", "none", "na", "n/a", "#n/a", "nan", "nat"}
+
 func (r *measureReader) read(value []byte) (measure, scale) {
 	value = bytes.TrimSpace(value)
 	text := unsafe.String(unsafe.SliceData(value), len(value))
-	switch text {
-	case "", `\N`, "NULL", "null", "None", "NA", "N/A", "#N/A", "NaN", "nan", "NaT": // as exports spell an empty cell
+	if len(text) <= len("null") && slices.ContainsFunc(emptyCells, func(empty string) bool { return strings.EqualFold(text, empty) }) {
 		return measure{coarse: math.NaN()}, noValue
+	}
+	switch text {
 	case "true", "True", "TRUE":
 		return measure{coarse: 1}, number
 	case "false", "False", "FALSE":

@@ -2,8 +2,11 @@ package corpus
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // FindPool is Find for the files that these inputs are matched against. Where
@@ -42,4 +45,33 @@ func (c *Corpus) RecordsIn(file int) int {
 		return c.files[file+1].first - c.files[file].first
 	}
 	return c.records - c.files[file].first
+}
+
+// Mismatch says why the pool can match few or none of the records, or else is "".
+func (c *Corpus) Mismatch(pool *Corpus) string {
+	hasText := false
+	for i := 0; i < pool.Len() && !hasText; i++ {
+		hasText = strings.TrimSpace(pool.Text(i)) != ""
+	}
+	switch own, other := c.columnCounts(), pool.columnCounts(); {
+	case own == "" || other == "":
+	case !hasText:
+		return "no record of --against has a text, so none can match; --against-text names its column"
+	case own != other:
+		return fmt.Sprintf("the input and --against are compared on different numbers of columns, %s and %s, so even equal questions may not match; "+
+			"name the same columns with --text and --against-text", own, other)
+	}
+	return ""
+}
+
+// columnCounts lists how many columns make up a text, in the files that have records.
+func (c *Corpus) columnCounts() string {
+	var counts []string
+	for _, f := range c.files {
+		if f.records > 0 {
+			counts = append(counts, strconv.Itoa(max(f.compared, 1)))
+		}
+	}
+	slices.Sort(counts)
+	return strings.Join(slices.Compact(counts), " or ")
 }

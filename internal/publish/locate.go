@@ -69,7 +69,7 @@ func (r resolver) follow(path string) (string, error) {
 		}
 		link, err := os.Readlink(path)
 		if err != nil {
-			return path, nil // no link; Stat reports any other trouble
+			return path, nil //nolint:nilerr // no link; Stat reports any other trouble
 		}
 		if path = link; !filepath.IsAbs(link) {
 			path = folder + string(filepath.Separator) + link

@@ -161,7 +161,7 @@ func TestDoubtRecordsNothing(t *testing.T) {
 			rerun(t, func(rows []companion.Row) { rows[1].Text = "花呗第7期怎么还款" })
 			return g
 		}, []string{"line 3", "other texts", "earlier run"}},
-		"a later run where a question mark was": {func(t *testing.T, g grid) grid {
+		"a later run where a question mark was": {func(_ *testing.T, g grid) grid {
 			g[2][textColumn] = "花呗第1期怎么还?"
 			return g
 		}, []string{"line 3", "other texts"}},
