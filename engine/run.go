@@ -8,6 +8,7 @@ import (
 	"github.com/neardup/neardup/internal/audit"
 	"github.com/neardup/neardup/internal/group"
 	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/minhash"
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/record"
@@ -30,7 +31,8 @@ type run struct {
 	textKeys       []uint32
 	wordingKeys    []uint32 // nil if no two texts can have one wording
 	distinctInPool int
-	hasher         *minhash.Hasher // nil for the exact method
+	hasher         *minhash.Hasher            // nil for the exact method
+	batches        memory.Arena[minhash.Step] // of the shards
 	shards         []minhash.Shard
 	copies         record.Marks
 	crowd          record.Marks // records left for the exact search

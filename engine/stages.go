@@ -26,12 +26,13 @@ func (r *run) plan(ctx context.Context) error {
 			return err
 		}
 		if r.wide = planner.Wide; s.Method == MinHash && s.Bands == 0 {
-			banding, crowdShare, err := planner.Cheapest(ctx, s.Recall)
+			plan, err := planner.Cheapest(ctx, s.Recall)
 			if err != nil {
 				return err
 			}
-			s.Bands, s.Rows = banding.Bands, banding.Rows
-			r.ofFamilies = crowdShare > 0.25
+			s.Bands, s.Rows = plan.Bands, plan.Rows
+			r.ofFamilies = plan.Crowd > 0.25
+			r.wide = r.wide || r.ofFamilies // families abound in near misses
 		}
 	}
 	s.assumeBanding()
@@ -56,7 +57,7 @@ func (r *run) shingle(ctx context.Context) error {
 		r.wordingKeys = memory.Make[uint32](r.sets.Len())
 	}
 	r.shards = make([]minhash.Shard, (r.sets.Len()+size-1)/size)
-	builders := slices.Repeat([]minhash.Builder{{Hasher: r.hasher, Arena: new(memory.Arena[minhash.Step])}}, r.Settings.Threads)
+	builders := slices.Repeat([]minhash.Builder{{Hasher: r.hasher, Arena: &r.batches}}, r.Settings.Threads)
 	var empty, emptyInPool, tooLong atomic.Int64
 
 	err := parallel.Ranges(ctx, r.Settings.Threads, r.sets.Len(), size, func(worker, from, to int) error {
@@ -89,7 +90,7 @@ func (r *run) shingle(ctx context.Context) error {
 				builder.Add(uint32(i), set)
 			}
 			if len(set) > 0 && r.probe != nil {
-				r.probe.Observe(worker, uint32(i), &reader.Set, &r.sets.Sketches[i])
+				r.probe.Observe(worker, uint32(i), r.textKeys[i], &reader.Set, &r.sets.Sketches[i])
 			}
 		}
 		r.shards[from/size], builders[worker] = builder.Finish(), builder
@@ -109,6 +110,7 @@ func (r *run) collapse(ctx context.Context) (err error) {
 	} else {
 		copies, r.matches.Rulings, err = decision.Resolve(ctx, r.sets.Source, r.textKeys, r.decisions)
 	}
+	memory.Release(r.textKeys)
 	r.textKeys, r.copies = nil, record.NewMarks(r.sets.Len())
 	for _, pair := range copies {
 		_, repeat := pair.Records()
@@ -148,6 +150,8 @@ func (r *run) joinBands(ctx context.Context) error {
 		return err
 	}
 	r.shards = nil
+	defer r.batches.Release()
+	defer bands.Release()
 	limits := r.limits()
 	for round := range bands.Rounds() {
 		done := 0.35 + 0.45*float64(round)/float64(bands.Rounds())
@@ -190,6 +194,7 @@ func (r *run) joinPrefixes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	defer table.Release()
 	limits := r.limits()
 	if limits.Members, limits.Loaded = join.Unlimited, true; r.listAll {
 		limits.Partners, limits.Family = join.Unlimited, join.Unlimited

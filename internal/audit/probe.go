@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/neardup/neardup/internal/collapse"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/prefix"
 	"github.com/neardup/neardup/internal/record"
@@ -34,9 +35,9 @@ type Probe struct {
 }
 
 type sampled struct {
-	record uint32
-	set    []uint64
-	tokens []prefix.Token
+	record, key uint32
+	set         []uint64
+	tokens      []prefix.Token
 }
 
 type posting struct {
@@ -61,8 +62,8 @@ func NewProbe(ctx context.Context, source *record.Source, t shingle.Threshold, s
 	}
 	err := parallel.Ranges(ctx, threads, len(p.sample), 64, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
-			_, set, _ := source.Reader(worker).Shingles(int(p.sample[i].record)) // the full pass names a bad text
-			p.sample[i].set = slices.Clone(set)
+			text, set, _ := source.Reader(worker).Shingles(int(p.sample[i].record)) // the full pass names a bad text
+			p.sample[i].key, p.sample[i].set = collapse.Key(text), slices.Clone(set)
 		}
 		return nil
 	})
@@ -128,8 +129,9 @@ func (p *Probe) index() {
 	}
 }
 
-// Observe notes which of the sample match record i, whose shingles are in set.
-func (p *Probe) Observe(worker int, i uint32, set *shingle.Set, sketch *shingle.Sketch) {
+// Observe notes which of the sample match record i, whose text has this
+// collapse.Key and whose shingles are in set.
+func (p *Probe) Observe(worker int, i, key uint32, set *shingle.Set, sketch *shingle.Sketch) {
 	const worthSorting = 256 // checks; with fewer, finding the record's own prefix costs more than it saves
 	o, members := &p.observers[worker], set.Members()
 	tokens, checks := slices.Grow(o.tokens[:0], len(members))[:len(members)], 0
@@ -154,13 +156,13 @@ func (p *Probe) Observe(worker int, i uint32, set *shingle.Set, sketch *shingle.
 			other := &postings[k]
 			sizes := int(sketch.Size + other.sketch.Size)
 			if float64(sizes-2*min(int(other.left), len(members), sketch.MostShared(&other.sketch))) <= share*float64(sizes) {
-				p.verify(o, i, set, other.sample)
+				p.verify(o, i, key, set, other.sample)
 			}
 		}
 	}
 }
 
-func (p *Probe) verify(o *observer, i uint32, set *shingle.Set, sample uint32) {
+func (p *Probe) verify(o *observer, i, key uint32, set *shingle.Set, sample uint32) {
 	if o.verified == nil {
 		o.verified = make([]uint32, len(p.sample))
 	}
@@ -168,7 +170,8 @@ func (p *Probe) verify(o *observer, i uint32, set *shingle.Set, sample uint32) {
 		return
 	}
 	o.verified[sample] = i + 1
-	if _, ok := set.Match(p.sample[sample].set, p.threshold); ok {
+	// A copy would be discarded later, and a text may have millions.
+	if _, ok := set.Match(p.sample[sample].set, p.threshold); ok && key != p.sample[sample].key {
 		o.partners = append(o.partners, partner{sample, i})
 	}
 }

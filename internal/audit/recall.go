@@ -50,7 +50,8 @@ func (p *Probe) Recall(copies record.Marks, found func(a, b uint32) bool) Recall
 	// fewer independent trials than their number. Wilson's interval on those.
 	var variance, squares float64
 	for _, t := range tallies {
-		variance += math.Pow((t.found-r.Recall*t.pairs)/pairs, 2)
+		off := (t.found - r.Recall*t.pairs) / pairs
+		variance += off * off
 		squares += t.pairs * t.pairs
 	}
 	trials, spread := pairs*pairs/squares, r.Recall*(1-r.Recall) // the worst case, for want of a variance

@@ -33,6 +33,7 @@ var jobs = []string{
 	"pairs zh-shuffled.txt",
 	"pairs zh-6000.txt",
 	"pairs en-questions.txt",
+	"pairs en-questions.txt --threshold 0.5 --shingle char:3",
 	"pairs zh-docs.jsonl",
 	"pairs en-docs.jsonl",
 	"pairs zh-questions.csv",
@@ -43,7 +44,7 @@ var jobs = []string{
 	"dedup zh-questions.txt -o out.txt --rules none",
 	"dedup zh-questions.txt -o out.txt --decisions zh-100000.decisions",
 	"dedup zh-questions.txt -o out.txt --keep longest",
-	`dedup zh-questions.txt -o out.txt --ignore ^\d+[.、]`,
+	`dedup zh-questions.txt -o out.txt --ignore ^\d+(、|\.\s)`,
 	"dedup new-10000.txt -o out.txt --against zh-questions.txt",
 	"dedup new-10000.txt -o out.txt --against zh-500000.txt",
 	"dedup zh-questions.csv -o out.csv",
@@ -112,7 +113,7 @@ func run(binary, folder string, only *regexp.Regexp, runs int) error {
 			}
 			units, times, ratios, peaks = append(units, unit), append(times, milliseconds), append(ratios, milliseconds/unit), append(peaks, peak)
 		}
-		fmt.Printf("| `%s` | %.0f | %.2f | %.0f |\n", job, median(times), median(ratios), median(peaks))
+		fmt.Printf("| `%s` | %.0f | %.2f | %.0f |\n", strings.ReplaceAll(job, "|", `\|`), median(times), median(ratios), median(peaks))
 	}
 	if len(units) > 0 {
 		fmt.Printf("| `sort -u %s` | %.0f | 1 | |\n", unitInput, median(units))

@@ -32,6 +32,7 @@ type Form func(r *record.Reader, i int) (normalize.Text, error)
 func Copies(ctx context.Context, source *record.Source, keys []uint32, form Form) ([]join.Pair, error) {
 	threads, size := source.Threads(), join.RunEntries(len(keys), source.Threads())
 	table := join.NewTable(len(keys), (len(keys)+size-1)/size)
+	defer table.Release()
 	finders := slices.Repeat([]finder{{form: form}}, threads)
 	err := parallel.Ranges(ctx, threads, len(keys), size, func(worker, from, to int) error {
 		f := &finders[worker]

@@ -82,15 +82,10 @@ func (s *spellings) appendRulings(rulings []Ruling, i int, firstA, firstB uint32
 	var bufA, bufB [1]uint32
 	for _, a := range s.recordsOf(bufA[:0], d.A, firstA, widely) {
 		for _, b := range s.recordsOf(bufB[:0], d.B, firstB, widely) {
-			keeper := min(a, b)
-			if d.Keep == KeepA {
-				keeper = a
-			} else if d.Keep == KeepB {
-				keeper = b
-			}
+			aStays := d.Keep == KeepA || d.Keep == "" && a < b
 			if a != b {
 				same, different := d.Judgement == Same, d.Judgement == Different
-				rulings = append(rulings, Ruling{a, b, int32(i), same, different, keeper == a}, Ruling{b, a, int32(i), same, different, keeper == b})
+				rulings = append(rulings, Ruling{a, b, int32(i), same, different, aStays}, Ruling{b, a, int32(i), same, different, !aStays})
 			}
 		}
 	}

@@ -61,7 +61,8 @@ func (s *pairSet) compactIfLarge(ctx context.Context) error {
 func (s *pairSet) compact(ctx context.Context) error {
 	scratch := make([]struct{ pairs, spare []Pair }, len(s.pending))
 	return parallel.Each(ctx, len(s.pending), len(s.ranges), func(worker, i int) error {
-		pairs := append(scratch[worker].pairs[:0], s.ranges[i]...)
+		pairs := scratch[worker].pairs[:0]
+		pairs = append(pairs, s.ranges[i]...)
 		for _, lists := range s.pending {
 			pairs = append(pairs, lists[i]...)
 			lists[i] = lists[i][:0]

@@ -61,6 +61,9 @@ func NewTable(entries, runs int) *Table {
 // threads busy and to be partitioned within the cache.
 func RunEntries(n, threads int) int { return min(n/(4*threads)+1, 1<<15) }
 
+// Release frees the table's memory.
+func (t *Table) Release() { t.arena.Release() }
+
 // Partitions returns the number of partitions.
 func (t *Table) Partitions() int { return 1 << t.partitionBits }
 

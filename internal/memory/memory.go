@@ -2,6 +2,7 @@
 package memory
 
 import (
+	"os"
 	"sync"
 	"unsafe"
 )
@@ -12,10 +13,18 @@ const hugePage = 2 << 20
 // small pages costs more than most stages spend on the bytes in them.
 func Make[T any](n int) []T {
 	s := make([]T, n)
-	if size := n * int(unsafe.Sizeof(*new(T))); size >= 2*hugePage {
-		adviseHuge(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size))
-	}
+	advise(s, hugePages)
 	return s
+}
+
+// Release gives the pages of s, which must hold no pointers, back to the system
+// at once. The collector would only do so long after the next stage has taken its own.
+func Release[T any](s []T) { advise(s, noPages) }
+
+func advise[T any](s []T, advice int) {
+	if size := len(s) * int(unsafe.Sizeof(*new(T))); size >= hugePage*3/2 {
+		madvise(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size&^(os.Getpagesize()-1)), advice)
+	}
 }
 
 // Resize returns a slice of length n with undefined contents, reusing s if it
@@ -30,13 +39,17 @@ func Resize[T any](s []T, n int) []T {
 // Arena cuts many small slices from a few large arrays, so that they too lie
 // on huge pages. It is safe for concurrent use.
 type Arena[T any] struct {
-	mu    sync.Mutex
-	free  []T
-	given int
+	mu     sync.Mutex
+	free   []T
+	given  int
+	arrays [][]T
 }
 
 // NewArena returns an arena whose first array has n elements.
-func NewArena[T any](n int) *Arena[T] { return &Arena[T]{free: Make[T](n)} }
+func NewArena[T any](n int) *Arena[T] {
+	first := Make[T](n)
+	return &Arena[T]{free: first, arrays: [][]T{first}}
+}
 
 // Make returns a zeroed slice of length n.
 func (a *Arena[T]) Make(n int) []T {
@@ -45,9 +58,18 @@ func (a *Arena[T]) Make(n int) []T {
 	if n > len(a.free) {
 		// Untouched pages cost nothing, so arrays grow fast, up to a bound on what the collector counts.
 		a.free = Make[T](max(n, min(4*a.given, 16*hugePage/int(unsafe.Sizeof(*new(T))))))
+		a.arrays = append(a.arrays, a.free)
 	}
 	s := a.free[:n:n]
 	a.free = a.free[n:]
 	a.given += n
 	return s
+}
+
+// Release ends the use of the arena, and of every slice from it.
+func (a *Arena[T]) Release() {
+	for _, array := range a.arrays {
+		Release(array)
+	}
+	a.free, a.arrays = nil, nil
 }

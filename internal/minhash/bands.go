@@ -58,6 +58,13 @@ func NewBands(ctx context.Context, threads int, h *Hasher, shards []Shard, copie
 	})
 }
 
+// Release frees the tables' memory.
+func (b *Bands) Release() {
+	for _, table := range b.tables {
+		table.Release()
+	}
+}
+
 // Rounds is how many calls of Round cover all bands.
 func (b *Bands) Rounds() int { return (b.hasher.Bands + bandsPerRound - 1) / bandsPerRound }
 

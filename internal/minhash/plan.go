@@ -8,10 +8,7 @@ import (
 
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/collapse"
-	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/parallel"
-	"github.com/neardup/neardup/internal/prefix"
-	"github.com/neardup/neardup/internal/radix"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/shingle"
 )
@@ -30,7 +27,7 @@ const (
 
 // widestNarrow is how many shingles typical matches may differ in before a
 // narrow sketch lets too many other pairs through.
-const widestNarrow = 10
+const widestNarrow = 16
 
 const (
 	trialRows  = 64 // signature length of the sample
@@ -93,128 +90,45 @@ func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold,
 	return p, err
 }
 
+// Plan is a banding, and what is expected of it.
+type Plan struct {
+	Banding
+	Crowd float64 // the share of the records that it leaves to the exact search
+	cost  float64
+}
+
 // Cheapest returns the best banding that reaches the recall. With one row, it
-// must be within MaxBands. crowdShare is how many records it leaves to the exact search.
-func (p *Planner) Cheapest(ctx context.Context, recall float64) (best Banding, crowdShare float64, err error) {
-	least := math.Inf(1)
-	for rows := 1; rows <= 16 && err == nil; rows++ {
+// must be within MaxBands.
+func (p *Planner) Cheapest(ctx context.Context, recall float64) (Plan, error) {
+	const smallCrowd = 0.03 // its comparisons go by its square, so they do not matter
+	best := Plan{cost: math.Inf(1)}
+	var crowded []Plan
+	for rows := 1; rows <= 16; rows++ {
 		b, ok := Reaching(rows, float64(p.threshold), recall)
 		// The conversions here forbid fused multiply-adds, which round differently.
-		cost := float64(float64(b.Bands*len(p.sample)) * p.scale * (entryCost + float64(hashCost*p.meanSize*float64(rows))))
+		plan := Plan{Banding: b, cost: float64(float64(b.Bands) * p.records() * (entryCost + float64(hashCost*p.meanSize*float64(rows))))}
 		// A few trial bands cannot foresee the rare huge buckets among very many.
-		if foreseeable := rows <= trialRows/8 || b.Bands <= 64; !ok || !foreseeable || cost >= least {
+		if foreseeable := rows <= trialRows/8 || b.Bands <= 64; !ok || !foreseeable || plan.cost >= best.cost {
 			break
 		}
-		trials := make([]bandTrial, min(trialRows/rows, trialBands))
-		err = parallel.Each(ctx, p.threads, len(trials), func(_, band int) error {
-			trials[band] = p.tryBand(band*rows, rows)
-			return nil
-		})
-		spared, weight := 1.0, float64(b.Bands)/float64(len(trials))
-		for _, trial := range trials {
-			cost += float64(trial.cost * weight)
-			spared *= 1 - float64(trial.crowded)/float64(max(len(p.sample), 1))
+		if err := p.tryBands(ctx, &plan); err != nil {
+			return plan, err
 		}
-		// A record joins the crowd once, however many of its buckets are crowded.
-		crowd := 1 - math.Pow(spared, weight)
-		if crowd > 0 && cost < least {
-			cost += float64(crowd * (float64(float64(len(p.sample))*p.scale*crowdMemberCost) + float64(crowd*p.exactCost())))
-		}
-		if cost < least {
-			best, crowdShare, least = b, crowd, cost
+		if plan.Crowd > smallCrowd {
+			crowded = append(crowded, plan)
+		} else if plan.cost < best.cost {
+			best = plan
 		}
 	}
-	return best, crowdShare, err
-}
-
-type bandTrial struct {
-	cost    float64 // of scanning the buckets that are not crowded
-	crowded int     // members of the sample in those that are
-}
-
-func (p *Planner) tryBand(firstRow, rows int) (trial bandTrial) {
-	entries := make([]join.Entry, len(p.sample))
-	for i := range p.sample {
-		entries[i] = join.Entry(bandKey(p.sample[i].signature[firstRow:][:rows]))<<32 | join.Entry(i)
-	}
-	p.eachBucket(p.sample, entries, func(b bucket) {
-		const leastTelling = 8 // members of the sample: fewer say little of a bucket's size
-		if all := float64(b.members) * p.scale; b.members >= leastTelling && (all > join.MostMembers || all*b.proposed > 4*join.MostPartners) {
-			trial.crowded += b.members
-		} else {
-			trial.cost += b.cost
-		}
-	})
-	return trial
-}
-
-// tryPrefixes returns the cost of the comparisons if all records were searched exactly.
-// It is small where texts have rare shingles, and ruinous where they have none.
-func (p *Planner) tryPrefixes() (cost float64) {
-	order := prefix.NewOrder(len(p.sample), func(i int) []uint64 { return p.sample[i].set })
-	var entries []join.Entry
-	var tokens []prefix.Token
-	sample, sketchOf := slices.Clone(p.sample), order.Sketcher()
-	for i, s := range sample {
-		sample[i].sketch = sketchOf(s.set)
-		tokens = order.Prefix(tokens, s.set, p.threshold)
-		for position, token := range tokens {
-			entries = append(entries, join.Entry(token.Key(position >= prefix.Early(len(s.set), p.threshold)))<<32|join.Entry(i))
-		}
-	}
-	p.eachBucket(sample, entries, func(b bucket) { cost += b.cost })
-	return cost
-}
-
-// bucket is what the sample shows of one.
-type bucket struct {
-	members  int     // of the sample
-	proposed float64 // the share of its pairs that become candidates
-	cost     float64 // of scanning it, scaled up to all records
-}
-
-func (p *Planner) eachBucket(sample []sampled, entries []join.Entry, do func(bucket)) {
-	entries, _ = radix.Sort(entries, make([]join.Entry, len(entries)), 32, 64)
-	var set shingle.Set
-	for len(entries) > 0 {
-		const mostTried = 64
-		b, pairs, active, tried := bucket{members: 1}, 0, 0, 0.0
-		for ; b.members < len(entries) && entries[b.members].Key() == entries[0].Key(); b.members++ {
-			previous := entries[b.members-1]
-			if previous.Active() {
-				active++
-			}
-			if pairs += active; tried < mostTried && active > 0 {
-				cost, proposed := p.tryPair(&set, &sample[previous.Record()], &sample[entries[b.members].Record()])
-				if b.cost, tried = b.cost+cost, tried+1; proposed {
-					b.proposed++
-				}
+	for _, plan := range crowded {
+		if plan.cost < best.cost { // else there is no need to try the exact search
+			if plan.cost += float64(plan.Crowd * plan.Crowd * p.exactCost()); plan.cost < best.cost {
+				best = plan
 			}
 		}
-		if pairs > 0 {
-			b.proposed, b.cost = b.proposed/tried, float64(pairs)*p.scale*p.scale*p.outsidePool*b.cost/tried
-			do(b)
-		}
-		entries = entries[b.members:]
 	}
+	return best, nil
 }
 
-// tryPair returns what it costs to compare a and b in a bucket. Verifying a
-// match costs the same under every banding, so it is left out.
-func (p *Planner) tryPair(set *shingle.Set, a, b *sampled) (cost float64, proposed bool) {
-	least := p.threshold.LeastOverlap(len(a.set), len(b.set))
-	if a.sketch.MostShared(&b.sketch) < least {
-		return comparisonCost, false
-	}
-	if p.Wide {
-		wideA, wideB := shingle.WideSketchOf(a.set), shingle.WideSketchOf(b.set)
-		if wideA.Differing(&wideB) > len(a.set)+len(b.set)-2*least {
-			return hitCost, false
-		}
-	}
-	set.Load(a.set)
-	if _, match := set.Match(b.set, p.threshold); match {
-		return comparisonCost, true
-	}
-	return hitCost + nearMissCost + p.meanSize, true
-}
+// records is how many distinct texts the sample stands for.
+func (p *Planner) records() float64 { return float64(len(p.sample)) * p.scale }

@@ -22,8 +22,12 @@ func (s *subject) keptOf(before, marks, after Text) Text {
 		(right == 0 || right.Is(Unspaced) && !isOperand(right, 0) && left.Rune() != '不' && (marks[0].Rune() == ',' || marks[0].Is(Space))) {
 		return nil // by far the commonest gaps in Chinese
 	}
-	if left.Is(Letter) && right.Is(Letter) && len(marks) == 1 && marks[0].In("':·") {
-		return marks // we're, AD:DB, AB·AC
+	if left.Is(Letter) && right.Is(Letter) && len(marks) == 1 {
+		if r := marks[0].Rune(); r == '\'' || r == ':' || r == '·' {
+			return marks // we're, AD:DB, AB·AC
+		} else if r == '\n' && !s.isProgram() {
+			return oneSpace(marks)
+		}
 	}
 	g := gap{before, marks, after, left, right, isOperand(left, before.At(len(before)-2)), isOperand(right, after.At(1))}
 	if slices.Contains(marks, '\n'|Space) && right != 0 && s.isProgram() {

@@ -38,19 +38,21 @@ func New(opts Options) *Normalizer {
 // Text returns the normal form of s, reusing the memory of buf.
 func (n *Normalizer) Text(buf Text, s string) (Text, error) {
 	s = n.Cut(s)
-	text, classes, err := n.decode(buf[:0], s)
+	whole := subject{raw: s}
+	text, classes, err := n.decode(buf[:0], s, &whole.hints)
 	if err != nil || n.Verbatim {
 		return text, err
 	}
 	if classes.Is(composing) {
-		text, classes, _ = n.decode(text[:0], norm.NFC.String(text.String()))
+		text, classes, _ = n.decode(text[:0], norm.NFC.String(text.String()), &whole.hints)
 	}
 	if !classes.Is(separator) {
-		return n.column(text, classes, &subject{raw: s}), nil
+		return n.column(text, classes, &whole), nil
 	}
 
 	// Each column is a text of its own: an option may be one mark, or one symbol.
-	whole, w := subject{raw: s, isOption: true}, 0
+	whole.isOption = true
+	w := 0
 	for from := 0; from <= len(text); {
 		to := from
 		for classes, whole.quotes = 0, (openQuotes{}); to < len(text) && !text[to].Is(separator); to++ {
@@ -90,8 +92,9 @@ func (n *Normalizer) column(text Text, classes Char, s *subject) Text {
 	return trimEnding(text)
 }
 
-// decode appends the characters of s, and returns all their classes together.
-func (n *Normalizer) decode(text Text, s string) (_ Text, classes Char, err error) {
+// decode appends the characters of s, and returns all their classes and hints together.
+func (n *Normalizer) decode(text Text, s string, hinted *hint) (_ Text, classes Char, err error) {
+	var h hint
 	w := len(text)
 	text = slices.Grow(text, len(s))
 	text = text[:cap(text)]
@@ -122,8 +125,10 @@ func (n *Normalizer) decode(text Text, s string) (_ Text, classes Char, err erro
 		}
 		text[w] = c
 		classes |= c
+		h |= hints[c%Char(len(hints))]
 		w++
 	}
+	*hinted = h
 	return text[:w], classes, nil
 }
 

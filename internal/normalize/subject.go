@@ -9,9 +9,37 @@ import (
 // raise the questions that it answers, so each is looked into only when asked.
 type subject struct {
 	raw                string
+	hints              hint // of all its characters
 	isOption           bool // one of several columns
 	technical, program answer
 	quotes             openQuotes
+}
+
+// hint says which words a character may be part of. It spares most texts the search for them.
+type hint uint8
+
+const (
+	hintsFormula hint = 1 << iota
+	hintsGenetics
+	hintsPunctuation
+)
+
+const longestQuestion = 500
+
+const formulaSigns = `=＝\^{△∠⊥∥∈⊆≠≤≥`
+
+// hints is indexed by the low bits of a code point.
+var hints = func() (table [4096]hint) {
+	for h, characters := range map[hint]string{hintsFormula: formulaSigns, hintsGenetics: "基配遗交纯杂代亲", hintsPunctuation: "标断"} {
+		for _, r := range characters {
+			table[int(r)%len(table)] |= h
+		}
+	}
+	return table
+}()
+
+func (s *subject) hasAny(words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s.raw, word) })
 }
 
 type answer struct{ known, yes bool }
@@ -27,27 +55,23 @@ func (a *answer) of(find func() bool) bool {
 // genetics, where A is not a.
 func (s *subject) isTechnical() bool {
 	return s.technical.of(func() bool {
-		genetics := []string{"基因", "配子", "遗传", "杂交", "自交", "纯合", "杂合", "后代", "子代", "亲本", "enotype", "llele"}
-		return strings.ContainsAny(s.raw, `=＝\^{△∠⊥∥∈⊆≠≤≥`) ||
-			slices.ContainsFunc(genetics, func(word string) bool { return strings.Contains(s.raw, word) })
+		return s.hints&hintsFormula != 0 && strings.ContainsAny(s.raw, formulaSigns) ||
+			s.hints&hintsGenetics != 0 && s.hasAny("基因", "配子", "遗传", "杂交", "自交", "纯合", "杂合", "后代", "子代", "亲本") ||
+			len(s.raw) <= longestQuestion && s.hasAny("genotype", "llele")
 	})
 }
 
 // isLiteral reports whether a question is about punctuation, or quotes a string
 // in code. Then every mark and capital counts.
 func (s *subject) isLiteral(length int, classes Char) bool {
-	const shortest, longest = 10, 500
-	if !classes.Is(Punctuation) || !s.isOption && (length < shortest || length > longest) {
+	if !classes.Is(Punctuation) || !s.isOption && length > longestQuestion {
 		return false
 	}
-	has := func(word string) bool { return strings.Contains(s.raw, word) }
-	return classes.Is(Unspaced) && (has("标点") || has("断句")) ||
-		classes.Is(Letter) && (has("unctuat") || classes.Is(Operator) && (has(`("`) || has("('")))
+	return s.hints&hintsPunctuation != 0 && (length >= 10 || s.isOption) && s.hasAny("标点", "断句") ||
+		classes.Is(Letter) && classes.Is(Operator) && s.hasAny(`("`, "('")
 }
 
 // isProgram reports whether the text has an indented block, as Python does.
 func (s *subject) isProgram() bool {
-	return s.program.of(func() bool {
-		return slices.ContainsFunc([]string{":\n ", ":\n\t", ":\r\n ", ":\r\n\t"}, func(start string) bool { return strings.Contains(s.raw, start) })
-	})
+	return s.program.of(func() bool { return s.hasAny(":\n ", ":\n\t", ":\r\n ", ":\r\n\t") })
 }

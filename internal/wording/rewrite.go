@@ -106,8 +106,9 @@ func (r *Rewriter) Rewrite(scratch *normalize.Text, text normalize.Text) (_ norm
 	if copied == 0 {
 		return text, len(text) < whole
 	}
-	*scratch = append(out, text[copied:]...)
-	return *scratch, true
+	out = append(out, text[copied:]...)
+	*scratch = out
+	return out, true
 }
 
 func (r *Rewriter) trim(text normalize.Text) normalize.Text {
