@@ -20,11 +20,11 @@ func Dedup(ctx context.Context, texts Texts, opts Options) (*DedupResult, error)
 	}
 	r.begin("judge", 0.9)
 	policy := group.Policy{Threshold: r.threshold, Drop: r.Settings.Drop, Conflicts: r.Settings.Conflicts}
-	findings, overruled, err := group.Decide(ctx, r.sets, r.matches, policy)
+	outcome, err := group.Decide(ctx, r.sets, r.matches, policy)
 	if err != nil {
 		return nil, err
 	}
-	return r.dedupResult(findings, overruled), nil
+	return r.dedupResult(ctx, outcome)
 }
 
 // Pairs lists every pair of texts that reaches the threshold. It knows no

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"iter"
 	"math"
 	"time"
@@ -83,28 +84,33 @@ type DedupResult struct {
 	dropped record.Marks
 }
 
-func (r *run) dedupResult(findings []group.Finding, overruled []group.Overruled) *DedupResult {
-	result := &DedupResult{Findings: memory.Make[Finding](len(findings)), dropped: record.NewMarks(r.Records)}
-	marks := record.NewMarks(r.Records)
-	for _, f := range findings {
+// dedupResult puts the findings in the caller's numbering and order.
+func (r *run) dedupResult(ctx context.Context, outcome *group.Outcome) (*DedupResult, error) {
+	found, dropped := record.NewMarks(r.Records), record.NewMarks(r.Records)
+	err := outcome.Each(ctx, func(f group.Finding) {
 		i, _ := r.arranged.index(f.Record)
-		marks.Add(uint32(i))
+		if found.Add(uint32(i)); f.Dropped {
+			dropped.Add(uint32(i))
+		}
+	})
+	if err != nil {
+		return nil, err
 	}
-	result.found = marks.Subset() // puts them back in the caller's order
-	for _, f := range findings {
+	result := &DedupResult{found: found.Subset(), dropped: dropped, Dropped: dropped.Count()}
+	result.Findings = memory.Make[Finding](len(result.found.Records))
+	err = outcome.Each(ctx, func(f group.Finding) {
 		i, _ := r.arranged.index(f.Record)
 		match, against := r.arranged.index(f.Match)
 		result.Findings[result.found.Slot(uint32(i))] = Finding{i, match, against, f.Verdict, f.Dropped, f.Decided, f.Similarity}
-		if f.Dropped {
-			result.dropped.Add(uint32(i))
-			result.Dropped++
-		}
+	})
+	if err != nil {
+		return nil, err
 	}
-	for _, o := range overruled {
+	for _, o := range outcome.Overruled {
 		result.Overruled = append(result.Overruled, Overruled(o))
 	}
-	result.Held, result.Stats = len(findings)-result.Dropped, r.finish()
-	return result
+	result.Held, result.Stats = len(result.Findings)-result.Dropped, r.finish()
+	return result, nil
 }
 
 // Keeps reports whether text i stays. Held texts do.

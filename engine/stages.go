@@ -182,7 +182,7 @@ func (r *run) limits() join.Limits {
 }
 
 func (r *run) joinPrefixes(ctx context.Context) error {
-	if r.crowd.Empty() {
+	if r.crowd.Count() == 0 {
 		return nil
 	}
 	r.begin("exact join", 0.8)

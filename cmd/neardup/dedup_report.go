@@ -11,7 +11,6 @@ import (
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/difference"
 	"github.com/neardup/neardup/internal/normalize"
-	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/report"
 )
@@ -25,8 +24,9 @@ const (
 // explainer turns findings into rows, for one goroutine.
 type explainer struct {
 	*dedupJob
-	findings   []engine.Finding
-	matchTexts []string
+	findings  []engine.Finding
+	ahead     []textPair // of the findings from aheadFrom on
+	aheadFrom int
 	difference.Finder
 	normal, verbatim *normalize.Normalizer
 	text, match      normalize.Text
@@ -38,15 +38,11 @@ func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, result
 	if j.report == "" {
 		return nil
 	}
-	matchTexts, err := j.matchTexts(ctx, result.Findings)
-	if err != nil {
-		return err
-	}
 	threads, explainers := j.reading.Threads, make([]*explainer, j.reading.Threads)
 	explainerOf := func(worker int) *explainer {
 		if explainers[worker] == nil {
 			explainers[worker] = &explainer{
-				dedupJob: j, findings: result.Findings, matchTexts: matchTexts,
+				dedupJob: j, findings: result.Findings,
 				normal:   normalize.New(normalize.Options{Verbatim: j.options.Verbatim, Ignore: j.options.Ignore}),
 				verbatim: normalize.New(normalize.Options{Verbatim: true}),
 			}
@@ -57,7 +53,7 @@ func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, result
 	if result.Settings.Preset == engine.Document {
 		longest = longestDocumentShown
 	}
-	err = outputs.Write(j.report, func(w io.Writer) error {
+	err := outputs.Write(j.report, func(w io.Writer) error {
 		return report.Write(ctx, io.MultiWriter(w, hash), j.reportFormat, threads, len(result.Findings), func(worker, i int) report.Row {
 			return explainerOf(worker).reportRow(i, longest)
 		})
@@ -72,22 +68,24 @@ func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, result
 	})
 }
 
-// matchTexts fetches the texts of the matches, which lie all over memory: in
-// short loops the cache misses overlap. Where the record's own text is identical,
-// it stands in, and the match is never looked at again.
-func (j *dedupJob) matchTexts(ctx context.Context, findings []engine.Finding) ([]string, error) {
-	texts := make([]string, len(findings))
-	return texts, parallel.Ranges(ctx, j.reading.Threads, len(findings), 256, func(_, from, to int) error {
-		for i := from; i < to; i++ {
-			texts[i] = j.side(findings[i].Against).Text(findings[i].Match)
+type textPair struct {
+	text, match string
+	ends        byte // read only to bring the texts into the cache
+}
+
+// texts returns those of a finding. They lie all over memory, so it fetches many
+// at a time, in short loops in which the cache misses overlap.
+func (e *explainer) texts(i int) textPair {
+	if i < e.aheadFrom || i >= e.aheadFrom+len(e.ahead) {
+		e.ahead, e.aheadFrom = e.ahead[:0], i
+		for _, f := range e.findings[i:min(i+64, len(e.findings))] {
+			e.ahead = append(e.ahead, textPair{text: e.records.Text(f.Record), match: e.side(f.Against).Text(f.Match)})
 		}
-		for i := from; i < to; i++ {
-			if own := j.records.Text(findings[i].Record); own == texts[i] {
-				texts[i] = own
-			}
+		for k, p := range e.ahead { // a text with a finding is never empty
+			e.ahead[k].ends = p.text[0] ^ p.text[len(p.text)-1] ^ p.match[0] ^ p.match[len(p.match)-1]
 		}
-		return nil
-	})
+	}
+	return e.ahead[i-e.aheadFrom]
 }
 
 func (j *dedupJob) header(stats engine.Stats, reportHash uint64) companion.Header {
@@ -101,14 +99,14 @@ func (j *dedupJob) header(stats engine.Stats, reportHash uint64) companion.Heade
 }
 
 func (e *explainer) fullRow(i int) companion.Row {
-	f := e.findings[i]
+	f, texts := e.findings[i], e.texts(i)
 	e.cell = e.records.AppendID(e.cell[:0], f.Record)
 	idEnd := len(e.cell)
 	e.cell = e.side(f.Against).AppendID(e.cell, f.Match)
 	ids := string(e.cell)
 	return companion.Row{
 		ID: ids[:idEnd], MatchID: ids[idEnd:], Verdict: f.Verdict, Against: f.Against, Dropped: f.Dropped, Decided: f.Decided,
-		Similarity: f.Similarity, Text: e.records.Text(f.Record), MatchText: e.matchTexts[i],
+		Similarity: f.Similarity, Text: texts.text, MatchText: texts.match,
 	}
 }
 

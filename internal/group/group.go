@@ -12,7 +12,7 @@ import (
 
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/join"
-	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/prefix"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/shingle"
@@ -46,12 +46,17 @@ type Finding struct {
 	Similarity       float64
 }
 
-// Decide returns the findings in the order of their records, and the decisions
-// that could not be followed.
-func Decide(ctx context.Context, sets *record.Sets, m Matches, p Policy) ([]Finding, []Overruled, error) {
+// Outcome is what Decide has decided.
+type Outcome struct {
+	Overruled []Overruled // decisions that could not be followed
+	walker    *walker
+}
+
+// Decide settles the fate of every record.
+func Decide(ctx context.Context, sets *record.Sets, m Matches, p Policy) (*Outcome, error) {
 	w := &walker{Matches: m, Policy: p, sets: sets}
 	if err := w.examine(ctx); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	yields, err := w.yields(ctx)
 	for again := true; again && err == nil; {
@@ -65,40 +70,31 @@ func Decide(ctx context.Context, sets *record.Sets, m Matches, p Policy) ([]Find
 		err = w.walk(ctx, verdict.Conflict)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return w.findings(), w.overruled(yields), nil
+	return &Outcome{w.overruled(yields), w}, nil
 }
 
-func (w *walker) findings() []Finding {
-	marks := record.NewMarks(w.sets.Len())
-	for slot, l := range w.links {
-		if l.exists() {
-			marks.Add(w.matched.Records[slot])
+// Each calls found, on all threads, for every record that is dropped or held.
+func (o *Outcome) Each(ctx context.Context, found func(Finding)) error {
+	w := o.walker
+	do := func(i uint32, l link) { found(Finding{i, l.leader, l.verdict, l.drops, l.decided, l.similarity}) }
+	n := len(w.links) + len(w.Copies)
+	return parallel.Ranges(ctx, w.sets.Threads(), n, record.TaskSize(n), func(_, from, to int) error {
+		for k := from; k < to; k++ {
+			if k < len(w.links) {
+				if w.links[k].exists() {
+					do(w.matched.Records[k], w.links[k])
+				}
+				continue
+			}
+			// A copy of a dropped record must name what stays in its place.
+			if first, repeat := w.Copies[k-len(w.links)].Records(); w.matched.Has(first) && w.linkOf(first).drops {
+				do(repeat, w.linkOf(first))
+			} else {
+				do(repeat, link{leader: first, verdict: verdict.Same, drops: true, similarity: 1})
+			}
 		}
-	}
-	for _, pair := range w.Copies {
-		_, repeat := pair.Records()
-		marks.Add(repeat)
-	}
-	found := marks.Subset()
-	findings := memory.Make[Finding](len(found.Records))
-	note := func(i uint32, l link) {
-		findings[found.Slot(i)] = Finding{i, l.leader, l.verdict, l.drops, l.decided, l.similarity}
-	}
-	for slot, l := range w.links {
-		if l.exists() {
-			note(w.matched.Records[slot], l)
-		}
-	}
-	for _, pair := range w.Copies {
-		first, repeat := pair.Records()
-		// A copy of a dropped record must name what stays in its place.
-		if w.matched.Has(first) && w.linkOf(first).drops {
-			note(repeat, w.linkOf(first))
-		} else {
-			note(repeat, link{leader: first, verdict: verdict.Same, drops: true, similarity: 1})
-		}
-	}
-	return findings
+		return nil
+	})
 }

@@ -21,7 +21,7 @@ func TestTheLowestFailureIsReportedAtAnyThreadCount(t *testing.T) {
 	}
 }
 
-func TestWriteKeepsTheOrderAndStopsAtAFailure(t *testing.T) {
+func TestWriteStopsAtAFailure(t *testing.T) {
 	failure := errors.New("no such piece")
 	var written strings.Builder
 	err := Write(t.Context(), 8, 100, &written, func(_, piece int, buf []byte) ([]byte, error) {
@@ -30,7 +30,20 @@ func TestWriteKeepsTheOrderAndStopsAtAFailure(t *testing.T) {
 		}
 		return append(buf, 'a'+byte(piece)), nil
 	})
-	if !errors.Is(err, failure) || written.String() != "abcdefghijklmnopqrstuvwxyz" {
+	if !errors.Is(err, failure) || !strings.HasPrefix("abcdefghijklmnopqrstuvwxyz", written.String()) {
 		t.Errorf("got %q, %v", &written, err)
+	}
+}
+
+func TestWriteWritesEveryPieceInOrder(t *testing.T) {
+	for _, threads := range []int{1, 2, 9} {
+		var got, want strings.Builder
+		for piece := range 2000 {
+			fmt.Fprintln(&want, piece)
+		}
+		err := Write(t.Context(), threads, 2000, &got, func(_, piece int, buf []byte) ([]byte, error) { return fmt.Appendln(buf, piece), nil })
+		if err != nil || got.String() != want.String() {
+			t.Errorf("%d threads: got %d bytes of %d, %v", threads, got.Len(), want.Len(), err)
+		}
 	}
 }

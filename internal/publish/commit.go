@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 )
 
 var errCommitted = errors.New("publish: the set is already committed")
@@ -39,8 +40,14 @@ func (s *Set) Commit() error {
 	}
 	s.stop(cmp.Or(err, errCommitted))
 	s.settled = err == nil
+	var freeing sync.WaitGroup
+	defer freeing.Wait()
 	for _, o := range s.files {
-		if s.settled || !o.published {
+		switch {
+		case o.published && !s.settled:
+		case o.earlierIsLarge: // freeing it takes a while
+			freeing.Go(func() { s.discard(&o.earlier) })
+		default:
 			s.discard(&o.earlier)
 		}
 	}
@@ -73,10 +80,11 @@ func (s *Set) backUpAll() error {
 // backUp gives the file at the target, if there is one, a second name. Moving
 // it aside instead would leave a moment at which a kill loses it.
 func (s *Set) backUp(o *output) error {
-	if _, err := os.Lstat(o.target); errors.Is(err, fs.ErrNotExist) {
+	info, err := os.Lstat(o.target)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	o.earlier = s.names.beside(o.target)
+	o.earlier, o.earlierIsLarge = s.names.beside(o.target), err == nil && info.Size() > 8<<20
 	if s.disk.link(o.target, o.earlier) == nil {
 		return nil
 	}

@@ -46,14 +46,15 @@ type output struct {
 	target string   // absolute, with links followed; empty for a stream
 	stdio  *os.File // the stream, if it is open already
 
-	privacy   Privacy
-	cutShort  bool // a pipe whose reader left
-	temporary string
-	filling   io.Closer // the temporary, while it is open
-	complete  bool
-	skipped   bool
-	earlier   string // during Commit, a second name for the file being replaced
-	published bool
+	privacy        Privacy
+	cutShort       bool // a pipe whose reader left
+	temporary      string
+	filling        io.Closer // the temporary, while it is open
+	complete       bool
+	skipped        bool
+	earlier        string // during Commit, a second name for the file being replaced
+	earlierIsLarge bool
+	published      bool
 }
 
 func (o *output) isStream() bool { return o.target == "" }

@@ -2,7 +2,6 @@ package record
 
 import (
 	"math/bits"
-	"slices"
 	"sync/atomic"
 )
 
@@ -22,9 +21,12 @@ func (m Marks) Add(i uint32) {
 // Has reports whether i is in the set, once nothing is being added.
 func (m Marks) Has(i uint32) bool { return m[i/64]>>(i%64)&1 != 0 }
 
-// Empty reports whether the set has no member.
-func (m Marks) Empty() bool {
-	return !slices.ContainsFunc(m, func(word uint64) bool { return word != 0 })
+// Count returns the number of members.
+func (m Marks) Count() (n int) {
+	for _, word := range m {
+		n += bits.OnesCount64(word)
+	}
+	return n
 }
 
 // Subset is a fixed set of records, numbered again from zero, so that data

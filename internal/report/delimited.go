@@ -1,6 +1,9 @@
 package report
 
-import "strings"
+import (
+	"encoding/binary"
+	"strings"
+)
 
 // separator tells CSV from TSV. Both are quoted as in RFC 4180, which is how
 // spreadsheets read them. (encoding/csv cannot append to a piece, and takes
@@ -56,12 +59,26 @@ func (sep separator) needsQuotes(text string) bool {
 	if sep == comma {
 		special |= 1<<';' | 1<<'\t' // some spreadsheets split at these as well
 	}
-	for i := range len(text) {
-		if c := text[i]; c < 64 && special>>c&1 != 0 {
-			return true
-		}
+	if len(text) >= 8 && !maySplit(text) {
+		return false
 	}
-	return false
+	var found uint64
+	for i := range len(text) {
+		found |= special >> text[i]
+	}
+	return found&1 != 0
+}
+
+// maySplit looks for a control character, quote, comma or semicolon, eight bytes at a time.
+func maySplit(text string) bool {
+	const ones = 0x0101010101010101
+	var found uint64
+	for i := 0; i < len(text); i += 8 {
+		x := binary.LittleEndian.Uint64([]byte(text[min(i, len(text)-8):][:8]))
+		// Subtracting sets the top bit of a byte that was smaller.
+		found |= ((x - ' '*ones) | (x ^ '"'*ones - ones) | (x ^ ','*ones - ones) | (x ^ ';'*ones - ones)) &^ x
+	}
+	return found&(0x80*ones) != 0
 }
 
 // looksLikeFormula reports whether text needs an apostrophe in front, lest a

@@ -64,7 +64,16 @@ func NewRewriter(rules *Rules, n *normalize.Normalizer) *Rewriter {
 			}
 		}
 	}
+	// A phrase that is only replaced by itself is listed so that no other is found
+	// inside it. Where none can be, leave it out: these are the commonest by far.
+	starts := map[normalize.Char]bool{}
+	for _, phrase := range spelled {
+		starts[phrase[0]] = true
+	}
 	for name, phrase := range spelled {
+		if root(name) == name && !slices.ContainsFunc(phrase[1:], func(c normalize.Char) bool { return starts[c] }) && !hasPrefixAmong(name, spelled) {
+			continue
+		}
 		list := &r.listOf[lowBits(phrase[0])]
 		if *list == 0 {
 			*list, r.replacements = uint16(len(r.replacements)), append(r.replacements, nil)
@@ -94,7 +103,7 @@ func (r *Rewriter) Rewrite(scratch *normalize.Text, text normalize.Text) (_ norm
 		}
 		for k := range r.replacements[list] {
 			rep := &r.replacements[list][k]
-			if standsAt(text, i, rep.phrase) {
+			if text.At(i+len(rep.phrase)-1) == rep.phrase[len(rep.phrase)-1] && standsAt(text, i, rep.phrase) {
 				if &rep.by[0] != &rep.phrase[0] {
 					out, copied = append(append(out, text[copied:i]...), rep.by...), i+len(rep.phrase)
 				}
@@ -149,4 +158,13 @@ func joined(a, b normalize.Char) bool {
 	_, aIsNumeral := normalize.NumeralValue(a)
 	_, bIsNumeral := normalize.NumeralValue(b)
 	return (a & b).Is(normalize.Letter|normalize.Digit) || aIsNumeral && bIsNumeral || a.Is(normalize.Letter) && b.In("#+")
+}
+
+func hasPrefixAmong(phrase string, others map[string]normalize.Text) bool {
+	for end := range phrase {
+		if others[phrase[:end]] != nil {
+			return true
+		}
+	}
+	return false
 }
