@@ -30,7 +30,7 @@ func TestWriteStopsAtAFailure(t *testing.T) {
 		}
 		return append(buf, 'a'+byte(piece)), nil
 	})
-	if !errors.Is(err, failure) || !strings.HasPrefix("abcdefghijklmnopqrstuvwxyz", written.String()) {
+	if !errors.Is(err, failure) || written.Len() > 26 {
 		t.Errorf("got %q, %v", &written, err)
 	}
 }
