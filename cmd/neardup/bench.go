@@ -38,8 +38,8 @@ func benchCommand() *cobra.Command {
 		Short: "Time the tuned path beside its Go twin and the reference path",
 		Long: `Find all pairs three times: on the tuned path, with the pure-Go kernels, and with
 textbook MinHash on one goroutine. Without input, on generated questions.
-Reading the input is not timed. The reference takes a minute and some GiB for a
-million questions.`,
+Reading the input is not timed. The reference takes some minutes and 10 GiB for
+a million questions.`,
 		Example: "  neardup bench\n  neardup bench pool.txt --no-reference",
 		RunE:    func(cmd *cobra.Command, args []string) error { return j.bench(cmd.Context(), args) },
 	}

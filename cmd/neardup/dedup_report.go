@@ -25,6 +25,8 @@ const (
 type explainer struct {
 	*dedupJob
 	findings  []engine.Finding
+	identical []bool     // by finding: noted for the report, so that the companion need not fetch the match
+	reported  *bool      // the report is written, and identical complete
 	ahead     []textPair // of the findings from aheadFrom on
 	aheadFrom int
 	difference.Finder
@@ -39,10 +41,11 @@ func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, result
 		return nil
 	}
 	threads, explainers := j.reading.Threads, make([]*explainer, j.reading.Threads)
+	identical, reported := make([]bool, len(result.Findings)), false
 	explainerOf := func(worker int) *explainer {
 		if explainers[worker] == nil {
 			explainers[worker] = &explainer{
-				dedupJob: j, findings: result.Findings,
+				dedupJob: j, findings: result.Findings, identical: identical, reported: &reported,
 				normal:   normalize.New(normalize.Options{Verbatim: j.options.Verbatim, Ignore: j.options.Ignore}),
 				verbatim: normalize.New(normalize.Options{Verbatim: true}),
 			}
@@ -61,6 +64,7 @@ func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, result
 	if err != nil || publish.IsStream(j.report) {
 		return err
 	}
+	reported = true
 	return outputs.Write(companion.PathOf(j.report), func(w io.Writer) error {
 		return companion.Write(ctx, w, j.header(result.Stats, hash.Sum64()), threads, len(result.Findings), func(worker, i int) companion.Row {
 			return explainerOf(worker).fullRow(i)
@@ -78,8 +82,13 @@ type textPair struct {
 func (e *explainer) texts(i int) textPair {
 	if i < e.aheadFrom || i >= e.aheadFrom+len(e.ahead) {
 		e.ahead, e.aheadFrom = e.ahead[:0], i
-		for _, f := range e.findings[i:min(i+64, len(e.findings))] {
-			e.ahead = append(e.ahead, textPair{text: e.records.Text(f.Record), match: e.side(f.Against).Text(f.Match)})
+		for k := i; k < min(i+64, len(e.findings)); k++ {
+			f := &e.findings[k]
+			p := textPair{text: e.records.Text(f.Record)}
+			if p.match = p.text; !*e.reported || !e.identical[k] {
+				p.match = e.side(f.Against).Text(f.Match)
+			}
+			e.ahead = append(e.ahead, p)
 		}
 		for k, p := range e.ahead { // a text with a finding is never empty
 			e.ahead[k].ends = p.text[0] ^ p.text[len(p.text)-1] ^ p.match[0] ^ p.match[len(p.match)-1]
@@ -117,7 +126,7 @@ func (e *explainer) reportRow(i, longest int) report.Row {
 		row.Decision = string(engine.JudgedSame)
 	}
 	row.Text, row.MatchText = difference.Excerpts(full.Text, full.MatchText, longest)
-	if full.Text != full.MatchText {
+	if e.identical[i] = full.Text == full.MatchText; !e.identical[i] {
 		// Texts that are the same differ only in what normalising takes away.
 		normalizer := e.normal
 		if f.Verdict == engine.Same {

@@ -88,9 +88,9 @@ func addMatchFlags(flags *pflag.FlagSet, o *engine.Options) {
 
 // addVerdictFlags adds the flags that say which verdict a match gets.
 func addVerdictFlags(flags *pflag.FlagSet, o *engine.Options, rules *string) {
-	flags.StringVar(rules, "rules", "", "add the wording rules in a file, or use none at all: `FILE|none`")
+	flags.StringVar(rules, "rules", "", "`FILE|none` adds wording rules of your own, or turns all off")
 	flags.Var(choice(func(s string) { o.Conflicts = engine.Switch(s) }, "on", "off"), "conflicts",
-		"never drop a match whose numbers, negations or order differ (default on; off for documents)")
+		"leave to a person each match whose numbers, negations or order differ (default on; off for documents)")
 }
 
 // addSearchFlags adds the flags that say how matches are found.

@@ -20,7 +20,7 @@ import (
 	"time"
 )
 
-// jobs are neardup's arguments. The files that they read are made first.
+// jobs are neardup's arguments, or those of the xlsx baseline. The files that they read are made first.
 var jobs = []string{
 	"pairs zh-questions.txt",
 	"pairs zh-questions.txt --threads 1",
@@ -51,6 +51,7 @@ var jobs = []string{
 	"dedup zh-questions.jsonl -o out.jsonl",
 	"dedup zh-questions.parquet -o out.parquet",
 	"dedup zh-100000.xlsx -o out.xlsx",
+	"excelize zh-100000.xlsx",
 	"dedup en-questions.txt -o out.txt",
 	"dedup zh-docs.jsonl -o out.jsonl",
 	"dedup en-docs.jsonl -o out.jsonl",
@@ -77,6 +78,12 @@ func main() {
 	runs := flag.Int("runs", 5, "runs of each job, of which the median counts")
 	folder := flag.String("dir", filepath.Join(os.TempDir(), "neardup-bench"), "where the inputs are made and kept")
 	flag.Parse()
+	if flag.Arg(0) == "excelize" {
+		if err := copyWorkbook(flag.Arg(1)); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	if err := run(*binary, *folder, regexp.MustCompile(*only), *runs); err != nil {
 		log.Fatal(err)
 	}
@@ -90,42 +97,55 @@ func run(binary, folder string, only *regexp.Regexp, runs int) error {
 	if err := errors.Join(err, os.MkdirAll(folder, 0o777)); err != nil {
 		return err
 	}
-	fmt.Println("| Command | ms | U | MiB |\n|---|--:|--:|--:|")
-	var units []float64
-	for _, job := range jobs {
-		if !only.MatchString(job) {
-			continue
-		}
-		args := strings.Fields(job)
-		for i, word := range append(args, unitInput) {
+	chosen := slices.DeleteFunc(slices.Clone(jobs), func(job string) bool { return !only.MatchString(job) })
+	for _, job := range chosen {
+		for i, word := range append(strings.Fields(job), unitInput) {
 			if i == 1 || strings.HasPrefix(word, "zh-") {
 				if err := prepare(folder, word); err != nil {
 					return err
 				}
 			}
 		}
-		var times, ratios, peaks []float64
-		for range runs {
-			unit, _, unitErr := measure(folder, "sort", "-u", unitInput)
-			milliseconds, peak, err := measure(folder, binary, args...)
+	}
+
+	// The jobs take turns, so that a machine whose speed drifts treats all alike.
+	var units []float64
+	times, peaks := map[string][]float64{}, map[string][]float64{}
+	for range runs {
+		for _, job := range chosen {
+			program, args := binary, strings.Fields(job)
+			if args[0] == "excelize" {
+				program = "/proc/self/exe"
+			}
+			unit, _, unitErr := measure(folder, os.DevNull, "sort", "-u", unitInput)
+			milliseconds, peak, err := measure(folder, filepath.Join(folder, "out.tsv"), program, args...)
 			if err := errors.Join(unitErr, err); err != nil {
 				return err
 			}
-			units, times, ratios, peaks = append(units, unit), append(times, milliseconds), append(ratios, milliseconds/unit), append(peaks, peak)
+			units, times[job], peaks[job] = append(units, unit), append(times[job], milliseconds), append(peaks[job], peak)
 		}
-		fmt.Printf("| `%s` | %.0f | %.2f | %.0f |\n", strings.ReplaceAll(job, "|", `\|`), median(times), median(ratios), median(peaks))
 	}
-	if len(units) > 0 {
-		fmt.Printf("| `sort -u %s` | %.0f | 1 | |\n", unitInput, median(units))
+	if len(units) == 0 {
+		return errors.New("no job was chosen")
+	}
+	fmt.Printf("| Command | ms | U | MiB |\n|---|--:|--:|--:|\n| `sort -u %s` | %.0f | 1 | |\n", unitInput, median(units))
+	for _, job := range chosen {
+		milliseconds := median(times[job])
+		fmt.Printf("| `%s` | %.0f | %.2f | %.0f |\n", strings.ReplaceAll(job, "|", `\|`), milliseconds, milliseconds/median(units), median(peaks[job]))
 	}
 	return nil
 }
 
-// measure runs a program with its standard output discarded.
-func measure(folder, program string, args ...string) (milliseconds, peakMebibytes float64, err error) {
+// measure runs a program with its standard output in a file.
+func measure(folder, output, program string, args ...string) (milliseconds, peakMebibytes float64, err error) {
+	file, err := os.Create(output)
+	if err != nil {
+		return 0, 0, err
+	}
+	defer file.Close()
 	var messages strings.Builder
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = folder, append(os.Environ(), "LC_ALL=C"), &messages
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = folder, append(os.Environ(), "LC_ALL=C"), file, &messages
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		return 0, 0, fmt.Errorf("%s: %w\n%s", cmd, err, &messages)
