@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,10 +38,8 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 	}
 	r.Settings.assumeBanding()
 	r.sets.LongestCut = 0
-	hasher := minhash.NewHasher(minhash.Banding{Bands: 128, Rows: 1}, opts.Seed, r.Settings.Kernel)
-	if r.Settings.Bands > 0 {
-		hasher = minhash.NewHasher(r.Settings.banding(), opts.Seed, r.Settings.Kernel)
-	}
+	banding := cmp.Or(r.Settings.banding(), minhash.Banding{Bands: reference.Permutations, Rows: 1}) // the exact method has none
+	hasher := minhash.NewHasher(banding, opts.Seed, r.Settings.Kernel)
 	var (
 		texts, wordings [2]normalize.Text
 		shingles        [2][]string

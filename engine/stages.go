@@ -119,7 +119,10 @@ func (r *run) collapse(ctx context.Context) (err error) {
 		}
 	}
 	all := len(copies)
-	r.matches.Copies = slices.DeleteFunc(copies, func(pair join.Pair) bool { return int(uint32(pair)) < r.sets.Pool })
+	r.matches.Copies = slices.DeleteFunc(copies, func(pair join.Pair) bool {
+		_, repeat := pair.Records()
+		return int(repeat) < r.sets.Pool
+	})
 	r.Copies = len(r.matches.Copies)
 	r.distinctInPool -= all - r.Copies
 	return err

@@ -21,12 +21,17 @@ const (
 	longestDocumentShown = 160
 )
 
+// reportState is what the explainers of one report share.
+type reportState struct {
+	findings  []engine.Finding
+	identical []bool // by finding: noted for the report, so that the companion need not fetch the match
+	reported  bool   // the report is written, and identical complete
+}
+
 // explainer turns findings into rows, for one goroutine.
 type explainer struct {
 	*dedupJob
-	findings  []engine.Finding
-	identical []bool     // by finding: noted for the report, so that the companion need not fetch the match
-	reported  *bool      // the report is written, and identical complete
+	*reportState
 	ahead     []textPair // of the findings from aheadFrom on
 	aheadFrom int
 	difference.Finder
@@ -41,11 +46,11 @@ func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, result
 		return nil
 	}
 	threads, explainers := j.reading.Threads, make([]*explainer, j.reading.Threads)
-	identical, reported := make([]bool, len(result.Findings)), false
+	state := &reportState{findings: result.Findings, identical: make([]bool, len(result.Findings))}
 	explainerOf := func(worker int) *explainer {
 		if explainers[worker] == nil {
 			explainers[worker] = &explainer{
-				dedupJob: j, findings: result.Findings, identical: identical, reported: &reported,
+				dedupJob: j, reportState: state,
 				normal:   normalize.New(normalize.Options{Verbatim: j.options.Verbatim, Ignore: j.options.Ignore}),
 				verbatim: normalize.New(normalize.Options{Verbatim: true}),
 			}
@@ -64,7 +69,7 @@ func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, result
 	if err != nil || publish.IsStream(j.report) {
 		return err
 	}
-	reported = true
+	state.reported = true
 	return outputs.Write(companion.PathOf(j.report), func(w io.Writer) error {
 		return companion.Write(ctx, w, j.header(result.Stats, hash.Sum64()), threads, len(result.Findings), func(worker, i int) companion.Row {
 			return explainerOf(worker).fullRow(i)
@@ -85,7 +90,7 @@ func (e *explainer) texts(i int) textPair {
 		for k := i; k < min(i+64, len(e.findings)); k++ {
 			f := &e.findings[k]
 			p := textPair{text: e.records.Text(f.Record)}
-			if p.match = p.text; !*e.reported || !e.identical[k] {
+			if p.match = p.text; !e.reported || !e.identical[k] {
 				p.match = e.side(f.Against).Text(f.Match)
 			}
 			e.ahead = append(e.ahead, p)

@@ -99,11 +99,9 @@ func addSearchFlags(flags *pflag.FlagSet, o *engine.Options) {
 		"how pairs are found (default minhash)")
 	addBandingFlags(flags, o)
 	flags.Var(completed{flagValue{"auto|avx2|go", func(s string) error {
-		if o.Kernel = engine.Kernel(s); s == "auto" {
-			o.Kernel = ""
-		}
+		o.Kernel = engine.Kernel(s) // the engine knows which can run here
 		return nil
-	}}, []string{"auto", string(engine.KernelAVX2), string(engine.KernelGo)}}, "kernel", "instruction set; never changes the result")
+	}}, []string{string(engine.KernelAuto), string(engine.KernelAVX2), string(engine.KernelGo)}}, "kernel", "instruction set; never changes the result")
 	flags.Var(positive("N", &o.Threads), "threads", "never changes the result (default all cores)")
 }
 

@@ -99,12 +99,12 @@ func confirm(ctx context.Context, source *record.Source, finders []finder, suspe
 		}
 	}
 	var again []join.Pair
-	var leader join.Pair
+	var group, leader uint32
 	for i, pair := range strangers {
-		if i == 0 || pair>>32 != leader>>32 {
-			leader = pair
+		if first, stranger := pair.Records(); i == 0 || first != group {
+			group, leader = first, stranger
 		} else {
-			again = append(again, join.NewPair(uint32(leader), uint32(pair)))
+			again = append(again, join.NewPair(leader, stranger))
 		}
 	}
 	if len(again) == 0 {

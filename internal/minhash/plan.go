@@ -42,7 +42,6 @@ type Planner struct {
 	// Wide says whether wide sketches are worth their memory.
 	Wide bool
 
-	exactCost   func() float64
 	threshold   shingle.Threshold
 	threads     int
 	sample      []sampled
@@ -86,7 +85,7 @@ func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold,
 			p.meanSize += (float64(len(s.set)) - p.meanSize) / float64(len(p.sample))
 		}
 	}
-	p.Wide, p.exactCost = 2*p.meanSize*t.DifferingShare() > widestNarrow, sync.OnceValue(p.tryPrefixes)
+	p.Wide = 2*p.meanSize*t.DifferingShare() > widestNarrow
 	return p, err
 }
 
@@ -120,9 +119,10 @@ func (p *Planner) Cheapest(ctx context.Context, recall float64) (Plan, error) {
 			best = plan
 		}
 	}
+	exactCost := sync.OnceValue(p.tryPrefixes)
 	for _, plan := range crowded {
 		if plan.cost < best.cost { // else there is no need to try the exact search
-			if plan.cost += float64(plan.Crowd * plan.Crowd * p.exactCost()); plan.cost < best.cost {
+			if plan.cost += float64(plan.Crowd * plan.Crowd * exactCost()); plan.cost < best.cost {
 				best = plan
 			}
 		}
