@@ -7,6 +7,7 @@ import (
 
 	"github.com/neardup/neardup/internal/audit"
 	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/record"
 )
 
@@ -23,10 +24,12 @@ type Audit struct {
 }
 
 func (r *run) drawAuditSample(ctx context.Context) (err error) {
-	if r.audited {
-		r.begin("audit", 0.01)
-		r.probe, err = audit.NewProbe(ctx, r.sets.Source, r.threshold, r.Settings.Seed)
+	if !r.audited {
+		return nil
 	}
+	r.begin("audit", 0.01)
+	r.probe, err = audit.NewProbe(ctx, r.sets.Source, r.stages.Threshold, r.Settings.Seed)
+	r.stages.Observe = func(worker, i int, t pipeline.Shingled) { r.probe.Observe(worker, i, t.Key, t.Set, t.Sketch) }
 	return err
 }
 
@@ -35,8 +38,12 @@ func (r *run) audit(context.Context) error {
 		return nil
 	}
 	r.begin("audit", 0.9)
-	edges, crowd := slices.Concat(r.matches.Edges...), r.matches.Crowd
-	r.Audit = new(Audit(r.probe.Recall(r.copies, func(a, b uint32) bool {
+	edges, crowd, copies := slices.Concat(r.stages.Matches.Edges...), r.stages.Matches.Crowd, r.stages.Repeats
+	partners := slices.DeleteFunc(r.probe.Partners(), func(p audit.Partner) bool {
+		return copies.Has(uint32(p.Sampled)) || copies.Has(uint32(p.Record))
+	})
+	r.Audit = new(Audit(r.probe.Recall(partners, func(earlier, later int) bool {
+		a, b := uint32(earlier), uint32(later)
 		_, listed := slices.BinarySearchFunc(edges, join.NewPair(a, b), func(e record.Edge, pair join.Pair) int {
 			return cmp.Compare(join.NewPair(e.A, e.B), pair)
 		})

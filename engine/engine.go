@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/neardup/neardup/internal/group"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/record"
 )
 
@@ -19,8 +20,8 @@ func Dedup(ctx context.Context, texts Texts, opts Options) (*DedupResult, error)
 		return nil, err
 	}
 	r.begin("judge", 0.9)
-	policy := group.Policy{Threshold: r.threshold, Drop: r.Settings.Drop, Conflicts: r.Settings.Conflicts}
-	outcome, err := group.Decide(ctx, r.sets, r.matches, policy)
+	policy := group.Policy{Threshold: r.stages.Threshold, Drop: r.Settings.Drop, Conflicts: r.Settings.Conflicts}
+	outcome, err := group.Decide(ctx, r.sets, r.stages.Matches, policy)
 	if err != nil {
 		return nil, err
 	}
@@ -36,37 +37,23 @@ func Pairs(ctx context.Context, texts Texts, opts Options) (*PairsResult, error)
 	if err != nil {
 		return nil, err
 	}
-	r.listAll = true
+	r.stages.ListAll = true
 	if err := r.findMatches(ctx); err != nil {
 		return nil, err
 	}
 	return r.pairsResult(), nil
 }
 
-// findMatches is the pipeline.
-func (r *run) findMatches(ctx context.Context) error {
-	stages := []func(context.Context) error{
-		r.plan,            // choose bands and rows from a sample
-		r.drawAuditSample, // if asked to
-		r.shingle,         // normalise, cut and sketch each text
-		r.collapse,        // set the copies aside, and find the records that decisions name
-		r.reword,          // group the texts that the wording rules make equal
-		r.joinBands,       // pair the texts that share a MinHash band
-		r.joinPrefixes,    // pair those left over from crowded buckets, exactly
-		r.verify,          // keep the pairs whose exact similarity reaches the threshold
-		r.audit,           // count how many of the sample's pairs were found
+// findMatches lists the stages.
+func (r *run) findMatches(ctx context.Context) (err error) {
+	if s := r.stages; r.Settings.Method == Reference {
+		err = pipeline.Do(ctx, r.plan, s.Shingle, s.Collapse, s.Reword, r.runReference)
+	} else {
+		err = pipeline.Do(ctx, r.plan, r.drawAuditSample, s.Shingle, s.Collapse, s.Reword, s.JoinBands, s.JoinCrowd, s.Verify, r.audit)
 	}
-	if r.Settings.Method == Reference {
-		stages = []func(context.Context) error{r.plan, r.shingle, r.collapse, r.reword, r.runReference}
+	if bad, ok := errors.AsType[*record.TextError](err); ok {
+		i, inPool := r.arranged.index(uint32(bad.Record))
+		return &TextError{i, inPool, bad.Err}
 	}
-	for _, stage := range stages {
-		if err := stage(ctx); err != nil {
-			if bad, ok := errors.AsType[*record.TextError](err); ok {
-				i, inPool := r.arranged.index(uint32(bad.Record))
-				return &TextError{i, inPool, bad.Err}
-			}
-			return err
-		}
-	}
-	return ctx.Err()
+	return err
 }

@@ -93,10 +93,10 @@ func (f *Forecast) timeSample(ctx context.Context, whole *run, s *sample) error 
 	if err != nil {
 		return err
 	}
-	scale, compared, candidates := 1/s.share, float64(r.Funnel.Compared), float64(r.Funnel.Candidates)
+	scale, compared, candidates := 1/s.share, float64(r.stages.Compared), float64(r.stages.Candidates)
 	onPairs := (compared*comparisonTime + candidates*candidateTime) / float64(f.Settings.Threads)
 	records := float64(s.of.Len())
-	f.Copies = int(max(records-scale*float64(s.Len()-r.Copies), 0))
+	f.Copies = int(max(records-scale*float64(s.Len()-r.stages.Copies), 0))
 	onCopies := float64(f.Copies) * (copyTime + copyByteTime*float64(s.of.bytes)/records) / float64(f.Settings.Threads)
 	f.Time = time.Duration(scale*(float64(time.Since(start))+(scale-1)*onPairs) + onCopies)
 
@@ -125,7 +125,7 @@ func (f *Forecast) countSample(ctx context.Context, whole *run, s *sample) (cand
 	if err != nil {
 		return 0, err
 	}
-	edges := slices.Concat(r.matches.Edges...)
+	edges := slices.Concat(r.stages.Matches.Edges...)
 	slices.SortStableFunc(edges, func(a, b record.Edge) int { return cmp.Compare(b.Similarity, a.Similarity) })
 	f.Sampled, f.Histogram = s.share, nil
 	for tenth := 9; tenth >= lowest; tenth-- {
@@ -139,5 +139,5 @@ func (f *Forecast) countSample(ctx context.Context, whole *run, s *sample) (cand
 		}
 		f.Histogram, edges = append(f.Histogram, step), edges[n:]
 	}
-	return r.Funnel.Candidates, nil
+	return r.stages.Candidates, nil
 }

@@ -18,7 +18,7 @@ func (r *run) runReference(ctx context.Context) error {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if !r.copies.Has(uint32(i)) && !r.sets.TooLong(text) {
+		if !r.stages.Repeats.Has(uint32(i)) && !r.sets.TooLong(text) {
 			sets[i] = reference.SetOf(reference.Shingles(text, r.sets.Shingle))
 		}
 	}
@@ -41,7 +41,7 @@ func (r *run) runReference(ctx context.Context) error {
 	for i, p := range pairs {
 		edges[i] = record.Edge{A: uint32(p.A), B: uint32(p.B), Similarity: p.Similarity}
 	}
-	r.matches.Edges = [][]record.Edge{edges}
-	r.Funnel = Funnel{Candidates: int64(len(candidates)), Confirmed: int64(len(pairs))}
+	r.stages.Matches.Edges = [][]record.Edge{edges}
+	r.stages.Candidates, r.stages.Confirmed = int64(len(candidates)), int64(len(pairs))
 	return err
 }

@@ -30,7 +30,7 @@ type PairsResult struct {
 
 // pairsResult merges the copies with the confirmed pairs.
 func (r *run) pairsResult() *PairsResult {
-	pairs, copies := memory.Make[Pair](r.Copies + int(r.Funnel.Confirmed))[:0], r.matches.Copies
+	pairs, copies := memory.Make[Pair](r.stages.Copies + int(r.stages.Confirmed))[:0], r.stages.Matches.Copies
 	add := func(a, b uint32, similarity float64) {
 		p := Pair{Similarity: similarity}
 		p.A, p.Against = r.arranged.index(a)
@@ -43,7 +43,7 @@ func (r *run) pairsResult() *PairsResult {
 			add(a, b, 1)
 		}
 	}
-	for _, edges := range r.matches.Edges {
+	for _, edges := range r.stages.Matches.Edges {
 		for _, e := range edges {
 			addCopiesBefore(join.NewPair(e.A, e.B))
 			add(e.A, e.B, e.Similarity)

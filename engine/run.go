@@ -1,44 +1,28 @@
 package engine
 
 import (
+	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/neardup/neardup/internal/audit"
-	"github.com/neardup/neardup/internal/group"
-	"github.com/neardup/neardup/internal/join"
-	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/minhash"
 	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/shingle"
-	"github.com/neardup/neardup/internal/wording"
 )
 
-// run is what the stages hand each other.
+// run is one call of the library.
 type run struct {
 	Stats
-	threshold  shingle.Threshold
-	arranged   *arrangement
-	decisions  []Decision
-	listAll    bool // even the pairs within a family
-	wide       bool // records get wide sketches too
-	ofFamilies bool // look-alikes are a large part of the texts
-	audited    bool
-
-	sets           *record.Sets
-	textKeys       []uint32
-	wordingKeys    []uint32 // nil if no two texts can have one wording
-	distinctInPool int
-	hasher         *minhash.Hasher            // nil for the exact method
-	batches        memory.Arena[minhash.Step] // of the shards
-	shards         []minhash.Shard
-	copies         record.Marks
-	crowd          record.Marks // records left for the exact search
-	join           *join.Join
-	matches        group.Matches
-	probe          *audit.Probe // nil unless audited
+	arranged *arrangement
+	sets     *record.Sets
+	stages   *pipeline.Run
+	audited  bool
+	probe    *audit.Probe // nil unless audited
 
 	stage      string
 	stageStart time.Time
@@ -51,7 +35,14 @@ func newRun(texts Texts, opts Options) (*run, error) {
 	if texts == nil {
 		texts = Slice{}
 	}
-	settings, err := settle(texts, opts)
+	total := texts.Len() + 2*len(opts.Decisions)
+	if opts.Against != nil {
+		total += opts.Against.Len()
+	}
+	if total > MaxTexts {
+		return nil, fmt.Errorf("%d texts are more than the %d that one run takes", total, MaxTexts)
+	}
+	settings, err := opts.Settle(texts)
 	if err != nil {
 		return nil, err
 	}
@@ -64,19 +55,34 @@ func runWith(texts Texts, s Settings, opts Options) *run {
 		opts.Rules = BuiltInRules()
 	}
 	arranged := arrange(texts, opts.Against, opts.Priority)
-	source := &record.Source{
-		Texts: arranged.view(), Pool: arranged.pool,
-		Normalize: normalize.Options{Verbatim: s.Verbatim, Ignore: opts.Ignore},
-		Shingle:   shingle.Spec(s.Shingle), LongestCut: s.LongestText,
-		Rewriter: wording.NewRewriter(opts.Rules, normalize.New(normalize.Options{Verbatim: s.Verbatim})),
+	reading := record.Reading(normalize.Options{Verbatim: s.Verbatim, Ignore: opts.Ignore}, shingle.Spec(s.Shingle), s.LongestText, opts.Rules)
+	stages := pipeline.New(pipeline.Config{Threshold: shingle.Threshold(s.Threshold), Kernel: s.Kernel}, reading.Of(arranged.view(), arranged.pool, s.Threads))
+	r := &run{
+		Stats:    Stats{Settings: s, Records: texts.Len(), Against: arranged.pool},
+		arranged: arranged, sets: stages.Sets, stages: stages, audited: opts.Audit, progress: opts.Progress,
 	}
-	source.SetThreads(s.Threads)
-	return &run{
-		Stats:     Stats{Settings: s, Records: texts.Len(), Against: arranged.pool},
-		threshold: shingle.Threshold(s.Threshold), arranged: arranged, decisions: opts.Decisions,
-		audited: opts.Audit, progress: opts.Progress,
-		sets: &record.Sets{Source: source},
+	stages.Decisions, stages.Begin, stages.Advance = opts.Decisions, r.begin, r.advance
+	return r
+}
+
+func (r *run) plan(ctx context.Context) error {
+	r.begin("plan", 0)
+	s := &r.Settings
+	if s.Method != Reference {
+		recall := 0.0
+		if s.Method == MinHash && s.Bands == 0 {
+			recall = s.Recall
+		}
+		planned, err := r.stages.Plan(ctx, r.sets.Source, recall)
+		if err != nil {
+			return err
+		}
+		s.Bands, s.Rows = max(s.Bands, planned.Bands), max(s.Rows, planned.Rows)
 	}
+	if s.assumeBanding(); s.Method == MinHash {
+		r.stages.Hasher = minhash.NewHasher(s.banding(), s.Seed, s.Kernel)
+	}
+	return nil
 }
 
 // begin books the time so far to the current stage, and starts another.
@@ -104,7 +110,8 @@ func (r *run) advance(done float64) {
 
 func (r *run) finish() Stats {
 	r.begin("done", 1)
-	distinct := int64(r.Records - r.Empty - r.Copies)
-	r.Funnel.AllPairs = distinct*(distinct-1)/2 + distinct*int64(r.distinctInPool)
+	c := &r.stages.Counts
+	r.Empty, r.TooLong, r.Copies = c.Empty, c.TooLong, c.Copies
+	r.Funnel = Funnel{c.AllPairs(r.Records), c.Compared, c.Candidates, c.Confirmed}
 	return r.Stats
 }

@@ -58,7 +58,7 @@ func (c *census) sample(size int) *sample {
 // run finds the sample's matches, reading texts as the whole run does.
 func (s *sample) run(ctx context.Context, whole *run, settings Settings, listAll bool) (*run, error) {
 	r := runWith(s, settings, Options{Ignore: whole.sets.Normalize.Ignore})
-	r.listAll = listAll
+	r.stages.ListAll = listAll
 	err := r.findMatches(ctx)
 	if bad, ok := errors.AsType[*TextError](err); ok {
 		bad.Index = s.indexes[bad.Index]

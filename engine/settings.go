@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"runtime"
 	"slices"
 	"unicode/utf8"
@@ -71,18 +70,14 @@ func (s *Settings) assumeBanding() {
 	s.Recall = s.Chance(s.Threshold)
 }
 
-// settle fills in every default but the banding.
-func settle(texts Texts, o Options) (Settings, error) {
+// Settle returns the settings of a run on these texts, as far as they can be told
+// at once. Bands and Rows are zero if they are left to the run, or to [Plan].
+func (o Options) Settle(texts Texts) (Settings, error) {
 	if err := o.Validate(); err != nil {
 		return Settings{}, err
 	}
-	total := texts.Len() + 2*len(o.Decisions)
 	if o.Against != nil && o.Against.Len() > 0 {
-		// The pool decides the preset, which then stays the same night after night.
-		total, texts = total+o.Against.Len(), o.Against
-	}
-	if total > MaxTexts {
-		return Settings{}, fmt.Errorf("%d texts are more than the %d that one run takes", total, MaxTexts)
+		texts = o.Against // the pool decides the preset, which then stays the same night after night
 	}
 	auto := cmp.Or(o.Preset, Auto) == Auto
 	if auto {
@@ -138,7 +133,7 @@ func typicalWidth(texts Texts, ignoring normalize.Options) int {
 	var widths []int
 	for _, i := range record.Sample(texts.Len(), 1024, 0) {
 		const mostRead = 1 << 14 // bytes: patterns are slow
-		text := texts.Text(int(i))
+		text := texts.Text(i)
 		if text = ignoring.Cut(text[:min(len(text), mostRead)]); text != "" {
 			text = text[:min(len(text), 2*widestPost)]
 			widths = append(widths, (len(text)+utf8.RuneCountInString(text))/2)

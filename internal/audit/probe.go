@@ -35,9 +35,10 @@ type Probe struct {
 }
 
 type sampled struct {
-	record, key uint32
-	set         []uint64
-	tokens      []prefix.Token
+	record int
+	key    uint32
+	set    []uint64
+	tokens []prefix.Token
 }
 
 type posting struct {
@@ -47,22 +48,28 @@ type posting struct {
 
 type observer struct {
 	tokens   []prefix.Token
-	verified []uint32 // by sample: the last record compared with it, plus one
-	partners []partner
+	verified []int // by sample: the last record compared with it, plus one
+	partners []Partner
 }
 
-type partner struct{ sample, record uint32 }
+// Partner is a record that matches a later one of the sample.
+type Partner struct{ Sample, Sampled, Record int }
 
 // NewProbe draws the sample.
 func NewProbe(ctx context.Context, source *record.Source, t shingle.Threshold, seed uint64) (*Probe, error) {
 	n, threads := source.Len(), source.Threads()
 	p := &Probe{threshold: t, records: n, candidates: n - source.Pool, observers: make([]observer, threads)}
-	for _, i := range record.Sample(p.candidates, min(max(n/70, 2000), 30_000), seed) {
-		p.sample = append(p.sample, sampled{record: uint32(source.Pool) + i})
+	const probes, mostBytes = 128, 4 << 20
+	bytes := 1
+	for _, i := range record.Sample(n, probes, 0) {
+		bytes += len(source.Text(i))
+	}
+	for _, i := range record.Sample(p.candidates, min(max(n/70, 2000), 30_000, max(mostBytes*min(n, probes)/bytes, leastSampled)), seed) {
+		p.sample = append(p.sample, sampled{record: source.Pool + i})
 	}
 	err := parallel.Ranges(ctx, threads, len(p.sample), 64, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
-			text, set, _ := source.Reader(worker).Shingles(int(p.sample[i].record)) // the full pass names a bad text
+			text, set, _ := source.Reader(worker).Shingles(p.sample[i].record) // the full pass names a bad text
 			p.sample[i].key, p.sample[i].set = collapse.Key(text), slices.Clone(set)
 		}
 		return nil
@@ -131,8 +138,11 @@ func (p *Probe) index() {
 
 // Observe notes which of the sample match record i, whose text has this
 // collapse.Key and whose shingles are in set.
-func (p *Probe) Observe(worker int, i, key uint32, set *shingle.Set, sketch *shingle.Sketch) {
+func (p *Probe) Observe(worker, i int, key uint32, set *shingle.Set, sketch *shingle.Sketch) {
 	const worthSorting = 256 // checks; with fewer, finding the record's own prefix costs more than it saves
+	if sketch.Size == 0 {
+		return
+	}
 	o, members := &p.observers[worker], set.Members()
 	tokens, checks := slices.Grow(o.tokens[:0], len(members))[:len(members)], 0
 	n := 0
@@ -162,9 +172,9 @@ func (p *Probe) Observe(worker int, i, key uint32, set *shingle.Set, sketch *shi
 	}
 }
 
-func (p *Probe) verify(o *observer, i, key uint32, set *shingle.Set, sample uint32) {
+func (p *Probe) verify(o *observer, i int, key uint32, set *shingle.Set, sample uint32) {
 	if o.verified == nil {
-		o.verified = make([]uint32, len(p.sample))
+		o.verified = make([]int, len(p.sample))
 	}
 	if o.verified[sample] == i+1 || p.sample[sample].record <= i {
 		return
@@ -172,6 +182,6 @@ func (p *Probe) verify(o *observer, i, key uint32, set *shingle.Set, sample uint
 	o.verified[sample] = i + 1
 	// A copy would be discarded later, and a text may have millions.
 	if _, ok := set.Match(p.sample[sample].set, p.threshold); ok && key != p.sample[sample].key {
-		o.partners = append(o.partners, partner{sample, i})
+		o.partners = append(o.partners, Partner{int(sample), p.sample[sample].record, i})
 	}
 }

@@ -1,10 +1,6 @@
 package audit
 
-import (
-	"math"
-
-	"github.com/neardup/neardup/internal/record"
-)
+import "math"
 
 // z is the width of a 99% confidence interval, in standard deviations.
 const z = 2.576
@@ -15,23 +11,23 @@ type Recall struct {
 	Recall, Low, High     float64
 }
 
-// Recall asks found about every pair that the probe saw between records that
-// are not copies.
-func (p *Probe) Recall(copies record.Marks, found func(a, b uint32) bool) Recall {
-	type tally struct{ pairs, found float64 }
-	r, tallies := Recall{Sampled: len(p.sample), Recall: 1, High: 1}, make([]tally, len(p.sample))
+// Partners returns those that the probe has observed.
+func (p *Probe) Partners() (all []Partner) {
 	for _, o := range p.observers {
-		for _, partner := range o.partners {
-			a, b := p.sample[partner.sample].record, partner.record
-			if copies.Has(a) || copies.Has(b) {
-				continue
-			}
-			r.Pairs++
-			tallies[partner.sample].pairs++
-			if found(b, a) {
-				r.Found++
-				tallies[partner.sample].found++
-			}
+		all = append(all, o.partners...)
+	}
+	return all
+}
+
+// Recall asks found about each of the partners, which must leave out the copies.
+func (p *Probe) Recall(partners []Partner, found func(earlier, later int) bool) Recall {
+	type tally struct{ pairs, found float64 }
+	r, tallies := Recall{Sampled: len(p.sample), Pairs: len(partners), Recall: 1, High: 1}, make([]tally, len(p.sample))
+	for _, partner := range partners {
+		tallies[partner.Sample].pairs++
+		if found(partner.Record, partner.Sampled) {
+			r.Found++
+			tallies[partner.Sample].found++
 		}
 	}
 	pairs := float64(r.Pairs)

@@ -40,7 +40,7 @@ func (w *withDecided) Text(i int) string {
 // if they were further records: each is then a copy of the record it is about.
 func Resolve(ctx context.Context, source *record.Source, keys []uint32, decisions []Decision) ([]join.Pair, Rulings, error) {
 	records := source.Len()
-	both := source.Of(&withDecided{source.Texts, records, decisions})
+	both := source.Of(&withDecided{source.Texts, records, decisions}, source.Pool, source.Threads())
 	keys = append(keys, make([]uint32, 2*len(decisions))...)
 	err := parallel.Ranges(ctx, both.Threads(), 2*len(decisions), 1024, func(worker, from, to int) error {
 		for i := records + from; i < records+to; i++ {
@@ -70,7 +70,7 @@ func Resolve(ctx context.Context, source *record.Source, keys []uint32, decision
 	}
 	spellings, copies := partSpellings(source, copies, decisions, firsts)
 
-	r := Rulings{decisions: decisions, Spellings: spellings.firstOf, differences: map[difference.Core]int{}}
+	r := Rulings{decisions: decisions, Spellings: spellings.firstOf, differences: map[difference.Core]int{}, edits: map[rune][]edit{}}
 	rulings := make([]Ruling, 0, 2*len(decisions))
 	for i, d := range decisions {
 		if d.ByDifference {
@@ -78,7 +78,7 @@ func Resolve(ctx context.Context, source *record.Source, keys []uint32, decision
 			a, _ := reader.Text(records + 2*i)
 			a = slices.Clone(a)
 			b, _ := reader.Text(records + 2*i + 1)
-			r.differences[difference.CoreOf(a, b)] = i
+			r.noteDifference(i, a, b)
 		} else {
 			rulings = spellings.appendRulings(rulings, i, firsts[2*i], firsts[2*i+1])
 		}

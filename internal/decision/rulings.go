@@ -34,6 +34,42 @@ type Rulings struct {
 	named       *record.Subset
 	starts      []int32                 // in All, by slot of named
 	differences map[difference.Core]int // the latest decision on each
+	edits       map[rune][]edit         // of those that say Same, by the first character that they replace
+}
+
+// edit turns one side of a difference into the other.
+type edit struct{ from, to normalize.Text }
+
+// noteDifference makes decision i, on the texts a and b, the latest on their difference.
+func (r *Rulings) noteDifference(i int, a, b normalize.Text) {
+	core := difference.CoreOf(a, b)
+	earlier, known := r.differences[core]
+	r.differences[core] = i
+	if r.decisions[i].Judgement != Same || known && r.decisions[earlier].Judgement == Same || core.Greater == "" {
+		return
+	}
+	to, from := difference.Remainders(a, b)
+	r.edits[from[0].Rune()] = append(r.edits[from[0].Rune()], edit{slices.Clone(from), slices.Clone(to)})
+}
+
+// EachEdited calls do with texts that differ from this one in a way that was
+// judged Same. Of two texts that do, it leads from at least one to the other.
+func (r *Rulings) EachEdited(text normalize.Text, do func(edited normalize.Text)) {
+	for at, c := range text {
+		for _, e := range r.edits[c.Rune()] {
+			if end := at + len(e.from); end <= len(text) && slices.Equal(text[at:end], e.from) {
+				do(slices.Concat(text[:at], e.to, text[end:]))
+			}
+		}
+	}
+}
+
+// Within returns the rulings as a run on fewer records sees them. pairs has those
+// that it needs, in its own numbers, as do the spellings.
+func (r Rulings) Within(records int, pairs []Ruling, spellings map[uint32]uint32) Rulings {
+	r.index(pairs, records)
+	r.Spellings = spellings
+	return r
 }
 
 // index keeps the latest of the rulings on each pair, unless it is Open.

@@ -16,9 +16,19 @@ type Core struct {
 // CoreOf returns the Core of two texts, in either order.
 func CoreOf(a, b normalize.Text) Core {
 	start, end := commonEnds(a, b)
-	a, b = a[start:len(a)-end], b[start:len(b)-end]
+	lesser, greater := ordered(a[start:len(a)-end], b[start:len(b)-end])
+	return Core{Opening: start == 0, Ending: end == 0, Lesser: lesser.String(), Greater: greater.String()}
+}
+
+// Remainders returns the parts of the texts that make their Core.
+func Remainders(a, b normalize.Text) (lesser, greater normalize.Text) {
+	start, end := commonEnds(a, b)
+	return ordered(a[start:len(a)-end], b[start:len(b)-end])
+}
+
+func ordered(a, b normalize.Text) (lesser, greater normalize.Text) {
 	if slices.CompareFunc(a, b, func(x, y normalize.Char) int { return int(x.Rune() - y.Rune()) }) > 0 {
-		a, b = b, a
+		return b, a
 	}
-	return Core{Opening: start == 0, Ending: end == 0, Lesser: a.String(), Greater: b.String()}
+	return a, b
 }

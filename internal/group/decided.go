@@ -28,12 +28,12 @@ const (
 // yield is a decision that drops the record in one slot for that in another.
 type yield struct {
 	slot, keeper, decision int
-	link                   link
+	link                   Link
 	void                   string // why it cannot be followed
 }
 
 // yields lists the decisions that drop a record, ordered by that record.
-func (w *walker) yields(ctx context.Context) ([]yield, error) {
+func (w *Walker) yields(ctx context.Context) ([]yield, error) {
 	// Two texts that are different cannot both be the same as a third.
 	clashing := map[int32]bool{}
 	for _, apart := range w.Rulings.All {
@@ -71,20 +71,20 @@ func (w *walker) yields(ctx context.Context) ([]yield, error) {
 }
 
 // measure gives a yield the verdict and similarity that its pair really has.
-func (w *walker) measure(reader *record.Reader, y *yield) error {
+func (w *Walker) measure(reader *record.Reader, y *yield) error {
 	a, b := w.matched.Records[y.slot], w.matched.Records[y.keeper]
 	similarity, tooLong, err := reader.Similarity(int(a), int(b))
-	y.link = link{leader: b, drops: true, decided: true, similarity: similarity}
+	y.link = Link{Leader: b, Drops: true, Decided: true, Similarity: similarity}
 	switch reaches := !tooLong && similarity >= float64(w.Threshold); {
 	case w.shareWording(y.slot, y.keeper), reaches && (!w.Conflicts || w.examined.Has(a) && w.examined.Has(b)):
-		y.link.verdict = w.verdictOf(y.slot, y.keeper)
+		y.link.Verdict = w.verdictOf(y.slot, y.keeper)
 	case reaches: // one of the few pairs that MinHash missed
 		var traits [2]verdict.Traits
 		for side, i := range []uint32{a, b} {
 			text, _ := reader.Text(int(i)) // just read
 			traits[side] = new(verdict.Examiner).Traits(text)
 		}
-		y.link.verdict = verdict.Between(&traits[0], &traits[1])
+		y.link.Verdict = verdict.Between(&traits[0], &traits[1])
 	}
 	return err
 }
@@ -92,9 +92,9 @@ func (w *walker) measure(reader *record.Reader, y *yield) error {
 // followDecisions starts the links afresh with the drops that people decided.
 // A record is dropped once one of its keepers is known to stay, and stays once
 // all of them are known to be dropped. In a circle neither happens: all stay.
-func (w *walker) followDecisions(yields []yield) {
+func (w *Walker) followDecisions(yields []yield) {
 	clear(w.links)
-	if w.spared = map[int]bool{}; len(yields) == 0 {
+	if w.Spared = map[int]bool{}; len(yields) == 0 {
 		return
 	}
 	keepers := make([]int32, len(w.links)) // whose fate is not yet known
@@ -117,7 +117,7 @@ func (w *walker) followDecisions(yields []yield) {
 			if keepers[y.slot] == 0 {
 				continue
 			}
-			if keepers[y.slot]--; !w.links[y.keeper].drops {
+			if keepers[y.slot]--; !w.links[y.keeper].Drops {
 				w.links[y.slot], keepers[y.slot] = y.link, 0
 			}
 			if keepers[y.slot] == 0 {
@@ -129,9 +129,9 @@ func (w *walker) followDecisions(yields []yield) {
 
 // withdrawBroken voids the decisions whose keeper the walk has dropped, and
 // reports whether there were any. The records that they dropped then walk too.
-func (w *walker) withdrawBroken(yields []yield) (broken bool) {
+func (w *Walker) withdrawBroken(yields []yield) (broken bool) {
 	for i := range yields {
-		if y := &yields[i]; y.void == "" && w.links[y.slot] == y.link && w.links[y.keeper].drops {
+		if y := &yields[i]; y.void == "" && w.links[y.slot] == y.link && w.links[y.keeper].Drops {
 			y.void, broken = keeperDropped, true
 		}
 	}
@@ -140,14 +140,14 @@ func (w *walker) withdrawBroken(yields []yield) (broken bool) {
 
 // partedFromGroup reports whether a person called the record in a slot different
 // from one that is already dropped for its leader. To drop both would lose that.
-func (w *walker) partedFromGroup(slot int, droppedBefore []bool) bool {
+func (w *Walker) partedFromGroup(slot int, droppedBefore []bool) bool {
 	for _, r := range w.Rulings.Of(w.matched.Records[slot]) {
 		if !r.Different || !w.matched.Has(r.Other) {
 			continue
 		}
 		other := w.matched.Slot(r.Other)
-		if l := w.links[other]; (other < slot || droppedBefore[other]) && l.drops && l.leader == w.links[slot].leader {
-			w.spared[int(r.Decision)] = true
+		if l := w.links[other]; (other < slot || droppedBefore[other]) && l.Drops && l.Leader == w.links[slot].Leader {
+			w.Spared[int(r.Decision)] = true
 			return true
 		}
 	}
@@ -155,13 +155,13 @@ func (w *walker) partedFromGroup(slot int, droppedBefore []bool) bool {
 }
 
 // overruled lists, in order, the decisions that left a record which would have been dropped.
-func (w *walker) overruled(yields []yield) (list []Overruled) {
+func (w *Walker) overruled(yields []yield) (list []Overruled) {
 	reasons := map[int]string{}
-	for d := range w.spared {
+	for d := range w.Spared {
 		reasons[d] = keptApart
 	}
 	for _, y := range yields {
-		if !w.links[y.slot].drops || y.void == contradicted {
+		if !w.links[y.slot].Drops || y.void == contradicted {
 			reasons[y.decision] = cmp.Or(y.void, keeperDropped)
 		}
 	}

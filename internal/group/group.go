@@ -49,50 +49,57 @@ type Finding struct {
 // Outcome is what Decide has decided.
 type Outcome struct {
 	Overruled []Overruled // decisions that could not be followed
-	walker    *walker
+	walker    *Walker
 }
 
 // Decide settles the fate of every record.
 func Decide(ctx context.Context, sets *record.Sets, m Matches, p Policy) (*Outcome, error) {
-	w := &walker{Matches: m, Policy: p, sets: sets}
-	if err := w.examine(ctx); err != nil {
+	w, err := NewWalker(ctx, sets, m, p, nil)
+	if err != nil {
 		return nil, err
 	}
+	overruled, err := w.Settle(ctx, w.Walk)
+	return &Outcome{overruled, w}, err
+}
+
+// Settle follows the decisions, and calls walk as often as it takes. walk starts
+// from the walker's links and updates them, be it Walk or one over more records.
+func (w *Walker) Settle(ctx context.Context, walk func(ctx context.Context, loosest verdict.Verdict) error) ([]Overruled, error) {
 	yields, err := w.yields(ctx)
 	for again := true; again && err == nil; {
 		w.followDecisions(yields)
-		if p.Drop < verdict.Same || m.Rulings.CoverDifferences() || len(m.Rulings.Spellings) > 0 {
-			err = w.walk(ctx, p.Drop)
+		if w.Drop < verdict.Same || w.Rulings.CoverDifferences() || len(w.Rulings.Spellings) > 0 {
+			err = walk(ctx, w.Drop)
 		}
 		again = w.withdrawBroken(yields)
 	}
 	if err == nil {
-		err = w.walk(ctx, verdict.Conflict)
+		err = walk(ctx, verdict.Conflict)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &Outcome{w.overruled(yields), w}, nil
+	return w.overruled(yields), nil
 }
 
 // Each calls found, on all threads, for every record that is dropped or held.
 func (o *Outcome) Each(ctx context.Context, found func(Finding)) error {
 	w := o.walker
-	do := func(i uint32, l link) { found(Finding{i, l.leader, l.verdict, l.drops, l.decided, l.similarity}) }
+	do := func(i uint32, l Link) { found(Finding{i, l.Leader, l.Verdict, l.Drops, l.Decided, l.Similarity}) }
 	n := len(w.links) + len(w.Copies)
 	return parallel.Ranges(ctx, w.sets.Threads(), n, record.TaskSize(n), func(_, from, to int) error {
 		for k := from; k < to; k++ {
 			if k < len(w.links) {
-				if w.links[k].exists() {
+				if w.links[k].Exists() {
 					do(w.matched.Records[k], w.links[k])
 				}
 				continue
 			}
 			// A copy of a dropped record must name what stays in its place.
-			if first, repeat := w.Copies[k-len(w.links)].Records(); w.matched.Has(first) && w.linkOf(first).drops {
-				do(repeat, w.linkOf(first))
+			if first, repeat := w.Copies[k-len(w.links)].Records(); w.matched.Has(first) && w.LinkOf(first).Drops {
+				do(repeat, *w.LinkOf(first))
 			} else {
-				do(repeat, link{leader: first, verdict: verdict.Same, drops: true, similarity: 1})
+				do(repeat, Link{Leader: first, Verdict: verdict.Same, Drops: true, Similarity: 1})
 			}
 		}
 		return nil

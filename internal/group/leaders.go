@@ -19,7 +19,7 @@ import (
 // family never meets while similar matches are sought. Where conflicts count,
 // it is filed a second time without them.
 type leaders struct {
-	*walker
+	*Walker
 	anyClass        bool
 	classSizes      map[uint64]int32
 	earlier, recent index
@@ -43,9 +43,9 @@ type shelved struct {
 	sketch       shingle.Sketch
 }
 
-func newLeaders(w *walker) *leaders {
+func newLeaders(w *Walker) *leaders {
 	l := &leaders{
-		walker: w, anyClass: w.Conflicts && w.loosest == verdict.Conflict, classSizes: map[uint64]int32{},
+		Walker: w, anyClass: w.Conflicts && w.loosest == verdict.Conflict, classSizes: map[uint64]int32{},
 		earlier: index{}, recent: index{}, searches: make([]search, w.sets.Threads()),
 	}
 	for slot, i := range w.matched.Records {
@@ -111,22 +111,22 @@ func (l *leaders) file(in index, i uint32) {
 
 // improve replaces the link of a slot if the index has a better one.
 func (l *leaders) improve(worker int, in index, slot int) {
-	if len(in) == 0 || !l.inCrowd(l.matched.Records[slot]) || l.links[slot].verdict > verdict.Similar {
+	if len(in) == 0 || !l.inCrowd(l.matched.Records[slot]) || l.links[slot].Verdict > verdict.Similar {
 		return
 	}
 	s := &l.searches[worker]
-	s.walker, s.slot, s.loaded = l.walker, slot, false
+	s.Walker, s.slot, s.loaded = l.Walker, slot, false
 	if class := l.traits[slot].Class(); l.classSizes[class] > 1 {
 		s.run(in, class, verdict.Similar)
 	}
-	if l.anyClass && l.links[slot].verdict <= verdict.Conflict {
+	if l.anyClass && l.links[slot].Verdict <= verdict.Conflict {
 		s.run(in, 0, verdict.Conflict)
 	}
 }
 
 // search is one goroutine's search on behalf of one record.
 type search struct {
-	*walker
+	*Walker
 	slot     int
 	set      shingle.Set
 	loaded   bool
@@ -137,8 +137,8 @@ type search struct {
 func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
 	i, best := s.matched.Records[s.slot], &s.links[s.slot]
 	sketch, least := s.sets.Sketches[i], s.Threshold
-	if best.verdict == wanted {
-		least = shingle.Threshold(best.similarity)
+	if best.Verdict == wanted {
+		least = shingle.Threshold(best.Similarity)
 	}
 	size := int(sketch.Size)
 	clear(s.verified[:])
@@ -155,11 +155,11 @@ func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
 				if min(int(leader.left), sketch.MostShared(&leader.sketch)) < needed || s.sets.RulesOut(i, leader.record, size+int(shelf.size)-2*needed) {
 					continue
 				}
-				if bound := (link{leader: leader.record, verdict: wanted, similarity: shingle.Jaccard(mostShared, size, int(shelf.size))}); !bound.beats(*best) {
+				if bound := (Link{Leader: leader.record, Verdict: wanted, Similarity: shingle.Jaccard(mostShared, size, int(shelf.size))}); !bound.beats(*best) {
 					break
 				}
 				if offer := s.compare(leader.record, wanted, least); offer.beats(*best) {
-					*best, least = offer, shingle.Threshold(offer.similarity)
+					*best, least = offer, shingle.Threshold(offer.Similarity)
 					needed = least.LeastOverlap(size, int(shelf.size))
 				}
 			}
@@ -169,10 +169,10 @@ func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
 
 // compare returns the link to a leader, or none unless it is new, of the wanted
 // verdict and similar enough.
-func (s *search) compare(leader uint32, wanted verdict.Verdict, least shingle.Threshold) link {
+func (s *search) compare(leader uint32, wanted verdict.Verdict, least shingle.Threshold) Link {
 	verified, slot := &s.verified[leader%uint32(len(s.verified))], s.matched.Slot(leader)
 	if *verified == leader+1 || s.verdictOf(s.slot, slot) != wanted {
-		return link{}
+		return Link{}
 	}
 	if *verified = leader + 1; !s.loaded {
 		s.set.Load(s.sets.Set(s.matched.Records[s.slot]))
@@ -181,5 +181,5 @@ func (s *search) compare(leader uint32, wanted verdict.Verdict, least shingle.Th
 	if similarity, ok := s.set.Match(s.sets.Set(leader), least); ok {
 		return s.offer(s.slot, slot, similarity)
 	}
-	return link{}
+	return Link{}
 }

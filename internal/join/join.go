@@ -11,34 +11,19 @@ import (
 	"github.com/neardup/neardup/internal/shingle"
 )
 
-// Values for Limits. Past the first two a bucket is a family of look-alikes, and
-// one exact search is cheaper than meeting its pairs again in band after band.
-const (
-	MostMembers  = 4096
-	MostPartners = 64
-	Unlimited    = 1 << 30
-)
-
-// Limits say when listing a bucket's pairs would take quadratic time. Its
-// members then become the crowd, which the caller must search some other way:
-// no pair is given up.
-type Limits struct {
-	Members  int // of a bucket
-	Partners int // of one member, within a bucket
-	Family   int // as Partners, for a member that matches most of its bucket
-	// Loaded says that the sets of all records in the tables are loaded. Then
-	// only exact matches count as partners, and near misses crowd no bucket.
-	Loaded bool
+// Collector takes the pairs that a Join finds, each as often as it shares a bucket.
+type Collector interface {
+	Add(worker int, a, b uint32)
 }
 
-// Join collects the pairs that share a bucket and that their sketches cannot
+// Join finds the pairs that share a bucket and that their sketches cannot
 // rule out.
 type Join struct {
 	sets       *record.Sets
 	threshold  shingle.Threshold
 	kernel     asm.Kernel
 	scanners   []scanner
-	candidates *pairSet
+	candidates Collector
 }
 
 type scanner struct {
@@ -50,11 +35,12 @@ type scanner struct {
 	hits     []asm.Hit
 	set      shingle.Set
 	compared int64
+	bucket   bucket
 }
 
 // New returns a Join that has found nothing yet.
-func New(sets *record.Sets, t shingle.Threshold, kernel asm.Kernel) *Join {
-	j := &Join{sets: sets, threshold: t, kernel: kernel, candidates: newPairSet(sets.Len(), sets.Threads())}
+func New(sets *record.Sets, t shingle.Threshold, kernel asm.Kernel, candidates Collector) *Join {
+	j := &Join{sets: sets, threshold: t, kernel: kernel, candidates: candidates}
 	j.scanners = make([]scanner, sets.Threads())
 	for worker := range j.scanners {
 		j.scanners[worker] = scanner{Join: j, worker: worker}
@@ -66,19 +52,10 @@ func New(sets *record.Sets, t shingle.Threshold, kernel asm.Kernel) *Join {
 // to crowd the members of buckets past the limits.
 func (j *Join) Scan(ctx context.Context, tables []*Table, limits Limits, crowd record.Marks) error {
 	partitions := tables[0].Partitions()
-	err := parallel.Each(ctx, len(j.scanners), len(tables)*partitions, func(worker, task int) error {
+	return parallel.Each(ctx, len(j.scanners), len(tables)*partitions, func(worker, task int) error {
 		s := &j.scanners[worker]
 		return s.scan(ctx, s.Buckets(tables[task/partitions], task%partitions), limits, crowd)
 	})
-	if err != nil {
-		return err
-	}
-	return j.candidates.compactIfLarge(ctx)
-}
-
-// Candidates returns every pair found, once, in order, in pieces.
-func (j *Join) Candidates(ctx context.Context) ([][]Pair, error) {
-	return j.candidates.ranges, j.candidates.compact(ctx)
 }
 
 // Compared returns how many pairs of sketches were compared.
@@ -90,12 +67,11 @@ func (j *Join) Compared() (n int64) {
 }
 
 func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crowd record.Marks) error {
-	entries = withoutOversized(entries, limits.Members, crowd)
+	entries = withoutOversized(entries, limits, crowd)
 	s.load(entries)
 	const batch = 256 // hits taken at a time: so few are wasted on a bucket that turns out crowded
 	s.hits = memory.Resize(s.hits, len(entries)+batch)
-	var bucketEnd uint32
-	var allowance int // partners beyond the limit that the bucket may still have
+	s.bucket.end = 0
 	for row := 0; row < len(entries); {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -107,21 +83,19 @@ func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crow
 			for n < len(hits) && hits[n].Row == first {
 				n++
 			}
-			if end := s.block.End[first]; end != bucketEnd {
-				// A large, mixed bucket is not given up for the sake of a small family in it.
-				bucketEnd, allowance = end, int(end-first)/4
+			if end := int(s.block.End[first]); end != s.bucket.end {
+				s.bucket.start(entries, end, limits)
 			}
-			limit := min(limits.Partners+allowance, limits.Family+int(bucketEnd-first)/2)
-			partners := s.propose(entries, hits[:n], limits.Loaded, limit)
-			if allowance -= max(partners-limits.Partners, 0); partners > limit {
-				for i := first; i < bucketEnd; i++ {
-					crowd.Add(entries[i].Record())
-					s.compared -= int64(s.block.End[i] - i - 1)
+			if !s.propose(entries, hits[:n], limits) {
+				for i := s.bucket.from; i < s.bucket.end; i++ {
+					if crowd.Add(entries[i].Record()); i >= int(first) {
+						s.compared -= int64(int(s.block.End[i]) - i - 1)
+					}
 				}
-				for n < len(hits) && hits[n].Row < bucketEnd {
+				for n < len(hits) && int(hits[n].Row) < s.bucket.end {
 					n++
 				}
-				row = max(row, int(bucketEnd))
+				row = max(row, s.bucket.end)
 			}
 			hits = hits[n:]
 		}
@@ -129,12 +103,11 @@ func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crow
 	return nil
 }
 
-// propose counts the partners among one row's hits, and makes them candidates
-// unless there are more than limit.
-func (s *scanner) propose(entries []Entry, hits []asm.Hit, loaded bool, limit int) int {
+// propose makes candidates of the partners among one row's hits, unless they crowd the bucket.
+func (s *scanner) propose(entries []Entry, hits []asm.Hit, limits Limits) (ok bool) {
 	const worthChecking = 16 // fewer near misses are left for the verification, which sees each once
 	a, size := entries[hits[0].Row].Record(), int(s.sizes[hits[0].Row])
-	exact := loaded && len(hits) > worthChecking
+	exact := limits.Loaded && len(hits) > worthChecking
 	if exact {
 		s.set.Load(s.sets.Set(a))
 	}
@@ -149,14 +122,14 @@ func (s *scanner) propose(entries []Entry, hits []asm.Hit, loaded bool, limit in
 				continue
 			}
 		}
-		if partners = append(partners, hit); len(partners) > limit {
-			return len(partners)
+		if partners = append(partners, hit); s.bucket.counted && s.bucket.crowdedBy(hit) {
+			return false
 		}
 	}
 	for _, hit := range partners {
-		s.candidates.add(s.worker, a, entries[hit.Other].Record())
+		s.candidates.Add(s.worker, a, entries[hit.Other].Record())
 	}
-	return len(partners)
+	return true
 }
 
 // load lays out the sketches of the entries for the kernel.
@@ -188,30 +161,4 @@ func (s *scanner) load(entries []Entry) {
 		compared += partners
 	}
 	s.compared += int64(compared)
-}
-
-// withoutOversized moves to the crowd the buckets that take more comparisons
-// than one of limit active members.
-func withoutOversized(entries []Entry, limit int, crowd record.Marks) []Entry {
-	if len(entries) <= limit {
-		return entries
-	}
-	kept := entries[:0]
-	for len(entries) > limit {
-		n, active := 0, 0
-		for ; n < len(entries) && entries[n].Key() == entries[0].Key(); n++ {
-			if entries[n].Active() {
-				active++
-			}
-		}
-		if active*n <= limit*limit {
-			kept = append(kept, entries[:n]...)
-		} else {
-			for _, e := range entries[:n] {
-				crowd.Add(e.Record())
-			}
-		}
-		entries = entries[n:]
-	}
-	return append(kept, entries...)
 }

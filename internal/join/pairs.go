@@ -19,17 +19,18 @@ func NewPair(a, b uint32) Pair { return Pair(min(a, b))<<32 | Pair(max(a, b)) }
 // Records returns the earlier record and the later.
 func (p Pair) Records() (a, b uint32) { return uint32(p >> 32), uint32(p) }
 
-// pairSet gathers pairs from all workers and removes the repeats, of which
+// PairSet gathers pairs from all workers and removes the repeats, of which
 // there are many: a close pair meets in most bands.
-type pairSet struct {
+type PairSet struct {
 	recordBits int
 	rangeBits  int      // the earlier record, less this many low bits, picks the range
 	ranges     [][]Pair // sorted, without repeats
 	pending    [][][]Pair
 }
 
-func newPairSet(records, threads int) *pairSet {
-	s := &pairSet{recordBits: bits.Len(uint(records)), pending: make([][][]Pair, threads)}
+// NewPairSet returns an empty set for so many records and workers.
+func NewPairSet(records, threads int) *PairSet {
+	s := &PairSet{recordBits: bits.Len(uint(records)), pending: make([][][]Pair, threads)}
 	s.rangeBits = max(s.recordBits-9, 7)
 	s.ranges = make([][]Pair, records>>s.rangeBits+1)
 	for worker := range s.pending {
@@ -38,13 +39,14 @@ func newPairSet(records, threads int) *pairSet {
 	return s
 }
 
-func (s *pairSet) add(worker int, a, b uint32) {
+// Add implements Collector.
+func (s *PairSet) Add(worker int, a, b uint32) {
 	list := &s.pending[worker][min(a, b)>>s.rangeBits]
 	*list = append(*list, NewPair(a, b))
 }
 
-// compactIfLarge keeps memory in proportion to the distinct pairs.
-func (s *pairSet) compactIfLarge(ctx context.Context) error {
+// CompactIfLarge keeps memory in proportion to the distinct pairs.
+func (s *PairSet) CompactIfLarge(ctx context.Context) error {
 	excess := -(1 << 20)
 	for i, sorted := range s.ranges {
 		excess -= len(sorted)
@@ -58,7 +60,10 @@ func (s *pairSet) compactIfLarge(ctx context.Context) error {
 	return s.compact(ctx)
 }
 
-func (s *pairSet) compact(ctx context.Context) error {
+// Pairs returns every pair, once, in order, in pieces.
+func (s *PairSet) Pairs(ctx context.Context) ([][]Pair, error) { return s.ranges, s.compact(ctx) }
+
+func (s *PairSet) compact(ctx context.Context) error {
 	scratch := make([]struct{ pairs, spare []Pair }, len(s.pending))
 	return parallel.Each(ctx, len(s.pending), len(s.ranges), func(worker, i int) error {
 		pairs := scratch[worker].pairs[:0]

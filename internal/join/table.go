@@ -8,6 +8,7 @@ package join
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/radix"
@@ -66,6 +67,17 @@ func (t *Table) Release() { t.arena.Release() }
 
 // Partitions returns the number of partitions.
 func (t *Table) Partitions() int { return 1 << t.partitionBits }
+
+// Largest returns the most entries that a partition has.
+func (t *Table) Largest() int {
+	sizes := make([]int, t.Partitions())
+	for i := range t.runs {
+		for p, starts := 0, t.runs[i].starts; p < len(sizes); p++ {
+			sizes[p] += int(starts[p+1] - starts[p])
+		}
+	}
+	return slices.Max(sizes)
+}
 
 // Fill replaces the entries of one run by these keys of these records.
 func (t *Table) Fill(index int, keys, records []uint32) {

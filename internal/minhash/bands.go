@@ -98,3 +98,24 @@ func (b *Bands) Round(ctx context.Context, round int) ([]*join.Table, error) {
 		return nil
 	})
 }
+
+// Keys sets keys[band][record] for all records of the shards.
+func (h *Hasher) Keys(shards []Shard, keys [][]uint32) {
+	buffers := make([][]uint32, bandsPerRound)
+	for i := range shards {
+		s := &shards[i]
+		for first := 0; first < h.Bands; first += bandsPerRound {
+			round := buffers[:min(bandsPerRound, h.Bands-first)]
+			for k := range round {
+				round[k] = memory.Resize(round[k], s.room())
+			}
+			s.keys(h, first, round, 0)
+			for k, buffer := range round {
+				band := keys[first+k]
+				for at, record := range s.records {
+					band[record] = buffer[at]
+				}
+			}
+		}
+	}
+}

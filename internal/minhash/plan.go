@@ -33,7 +33,7 @@ const (
 	trialRows  = 64 // signature length of the sample
 	trialBands = 12 // bands tried for each number of rows
 	// longestSampled keeps one huge document from doubling the run.
-	longestSampled = 1 << 16
+	longestSampled = 1 << 15
 )
 
 // Planner predicts the cost of bandings from a sample of the records. More
@@ -57,18 +57,28 @@ type sampled struct {
 	signature []uint32
 }
 
+// drawSample takes fewer texts where they are long, so that it needs little memory.
+func drawSample(source *record.Source) []int {
+	const least, most, mostBytes = 128, 8192, 1 << 20
+	bytes := 1
+	for _, i := range record.Sample(source.Len(), least, 0) {
+		bytes += min(len(source.Text(i)), longestSampled)
+	}
+	return record.Sample(source.Len(), max(min(source.Len()/64, most, mostBytes*least/bytes), least), 0)
+}
+
 // NewPlanner draws the sample, the same one on every run.
 func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold, kernel asm.Kernel) (*Planner, error) {
-	records := record.Sample(source.Len(), min(max(source.Len()/64, 128), 8192), 0)
+	records := drawSample(source)
 	hasher := NewHasher(Banding{trialRows, 1}, 0, kernel)
 	sample := make([]sampled, len(records))
 	err := parallel.Ranges(ctx, source.Threads(), len(records), 64, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
-			if len(source.Text(int(records[i]))) > longestSampled {
+			if len(source.Text(records[i])) > longestSampled {
 				continue
 			}
 			// A bad text is left for the full pass, which names the first of them.
-			if text, set, _ := source.Reader(worker).Shingles(int(records[i])); len(set) > 0 {
+			if text, set, _ := source.Reader(worker).Shingles(records[i]); len(set) > 0 {
 				sample[i] = sampled{collapse.Key(text), slices.Clone(set), shingle.SketchOf(set), hasher.Signature(set)}
 			}
 		}

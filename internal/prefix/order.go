@@ -28,8 +28,8 @@ func NewOrder(n int, set func(i int) []uint64) *Order {
 	var sample [][]uint64
 	shingles := 0
 	for _, i := range record.Sample(n, mostSets, 0) {
-		sample = append(sample, set(int(i)))
-		shingles += len(set(int(i)))
+		sample = append(sample, set(i))
+		shingles += len(set(i))
 	}
 	o := &Order{counts: memory.Make[uint16](1 << max(bits.Len(uint(min(shingles, mostCounted-1))), 7))}
 	for i := 0; i < len(sample); i += shingles/mostCounted + 1 {

@@ -52,15 +52,16 @@ type Source struct {
 	readers []*Reader
 }
 
-// SetThreads must be called before Reader.
-func (s *Source) SetThreads(n int) { s.readers = make([]*Reader, n) }
+// Of returns a source that reads other texts in the same way, for so many workers.
+func (s Source) Of(texts Texts, pool, threads int) *Source {
+	s.Texts, s.Pool, s.readers = texts, pool, make([]*Reader, threads)
+	return &s
+}
 
-// Of returns a source that reads other texts in the same way.
-func (s *Source) Of(texts Texts) *Source {
-	other := *s
-	other.Texts = texts
-	other.SetThreads(s.Threads())
-	return &other
+// Reading returns a Source without texts, for Of.
+func Reading(spelling normalize.Options, spec shingle.Spec, longestCut int, rules *wording.Rules) Source {
+	rewriter := wording.NewRewriter(rules, normalize.New(normalize.Options{Verbatim: spelling.Verbatim}))
+	return Source{Normalize: spelling, Shingle: spec, LongestCut: longestCut, Rewriter: rewriter}
 }
 
 // Threads is the number of workers that may read at once.
@@ -135,12 +136,12 @@ func (s *Source) TooLong(text normalize.Text) bool {
 
 // Sample returns up to size of the numbers below n, in order: one from each of
 // size equal stretches, because real files run source by source.
-func Sample(n, size int, seed uint64) []uint32 {
+func Sample(n, size int, seed uint64) []int {
 	size = min(size, n)
-	sample := make([]uint32, size)
+	sample := make([]int, size)
 	for i := range sample {
 		from, to := i*n/size, (i+1)*n/size
-		sample[i] = uint32(from + int(shingle.Mix(shingle.Mix(seed)+uint64(i+1))%uint64(to-from)))
+		sample[i] = from + int(shingle.Mix(shingle.Mix(seed)+uint64(i+1))%uint64(to-from))
 	}
 	return sample
 }

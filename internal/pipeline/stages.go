@@ -1,0 +1,203 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/neardup/neardup/internal/collapse"
+	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/minhash"
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/prefix"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/shingle"
+	"github.com/neardup/neardup/internal/verify"
+)
+
+// shardSize is how many records are shingled together: enough to fill batches
+// of one size, and few enough to keep all threads busy.
+func shardSize(records, threads int) int { return min(max(records/(32*threads), 32), 2048) }
+
+// Shingle normalises, cuts and sketches each text.
+func (r *Run) Shingle(ctx context.Context) error {
+	r.Begin("shingle", 0.02)
+	size := shardSize(r.Sets.Len(), r.Sets.Threads())
+	r.Sets.Sketches, r.textKeys = memory.Make[shingle.Sketch](r.Sets.Len()), memory.Make[uint32](r.Sets.Len())
+	if r.Wide {
+		r.Sets.Wide = memory.Make[shingle.WideSketch](r.Sets.Len())
+	}
+	if r.Sets.Rewriter != nil || len(r.Decisions) > 0 {
+		r.wordingKeys = memory.Make[uint32](r.Sets.Len())
+	}
+	r.shards = make([]minhash.Shard, (r.Sets.Len()+size-1)/size)
+	builders := slices.Repeat([]minhash.Builder{{Hasher: r.Hasher, Arena: &r.batches}}, r.Sets.Threads())
+	var empty, emptyInPool, tooLong atomic.Int64
+
+	err := parallel.Ranges(ctx, r.Sets.Threads(), r.Sets.Len(), size, func(worker, from, to int) error {
+		reader, builder := r.Sets.Reader(worker), builders[worker]
+		for i := from; i < to; i++ {
+			text, set, err := reader.Shingles(i)
+			switch {
+			case err != nil:
+				return err
+			case len(text) > 1<<12 && ctx.Err() != nil:
+				return ctx.Err()
+			case len(text) == 0 && i < r.Sets.Pool:
+				emptyInPool.Add(1)
+			case len(text) == 0:
+				empty.Add(1)
+			case r.Sets.TooLong(text):
+				tooLong.Add(1)
+			}
+			r.textKeys[i], r.Sets.Sketches[i] = collapse.Key(text), shingle.SketchOf(set)
+			if r.Wide {
+				r.Sets.Wide[i] = shingle.WideSketchOf(set)
+			}
+			wording, changed := reader.Reword(text)
+			if r.wordingKeys != nil {
+				if r.wordingKeys[i] = r.textKeys[i]; changed {
+					r.wordingKeys[i] = collapse.Key(wording)
+				}
+			}
+			if len(set) > 0 && r.Hasher != nil {
+				builder.Add(uint32(i), set)
+			}
+			if r.Observe != nil {
+				r.Observe(worker, i, Shingled{r.textKeys[i], wording, &reader.Set, &r.Sets.Sketches[i]})
+			}
+		}
+		r.shards[from/size], builders[worker] = builder.Finish(), builder
+		r.Advance(0.02 + 0.3*float64(to)/float64(r.Sets.Len()))
+		return nil
+	})
+	r.Empty, r.TooLong = int(empty.Load()), int(tooLong.Load())
+	r.DistinctInPool = r.Sets.Pool - int(emptyInPool.Load())
+	return err
+}
+
+// BandKeys writes the key of each shingled record in each band, one band after
+// another, for a join elsewhere. It takes the place of JoinBands.
+func (r *Run) BandKeys(keys [][]uint32) { r.Hasher.Keys(r.shards, keys) }
+
+// Collapse sets the copies aside, and finds the records that decisions name.
+func (r *Run) Collapse(ctx context.Context) (err error) {
+	r.Begin("collapse", 0.32)
+	var copies []join.Pair
+	if len(r.Decisions) == 0 {
+		copies, err = collapse.Copies(ctx, r.Sets.Source, r.textKeys, (*record.Reader).Text)
+	} else {
+		copies, r.Matches.Rulings, err = decision.Resolve(ctx, r.Sets.Source, r.textKeys, r.Decisions)
+	}
+	memory.Release(r.textKeys)
+	r.textKeys, r.Repeats = nil, record.NewMarks(r.Sets.Len())
+	for _, pair := range copies {
+		_, repeat := pair.Records()
+		if r.Repeats.Add(repeat); r.wordingKeys != nil {
+			r.wordingKeys[repeat] = 0
+		}
+	}
+	all := len(copies)
+	r.Matches.Copies = slices.DeleteFunc(copies, func(pair join.Pair) bool {
+		_, repeat := pair.Records()
+		return int(repeat) < r.Sets.Pool
+	})
+	r.Copies = len(r.Matches.Copies)
+	r.DistinctInPool -= all - r.Copies
+	return err
+}
+
+// Reword groups the texts that the wording rules make equal.
+func (r *Run) Reword(ctx context.Context) (err error) {
+	if r.wordingKeys != nil {
+		r.Matches.Reworded, err = collapse.Copies(ctx, r.Sets.Source, r.wordingKeys, (*record.Reader).Wording)
+		r.wordingKeys = nil
+	}
+	return err
+}
+
+// JoinBands pairs the texts that share a MinHash band.
+func (r *Run) JoinBands(ctx context.Context) error {
+	r.candidates, r.Crowd = join.NewPairSet(r.Sets.Len(), r.Sets.Threads()), record.NewMarks(r.Sets.Len())
+	r.Join = join.New(r.Sets, r.Threshold, r.Kernel, r.candidates)
+	if r.Hasher == nil {
+		for i := range uint32(r.Sets.Len()) {
+			if r.Sets.Sketches[i].Size > 0 && !r.Repeats.Has(i) {
+				r.Crowd.Add(i)
+			}
+		}
+		return nil
+	}
+
+	r.Begin("keys", 0.35)
+	bands, err := minhash.NewBands(ctx, r.Sets.Threads(), r.Hasher, r.shards, r.Repeats, r.Sets.Pool)
+	if err != nil {
+		return err
+	}
+	r.shards = nil
+	defer r.batches.Release()
+	defer bands.Release()
+	limits := r.Limits()
+	for round := range bands.Rounds() {
+		done := 0.35 + 0.45*float64(round)/float64(bands.Rounds())
+		r.Begin("keys", done)
+		tables, err := bands.Round(ctx, round)
+		if err != nil {
+			return err
+		}
+		r.Begin("join", done)
+		if err := r.Join.Scan(ctx, tables, limits, r.Crowd); err != nil {
+			return err
+		}
+		if err := r.candidates.CompactIfLarge(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// JoinCrowd pairs those left over from crowded buckets, exactly.
+func (r *Run) JoinCrowd(ctx context.Context) error {
+	if r.Crowd.Count() == 0 {
+		return nil
+	}
+	r.Begin("exact join", 0.8)
+	prefixes, err := prefix.Of(ctx, r.Sets, r.Crowd, r.Threshold)
+	if err != nil {
+		return err
+	}
+	table, err := prefixes.Table(ctx)
+	if err != nil {
+		return err
+	}
+	defer table.Release()
+	limits := r.Limits()
+	if limits.Members, limits.Loaded = join.Unlimited, true; r.ListAll {
+		limits.Partners, limits.Family = join.Unlimited, join.Unlimited
+	}
+	// What is crowded even now is a family whose members match. Dedup needs none of its pairs.
+	r.Crowd = record.NewMarks(r.Sets.Len())
+	r.Matches.Crowd, r.Matches.Prefixes = r.Crowd, prefixes
+	return r.Join.Scan(ctx, []*join.Table{table}, limits, r.Crowd)
+}
+
+// Verify keeps the pairs whose exact similarity reaches the threshold.
+func (r *Run) Verify(ctx context.Context) error {
+	r.Begin("verify", 0.85)
+	candidates, err := r.candidates.Pairs(ctx)
+	if err != nil {
+		return err
+	}
+	if r.Matches.Edges, err = verify.Edges(ctx, r.Sets, candidates, r.Threshold); err != nil {
+		return err
+	}
+	r.Compared = r.Join.Compared()
+	for piece := range candidates {
+		r.Candidates += int64(len(candidates[piece]))
+		r.Confirmed += int64(len(r.Matches.Edges[piece]))
+	}
+	r.Join, r.candidates = nil, nil
+	return nil
+}
