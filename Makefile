@@ -5,13 +5,17 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.release=$(VERSION)"
 LINT  := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: build test lint bench install dist clean
+.PHONY: build test test-cluster lint bench install dist clean
 
 build:
 	$(BUILD) -o neardup ./cmd/neardup
 
 test:
 	go test ./...
+
+# The tests spend their time waiting for Slurm, so many run at once.
+test-cluster:
+	bash .ci/with-slurm go test -count 1 -parallel 16 -timeout 8m ./internal/cluster $(TESTFLAGS)
 
 lint:
 	go vet ./...
