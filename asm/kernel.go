@@ -9,6 +9,7 @@ type Kernel string
 const (
 	Go   Kernel = "go"
 	AVX2 Kernel = "avx2"
+	NEON Kernel = "neon"
 )
 
 // Best returns the fastest kernel that this build can run on this processor.

@@ -95,6 +95,7 @@ const (
 	KernelAuto Kernel = "auto"
 	KernelGo          = asm.Go
 	KernelAVX2        = asm.AVX2
+	KernelNEON        = asm.NEON
 )
 
 // Shingle is a run of K characters, or of K words. K is from 1 to 32.

@@ -98,10 +98,10 @@ func addSearchFlags(flags *pflag.FlagSet, o *engine.Options) {
 	flags.Var(choice(func(s string) { o.Method = engine.Method(s) }, "minhash", "exact", "reference"), "method",
 		"how pairs are found (default minhash)")
 	addBandingFlags(flags, o)
-	flags.Var(completed{flagValue{"auto|avx2|go", func(s string) error {
+	flags.Var(completed{flagValue{"auto|avx2|neon|go", func(s string) error {
 		o.Kernel = engine.Kernel(s) // the engine knows which can run here
 		return nil
-	}}, []string{string(engine.KernelAuto), string(engine.KernelAVX2), string(engine.KernelGo)}}, "kernel", "instruction set; never changes the result")
+	}}, []string{string(engine.KernelAuto), string(engine.KernelAVX2), string(engine.KernelNEON), string(engine.KernelGo)}}, "kernel", "instruction set; never changes the result")
 	flags.Var(positive("N", &o.Threads), "threads", "never changes the result (default all cores)")
 }
 
