@@ -117,16 +117,21 @@ func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, result *engi
 	tasks := []func() error{func() error { return j.writeReport(ctx, outputs, result) }}
 	for _, d := range j.destinations() {
 		wanted, fill := j.contentsOf(d, result)
+		selection := func(int, int) (corpus.Selected, error) {
+			return corpus.Selected{Keep: wanted, Values: func(i int, cells []string) []string { return j.annotation(cells, result, i) }}, nil
+		}
 		for _, t := range d.targets {
 			if stopped {
 				outputs.Skip(t.Path)
 				continue
 			}
 			tasks = append(tasks, func() error {
-				if j.records.Omits(t, wanted) {
+				if omits, err := j.records.Omits(t, selection); err != nil {
+					return err
+				} else if omits {
 					return outputs.Omit(t.Path)
 				}
-				return outputs.Write(t.Path, func(w io.Writer) error { return fill(ctx, t, w, wanted) })
+				return outputs.Write(t.Path, func(w io.Writer) error { return fill(ctx, t, w, selection) })
 			})
 		}
 	}
@@ -134,7 +139,7 @@ func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, result *engi
 	return parallel.Each(ctx, filesAtOnce, len(tasks), func(_, i int) error { return tasks[i]() })
 }
 
-type recordWriter func(ctx context.Context, t corpus.Target, w io.Writer, wanted func(i int) bool) error
+type recordWriter func(ctx context.Context, t corpus.Target, w io.Writer, selection corpus.Selection) error
 
 // contentsOf says which records go to a destination, and how.
 func (j *dedupJob) contentsOf(d *destination, result *engine.DedupResult) (wanted func(i int) bool, fill recordWriter) {
@@ -150,8 +155,8 @@ func (j *dedupJob) contentsOf(d *destination, result *engine.DedupResult) (wante
 	case j.held.path != "":
 		return func(i int) bool { return result.Keeps(i) && !isHeld(i) }, j.records.Write
 	case j.annotate:
-		return func(int) bool { return true }, func(ctx context.Context, t corpus.Target, w io.Writer, _ func(int) bool) error {
-			return j.records.WriteAnnotated(ctx, t, w, annotationColumns, func(i int, cells []string) []string { return j.annotation(cells, result, i) })
+		return func(int) bool { return true }, func(ctx context.Context, t corpus.Target, w io.Writer, selection corpus.Selection) error {
+			return j.records.WriteAnnotated(ctx, t, w, annotationColumns, selection)
 		}
 	}
 	return result.Keeps, j.records.Write

@@ -29,6 +29,7 @@ type job struct {
 	start              time.Time
 	inputs, poolInputs *corpus.Inputs
 	records, pool      *corpus.Corpus // pool is nil without --against
+	notes              []string       // on how both were read
 	readTime           time.Duration
 	cutShort           []string // pipes that their readers closed
 }
@@ -80,6 +81,13 @@ func (j *job) read(ctx context.Context) (err error) {
 	if j.records, err = j.inputs.Read(ctx); err == nil && j.poolInputs != nil {
 		j.pool, err = j.poolInputs.Read(ctx)
 		j.options.Against, err = j.pool, inPool(err)
+	}
+	for _, c := range []*corpus.Corpus{j.records, j.pool} {
+		if err == nil && c != nil {
+			var notes []string
+			notes, err = c.Notes(ctx)
+			j.notes = append(j.notes, notes...)
+		}
 	}
 	j.readTime = time.Since(j.start)
 	return err

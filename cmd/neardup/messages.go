@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"time"
 
@@ -14,10 +13,9 @@ import (
 
 // sayRead opens the closing lines with what was read.
 func (j *job) sayRead(stats engine.Stats) {
-	source, notes := describeFiles(j.inputs), j.records.Notes()
+	source, notes := describeFiles(j.inputs), j.notes
 	if j.pool != nil {
 		source += fmt.Sprintf(", against %s from %s", number(stats.Against), describeFiles(j.poolInputs))
-		notes = slices.Concat(notes, j.pool.Notes())
 		if mismatch := j.records.Mismatch(j.pool); mismatch != "" {
 			notes = append(notes, mismatch)
 		}

@@ -58,7 +58,7 @@ func plan(ctx context.Context, j *job, paths []string) (err error) {
 	if len(paths) == 0 {
 		page.WriteString("\nName an input to plan for its data, and to see its pairs.\n")
 	} else {
-		for _, note := range j.records.Notes() {
+		for _, note := range j.notes {
 			say("%s", note)
 		}
 	}

@@ -17,6 +17,20 @@ type span struct{ from, to uint32 }
 
 const inBuilt = 1 << 31
 
+func (s span) size() uint32 { return s.to - s.from&^inBuilt }
+
+// A tally sums up the records of a batch, a file or a corpus.
+type tally struct {
+	Records, Malformed int
+	TextBytes          int64
+	Longest            int  // text
+	HasText            bool // one that is not blank
+}
+
+func (t *tally) add(o tally) {
+	*t = tally{t.Records + o.Records, t.Malformed + o.Malformed, t.TextBytes + o.TextBytes, max(t.Longest, o.Longest), t.HasText || o.HasText}
+}
+
 // A batch is a run of records from one file.
 type batch struct {
 	raw   []byte // the part of the file that it covers
@@ -33,8 +47,9 @@ type batch struct {
 	lines                  []uint32 // each record's line or row in the batch, from 0; nil if none is left out
 	lineCount, linesBefore int
 
-	malformed  int
+	tally
 	firstFault *fault
+	stored     *storedBatch // in a task, this is left instead of the slices
 }
 
 func (b *batch) bytes(s span) []byte {
@@ -66,7 +81,8 @@ type fields struct{ text, id, rank []byte }
 // each batch is allocated once and at its exact size.
 type builder struct {
 	batch
-	opts *Options
+	opts    *Options
+	encoded []byte
 }
 
 // newBuilders allocates them apart, so that workers share no cache line.
@@ -156,25 +172,28 @@ func (b *builder) reject(f *fault) error {
 	if !b.opts.KeepMalformed {
 		return malformedError{f}
 	}
-	if b.malformed++; b.firstFault == nil {
+	if b.Malformed++; b.firstFault == nil {
 		b.firstFault = f
 	}
 	return nil
 }
 
 // finish returns the batch, which covers the first size bytes of raw.
-func (b *builder) finish(size int) *batch {
-	done := b.batch
-	done.raw = b.raw[:size]
-	done.built, done.texts, done.ids, done.ranks = exact(b.built), exact(b.texts), exact(b.ids), exact(b.ranks)
-	if done.extents = done.texts; !slices.Equal(b.extents, b.texts) {
-		done.extents = exact(b.extents)
+func (b *builder) finish(size int) (*batch, error) {
+	var total, longest uint32
+	for _, s := range b.texts {
+		total, longest = total+s.size(), max(longest, s.size())
 	}
-	if done.lines = nil; len(b.lines) > 0 && int(b.lines[len(b.lines)-1]) >= len(b.lines) {
-		done.lines = exact(b.lines)
-	}
-	return &done
+	b.raw, b.Records, b.TextBytes, b.Longest = b.raw[:size], len(b.texts), int64(total), int(longest)
+	b.HasText = slices.ContainsFunc(b.texts, func(s span) bool { return !blank(b.bytes(s)) })
+	defer b.file.mapping.drop(b.raw)
+	return b.file.keeper.keep(b)
 }
 
-// exact returns a copy of s, which is nil if s is empty.
-func exact[T any](s []T) []T { return append([]T(nil), s...) }
+// hasGaps reports whether a line or row was left out before some record.
+func (b *builder) hasGaps() bool {
+	return len(b.lines) > 0 && int(b.lines[len(b.lines)-1]) >= len(b.lines)
+}
+
+// full ends a batch of a format that is not text.
+func (b *builder) full() bool { return len(b.built) >= batchBytes || len(b.texts) >= mostSelected }

@@ -3,6 +3,7 @@ package corpus
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"slices"
@@ -18,13 +19,17 @@ type compression struct {
 	name       string
 	extensions []string
 	magic      string // never the start of valid UTF-8
-	unpack     func(io.Reader) (io.ReadCloser, error)
+	unpack     func(r io.Reader, room int) (io.ReadCloser, error)
 	pack       func(ctx context.Context, w io.Writer, threads int) (io.WriteCloser, error)
+
+	// The memory that they take: by the start of the data, and once and for each thread.
+	unpackBytes            func(start []byte) int64
+	packBytes, threadBytes int64
 }
 
 var compressions = []compression{
-	{"gzip", []string{".gz", ".gzip"}, "\x1f\x8b", unpackGzip, packGzip},
-	{"zstd", []string{".zst", ".zstd"}, "\x28\xb5\x2f\xfd", unpackZstd, packZstd},
+	{"gzip", []string{".gz", ".gzip"}, "\x1f\x8b", unpackGzip, packGzip, func([]byte) int64 { return 1 << 20 }, 0, 5 * memberBytes},
+	{"zstd", []string{".zst", ".zstd"}, "\x28\xb5\x2f\xfd", unpackZstd, packZstd, unpackZstdBytes, 4 * packWindow, 0},
 }
 
 // compressionOf goes by the path's extension, and returns nil for none.
@@ -47,10 +52,36 @@ func compressionFor(path string, data []byte) *compression {
 	return compressionOf(path)
 }
 
-func unpackGzip(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
+func unpackGzip(r io.Reader, _ int) (io.ReadCloser, error) { return gzip.NewReader(r) }
 
-func unpackZstd(r io.Reader) (io.ReadCloser, error) {
-	decoder, err := zstd.NewReader(r)
+// A zstd stream refers back as far as its window, which both sides have to hold.
+const (
+	packWindow    = 2 << 20 // as the zstd command has by default
+	largestWindow = zstd.MaxWindowSize
+	besidesWindow = 4 << 20
+)
+
+func unpackZstdBytes(start []byte) int64 {
+	var h zstd.Header
+	if h.Decode(start) == nil && h.SingleSegment {
+		h.WindowSize = h.FrameContentSize
+	}
+	if h.WindowSize > largestWindow { // which no room would help
+		return 0
+	}
+	return int64(h.WindowSize) + besidesWindow
+}
+
+func isWindowTooLarge(err error) bool {
+	return errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded)
+}
+
+func unpackZstd(r io.Reader, room int) (io.ReadCloser, error) {
+	window := largestWindow
+	if room > 0 {
+		window = min(window, room-besidesWindow)
+	}
+	decoder, err := zstd.NewReader(r, zstd.WithDecoderMaxWindow(uint64(window)))
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +90,7 @@ func unpackZstd(r io.Reader) (io.ReadCloser, error) {
 
 func packZstd(_ context.Context, w io.Writer, _ int) (io.WriteCloser, error) {
 	// A fixed concurrency, so that the bytes cannot depend on the threads.
-	return zstd.NewWriter(w, zstd.WithEncoderConcurrency(2), zstd.WithZeroFrames(true))
+	return zstd.NewWriter(w, zstd.WithEncoderConcurrency(2), zstd.WithWindowSize(packWindow), zstd.WithZeroFrames(true))
 }
 
 func packGzip(ctx context.Context, w io.Writer, threads int) (io.WriteCloser, error) {

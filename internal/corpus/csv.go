@@ -2,14 +2,14 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/segmentio/asm/utf8"
-
-	"github.com/neardup/neardup/internal/parallel"
 )
 
 const csvSeparators = ",\t;|"
@@ -32,6 +32,7 @@ type dialect struct {
 	extents   []extent // of the sample's rows
 	tabs      int      // see rowScanner
 	fault     *fault   // the first malformed row
+	shortage  error    // a row that there is no room for
 
 	header       int // the row with a known name, or -1
 	width, agree int // the commonest number of cells above one, and how many rows have it
@@ -40,13 +41,18 @@ type dialect struct {
 func (f *file) tryDialect(separator byte, from int, opts Options) dialect {
 	d := dialect{separator: separator}
 	if at := bytes.IndexByte(f.data[:min(len(f.data), batchBytes)], '\t'); at >= 0 {
-		d.tabs = bytes.Count(f.data[at:lineEnd(f.data, at)], []byte{'\t'})
+		near := f.data[at:][:min(f.length-at, f.longestRecord())]
+		d.tabs = bytes.Count(near[:lineEnd(near, 0)], []byte{'\t'})
 	}
-	s := rowScanner{data: f.data, separator: separator, tabs: d.tabs}
+	s := rowScanner{data: f.data, separator: separator, tabs: d.tabs, trail: f.trailFrom(from), longest: f.longestRecord()}
+	defer f.mapping.drop(f.data)
 	for faults := 0; from < len(f.data) && len(d.sample)+faults < sampleRows; {
 		end, cause := s.scan(from)
 		if end-from > maxRecordBytes {
 			d.fault = &fault{f, from, errLongRecord}
+			break
+		}
+		if d.shortage = f.checkRecord(from, end); d.shortage != nil {
 			break
 		}
 		if !utf8.Valid(f.data[from:end]) {
@@ -96,14 +102,18 @@ func (d dialect) sole() bool {
 // findDialect picks among the separators, of which the first is the format's own.
 func (f *file) findDialect(separators string, opts Options) (dialect, error) {
 	// Excel's way to name the separator.
-	if line := f.data[:lineEnd(f.data, 0)]; len(line) == len("sep=;") && bytes.HasPrefix(line, []byte("sep=")) && line[4] != '"' {
-		f.head = f.data[:skipBreak(f.data, len(line))]
-		return f.tryDialect(line[4], len(f.head), opts), nil
+	if line := f.data[:lineEnd(f.data[:min(f.length, excerptBytes)], 0)]; len(line) == len("sep=;") && bytes.HasPrefix(line, []byte("sep=")) && line[4] != '"' {
+		f.head = skipBreak(f.data, len(line))
+		d := f.tryDialect(line[4], f.head, opts)
+		return d, d.shortage
 	}
 	best := f.tryDialect(separators[0], 0, opts)
 	var rival byte
 	for _, separator := range []byte(separators[1:]) {
 		d := f.tryDialect(separator, 0, opts)
+		if err := cmp.Or(best.shortage, d.shortage); err != nil {
+			return best, err
+		}
 		// Without a header to show it, commas and the like may be part of the text.
 		if d.header < 0 && (d.sole() || separators[0] == '\t') {
 			continue
@@ -133,10 +143,10 @@ func readTable(ctx context.Context, f *file, opts Options, separators string) er
 	}
 	if t.skip > 0 {
 		t.header = d.extents[t.skip-1]
-		f.head = f.data[:skipBreak(f.data, t.header.to)]
+		f.head = skipBreak(f.data, t.header.to)
 	}
 	// A row that could not be read may be the header, or the cause of the error.
-	if d.fault != nil && (err != nil || len(d.sample) == 0 || d.fault.at < len(f.head)) {
+	if d.fault != nil && (err != nil || len(d.sample) == 0 || d.fault.at < f.head) {
 		return d.fault
 	}
 	if err != nil {
@@ -182,10 +192,11 @@ type table struct {
 // a cut.
 type stretch struct {
 	from, to      int
-	batch         *batch
+	batch         *batch // nil if it has to be parsed again
 	err           error
-	width         int // of the widest row
-	long, firstAt int // rows that have more cells than they should
+	unfit         extent // a row that there was no room for, which ends it early
+	width         int    // of the widest row
+	long, firstAt int    // rows that have more cells than they should
 }
 
 // read parses stretches side by side, each from a guess: that its first line
@@ -194,25 +205,49 @@ type stretch struct {
 // almost always, so a second round repairs nearly all, and a last one in order
 // the rest.
 func (t *table) read(ctx context.Context) error {
-	cuts := cutLines(t.file.data, len(t.file.head))
-	stretches := make([]stretch, len(cuts)-1)
-	starts := slices.Clone(cuts)
-	builders := newBuilders(t.opts.Threads)
-	parse := func(worker, k int) error {
-		if stretches[k].from != starts[k] || stretches[k].batch == nil {
-			stretches[k] = t.parse(builders[worker], starts[k], cuts[k+1])
+	f := t.file
+	cuts, err := f.cutLines(f.head)
+	if err != nil {
+		return err
+	}
+	var (
+		stretches = make([]stretch, len(cuts)-1)
+		starts    = slices.Clone(cuts)
+		threads   = f.threadsFor(cuts, t.opts.Threads)
+		builders  = newBuilders(threads)
+		longest   = f.longestRecord() / threads // a longer row waits for the last round
+		guessing  = true
+		misses    atomic.Int64
+	)
+	parse := func(worker, k int) (err error) {
+		s, b := &stretches[k], builders[worker]
+		if s.batch != nil && s.from == starts[k] {
+			return ctx.Err()
+		} else if s.batch != nil {
+			f.keeper.forget(s.batch)
 		}
-		return ctx.Err()
+		if *s = t.parse(b, starts[k], cuts[k+1], longest); s.to > cuts[k+1] {
+			misses.Add(1)
+		}
+		// Where guesses often miss, storing them would fill the disk for nothing.
+		if s.unfit.to == 0 && (!guessing || f.room == 0 || 4*misses.Load() <= int64(k)) {
+			s.batch, err = b.finish(s.to - s.from)
+		} else {
+			f.mapping.drop(f.data[s.from:s.to])
+		}
+		return cmp.Or(err, ctx.Err())
 	}
 	for range 2 {
-		if err := parallel.Each(ctx, t.opts.Threads, len(stretches), parse); err != nil {
+		if err := f.each(ctx, threads, len(stretches), parse); err != nil {
 			return err
 		}
+		guessing = false
 		for k, s := range stretches {
 			starts[k+1] = max(s.to, starts[k])
 		}
 	}
 
+	builders, longest = builders[:1], f.longestRecord()
 	long, firstAt := 0, 0
 	for k := range stretches {
 		if err := parse(0, k); err != nil {
@@ -221,25 +256,32 @@ func (t *table) read(ctx context.Context) error {
 		s := stretches[k]
 		if s.err != nil {
 			return s.err
+		} else if s.batch == nil {
+			return f.checkRecord(s.unfit.from, s.unfit.to)
 		}
 		if long == 0 {
 			firstAt = s.firstAt
 		}
 		starts[k+1], long = s.to, long+s.long
-		t.file.batches, t.file.width = append(t.file.batches, s.batch), max(t.file.width, s.width)
+		f.batches, f.width = append(f.batches, s.batch), max(f.width, s.width)
 	}
 	if long > 0 && t.width != 1 {
-		t.file.notes = append(t.file.notes, fmt.Sprintf(
+		line, err := f.lineAt(firstAt)
+		if err != nil {
+			return err
+		}
+		f.notes = append(f.notes, fmt.Sprintf(
 			"rows with more cells than columns may have an unquoted %q in their text, so they are compared with that many more cells: %d, the first on line %d",
-			t.separator, long, countBreaks(t.file.data[:firstAt])+1))
+			t.separator, long, line))
 	}
 	return nil
 }
 
-func (t *table) parse(b *builder, from, cut int) stretch {
+// parse leaves the stretch's records in the builder.
+func (t *table) parse(b *builder, from, cut, longest int) stretch {
 	var (
 		data  = t.file.data
-		s     = rowScanner{data: data, separator: t.separator, tabs: t.tabs}
+		s     = rowScanner{data: data, separator: t.separator, tabs: t.tabs, trail: t.file.trailFrom(from), longest: longest}
 		out   = stretch{from: from, to: from}
 		valid = from >= cut || utf8.Valid(data[from:cut])
 		cells tuple
@@ -249,6 +291,10 @@ func (t *table) parse(b *builder, from, cut int) stretch {
 		at := out.to
 		end, cause := s.scan(at)
 		out.to = skipBreak(data, end)
+		if s.tooLong(at, end) {
+			out.unfit = extent{at, end}
+			break
+		}
 		used := s.used()
 		if used == 0 && cause == nil {
 			continue
@@ -281,7 +327,6 @@ func (t *table) parse(b *builder, from, cut int) stretch {
 			out.err = err
 		}
 	}
-	out.batch = b.finish(out.to - from)
 	return out
 }
 

@@ -23,21 +23,26 @@ type rowScanner struct {
 	tabs      int // in the file's first line that has any
 	cells     []cell
 	unquoted  []byte
+
+	trail   *trail
+	longest int // a longer row is not split, and may end later than scan says; 0 for no limit
 }
+
+func (s *rowScanner) tooLong(from, end int) bool { return s.longest > 0 && end-from > s.longest }
 
 // scan reads the row that starts at from, and returns where its line break is.
 // A malformed row is taken to end with the line that has the fault.
 func (s *rowScanner) scan(from int) (end int, err error) {
 	s.cells, s.unquoted = s.cells[:0], s.unquoted[:0]
-	end = lineEnd(s.data, from)
-	for at := from; at <= end; {
+	end = s.lineEnd(from)
+	for at := from; at <= end && !s.tooLong(from, end); {
 		stop := -1
 		if open := skipSpaces(s.data, at); open < end && s.data[open] == '"' {
 			if stop, err = s.scanQuoted(from, open, end); err != nil {
 				return end, err
 			}
 			if stop > end {
-				end = lineEnd(s.data, stop)
+				end = s.lineEnd(stop)
 			}
 		}
 		if stop < 0 {
@@ -50,6 +55,13 @@ func (s *rowScanner) scan(from int) (end int, err error) {
 		at = stop + 1
 	}
 	return end, nil
+}
+
+func (s *rowScanner) lineEnd(at int) int {
+	if s.trail != nil {
+		return s.trail.lineEnd(s.data, at)
+	}
+	return lineEnd(s.data, at)
 }
 
 // add makes one cell of all that are past the last column anyone can name, so
@@ -65,7 +77,7 @@ func (s *rowScanner) add(c cell) {
 // scanQuoted adds the field whose quote is at open and returns its end, or
 // returns -1 if the quote is only the first character of an unquoted field.
 func (s *rowScanner) scanQuoted(row, open, lineStop int) (stop int, err error) {
-	shut := closingQuote(s.data, open+1)
+	shut := s.closingQuote(open + 1)
 	if shut < len(s.data) {
 		stop = skipSpaces(s.data, shut+1)
 		ends := stop == len(s.data) || s.data[stop] == s.separator || s.data[stop] == '\n' || s.data[stop] == '\r'
@@ -90,7 +102,10 @@ func (s *rowScanner) wholeTSVRows(row, last int) bool {
 		return false
 	}
 	for at, want := row, 0; at <= last; {
-		end := lineEnd(s.data, at)
+		end := s.lineEnd(at)
+		if s.tooLong(at, end) {
+			return false
+		}
 		tabs := bytes.Count(s.data[at:end], []byte{'\t'})
 		if at == row {
 			want = tabs
@@ -104,8 +119,11 @@ func (s *rowScanner) wholeTSVRows(row, last int) bool {
 }
 
 // closingQuote returns the first quote that is not doubled, or len(data).
-func closingQuote(data []byte, at int) int {
-	for {
+func (s *rowScanner) closingQuote(at int) int {
+	for data := s.data; ; {
+		if s.trail != nil {
+			at = s.trail.seek(at, '"')
+		}
 		i := bytes.IndexByte(data[at:], '"')
 		if i < 0 {
 			return len(data)

@@ -11,11 +11,11 @@ func writeTable(ctx context.Context, out output) error {
 	// ragged one is taken for theirs.
 	width := out.model.width
 	for _, f := range out.files {
-		if f.records > 0 {
+		if f.Records > 0 {
 			width = max(width, f.width)
 		}
 	}
-	head := out.model.head
+	head := out.head
 	if t := out.model.table; out.names != nil && t.skip > 0 {
 		header := head[t.header.from:t.header.to]
 		head = append(t.annotator(width)(slices.Clone(head[:t.header.from]), header, out.names), head[t.header.to:]...)

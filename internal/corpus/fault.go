@@ -59,7 +59,7 @@ func (f *file) damaged(err error) error { return f.damagedAs(f.format.name, err)
 
 func (f *file) damagedAs(kind string, err error) error {
 	switch {
-	case err == nil || errors.Is(err, context.Canceled):
+	case err == nil || errors.Is(err, context.Canceled) || errors.As(err, new(accessError)):
 		return err
 	case !errors.Is(err, errUnpacked) && !errors.Is(err, errLongRecord):
 		err = fmt.Errorf("it is cut short, damaged or not %s (%s); copy or save it again", kind, printable(err.Error()))
@@ -67,11 +67,24 @@ func (f *file) damagedAs(kind string, err error) error {
 	return unreadable(f.path, err)
 }
 
+// place gives only the file's name if that can no longer be read.
 func (f *file) place(offset int) string {
-	if f.shape == jsonArray { // whose records begin with the space before them
-		offset = len(f.data) - len(bytes.TrimLeft(f.data[offset:], jsonSpace))
+	var buf []byte
+	for f.shape == jsonArray && offset < f.length { // whose records begin with the space before them
+		next, err := f.bytesAt(offset, min(offset+excerptBytes, f.length), &buf)
+		if err != nil {
+			return f.name()
+		}
+		rest := bytes.TrimLeft(next, jsonSpace)
+		if offset += len(next) - len(rest); len(rest) > 0 {
+			break
+		}
 	}
-	return fmt.Sprintf("%s, line %d", f.name(), countBreaks(f.data[:offset])+1)
+	line, err := f.lineAt(offset)
+	if err != nil {
+		return f.name()
+	}
+	return fmt.Sprintf("%s, line %d", f.name(), line)
 }
 
 func (f *file) rowPlace(row int) string { return fmt.Sprintf("%s, row %d", f.name(), row) }

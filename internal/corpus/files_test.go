@@ -44,11 +44,11 @@ func TestOtherColumnsDoNotJoin(t *testing.T) {
 	check(t, err)
 	check(t, c.CheckTarget(Target{"out/b.csv", 1, 2}))
 	failsWith(t, c.CheckTarget(Target{"out.csv", 0, 2}), "a.csv and b.csv", "FOLDER/")
-	failsWith(t, c.Write(t.Context(), Target{"out.csv", 0, 2}, io.Discard, without()), "a.csv and b.csv", "FOLDER/")
+	failsWith(t, c.Write(t.Context(), Target{"out.csv", 0, 2}, io.Discard, keeping(without())), "a.csv and b.csv", "FOLDER/")
 }
 
 func TestTargets(t *testing.T) {
-	create(t, files{"in/a.csv": "", "in/sub/b.jsonl.gz": "", "in/README.md": "", "in/.git/c.txt": "", "in/a.csv.report.csv": "", "a.csv": "", "w.xlsx": "", "x.xlsx": ""})
+	create(t, files{"in/a.csv": "", "in/sub/b.jsonl.gz": "", "in/README.md": "", "in/.git/c.txt": "", "in/neardup-work/manifest.json": "", "in/a.csv.report.csv": "", "a.csv": "", "w.xlsx": "", "x.xlsx": ""})
 	in, err := Find([]string{"in"}, Options{})
 	check(t, err)
 	equal(t, "paths", in.Paths(), []string{filepath.FromSlash("in/a.csv"), filepath.FromSlash("in/sub/b.jsonl.gz")})
@@ -83,12 +83,15 @@ func TestFolderOfDocuments(t *testing.T) {
 	check(t, err)
 	targets, err := in.Targets("out/")
 	check(t, err)
-	c, err := in.Read(t.Context())
+	c, err := readTwice(in)
 	check(t, err)
 	equal(t, "texts", texts(c), []string{"one\n\ntwo\n", "three"})
-	equal(t, "omitted", []bool{c.Omits(targets[0], without(1)), c.Omits(targets[1], without(1))}, []bool{false, true})
+	for i, target := range targets {
+		omits, err := c.Omits(target, keeping(without(1)))
+		equal(t, "omitted", []any{omits, err}, []any{i == 1, nil})
+	}
 	var out bytes.Buffer
-	check(t, c.Write(t.Context(), targets[0], &out, without(1)))
+	check(t, c.Write(t.Context(), targets[0], &out, keeping(without(1))))
 	equal(t, "copy", []string{out.String()}, texts(c)[:1])
 }
 
@@ -136,8 +139,7 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	_, err := readPaths(Options{Stdin: endless('x')}, stdio)
 	failsWith(t, err, "128 MiB")
 
-	f := file{input: input{format: formatNamed("text")}}
-	if _, err := f.drain(t.Context(), endless('\n'), 1<<20); !errors.Is(err, errUnpacked) {
+	if _, err := io.Copy(io.Discard, &stream{ctx: t.Context(), r: endless('\n'), limit: 1 << 20}); !errors.Is(err, errUnpacked) {
 		t.Errorf("got %v past the limit", err)
 	}
 }
@@ -187,7 +189,7 @@ func TestFailedWritesAreReported(t *testing.T) {
 		for _, name := range []string{"out", "out.gz", "out.zst"} {
 			size := len(written(t, c, name, without(1)))
 			for _, room := range []int{0, size / 2, size - 1} {
-				if err := c.Write(t.Context(), Target{name, 0, 1}, &fullDisk{room}, without(1)); !errors.Is(err, errFull) {
+				if err := c.Write(t.Context(), Target{name, 0, 1}, &fullDisk{room}, keeping(without(1))); !errors.Is(err, errFull) {
 					t.Errorf("%s as %s with room for %d of %d bytes: %v", format, name, room, size, err)
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/work"
 )
 
 // stdio is the path of standard input and of standard output.
@@ -30,6 +31,7 @@ type input struct {
 	mirror string // its path below an output folder
 	format *format
 	info   fs.FileInfo // as found; nil for standard input
+	pipe   *pipe       // nil if it tells its size
 }
 
 // name is the input as messages call it.
@@ -66,7 +68,10 @@ func Find(paths []string, opts Options) (*Inputs, error) {
 		}
 	}
 	seen := make(map[string]bool, len(in.list))
-	for _, input := range in.list {
+	for i, input := range in.list {
+		if input.size() == 0 {
+			in.list[i].pipe = new(pipe)
+		}
 		path := filepath.Clean(input.path)
 		if seen[path] {
 			return nil, usagef("%s is among the inputs twice", input.name())
@@ -124,7 +129,7 @@ func (in *Inputs) addFolder(folder string) error {
 		switch {
 		case err != nil:
 			return unreadable(path, err)
-		case path != root && hidden(entry.Name()) && entry.IsDir():
+		case path != root && (hidden(entry.Name()) || entry.Name() == work.FolderName) && entry.IsDir():
 			return filepath.SkipDir
 		case entry.IsDir() || hidden(entry.Name()):
 			return nil

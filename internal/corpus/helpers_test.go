@@ -55,7 +55,7 @@ func readPaths(opts Options, paths ...string) (*Corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	return in.Read(context.Background())
+	return readTwice(in)
 }
 
 // readAs reads data from standard input.
@@ -102,13 +102,15 @@ func kept(all []string, keep func(int) bool) (some []string) {
 func written(t fataler, c *Corpus, name string, keep func(int) bool) string {
 	t.Helper()
 	var out bytes.Buffer
-	check(t, c.Write(context.Background(), Target{name, 0, len(c.files)}, &out, keep))
+	check(t, c.Write(context.Background(), Target{name, 0, len(c.files)}, &out, keeping(keep)))
 	return out.String()
 }
 
 func hasNote(t fataler, c *Corpus, part string) {
 	t.Helper()
-	if !strings.Contains(strings.Join(c.Notes(), "\n"), part) {
-		t.Fatalf("no note has %q: %q", part, c.Notes())
+	notes, err := c.Notes(context.Background())
+	check(t, err)
+	if !strings.Contains(strings.Join(notes, "\n"), part) {
+		t.Fatalf("no note has %q: %q", part, notes)
 	}
 }

@@ -2,56 +2,142 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"math/bits"
 	"slices"
 	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/twmb/murmur3"
 
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/spill"
 )
 
-// checkIDs returns notes on the records whose id is missing or repeated.
-func (c *Corpus) checkIDs(ctx context.Context) ([]string, error) {
-	var (
-		table   = idTable{c, memory.Make[atomic.Uint64](1 << bits.Len(uint(c.records*3/2)))}
-		repeats = make([][]int, len(c.batches))
-		missing = make([][]int, len(c.batches))
-	)
+// idFlaws are the records whose id is missing or repeated.
+type idFlaws struct {
+	missing, firstMissing int
+	repeats               int
+	shown                 []repeat // the earliest
+}
+
+type repeat struct{ first, later int }
+
+const shownRepeats = 3
+
+func (f *idFlaws) addMissing(n, first int) {
+	if f.missing == 0 || n > 0 && first < f.firstMissing {
+		f.firstMissing = first
+	}
+	f.missing += n
+}
+
+func (f *idFlaws) addRepeat(r repeat) {
+	if f.repeats++; len(f.shown) < shownRepeats || r.later < f.shown[shownRepeats-1].later {
+		f.shown = append(f.shown, r)
+		slices.SortFunc(f.shown, func(a, b repeat) int { return a.later - b.later })
+		f.shown = f.shown[:min(len(f.shown), shownRepeats)]
+	}
+}
+
+func (f *idFlaws) notes(ctx context.Context, c *Corpus) (notes []string, _ error) {
+	if f.missing > 0 {
+		notes = append(notes, fmt.Sprintf("records without an id go by file and number: %d, the first at %s", f.missing, c.Place(f.firstMissing)))
+	}
+	for _, r := range f.shown {
+		later, err := c.Fetch(ctx, 1, []int{r.later}, math.MaxInt, true)
+		if err != nil {
+			return nil, err
+		}
+		notes = append(notes, fmt.Sprintf("the id %s is repeated: %s and %s", quote(string(later.AppendID(nil, 0))), c.Place(r.first), c.Place(r.later)))
+	}
+	if f.repeats > shownRepeats {
+		notes = append(notes, fmt.Sprintf("%d records in all repeat an earlier id", f.repeats))
+	}
+	return notes, nil
+}
+
+// checkIDs returns notes on the flaws of the ids in memory.
+func (c *Corpus) checkIDs(ctx context.Context, a *allowance) ([]string, error) {
+	slots := 1 << bits.Len(uint(c.Len()*3/2))
+	if err := a.afford(nil, 8*int64(slots)); err != nil {
+		return nil, err
+	}
+	table, found := idTable{c, memory.Make[atomic.Uint64](slots)}, make([]idFlaws, len(c.batches))
 	err := parallel.Each(ctx, c.threads, len(c.batches), func(_, k int) error {
-		b := c.batches[k]
+		b, flaws := c.batches[k], idFlaws{}
 		for i := range b.texts {
 			if id := b.id(i); len(id) == 0 {
-				missing[k] = append(missing[k], b.first+i)
+				flaws.addMissing(1, b.first+i)
 			} else if earlier, later := table.insert(id, b.first+i); earlier != later {
-				repeats[k] = append(repeats[k], later)
+				flaws.addRepeat(repeat{later: later})
 			}
 		}
+		found[k] = flaws
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
+	var all idFlaws
+	for _, flaws := range found {
+		all.addMissing(flaws.missing, flaws.firstMissing)
+		for _, r := range flaws.shown {
+			r.first, _ = table.insert(c.AppendID(nil, r.later), r.later)
+			all.addRepeat(r)
+		}
+		all.repeats += flaws.repeats - len(flaws.shown)
+	}
+	return all.notes(ctx, c)
+}
 
-	var notes []string
-	if all := slices.Concat(missing...); len(all) > 0 {
-		notes = append(notes, fmt.Sprintf("records without an id go by file and number: %d, the first at %s", len(all), c.Place(all[0])))
+// checkStoredIDs finds the same flaws by sorting hashes of 128 bits.
+func (c *Corpus) checkStoredIDs(ctx context.Context) ([]string, error) {
+	var (
+		flaws   idFlaws
+		entries []spill.Entry[uint64]
+		sorter  = spill.NewSorter[uint64](c.storage.room.Share(2))
+	)
+	defer sorter.Close()
+	err := eachBatch(ctx, 1, c.files, func(_ int, b *batch) error {
+		entries = entries[:0]
+		for i := range b.Records {
+			if id := b.id(i); len(id) == 0 {
+				flaws.addMissing(1, b.first+i)
+			} else {
+				high, low := murmur3.Sum128(id)
+				entries = append(entries, spill.Entry[uint64]{Key: high, Sub: uint64(b.first + i), Value: low})
+			}
+		}
+		return sorter.Add(ctx, entries...)
+	}, idSection)
+	if err != nil {
+		return nil, err
 	}
-	const shown = 3
-	all := slices.Concat(repeats...)
-	slices.Sort(all)
-	for _, later := range all[:min(len(all), shown)] {
-		id := c.AppendID(nil, later)
-		first, _ := table.insert(id, later)
-		notes = append(notes, fmt.Sprintf("the id %s is repeated: %s and %s", quote(string(id)), c.Place(first), c.Place(later)))
+	sorted, err := sorter.Sorted(ctx)
+	if err != nil {
+		return nil, err
 	}
-	if len(all) > shown {
-		notes = append(notes, fmt.Sprintf("%d records in all repeat an earlier id", len(all)))
+	for n := 1; sorted.More() && (n%(1<<16) > 0 || ctx.Err() == nil); n++ {
+		firsts := append(entries[:0], sorted.Next())
+		for sorted.At(firsts[0].Key) {
+			e := sorted.Next()
+			if at := slices.IndexFunc(firsts, func(first spill.Entry[uint64]) bool { return first.Value == e.Value }); at >= 0 {
+				flaws.addRepeat(repeat{int(firsts[at].Sub), int(e.Sub)})
+			} else {
+				firsts = append(firsts, e)
+			}
+		}
+		entries = firsts
 	}
-	return notes, nil
+	if err := cmp.Or(sorted.Err(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	return flaws.notes(ctx, c)
 }
 
 // An idTable is a concurrent hash set that holds the earliest record of each

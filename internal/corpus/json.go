@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -24,14 +25,16 @@ type jsonFile struct {
 	sample [][]byte
 	cuts   []int // bounds of the batches; nil if records are lines
 	fault  error // the first malformed line in the sample
+	unfit  error // the first record that there is no room for
 }
 
 func readJSON(ctx context.Context, f *file, opts Options) error {
 	j := jsonFile{file: f}
-	if err := j.locate(opts); err != nil {
-		return err
+	if err := j.locate(opts); err != nil || j.unfit != nil {
+		return cmp.Or(err, j.unfit)
 	}
-	columns := jsonColumns(j.sample)
+	f.mapping.drop(f.data)
+	columns := j.jsonColumns()
 	if len(j.sample) == 0 || len(columns) == 0 && len(opts.Text) == 0 {
 		// With no text in sight there is nothing to choose, unless some follows.
 		parsers, err := j.parse(ctx, []column{{}}, choice{text: []int{0}, id: -1, rank: -1}, opts)
@@ -100,12 +103,12 @@ func lateColumns(parsers []*jsonParser, columns []column) []column {
 
 // locate tells the file's shape from its first value.
 func (j *jsonFile) locate(opts Options) error {
-	s := jsonScanner{data: j.data}
+	s := j.scanFrom(0)
 	open, from := s.peek(), s.at
 	if from == len(j.data) {
 		return nil
 	}
-	firstLine := j.data[from:lineEnd(j.data, from)]
+	firstLine := j.data[from:s.trail.lineEnd(j.data, from)]
 	if open == '[' {
 		j.walkArray(&s)
 	} else {
@@ -120,8 +123,8 @@ func (j *jsonFile) locate(opts Options) error {
 		return nil
 	}
 	if alone && open == '{' && (!oneLine || j.format.name == "json") {
-		if at := listIn(j.data, opts); at >= 0 {
-			j.walkArray(&jsonScanner{data: j.data, at: at})
+		if at := j.listIn(opts); at >= 0 {
+			j.walkArray(new(j.scanFrom(at)))
 			return nil
 		}
 	}
@@ -129,12 +132,12 @@ func (j *jsonFile) locate(opts Options) error {
 		return &fault{j.file, s.at, s.err}
 	}
 
-	j.shape, j.head, j.tail, j.sample, j.cuts = jsonValues, nil, nil, nil, nil
+	j.shape, j.head, j.tail, j.sample, j.cuts = jsonValues, 0, 0, nil, nil
 	if s.err != nil || oneLine {
 		j.sampleLines()
 		return nil //nolint:nilerr // a malformed first line is one record's fault
 	}
-	s, j.cuts = jsonScanner{data: j.data}, []int{0}
+	s, j.cuts = j.scanFrom(0), []int{0}
 	for s.peek(); s.at < len(j.data) && s.err == nil; s.peek() {
 		j.step(&s)
 	}
@@ -145,32 +148,46 @@ func (j *jsonFile) locate(opts Options) error {
 	return nil
 }
 
+// scanFrom starts a pass over the whole file.
+func (j *jsonFile) scanFrom(at int) jsonScanner {
+	j.mapping.drop(j.data)
+	return jsonScanner{data: j.data, at: at, trail: j.trailFrom(at)}
+}
+
+// fits reports whether a record may be read, and remembers the first that may not.
+func (j *jsonFile) fits(from, to int) bool {
+	if to-from > j.longestRecord() && j.unfit == nil {
+		j.unfit = j.checkRecord(from, to)
+	}
+	return to-from <= min(j.longestRecord(), maxRecordBytes)
+}
+
 // step steps over a record, and cuts a batch before it if it is time.
 func (j *jsonFile) step(s *jsonScanner) {
 	if s.at >= j.cuts[len(j.cuts)-1]+batchBytes {
 		j.cuts = append(j.cuts, s.at)
 	}
-	if value := s.value(); s.err == nil && len(j.sample) < sampleRows && len(value) <= maxRecordBytes && utf8.Valid(value) {
+	if value := s.value(); s.err == nil && j.fits(s.at-len(value), s.at) && len(j.sample) < sampleRows && utf8.Valid(value) {
 		j.sample = append(j.sample, value)
 	}
 }
 
 func (j *jsonFile) walkArray(s *jsonScanner) {
 	end := s.at + 1
-	j.shape, j.head, j.cuts = jsonArray, j.data[:end], []int{end}
+	j.shape, j.head, j.cuts = jsonArray, end, []int{end}
 	s.each(func([]byte) {
 		j.step(s)
 		end = s.at
 	})
-	j.cuts, j.tail = append(j.cuts, end), j.data[end:]
+	j.cuts, j.tail = append(j.cuts, end), j.length-end
 }
 
 // listIn returns the offset of the array that an object only wraps, as in
 // {"version": 2, "data": [...]}, or -1 if the object is itself a record.
-func listIn(object []byte, opts Options) int {
+func (j *jsonFile) listIn(opts Options) int {
 	var lists, listsOfObjects []int
 	isRecord := false
-	s := jsonScanner{data: object}
+	s := j.scanFrom(0)
 	s.members(func(name, value []byte) {
 		if value[0] == '[' {
 			lists = append(lists, s.at-len(value))
@@ -191,9 +208,10 @@ func listIn(object []byte, opts Options) int {
 }
 
 func (j *jsonFile) sampleLines() {
+	trail := j.scanFrom(0).trail
 	for from := 0; from < len(j.data) && len(j.sample) < sampleRows; {
-		to := lineEnd(j.data, from)
-		if line := j.data[from:to]; !blank(line) && len(line) <= maxRecordBytes {
+		to := trail.lineEnd(j.data, from)
+		if line := j.data[from:to]; j.fits(from, to) && !blank(line) {
 			s := jsonScanner{data: line}
 			value := s.value()
 			if !utf8.Valid(line) {

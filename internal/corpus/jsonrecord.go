@@ -135,8 +135,8 @@ func (p *jsonParser) unescape(s []byte) []byte {
 	return p.unescaped[from:]
 }
 
-// jsonColumns lists the names in the records, and the paths into their values.
-func jsonColumns(records [][]byte) []column {
+// jsonColumns lists the names in the sample, and the paths into their values.
+func (j *jsonFile) jsonColumns() []column {
 	const mostNested, deepest = 200, 6
 	var (
 		top, nested []column
@@ -170,8 +170,9 @@ func jsonColumns(records [][]byte) []column {
 			(&jsonScanner{data: value}).members(func(name, value []byte) { visit(path+string(name), depth+1, value) })
 		}
 	}
-	for _, record := range records {
+	for _, record := range j.sample {
 		visit("", 0, record)
+		j.mapping.drop(record)
 	}
 	return append(top, nested...)
 }

@@ -22,6 +22,7 @@ type jsonScanner struct {
 	at    int
 	depth int
 	err   error
+	trail *trail
 }
 
 // scanRecord passes over a byte-order mark, since files that were joined with
@@ -60,6 +61,7 @@ func (s *jsonScanner) peek() byte {
 // value steps over the next value and returns its bytes.
 func (s *jsonScanner) value() []byte {
 	c, from := s.peek(), s.at
+	s.trail.reach(from)
 	switch c {
 	case '"':
 		s.skipString()
@@ -125,6 +127,9 @@ func (s *jsonScanner) key() []byte {
 
 func (s *jsonScanner) skipString() {
 	for at := s.at + 1; ; at++ {
+		if s.trail != nil {
+			at = s.trail.seek(at, '"')
+		}
 		i := bytes.IndexByte(s.data[at:], '"')
 		if i < 0 {
 			s.err = errors.New("invalid JSON: a string is not closed")

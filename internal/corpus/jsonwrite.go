@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/jsonl"
-	"github.com/neardup/neardup/internal/parallel"
 )
 
 const jsonSpace = " \t\r\n"
@@ -24,29 +23,31 @@ func writeJSON(ctx context.Context, out output) error {
 
 	// All records but the first follow a comma.
 	last := out.files[len(out.files)-1]
-	first, end := out.files[0].first, last.first+last.records
-	for first < end && !out.keep(first) {
-		first++
+	end := last.first + last.Records
+	first, err := out.selection.firstKept(out.files[0].first, end)
+	if err != nil {
+		return err
 	}
-	head, tail := out.model.head, out.model.tail
+	head, tail := out.head, out.tail
 	if out.only && first == end { // an empty list could not be told from others around it
 		head, tail = []byte("["), []byte("]\n")
 	}
 	if err := out.writeHead(head); err != nil {
 		return err
 	}
-	batches := out.batches()
-	err := parallel.Write(ctx, out.threads, len(batches), out, func(_, k int, buf []byte) ([]byte, error) {
-		b := batches[k]
+	err = out.writeBatches(ctx, func(b *batch, _ bool, buf []byte) ([]byte, error) {
 		appendRecord := out.copier(b, editorFor(b))
-		for i := range b.extents {
-			if record := b.first + i; record == first {
-				buf = appendRecord(buf, i)
-			} else if out.keep(record) {
-				buf = appendRecord(append(buf, ','), i)
+		err := out.selection.each(b.first, b.first+b.Records, func(from, to int, selected Selected) error {
+			for record := from; record < to; record++ {
+				if record == first {
+					buf = appendRecord(buf, record, selected)
+				} else if selected.Keep(record) {
+					buf = appendRecord(append(buf, ','), record, selected)
+				}
 			}
-		}
-		return buf, nil
+			return nil
+		})
+		return buf, err
 	})
 	if err == nil {
 		_, err = out.Write(tail)
@@ -58,7 +59,7 @@ func writeJSON(ctx context.Context, out output) error {
 // value becomes the text of an object, and what is not JSON stays as it is.
 func jsonAnnotator(b *batch, names []string) editor {
 	return func(dst, record []byte, values []string) []byte {
-		if b.malformed > 0 && !isJSON(record) {
+		if b.file.Malformed > 0 && !isJSON(record) {
 			return append(dst, record...)
 		}
 		whole := bytes.TrimRight(record, jsonSpace)
@@ -95,8 +96,7 @@ func isJSON(record []byte) bool {
 
 // checkJSONNames looks for the names in all records, since each has its own.
 func checkJSONNames(ctx context.Context, f *file, names []string, threads int) error {
-	return parallel.Each(ctx, threads, len(f.batches), func(_, k int) (err error) {
-		b := f.batches[k]
+	return eachBatch(ctx, threads, []*file{f}, func(_ int, b *batch) (err error) {
 		if !slices.ContainsFunc(names, func(name string) bool { return bytes.Contains(b.raw, []byte(name)) }) {
 			return nil
 		}
@@ -110,5 +110,5 @@ func checkJSONNames(ctx context.Context, f *file, names []string, threads int) e
 			}
 		}
 		return err
-	})
+	}, rawSection, extentSection)
 }

@@ -76,20 +76,31 @@ func blank(text []byte) bool {
 	return len(bytes.TrimSpace(text)) == 0
 }
 
-// cutLines returns the bounds of data[from:] in batches of whole lines.
-func cutLines(data []byte, from int) []int {
-	cuts := []int{from}
-	for from < len(data) {
-		from = skipBreak(data, lineEnd(data, from+batchBytes))
+// cutLines returns the bounds of the data from an offset on, in batches of whole lines.
+func (f *file) cutLines(from int) ([]int, error) {
+	cuts, trail := []int{from}, f.trailFrom(from)
+	for from < f.length {
+		end := trail.lineEnd(f.data, from+batchBytes)
+		if end-from > f.longestRecord() {
+			if err := f.checkRecord(from+bytes.LastIndexAny(f.data[from:from+batchBytes], "\r\n")+1, end); err != nil {
+				return nil, err
+			}
+		}
+		from = skipBreak(f.data, end)
 		cuts = append(cuts, from)
 	}
-	return cuts
+	f.mapping.drop(f.data)
+	return cuts, nil
 }
 
 // readLines makes a record of every line that is not blank.
 func readLines(ctx context.Context, f *file, opts Options, newParser func() recordParser) error {
 	f.idIsLine = true
-	return readBatches(ctx, f, opts, cutLines(f.data, 0), newParser, func(w *recordWorker) error {
+	cuts, err := f.cutLines(0)
+	if err != nil {
+		return err
+	}
+	return readBatches(ctx, f, opts, cuts, newParser, func(w *recordWorker) error {
 		raw := w.raw
 		lf, cr := newFinder(raw, '\n'), newFinder(raw, '\r')
 		for from := 0; from < len(raw); w.lineCount++ {

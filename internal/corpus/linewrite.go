@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -21,63 +22,71 @@ func (out output) writeHead(head []byte) error {
 	return err
 }
 
-func (out output) batches() (all []*batch) {
-	for _, f := range out.files {
-		all = append(all, f.batches...)
-	}
-	return all
+// writeBatches renders the batches of all files on all threads, and writes them in order.
+func (out output) writeBatches(ctx context.Context, render func(b *batch, last bool, buf []byte) ([]byte, error)) error {
+	refs, loaders := batchesOf(out.files), make([]loader, out.threads)
+	return parallel.Write(ctx, out.threads, len(refs), out, func(worker, k int, buf []byte) ([]byte, error) {
+		b, err := loaders[worker].load(refs[k], rawSection, extentSection)
+		if err != nil {
+			return nil, err
+		}
+		return render(b, k == len(refs)-1, buf)
+	})
 }
 
-// copier returns a function that appends the batch's record i. edit may be nil.
-func (out output) copier(b *batch, edit editor) func(dst []byte, i int) []byte {
+// copier returns a function that appends one of the batch's records. edit may be nil.
+func (out output) copier(b *batch, edit editor) func(dst []byte, record int, selected Selected) []byte {
 	var values []string
-	return func(dst []byte, i int) []byte {
+	return func(dst []byte, record int, selected Selected) []byte {
+		raw := b.bytes(b.extents[record-b.first])
 		if edit == nil {
-			return append(dst, b.bytes(b.extents[i])...)
+			return append(dst, raw...)
 		}
-		if out.values != nil {
-			values = out.values(b.first+i, values[:0])
+		if out.names != nil {
+			values = selected.Values(record, values[:0])
 		}
-		return edit(dst, b.bytes(b.extents[i]), values)
+		return edit(dst, raw, values)
 	}
 }
 
 // writeLines copies the files but for their dropped records, under one head.
 // editorFor returns nil for a batch whose records stay as they are.
 func (out output) writeLines(ctx context.Context, head []byte, editorFor func(*batch) editor) error {
-	batches := out.batches()
-	if len(batches) > 0 {
+	if slices.ContainsFunc(out.files, func(f *file) bool { return f.batchCount() > 0 }) {
 		head = out.model.endLine(slices.Clip(head))
 	}
 	if err := out.writeHead(head); err != nil {
 		return err
 	}
-	return parallel.Write(ctx, out.threads, len(batches), out, func(_, k int, buf []byte) ([]byte, error) {
-		b, from := batches[k], 0
-		edit := editorFor(b)
+	return out.writeBatches(ctx, func(b *batch, last bool, buf []byte) ([]byte, error) {
+		edit, copied := editorFor(b), 0
 		appendRecord := out.copier(b, edit)
-		for i, extent := range b.extents {
-			keep := out.keep(b.first + i)
-			if keep && edit == nil && !out.only {
-				continue // to be copied in one run with its neighbours
+		err := out.selection.each(b.first, b.first+b.Records, func(from, to int, selected Selected) error {
+			for record := from; record < to; record++ {
+				keep := selected.Keep(record)
+				if keep && edit == nil && !out.only {
+					continue // to be copied in one run with its neighbours
+				}
+				extent := b.extents[record-b.first]
+				if !out.only {
+					buf = append(buf, b.raw[copied:extent.from]...)
+				}
+				if copied = skipBreak(b.raw, int(extent.to)); keep {
+					buf = append(appendRecord(buf, record, selected), b.raw[extent.to:copied]...)
+				}
+				if out.only {
+					buf = b.file.endLine(buf)
+				}
 			}
-			if !out.only {
-				buf = append(buf, b.raw[from:extent.from]...)
-			}
-			if from = skipBreak(b.raw, int(extent.to)); keep {
-				buf = append(appendRecord(buf, i), b.raw[extent.to:from]...)
-			}
-			if out.only {
-				buf = b.file.endLine(buf)
-			}
-		}
+			return nil
+		})
 		if !out.only {
-			buf = append(buf, b.raw[from:]...)
+			buf = append(buf, b.raw[copied:]...)
 		}
-		if k+1 < len(batches) {
+		if !last {
 			buf = b.file.endLine(buf)
 		}
-		return buf, nil
+		return buf, err
 	})
 }
 
@@ -86,10 +95,7 @@ func (f *file) endLine(lines []byte) []byte {
 	if n := len(lines); n == 0 || lines[n-1] == '\n' || lines[n-1] == '\r' {
 		return lines
 	}
-	if at := lineEnd(f.data, 0); at < len(f.data) {
-		return append(lines, f.data[at:skipBreak(f.data, at)]...)
-	}
-	return append(lines, '\n')
+	return append(lines, cmp.Or(f.lineBreak, "\n")...)
 }
 
 // appendCells appends each value after a separator, in quotes if it needs them.

@@ -1,111 +1,125 @@
 package corpus
 
 import (
-	"bytes"
+	"bufio"
 	"context"
 	"errors"
 	"io"
-	"math"
 	"os"
 
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
 )
 
-// load fills in the file's data: read, unpacked and decoded.
-func (f *file) load(ctx context.Context, opts Options) (err error) {
-	if f.data, err = f.fetch(ctx, opts); err != nil {
-		return unreadable(f.path, err)
-	}
-	if compression := compressionFor(f.path, f.data); compression != nil {
-		if f.data, err = f.unpack(ctx, compression); err != nil {
-			return err
-		}
-	}
-	if !f.format.has(isText) {
-		return nil
-	}
-	return f.decode(opts.Encoding)
+// A keeper holds what is read from a file: in memory, or in the work folder.
+type keeper interface {
+	// replace makes what r gives the file's contents.
+	replace(f *file, r io.Reader) error
+	// keep returns what remains of a batch whose slices are about to be reused.
+	keep(b *builder) (*batch, error)
+	// forget is for a batch that has to be parsed again.
+	forget(b *batch)
+	// afford fails unless the reading has room for so many more bytes.
+	afford(f *file, bytes int64) error
 }
 
-func (f *file) fetch(ctx context.Context, opts Options) ([]byte, error) {
-	if f.path == stdio {
-		if opts.Stdin == nil {
-			opts.Stdin = os.Stdin
-		}
-		return f.drain(ctx, opts.Stdin, math.MaxInt64)
+// load reads all of the input into memory.
+func (f *file) load(ctx context.Context, opts Options, a *allowance) error {
+	if f.pipe != nil {
+		data, err := f.pipe.readAll(ctx, f.input, opts.Stdin, a)
+		f.hold(data)
+		return err
 	}
 	src, err := os.Open(f.path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer src.Close()
-	if f.size() == 0 { // a pipe or device, if not an empty file
-		return f.drain(ctx, src, math.MaxInt64)
-	}
-	// The file is read rather than mapped, because a mapped file
-	// that shrinks would crash the process. One huge page a task keeps the
-	// threads from waiting on each other's faults.
-	data := memory.Make[byte](int(f.size()))
-	err = parallel.Ranges(ctx, opts.Threads, len(data), 2<<20, func(_, from, to int) error {
-		_, err := src.ReadAt(data[from:to], int64(from))
+	// One huge page a task keeps the threads from waiting on each other's faults.
+	f.hold(memory.Make[byte](int(f.size())))
+	err = parallel.Ranges(ctx, opts.Threads, f.length, 2<<20, func(_, from, to int) error {
+		_, err := src.ReadAt(f.data[from:to], int64(from))
 		return err
 	})
 	if errors.Is(err, io.EOF) {
 		err = f.changed()
 	}
-	return data, err
+	return err
 }
 
-func (f *file) unpack(ctx context.Context, c *compression) ([]byte, error) {
-	var data []byte
-	r, err := c.unpack(bytes.NewReader(f.data))
-	if err == nil {
-		defer r.Close()
-		data, err = f.drain(ctx, r, unpackedLimit(len(f.data)))
+// convert unpacks and decodes the contents.
+func (f *file) convert(ctx context.Context, opts Options) error {
+	start, err := f.start()
+	if err != nil {
+		return err
 	}
-	if err == nil && len(f.data) == 0 {
-		err = io.ErrUnexpectedEOF
+	if c := compressionFor(f.path, start); c != nil {
+		if err := f.unpack(ctx, c, start); err != nil {
+			return f.damagedAs(c.name, err)
+		}
 	}
-	return data, f.damagedAs(c.name, err)
+	if !f.format.has(isText) {
+		return nil
+	}
+	return f.decode(ctx, opts.Encoding)
 }
 
-// drain reads a stream of unknown length. It gives up early on one that is
-// over a limit, which may have no end.
-func (f *file) drain(ctx context.Context, r io.Reader, limit int64) ([]byte, error) {
-	var (
-		blocks          [][]byte
-		total, unbroken int
-	)
-	for ended := false; !ended; {
-		block := memory.Make[byte](min(max(total, 16<<10), 4<<20))
-		n := 0
-		// Not io.ReadFull, which reports a short last block and a truncated
-		// archive alike.
-		for n < len(block) && !ended {
-			got, err := r.Read(block[n:])
-			n += got
-			if ended = errors.Is(err, io.EOF); err != nil && !ended {
-				return nil, err
-			}
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-		}
-		blocks, total = append(blocks, block[:n]), total+n
-		if unbroken += n; bytes.IndexByte(block, '\n') >= 0 || bytes.IndexByte(block, '\r') >= 0 {
-			unbroken = 0
-		}
-		if unbroken > maxRecordBytes && f.format.has(hasLines) {
-			return nil, errLongRecord
-		}
-		if int64(total) > limit {
-			return nil, errUnpacked
-		}
+func (f *file) unpack(ctx context.Context, c *compression, start []byte) error {
+	if err := f.keeper.afford(f, c.unpackBytes(start)); err != nil {
+		return inAccess(err)
 	}
-	data := memory.Make[byte](total)[:0]
-	for _, block := range blocks {
-		data = append(data, block...)
+	r, err := c.unpack(bufio.NewReaderSize(f.reader(), min(f.length, batchBytes)), f.room)
+	if err != nil {
+		return err
 	}
-	return data, nil
+	defer r.Close()
+	if f.length == 0 {
+		return io.ErrUnexpectedEOF
+	}
+	err = f.keeper.replace(f, &stream{ctx: ctx, r: r, limit: unpackedLimit(f.length), hasLines: f.format.has(hasLines)})
+	if f.room > 0 && f.room < 2*largestWindow && isWindowTooLarge(err) { // of a later frame, which the decoder does not size
+		return inAccess(f.keeper.afford(f, 2*int64(f.room)))
+	}
+	return err
+}
+
+// A stream is input of unknown length. It gives up early on input that is over a
+// limit, which may have no end.
+type stream struct {
+	ctx             context.Context
+	r               io.Reader
+	limit           int64
+	hasLines        bool
+	total, unbroken int64
+}
+
+func (s *stream) Read(p []byte) (int, error) {
+	n, err := s.r.Read(p)
+	if s.total, s.unbroken = s.total+int64(n), s.unbroken+int64(n); !s.hasLines || lineEnd(p[:n], 0) < n {
+		s.unbroken = 0
+	}
+	switch {
+	case s.ctx.Err() != nil:
+		err = s.ctx.Err()
+	case s.unbroken > maxRecordBytes:
+		err = errLongRecord
+	case s.total > s.limit:
+		err = errUnpacked
+	}
+	return n, err
+}
+
+// fill is not io.ReadFull, which reports a short last block and a truncated
+// archive alike.
+func fill(r io.Reader, block []byte) (filled []byte, ended bool, err error) {
+	n := 0
+	for n < len(block) && err == nil {
+		var got int
+		got, err = r.Read(block[n:])
+		n += got
+	}
+	if errors.Is(err, io.EOF) {
+		return block[:n], true, nil
+	}
+	return block[:n], false, err
 }

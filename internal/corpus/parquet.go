@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -14,11 +13,12 @@ import (
 type parquetFile struct {
 	*file
 	source *parquet.File
+	rough  bool // its ranges serve only to estimate memory
 }
 
 func openParquet(f *file) (p parquetFile, err error) {
 	p.file = f
-	p.source, err = parquet.OpenFile(bytes.NewReader(f.data), int64(len(f.data)),
+	p.source, err = parquet.OpenFile(f.reader(), int64(f.length),
 		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return p, f.damaged(err)
@@ -33,23 +33,57 @@ type rowRange struct {
 	first    int // the file's number for the row from
 }
 
+// rangeBytes is the most that a thread takes for one of the ranges: its pages
+// unpacked, and on their way in or out.
+func rangeBytes(ranges []rowRange) (most int64) {
+	const copies, perColumn = 3, 64 << 10
+	for _, r := range ranges {
+		var total int64
+		for _, c := range r.chunks {
+			total += copies*c.bytesOf(r.from, r.to) + perColumn
+		}
+		most = max(most, total)
+	}
+	return most
+}
+
+// estimateParquet goes by the ranges of the output, which have all columns.
+func (f *file) estimateParquet(ctx context.Context) (unpacked, needs int64) {
+	_ = f.guarded(func() error {
+		p, err := openParquet(f)
+		if err != nil {
+			return err
+		}
+		p.rough = true
+		ranges, err := p.splitAll(ctx, 1)
+		for _, group := range p.source.Metadata().RowGroups {
+			unpacked += min(max(group.TotalByteSize, 0), unpackedLimit(f.length))
+		}
+		needs = rangeBytes(ranges)
+		return err
+	})
+	return max(unpacked, int64(f.length)), needs
+}
+
 // split cuts the rows into ranges of about size unpacked bytes, at the pages of
 // the largest column, which is thus decoded only once.
 func (p parquetFile) split(ctx context.Context, threads int, leaves []*parquet.Column, size int) ([]rowRange, error) {
-	groups, limit := p.source.RowGroups(), unpackedLimit(len(p.data))
+	groups, limit := p.source.RowGroups(), unpackedLimit(p.length)
 	chunks := make([]*chunk, len(groups)*len(leaves))
 	var unpacked atomic.Int64
 	err := parallel.Each(ctx, threads, len(chunks), func(_, i int) error {
 		return p.guarded(func() (err error) {
 			g, leaf := i/len(leaves), leaves[i%len(leaves)].Index()
 			meta := &p.source.Metadata().RowGroups[g].Columns[leaf].MetaData
-			if chunks[i], err = openChunk(p.data, groups[g].ColumnChunks()[leaf], meta, limit); err != nil {
+			if chunks[i], err = openChunk(p.reader(), groups[g].ColumnChunks()[leaf], meta, limit); err != nil {
 				return p.damaged(err)
 			}
 			if unpacked.Add(chunks[i].unpacked) > limit {
 				return p.damaged(errUnpacked)
 			}
-			if chunks[i].repeated() && len(chunks[i].pages) > 1 {
+			if chunks[i].repeated() && p.rough {
+				chunks[i].guessRows(groups[g].NumRows())
+			} else if chunks[i].repeated() && len(chunks[i].pages) > 1 {
 				return p.damaged(chunks[i].countRows())
 			}
 			return nil
@@ -147,6 +181,9 @@ func readParquet(ctx context.Context, f *file, opts Options) error {
 		for _, i := range chosen.all() {
 			leaves = append(leaves, leavesOf(nodes[i]))
 		}
+		if f.room > 0 {
+			_, f.writeBytes = f.estimateParquet(ctx)
+		}
 		return p.read(ctx, chosen, leaves, opts)
 	})
 }
@@ -171,12 +208,16 @@ func (p parquetFile) read(ctx context.Context, chosen choice, leaves [][]*parque
 	if err != nil {
 		return err
 	}
+	if err := p.keeper.afford(p.file, rangeBytes(ranges)); err != nil {
+		return err
+	}
+	opts.Threads = threadsWithin(p.room, opts.Threads, rangeBytes(ranges))
 	var (
 		batches  = make([][]*batch, len(ranges))
 		builders = newBuilders(opts.Threads)
 		budget   atomic.Int64 // a dictionary can repeat a long text at no cost
 	)
-	budget.Store(unpackedLimit(len(p.data)))
+	budget.Store(unpackedLimit(p.length))
 	err = parallel.Each(ctx, opts.Threads, len(ranges), func(worker, k int) error {
 		return p.guarded(func() error {
 			r, b := ranges[k], builders[worker]
@@ -188,7 +229,7 @@ func (p parquetFile) read(ctx context.Context, chosen choice, leaves [][]*parque
 			}
 			for row := r.from; row < r.to && ctx.Err() == nil; {
 				b.start(p.file, &opts, nil, 0)
-				for ; row < r.to && len(b.built) < batchBytes; row++ {
+				for ; row < r.to && !b.full(); row++ {
 					found, err := rows.next()
 					if err != nil {
 						return p.damaged(err)
@@ -201,7 +242,11 @@ func (p parquetFile) read(ctx context.Context, chosen choice, leaves [][]*parque
 				if budget.Add(-int64(len(b.built))) < 0 {
 					return p.damaged(errUnpacked)
 				}
-				batches[k] = append(batches[k], b.finish(0))
+				done, err := b.finish(0)
+				if err != nil {
+					return err
+				}
+				batches[k] = append(batches[k], done)
 			}
 			return nil
 		})

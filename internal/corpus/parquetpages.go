@@ -1,7 +1,7 @@
 package corpus
 
 import (
-	"bytes"
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -23,7 +23,7 @@ var errPages = errors.New("its pages do not match its footer")
 type chunk struct {
 	source     *parquet.FileColumnChunk
 	offset     int64 // of data in the file
-	data       []byte
+	data       *io.SectionReader
 	dictionary page
 	pages      []page
 	indexed    int   // the pages up to the last that uses the dictionary
@@ -36,29 +36,32 @@ type page struct {
 	unpacked int
 }
 
-func openChunk(data []byte, source parquet.ColumnChunk, meta *parquetformat.ColumnMetaData, limit int64) (*chunk, error) {
+func openChunk(data *io.SectionReader, source parquet.ColumnChunk, meta *parquetformat.ColumnMetaData, limit int64) (*chunk, error) {
 	c := &chunk{source: source.(*parquet.FileColumnChunk), offset: meta.DataPageOffset}
 	if meta.DictionaryPageOffset != 0 {
 		c.offset = meta.DictionaryPageOffset
 	}
-	if c.offset < 0 || meta.TotalCompressedSize < 0 || meta.TotalCompressedSize > int64(len(data))-c.offset {
+	if c.offset < 0 || meta.TotalCompressedSize < 0 || meta.TotalCompressedSize > data.Size()-c.offset {
 		return nil, errPages
 	}
-	c.data = data[c.offset:][:meta.TotalCompressedSize]
+	c.data = io.NewSectionReader(data, c.offset, meta.TotalCompressedSize)
 
 	const perValue = 8 // a run of equal values takes no room until it is read
-	r := bytes.NewReader(c.data)
+	r, size := bufio.NewReaderSize(nil, 512), int(c.data.Size())
 	headers := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(r))
-	for from, rows := 0, 0; from < len(c.data); {
+	for from, rows := 0, 0; from < size; {
 		var h parquetformat.PageHeader
-		r.Reset(c.data[from:])
+		rest := c.part(from, size)
+		r.Reset(rest)
 		if err := headers.Decode(&h); err != nil {
 			return nil, err
 		}
-		if h.CompressedPageSize < 0 || h.UncompressedPageSize < 0 || int(h.CompressedPageSize) > r.Len() {
+		read, _ := rest.Seek(0, io.SeekCurrent)
+		body := from + int(read) - r.Buffered()
+		if h.CompressedPageSize < 0 || h.UncompressedPageSize < 0 || int(h.CompressedPageSize) > size-body {
 			return nil, errPages
 		}
-		p := page{from, len(c.data) - r.Len() + int(h.CompressedPageSize), rows, int(h.UncompressedPageSize)}
+		p := page{from, body + int(h.CompressedPageSize), rows, int(h.UncompressedPageSize)}
 		values, encoding := h.DataPageHeader.V.NumValues, h.DataPageHeader.V.Encoding
 		if h.Type == parquetformat.DataPageV2 {
 			values, encoding = h.DataPageHeaderV2.V.NumValues, h.DataPageHeaderV2.V.Encoding
@@ -78,6 +81,31 @@ func openChunk(data []byte, source parquet.ColumnChunk, meta *parquetformat.Colu
 		from, rows = p.to, rows+int(values)
 	}
 	return c, nil
+}
+
+func (c *chunk) part(from, to int) *io.SectionReader {
+	return io.NewSectionReader(c.data, int64(from), int64(to-from))
+}
+
+// pageOf returns the page in which a row starts.
+func (c *chunk) pageOf(row int) int {
+	return max(0, sort.Search(len(c.pages), func(i int) bool { return c.pages[i].firstRow > row })-1)
+}
+
+// bytesOf returns the unpacked size of the pages that a cursor holds for some rows.
+func (c *chunk) bytesOf(from, to int) int64 {
+	total := int64(c.dictionary.unpacked)
+	for _, p := range c.pages[c.pageOf(from):min(c.pageOf(to-1)+1, len(c.pages))] {
+		total += int64(p.unpacked)
+	}
+	return total
+}
+
+// guessRows is countRows without reading the pages, as if all lists were as long.
+func (c *chunk) guessRows(rows int64) {
+	for i := range c.pages {
+		c.pages[i].firstRow = int(float64(c.pages[i].firstRow) * float64(rows) / float64(max(c.source.NumValues(), 1)))
+	}
 }
 
 // countRows corrects firstRow for a column of lists, whose page headers count
@@ -102,25 +130,31 @@ func (c *chunk) countRows() error {
 func (c *chunk) pagesFrom(first int) *parquet.FilePages {
 	view := chunkView{offset: c.offset}
 	if first < c.indexed {
-		view.parts[0] = c.data[c.dictionary.from:c.dictionary.to]
+		view.parts = append(view.parts, c.part(c.dictionary.from, c.dictionary.to))
 	}
 	if first < len(c.pages) {
-		view.parts[1] = c.data[c.pages[first].from:]
+		view.parts = append(view.parts, c.part(c.pages[first].from, int(c.data.Size())))
 	}
 	return c.source.PagesFrom(view)
 }
 
-// A chunkView is a file that holds two parts, one after the other, at an offset.
+// A chunkView is a file that holds some parts, one after the other, at an offset.
 type chunkView struct {
 	offset int64
-	parts  [2][]byte
+	parts  []*io.SectionReader
 }
 
 func (v chunkView) ReadAt(p []byte, offset int64) (n int, err error) {
 	offset -= v.offset
 	for _, part := range v.parts {
-		skip := min(offset, int64(len(part)))
-		n, offset = n+copy(p[n:], part[skip:]), offset-skip
+		skip := min(offset, part.Size())
+		if offset -= skip; n == len(p) {
+			break
+		}
+		got, err := part.ReadAt(p[n:], skip)
+		if n += got; err != nil && !errors.Is(err, io.EOF) {
+			return n, err
+		}
 	}
 	if n < len(p) {
 		err = io.EOF
@@ -140,7 +174,7 @@ type cursor struct {
 }
 
 func (c *chunk) cursor(row int) *cursor {
-	first := max(0, sort.Search(len(c.pages), func(i int) bool { return c.pages[i].firstRow > row })-1)
+	first := c.pageOf(row)
 	cur := &cursor{pages: c.pagesFrom(first), repeated: c.repeated(), skip: row}
 	if first < len(c.pages) {
 		cur.skip -= c.pages[first].firstRow

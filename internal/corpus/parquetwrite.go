@@ -22,18 +22,18 @@ const parquetMagic = "PAR1"
 // writeParquet encodes the kept rows anew under the model's schema and metadata.
 func writeParquet(ctx context.Context, out output) error {
 	return out.model.guarded(func() error {
-		model, ranges, err := splitAll(ctx, out.model, out.threads)
+		model, ranges, err := openToCopy(ctx, out.model, out.threads)
 		if err != nil {
 			return err
 		}
 		sink := &valve{w: bufio.NewWriterSize(out, batchBytes)}
 		w := parquet.NewGenericWriter[any](sink, model.writerOptions(ranges, out.names)...)
 		for _, f := range out.files {
-			if f.records == 0 {
+			if f.Records == 0 {
 				continue
 			}
 			if f != out.model { // which is the first with records
-				if _, ranges, err = splitAll(ctx, f, out.threads); err != nil {
+				if _, ranges, err = openToCopy(ctx, f, out.threads); err != nil {
 					return err
 				}
 			}
@@ -45,13 +45,17 @@ func writeParquet(ctx context.Context, out output) error {
 	})
 }
 
-// splitAll cuts all columns into the row groups of the output: enough for many
-// cores, yet by the size of the input alone.
-func splitAll(ctx context.Context, f *file, threads int) (p parquetFile, ranges []rowRange, err error) {
-	if p, err = openParquet(f); err == nil && f.records > 0 {
-		ranges, err = p.split(ctx, threads, leavesOf(p.source.Root()), min(max(len(p.data)/128, 512<<10), 64<<20))
+func openToCopy(ctx context.Context, f *file, threads int) (p parquetFile, ranges []rowRange, err error) {
+	if p, err = openParquet(f); err == nil && f.Records > 0 {
+		ranges, err = p.splitAll(ctx, threads)
 	}
 	return p, ranges, err
+}
+
+// splitAll cuts all columns into the row groups of the output: enough for many
+// cores, yet by the size of the input alone.
+func (p parquetFile) splitAll(ctx context.Context, threads int) ([]rowRange, error) {
+	return p.split(ctx, threads, leavesOf(p.source.Root()), min(max(p.length/128, 512<<10), 64<<20))
 }
 
 func (p parquetFile) writerOptions(ranges []rowRange, added []string) []parquet.WriterOption {
@@ -204,12 +208,20 @@ func copyRows(ctx context.Context, w *parquet.GenericWriter[any], f *file, range
 		}
 		err := f.guarded(func() error {
 			r, columns := ranges[k], groups[worker].ColumnWriters()
-			for i := range r.chunks {
-				if err := copyColumn(columns[i], r, i, f.first, out.keep); err != nil {
-					return f.damaged(err)
+			kept, first := make([]bool, r.to-r.from), f.first+r.first
+			err := out.selection.each(first, first+len(kept), func(from, to int, selected Selected) error {
+				for record := from; record < to; record++ {
+					kept[record-first] = selected.Keep(record)
 				}
+				return nil
+			})
+			for i := 0; i < len(r.chunks) && err == nil; i++ {
+				err = f.damaged(copyColumn(columns[i], r, i, kept))
 			}
-			return addColumns(columns[len(r.chunks):], r, f.first, out.values)
+			if err != nil || out.names == nil {
+				return err
+			}
+			return addColumns(columns[len(r.chunks):], r, first, out.selection)
 		})
 		if k > 0 {
 			<-turns[k-1]
@@ -224,7 +236,7 @@ func copyRows(ctx context.Context, w *parquet.GenericWriter[any], f *file, range
 // A page can end only between two writes, so they are kept short.
 const valuesAWrite = 64
 
-func copyColumn(w *parquet.ColumnWriter, r rowRange, column, firstRecord int, keep func(int) bool) error {
+func copyColumn(w *parquet.ColumnWriter, r rowRange, column int, kept []bool) error {
 	cur := r.chunks[column].cursor(r.from)
 	defer cur.close()
 	var pending []parquet.Value
@@ -233,7 +245,7 @@ func copyColumn(w *parquet.ColumnWriter, r rowRange, column, firstRecord int, ke
 		if err != nil {
 			return err
 		}
-		if keep(firstRecord + r.first + i) {
+		if kept[i] {
 			pending = append(pending, values...)
 		}
 		if len(pending) >= valuesAWrite || i == rows-1 && len(pending) > 0 {
@@ -246,26 +258,29 @@ func copyColumn(w *parquet.ColumnWriter, r rowRange, column, firstRecord int, ke
 	return w.Flush()
 }
 
-func addColumns(columns []*parquet.ColumnWriter, r rowRange, firstRecord int, values func(int, []string) []string) error {
+func addColumns(columns []*parquet.ColumnWriter, r rowRange, first int, selection Selection) error {
 	var (
 		row     []string
 		pending = make([][]parquet.Value, len(columns))
+		last    = first + r.to - r.from - 1
 	)
-	for i, rows := 0, r.to-r.from; i < rows && len(columns) > 0; i++ {
-		row = values(firstRecord+r.first+i, row[:0])
-		for k, w := range columns {
-			value := parquet.ByteArrayValue([]byte(strings.ToValidUTF8(row[k], replacement)))
-			if pending[k] = append(pending[k], value.Level(0, 0, len(r.chunks)+k)); len(pending[k]) < valuesAWrite && i < rows-1 {
-				continue
-			}
-			_, err := w.WriteRowValues(pending[k])
-			if pending[k] = pending[k][:0]; err == nil && i == rows-1 {
-				err = w.Flush()
-			}
-			if err != nil {
-				return err
+	return selection.each(first, last+1, func(from, to int, selected Selected) error {
+		for record := from; record < to; record++ {
+			row = selected.Values(record, row[:0])
+			for k, w := range columns {
+				value := parquet.ByteArrayValue([]byte(strings.ToValidUTF8(row[k], replacement)))
+				if pending[k] = append(pending[k], value.Level(0, 0, len(r.chunks)+k)); len(pending[k]) < valuesAWrite && record < last {
+					continue
+				}
+				_, err := w.WriteRowValues(pending[k])
+				if pending[k] = pending[k][:0]; err == nil && record == last {
+					err = w.Flush()
+				}
+				if err != nil {
+					return err
+				}
 			}
 		}
-	}
-	return nil
+		return nil
+	})
 }

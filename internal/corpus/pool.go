@@ -41,21 +41,14 @@ func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
 
 // RecordsIn counts the records of one of the Paths, given its index.
 func (c *Corpus) RecordsIn(file int) int {
-	if file+1 < len(c.files) {
-		return c.files[file+1].first - c.files[file].first
-	}
-	return c.records - c.files[file].first
+	return c.files[file].Records
 }
 
 // Mismatch says why the pool can match few or none of the records, or else is "".
 func (c *Corpus) Mismatch(pool *Corpus) string {
-	hasText := false
-	for i := 0; i < pool.Len() && !hasText; i++ {
-		hasText = strings.TrimSpace(pool.Text(i)) != ""
-	}
 	switch own, other := c.columnCounts(), pool.columnCounts(); {
 	case own == "" || other == "":
-	case !hasText:
+	case !pool.total.HasText:
 		return "no record of --against has a text, so none can match; --against-text names its column"
 	case own != other:
 		return fmt.Sprintf("the input and --against are compared on different numbers of columns, %s and %s, so even equal questions may not match; "+
@@ -68,7 +61,7 @@ func (c *Corpus) Mismatch(pool *Corpus) string {
 func (c *Corpus) columnCounts() string {
 	var counts []string
 	for _, f := range c.files {
-		if f.records > 0 {
+		if f.Records > 0 {
 			counts = append(counts, strconv.Itoa(max(f.compared, 1)))
 		}
 	}

@@ -3,51 +3,25 @@ package corpus
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"sync/atomic"
-
-	"github.com/neardup/neardup/internal/parallel"
 )
 
 // Ranks returns for each record a number that compares with the others as its
 // value in the column Options.Rank does, or NaN if it has no value there.
 func (c *Corpus) Ranks(ctx context.Context) ([]float64, error) {
-	// The first value says what the column holds.
 	var (
-		first   int
-		want    scale
-		readers = make([]measureReader, c.threads)
-	)
-	for ; first < c.records; first++ {
-		if _, want = readers[0].read(c.rankValue(first)); want != noValue {
-			break
-		}
-	}
-
-	var (
-		coarse  = make([]float64, c.records)
-		fine    = make([]int64, c.records)
+		coarse  = make([]float64, c.Len())
+		fine    = make([]int64, c.Len())
 		anyFine atomic.Bool
 	)
-	err := parallel.Each(ctx, c.threads, len(c.batches), func(worker, k int) error {
-		b := c.batches[k]
-		for i := b.first; i < b.first+len(b.texts); i++ {
-			value := c.rankValue(i)
-			m, found := readers[worker].read(value)
-			switch {
-			case found == unordered:
-				return fmt.Errorf("%s: --keep cannot order %s; write a number such as 1234.5 (at most %d digits) or a date such as 2024-01-05 13:30, or leave it empty%s",
-					c.Place(i), quote(excerpt(value)), coarseDigits+fineDigits, b.file.headerHint(i))
-			case found != noValue && found != want:
-				return fmt.Errorf("%s: --keep cannot order %s, %s, against %s at %s, %s; write all values of the column alike",
-					c.Place(i), quote(excerpt(value)), found, quote(excerpt(c.rankValue(first))), c.Place(first), want)
-			}
-			if coarse[i] = m.coarse; m.fine != 0 {
-				fine[i] = m.fine
-				anyFine.CompareAndSwap(false, true)
-			}
+	err := c.eachRank(ctx, c.threadsToRead(), func(record int, value float64, rest int64) error {
+		if coarse[record] = value; rest != 0 {
+			fine[record] = rest
+			anyFine.CompareAndSwap(false, true)
 		}
 		return nil
 	})
@@ -57,8 +31,55 @@ func (c *Corpus) Ranks(ctx context.Context) ([]float64, error) {
 	return abandonable(ctx, func() ([]float64, error) { return placesInOrder(coarse, fine), nil })
 }
 
-func (c *Corpus) rankValue(i int) []byte {
-	b, i := c.locate(i)
+// EachRank visits the values of the column Options.Rank in the order of the
+// records. They compare by coarse, which is NaN for none, and then by fine.
+func (c *Corpus) EachRank(ctx context.Context, do func(record int, coarse float64, fine int64) error) error {
+	return c.eachRank(ctx, 1, do)
+}
+
+func (c *Corpus) eachRank(ctx context.Context, threads int, do func(record int, coarse float64, fine int64) error) error {
+	// The first value says what the column holds.
+	var (
+		first      int
+		firstValue string
+		want       scale
+		readers    = make([]measureReader, threads)
+		errFound   = errors.New("found")
+	)
+	err := eachBatch(ctx, 1, c.files, func(_ int, b *batch) error {
+		for i := range b.Records {
+			if _, want = readers[0].read(b.rank(i)); want != noValue {
+				first, firstValue = b.first+i, excerpt(b.rank(i))
+				return errFound
+			}
+		}
+		return nil
+	}, rankSection)
+	if err != nil && !errors.Is(err, errFound) {
+		return err
+	}
+
+	return eachBatch(ctx, threads, c.files, func(worker int, b *batch) error {
+		for i := range b.Records {
+			record, value := b.first+i, b.rank(i)
+			m, found := readers[worker].read(value)
+			switch {
+			case found == unordered:
+				return fmt.Errorf("%s: --keep cannot order %s; write a number such as 1234.5 (at most %d digits) or a date such as 2024-01-05 13:30, or leave it empty%s",
+					c.Place(record), quote(excerpt(value)), coarseDigits+fineDigits, b.file.headerHint(record))
+			case found != noValue && found != want:
+				return fmt.Errorf("%s: --keep cannot order %s, %s, against %s at %s, %s; write all values of the column alike",
+					c.Place(record), quote(excerpt(value)), found, quote(firstValue), c.Place(first), want)
+			}
+			if err := do(record, m.coarse, m.fine); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, rankSection)
+}
+
+func (b *batch) rank(i int) []byte {
 	if b.ranks == nil {
 		return nil
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 
 	"github.com/segmentio/asm/utf8"
-
-	"github.com/neardup/neardup/internal/parallel"
 )
 
 // A recordParser finds the fields in a record's bytes, or the cause why it is
@@ -32,9 +30,12 @@ func (w *recordWorker) record(from, to int) error {
 // readBatches makes a batch of the data between each two cuts, on all cores.
 // split finds the records in the worker's raw bytes.
 func readBatches(ctx context.Context, f *file, opts Options, cuts []int, newParser func() recordParser, split func(*recordWorker) error) error {
+	for _, b := range f.batches {
+		f.keeper.forget(b)
+	}
 	f.batches = make([]*batch, len(cuts)-1)
 	workers := make([]*recordWorker, opts.Threads)
-	return parallel.Each(ctx, opts.Threads, len(f.batches), func(worker, k int) error {
+	return f.each(ctx, f.threadsFor(cuts, opts.Threads), len(f.batches), func(worker, k int) (err error) {
 		if workers[worker] == nil {
 			workers[worker] = &recordWorker{parse: newParser()}
 		}
@@ -44,7 +45,7 @@ func readBatches(ctx context.Context, f *file, opts Options, cuts []int, newPars
 		if err := split(w); err != nil {
 			return err
 		}
-		f.batches[k] = w.finish(len(raw))
-		return nil
+		f.batches[k], err = w.finish(len(raw))
+		return err
 	})
 }

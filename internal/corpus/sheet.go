@@ -14,12 +14,27 @@ import (
 // A sheet is the one that is read from a workbook.
 type sheet struct {
 	*xlsx.Grid
-	header int // its row, or 0
+	header    int // its row, or 0
+	footprint int // bytes that stay in memory
 }
+
+// workbookBytes is about the most that reading or writing a workbook holds.
+func workbookBytes(packed int, unpacked int64) int64 { return int64(packed) + 5*unpacked }
 
 var errPending = errors.New("the formula that --keep would go by has no stored result; open the workbook in a spreadsheet and save it")
 
 func readXLSX(ctx context.Context, f *file, opts Options) error {
+	unpacked, err := xlsx.UnpackedSize(f.source, int64(f.length))
+	if err != nil || unpacked > unpackedLimit(f.length) { // opening it says what is wrong
+		unpacked = 0
+	}
+	f.writeBytes = workbookBytes(f.length, unpacked)
+	if err := f.keeper.afford(f, f.writeBytes); err != nil {
+		return err
+	}
+	if err := f.holdAll(); err != nil {
+		return err
+	}
 	if bytes.HasPrefix(f.data, []byte("\xd0\xcf\x11\xe0")) {
 		return fmt.Errorf("cannot read %s: it has a password or is in the old .xls format; save it as .xlsx without one", f.name())
 	}
@@ -50,7 +65,7 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 		headed := sampleOf(found).namedHeader(opts) >= 0
 		outranksCover := headed && !candidate.Hidden && (len(found) >= len(rows) || len(opts.askedNames()) > 0)
 		if f.sheet == nil || len(rows) == 0 && len(found) > 0 || outranksCover {
-			f.sheet, f.width, name, rows = &sheet{Grid: grid}, grid.Width, candidate.Name, found
+			f.sheet, f.width, name, rows = &sheet{Grid: grid, footprint: int(unpacked)}, grid.Width, candidate.Name, found
 		}
 		if f.sheet.Grid == grid && len(rows) > 0 && (headed || opts.headerless()) {
 			break
@@ -138,7 +153,7 @@ func (f *file) readRows(rows []xlsx.Row, calendar xlsx.Calendar, opts Options) e
 	)
 	for rows = rows[l.skip:]; len(rows) > 0; before += b.lineCount {
 		b.start(f, &opts, nil, 0)
-		for ; len(rows) > 0 && len(b.built) < batchBytes; rows = rows[1:] {
+		for ; len(rows) > 0 && !b.full(); rows = rows[1:] {
 			row, known := rows[0], true
 			for _, i := range l.text {
 				cell := row.Cell(i)
@@ -161,28 +176,47 @@ func (f *file) readRows(rows []xlsx.Row, calendar xlsx.Calendar, opts Options) e
 		if budget -= int64(len(b.built)); budget < 0 {
 			return f.damaged(errUnpacked)
 		}
-		f.batches = append(f.batches, b.finish(0))
+		done, err := b.finish(0)
+		if err != nil {
+			return err
+		}
+		f.batches = append(f.batches, done)
 	}
 	return nil
 }
 
 func writeXLSX(ctx context.Context, out output) error {
+	f := out.model
+	if f.sheet == nil { // a stored corpus has only the records
+		f = &file{input: f.input, source: f.source, length: f.length, keeper: new(allowance)}
+		out.options.Threads = out.threads
+		if err := f.parse(ctx, out.options); err != nil {
+			return err
+		}
+	}
 	var (
-		f    = out.model
-		edit = xlsx.Edit{Columns: len(out.names)}
-		rows = make([]int, 0, f.records) // of each record
-		next = f.sheet.header + 1
+		edit   = xlsx.Edit{Columns: len(out.names)}
+		rows   = make([]int, 0, f.Records) // of each record
+		values []string
+		next   = f.sheet.header + 1
 	)
 	for _, b := range f.batches {
-		for i := range b.texts {
+		first := out.model.first + len(rows)
+		selected, err := out.selection(first, first+b.Records)
+		if err != nil {
+			return err
+		}
+		for i := range b.Records {
 			row := b.line(i)
 			for ; out.only && next < row; next++ {
 				edit.Removed = append(edit.Removed, next)
 			}
-			if !out.keep(b.first + i) {
+			if !selected.Keep(first + i) {
 				edit.Removed = append(edit.Removed, row)
 			}
-			rows, next = append(rows, row), row+1
+			if rows, next = append(rows, row), row+1; out.names != nil {
+				values = selected.Values(first+i, values)
+			}
 		}
 	}
 	if edit.FirstRow = f.sheet.header; edit.FirstRow == 0 && len(rows) > 0 {
@@ -193,7 +227,7 @@ func writeXLSX(ctx context.Context, out output) error {
 			return append(dst, out.names...)
 		}
 		if i, found := slices.BinarySearch(rows, row); found {
-			return out.values(f.first+i, dst)
+			return append(dst, values[i*len(out.names):][:len(out.names)]...)
 		}
 		return dst
 	}

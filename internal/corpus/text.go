@@ -9,6 +9,9 @@ func readText(ctx context.Context, f *file, opts Options) error {
 
 // readDocument makes the whole file one record.
 func readDocument(ctx context.Context, f *file, opts Options) error {
+	if err := f.checkRecord(0, f.length); err != nil {
+		return err
+	}
 	return readBatches(ctx, f, opts, []int{0, len(f.data)}, verbatim, func(w *recordWorker) error {
 		return w.record(0, len(w.raw))
 	})
@@ -32,8 +35,13 @@ func writeText(ctx context.Context, out output) error {
 }
 
 func writeDocument(_ context.Context, out output) error {
-	if !out.keep(out.model.first) {
-		return nil
+	f := out.model
+	if selected, err := out.selection(f.first, f.first+1); err != nil || !selected.Keep(f.first) {
+		return err
 	}
-	return out.writeHead(out.model.data)
+	data, err := f.bytesAt(0, f.length, new([]byte))
+	if err != nil {
+		return err
+	}
+	return out.writeHead(data)
 }

@@ -11,54 +11,71 @@ import (
 // An output is what a format needs to write one target.
 type output struct {
 	io.Writer
-	files   []*file
-	model   *file // the one whose head and tail stand for all
-	threads int
+	files      []*file
+	model      *file // the one whose head and tail stand for all
+	head, tail []byte
+	threads    int
+	options    Options // for a stored file that has to be read again
 
-	keep func(record int) bool
-	only bool // nothing but the head and the kept records
-
-	names  []string // of the columns to add
-	values func(record int, dst []string) []string
+	selection Selection
+	only      bool     // nothing but the head and the kept records
+	names     []string // of the columns to add
 }
 
-// Write writes the target's records for which keep is true, in the format that
-// they came in, compressed if the target's name says so. It calls keep from
-// many goroutines, and may run beside any other method.
-func (c *Corpus) Write(ctx context.Context, t Target, w io.Writer, keep func(i int) bool) error {
-	return c.write(ctx, t, output{Writer: w, keep: keep})
+// Write writes the target's records that the selection keeps, in the format that
+// they came in, compressed if the target's name says so. It may run beside any
+// other method. The writers of a stored corpus share its room, and wait for it.
+func (c *Corpus) Write(ctx context.Context, t Target, w io.Writer, selection Selection) error {
+	return c.write(ctx, t, output{Writer: w, selection: selection})
 }
 
 // WriteOnly is Write without the blank lines and empty rows between records.
-func (c *Corpus) WriteOnly(ctx context.Context, t Target, w io.Writer, want func(i int) bool) error {
-	return c.write(ctx, t, output{Writer: w, keep: want, only: true})
+func (c *Corpus) WriteOnly(ctx context.Context, t Target, w io.Writer, selection Selection) error {
+	return c.write(ctx, t, output{Writer: w, selection: selection, only: true})
 }
 
-// WriteAnnotated is Write for all records, with string columns added. values
-// appends a record's to dst, one for each name, and is called from many
-// goroutines.
-func (c *Corpus) WriteAnnotated(ctx context.Context, t Target, w io.Writer, names []string, values func(i int, dst []string) []string) error {
-	if err := c.checkNames(ctx, c.files[t.from:t.to], names); err != nil {
-		return err
-	}
-	return c.write(ctx, t, output{Writer: w, keep: func(int) bool { return true }, names: names, values: values})
+// WriteAnnotated is Write for all records, with string columns added.
+func (c *Corpus) WriteAnnotated(ctx context.Context, t Target, w io.Writer, names []string, selection Selection) error {
+	return c.write(ctx, t, output{Writer: w, selection: selection.keepingAll(), names: names})
 }
 
 func (c *Corpus) write(ctx context.Context, t Target, out output) (err error) {
 	out.files, out.threads = c.files[t.from:t.to], c.threads
+	compression := compressionOf(t.Path)
+	if c.storage != nil {
+		var bytes int64
+		out.threads, bytes = c.threadsToWrite(out.files, compression)
+		bytes = min(bytes, int64(c.storage.room.Bytes))
+		if err := c.storage.writing.Acquire(ctx, bytes); err != nil {
+			return err
+		}
+		defer c.storage.writing.Release(bytes)
+		out.options = c.storage.listing.Options
+	}
+	if out.names != nil {
+		if err := checkNames(ctx, out.threads, out.files, out.names); err != nil {
+			return err
+		}
+	}
 	if out.model, err = modelOf(out.files); err != nil {
 		return err
 	}
-	compression := compressionOf(t.Path)
-	if compression == nil {
-		return out.model.format.write(ctx, out)
+	f := out.model
+	if out.head, err = f.bytesAt(0, f.head, new([]byte)); err != nil {
+		return err
 	}
-	packer, err := compression.pack(ctx, out.Writer, c.threads)
+	if out.tail, err = f.bytesAt(f.length-f.tail, f.length, new([]byte)); err != nil {
+		return err
+	}
+	if compression == nil {
+		return f.format.write(ctx, out)
+	}
+	packer, err := compression.pack(ctx, out.Writer, out.threads)
 	if err != nil {
 		return err
 	}
 	out.Writer = packer
-	err = out.model.format.write(ctx, out)
+	err = f.format.write(ctx, out)
 	if closeErr := packer.Close(); err == nil {
 		err = closeErr
 	}
@@ -67,9 +84,13 @@ func (c *Corpus) write(ctx context.Context, t Target, out output) (err error) {
 
 // Omits reports whether the target should not exist at all: it is the copy of
 // a one-document file whose document is not kept.
-func (c *Corpus) Omits(t Target, keep func(i int) bool) bool {
+func (c *Corpus) Omits(t Target, selection Selection) (bool, error) {
 	f := c.files[t.from]
-	return f.format.name == documentFormat && !keep(f.first)
+	if f.format.name != documentFormat {
+		return false, nil
+	}
+	selected, err := selection(f.first, f.first+1)
+	return err == nil && !selected.Keep(f.first), err
 }
 
 // CheckTarget fails as writing would if the target's inputs do not fit together.
@@ -81,12 +102,12 @@ func (c *Corpus) CheckTarget(t Target) error {
 // modelOf returns the first file with records, or else the first with a head.
 // A file without records goes with any other.
 func modelOf(files []*file) (*file, error) {
-	at := slices.IndexFunc(files, func(f *file) bool { return f.records > 0 })
+	at := slices.IndexFunc(files, func(f *file) bool { return f.Records > 0 })
 	if at < 0 {
 		return files[max(0, slices.IndexFunc(files, func(f *file) bool { return f.shape != "" }))], nil
 	}
 	for _, f := range files[at:] {
-		if f.records > 0 && f.shape != files[at].shape {
+		if f.Records > 0 && f.shape != files[at].shape {
 			return nil, fmt.Errorf("%s and %s differ in their columns or layout, so they cannot go into one file; %s",
 				files[at].name(), f.name(), useFolder)
 		}
@@ -113,10 +134,10 @@ func (in input) checkAnnotate() error {
 
 // CheckNames fails as WriteAnnotated would if an input has one of the names.
 func (c *Corpus) CheckNames(ctx context.Context, names []string) error {
-	return c.checkNames(ctx, c.files, names)
+	return checkNames(ctx, c.threadsToRead(), c.files, names)
 }
 
-func (c *Corpus) checkNames(ctx context.Context, files []*file, names []string) error {
+func checkNames(ctx context.Context, threads int, files []*file, names []string) error {
 	for _, f := range files {
 		if err := f.checkAnnotate(); err != nil {
 			return err
@@ -131,7 +152,7 @@ func (c *Corpus) checkNames(ctx context.Context, files []*file, names []string) 
 			}
 		}
 		if f.shape == jsonArray || f.shape == jsonValues {
-			if err := checkJSONNames(ctx, f, names, c.threads); err != nil {
+			if err := checkJSONNames(ctx, f, names, threads); err != nil {
 				return err
 			}
 		}

@@ -15,14 +15,14 @@ import (
 func only(t fataler, c *Corpus, want func(int) bool) string {
 	t.Helper()
 	var out bytes.Buffer
-	check(t, c.WriteOnly(context.Background(), Target{stdio, 0, len(c.files)}, &out, want))
+	check(t, c.WriteOnly(context.Background(), Target{stdio, 0, len(c.files)}, &out, keeping(want)))
 	return out.String()
 }
 
 func annotated(t fataler, c *Corpus, values func(int, []string) []string) string {
 	t.Helper()
 	var out bytes.Buffer
-	check(t, c.WriteAnnotated(context.Background(), Target{stdio, 0, len(c.files)}, &out, addedNames, values))
+	check(t, c.WriteAnnotated(context.Background(), Target{stdio, 0, len(c.files)}, &out, addedNames, selecting(nil, values)))
 	return out.String()
 }
 
@@ -122,7 +122,7 @@ func TestAnnotateRefusals(t *testing.T) {
 	} {
 		c, err := readAs(test[0], test[1], Options{})
 		check(t, err)
-		failsWith(t, c.WriteAnnotated(t.Context(), Target{stdio, 0, 1}, io.Discard, addedNames, addedValues), test[2], "remove or rename")
+		failsWith(t, c.WriteAnnotated(t.Context(), Target{stdio, 0, 1}, io.Discard, addedNames, selecting(nil, addedValues)), test[2], "remove or rename")
 	}
 }
 

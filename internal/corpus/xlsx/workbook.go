@@ -87,6 +87,18 @@ func Open(data []byte, limit int64) (*Workbook, error) {
 	return w, nil
 }
 
+// UnpackedSize returns the size that the parts of a workbook claim to have.
+func UnpackedSize(r io.ReaderAt, size int64) (total int64, err error) {
+	archive, err := zip.NewReader(r, size)
+	if err != nil {
+		return 0, err
+	}
+	for _, f := range archive.File {
+		total += int64(min(f.UncompressedSize64, 1<<40)) // so that the sum cannot overflow
+	}
+	return total, nil
+}
+
 func partKey(name string) string {
 	return strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "/"))
 }

@@ -1,0 +1,127 @@
+package corpus
+
+import (
+	"context"
+	"encoding/binary"
+	"math"
+	"sort"
+
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/spill"
+)
+
+// A gathering reads values of listed records from the pieces.
+type gathering struct {
+	corpus  *Corpus
+	records []int
+	groups  []group
+	buffers [][]byte // one for each thread
+}
+
+// A group is the part of the list that lies in one batch.
+type group struct {
+	*storedBatch
+	file     *file
+	from, to int // in the list
+}
+
+func (c *Corpus) newGathering(threads int, records []int) *gathering {
+	g := &gathering{corpus: c, records: records, buffers: make([][]byte, threads)}
+	for from := 0; from < len(records); {
+		ref := c.find(records[from])
+		b := &ref.file.storedBatches[ref.index]
+		n := max(1, sort.SearchInts(records[from:], ref.file.first+b.First+int(b.Records)))
+		g.groups, from = append(g.groups, group{b, ref.file, from, from + n}), from+n
+	}
+	return g
+}
+
+// within returns the number in its batch of the list's record k.
+func (g *gathering) within(b *group, k int) int { return g.records[k] - b.file.first - b.First }
+
+// read calls got with the bytes at the place of each record whose batch has the
+// section. Places that lie close are read as one.
+func (g *gathering) read(ctx context.Context, s section, place func(b *group, k int) (at int64, size int), got func(k int, found []byte)) error {
+	const (
+		widestGap  = 4 << 10 // a piece is read in such pages anyway
+		longestRun = 128 << 10
+	)
+	return parallel.Each(ctx, len(g.buffers), len(g.groups), func(worker, i int) error {
+		b, buf := &g.groups[i], &g.buffers[worker]
+		if _, size := b.section(s); size == 0 {
+			return nil
+		}
+		for k := b.from; k < b.to; {
+			start, size := place(b, k)
+			next, end := k+1, start+int64(size)
+			for ; next < b.to; next++ {
+				at, size := place(b, next)
+				if at-end > widestGap || at+int64(size)-start > longestRun {
+					break
+				}
+				end = at + int64(size)
+			}
+			*buf = resized(*buf, int(end-start))
+			if err := spill.Read(*buf, b.file.piece, start); err != nil {
+				return err
+			}
+			for ; k < next; k++ {
+				at, size := place(b, k)
+				got(k, (*buf)[at-start:][:size])
+			}
+		}
+		return nil
+	})
+}
+
+// numbers reads n numbers from each record's own on.
+func (g *gathering) numbers(ctx context.Context, s section, n int, got func(k int, found []byte)) error {
+	return g.read(ctx, s, func(b *group, k int) (int64, int) {
+		at, _ := b.section(s)
+		return at + int64(g.within(b, k))*numberBytes, n * numberBytes
+	}, got)
+}
+
+func (g *gathering) values(ctx context.Context, s section, mostBytes int) (packed, error) {
+	p, offsets := packed{starts: make([]int, len(g.records)+1)}, make([]uint32, len(g.records))
+	err := g.numbers(ctx, s, 2, func(k int, found []byte) {
+		offsets[k] = binary.NativeEndian.Uint32(found)
+		p.starts[k+1] = int(binary.NativeEndian.Uint32(found[numberBytes:]) - offsets[k])
+	})
+	if err != nil {
+		return p, err
+	}
+	for k := range g.records {
+		p.starts[k+1] += p.starts[k]
+	}
+	if p.starts[len(g.records)] > mostBytes {
+		return p, ErrTooLarge
+	}
+	p.bytes = make([]byte, p.starts[len(g.records)])
+	return p, g.read(ctx, s, func(b *group, k int) (int64, int) {
+		return b.values(s) + int64(offsets[k]), p.starts[k+1] - p.starts[k]
+	}, func(k int, found []byte) { copy(p.at(k), found) })
+}
+
+func (g *gathering) ids(ctx context.Context, mostBytes int) (packed, error) {
+	if len(g.records) <= 1 {
+		mostBytes = math.MaxInt
+	}
+	values, err := g.values(ctx, idSection, mostBytes)
+	if err != nil {
+		return values, err
+	}
+	lines := make([]uint32, len(g.records)) // or 0 in a batch without gaps, where no record is above its number
+	err = g.numbers(ctx, lineSection, 1, func(k int, found []byte) { lines[k] = binary.NativeEndian.Uint32(found) })
+	ids := packed{make([]byte, 0, len(values.bytes)), make([]int, 1, len(values.starts))}
+	for i := range g.groups {
+		b := &g.groups[i]
+		_, idBytes := b.section(idSection)
+		for k := b.from; k < b.to; k++ {
+			line := b.LinesBefore + max(int(lines[k]), g.within(b, k)) + 1
+			ids.bytes = g.corpus.spellID(ids.bytes, b.file, g.records[k], line, values.at(k), idBytes > 0)
+			ids.starts = append(ids.starts, len(ids.bytes))
+		}
+	}
+	return ids, err
+}

@@ -1,0 +1,167 @@
+package corpus
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/neardup/neardup/internal/spill"
+	"github.com/neardup/neardup/internal/work"
+)
+
+func readTask(part int) work.Task { return work.Task{Stage: "read", Index: part} }
+
+// list spools the inputs, and returns the listing as another process would get it.
+func list(in *Inputs, folder *work.Folder) (*Listing, error) {
+	sent, err := in.Spool(context.Background(), folder, 3)
+	if err != nil {
+		return nil, err
+	}
+	var wire bytes.Buffer
+	l := new(Listing)
+	if err := errors.Join(gob.NewEncoder(&wire).Encode(sent), gob.NewDecoder(&wire).Decode(l)); err != nil || l.Pin() != sent.Pin() {
+		return nil, errors.Join(errors.New("the listing did not arrive"), err)
+	}
+	return l, nil
+}
+
+// store runs all tasks of a listing.
+func store(l *Listing, room spill.Room) (*Corpus, error) {
+	for part := range l.Parts() {
+		room.Folder.Discard(readTask(part))
+		w, err := room.Folder.Create(readTask(part))
+		if err != nil {
+			return nil, err
+		}
+		err = l.Store(context.Background(), room, part, w)
+		if w.Close(); err != nil {
+			return nil, err
+		}
+	}
+	return l.Open(room, readTask)
+}
+
+// readTwice reads the inputs into memory, and then again as tasks do. It panics
+// if the two differ in anything, so that no test can take that for an expected error.
+func readTwice(in *Inputs) (*Corpus, error) {
+	c, readErr := in.Read(context.Background())
+	dir, err := os.MkdirTemp("", "twin")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+	folder, err := work.Claim(dir)
+	if err != nil {
+		panic(err)
+	}
+	defer folder.Close()
+
+	var twin *Corpus
+	l, err := list(in, folder)
+	if err == nil {
+		twin, err = store(l, spill.Room{Folder: folder, Bytes: 1 << 30, Threads: 3})
+	}
+	want, got := describe(c, readErr), describe(twin, err)
+	for i := range want {
+		if got[i] != want[i] {
+			panic(fmt.Sprintf("in item %d, the stored corpus has\n%.500q\nand the one in memory\n%.500q", i, got[i], want[i]))
+		}
+	}
+	return c, readErr
+}
+
+// describe lists all that a caller can learn from a corpus.
+func describe(c *Corpus, err error) (all []string) {
+	add := func(values ...any) { all = append(all, fmt.Sprintln(values...)) }
+	if add(err, errors.As(err, new(*UsageError))); err != nil {
+		return all
+	}
+	ctx := context.Background()
+	add(c.Len(), c.Malformed(), c.RecordsIn(0), c.Mismatch(c), c.Unchanged(), c.CheckNames(ctx, addedNames))
+	add(c.Lengths())
+	add(c.Notes(ctx))
+
+	for from, most := 0, 0; from < c.Len(); most = 4*most + 9 {
+		r, err := c.FetchRange(from, c.Len(), most)
+		if add(err); err != nil {
+			return all
+		}
+		add(r.Len(), c.Place(from), spell(r, false))
+		from += r.Len()
+	}
+	for _, step := range []int{1, 3, 1000} {
+		var records []int
+		for i := step / 2; i < c.Len(); i += step {
+			records = append(records, i)
+		}
+		r, err := c.Fetch(ctx, 2, records, math.MaxInt, true)
+		if add(err); err != nil {
+			return all
+		}
+		_, err = c.Fetch(ctx, 2, records, 20, false)
+		add(spell(r, true), err)
+	}
+
+	var ranks []measure
+	if err := c.EachRank(ctx, func(record int, coarse float64, fine int64) error {
+		ranks = append(ranks[:record], measure{coarse, fine})
+		return nil
+	}); err != nil {
+		add(err)
+	} else {
+		add(ranks[:min(len(ranks), 1000)])
+	}
+
+	whole, selection := Target{stdio, 0, len(c.files)}, selecting(func(i int) bool { return i%3 > 0 }, addedValues)
+	if slices.ContainsFunc(c.files, func(f *file) bool { return f.format != c.files[0].format || !f.format.has(joins) }) {
+		whole.from = whole.to - 1
+	}
+	add(c.Omits(whole, selection))
+	for _, write := range []func(w io.Writer) error{
+		func(w io.Writer) error { return c.Write(ctx, whole, w, selection) },
+		func(w io.Writer) error { return c.WriteOnly(ctx, whole, w, selection) },
+		func(w io.Writer) error { return c.WriteAnnotated(ctx, whole, w, addedNames, selection) },
+	} {
+		var out bytes.Buffer
+		if err := write(&out); err != nil {
+			add(err)
+		} else {
+			add(out.String())
+		}
+	}
+	return all
+}
+
+func spell(r *Records, withIDs bool) string {
+	var all []byte
+	for k := range r.Len() {
+		if all = append(append(all, r.Text(k)...), 0); withIDs {
+			all = append(r.AppendID(all, k), 0)
+		}
+	}
+	return string(all)
+}
+
+// selecting answers only for the range that it was asked about.
+func selecting(keep func(int) bool, values func(int, []string) []string) Selection {
+	return func(from, to int) (Selected, error) {
+		within := func(i int) int {
+			if i < from || i >= to || to-from > mostSelected {
+				panic(fmt.Sprint("asked about record ", i, " of the range from ", from, " to ", to))
+			}
+			return i
+		}
+		return Selected{
+			Keep:   func(i int) bool { return keep(within(i)) },
+			Values: func(i int, dst []string) []string { return values(within(i), dst) },
+		}, nil
+	}
+}
+
+func keeping(keep func(int) bool) Selection { return selecting(keep, nil) }
