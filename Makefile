@@ -5,7 +5,16 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.release=$(VERSION)"
 LINT  := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: build test test-cluster lint bench install dist clean
+# The packages that call the kernels, and those that share memory among threads.
+KERNEL_USERS := ./asm ./engine ./internal/minhash ./internal/normalize ./internal/shingle
+CONCURRENT   := ./engine ./internal/parallel ./internal/publish ./internal/spill ./internal/work $(wildcard ./internal/staged)
+
+# The slower ways of testing leave out the real corpora. Under an emulator, they
+# also leave out the two longest searches for a counterexample.
+TEST_SYNTHETIC := NEARDUP_SHARED= go test
+TEST_EMULATED  := $(TEST_SYNTHETIC) -skip '^TestPromisesOn(Families|RandomPools)$$'
+
+.PHONY: build test test-purego test-race test-arm64 test-no-avx2 test-cluster vet-platforms lint bench install dist clean
 
 build:
 	$(BUILD) -o neardup ./cmd/neardup
@@ -13,9 +22,34 @@ build:
 test:
 	go test ./...
 
+test-purego:
+	$(TEST_SYNTHETIC) -tags purego $(KERNEL_USERS)
+
+test-race:
+	$(TEST_SYNTHETIC) -race $(CONCURRENT)
+
+# Tests the architecture $(1) under the emulator $(2), and compares its output with this machine's.
+define emulate
+	GOARCH=$(1) $(TEST_EMULATED) -exec '$(2)' $(KERNEL_USERS)
+	set -e; scratch=$$(mktemp -d); trap 'rm -r "$$scratch"' EXIT; \
+		GOARCH=$(1) go build -o "$$scratch" ./cmd/neardup; \
+		NEARDUP_EMULATED="$(2) $$scratch/neardup" go test -run AnotherProcessor ./cmd/neardup
+endef
+
+test-arm64:
+	$(call emulate,arm64,qemu-aarch64-static)
+
+test-no-avx2:
+	$(call emulate,amd64,qemu-x86_64-static -cpu Nehalem)
+
 # The tests spend their time waiting for Slurm, so many run at once.
 test-cluster:
 	bash .ci/with-slurm go test -count 1 -parallel 16 -timeout 8m ./internal/cluster $(TESTFLAGS)
+
+vet-platforms:
+	GOOS=linux GOARCH=arm64 go vet ./...
+	GOOS=darwin GOARCH=arm64 go vet ./...
+	GOOS=windows GOARCH=amd64 go vet ./...
 
 lint:
 	go vet ./...

@@ -13,8 +13,9 @@ func Jaccard(shared, a, b int) float64 {
 // through that does not match, but never stop one that does.
 type Threshold float64
 
-// safe lies below t by more than any rounding error.
-func (t Threshold) safe() float64 { return float64(t) * (1 - 1e-12) }
+// safe lies below t by more than any rounding error. The outer conversion forbids
+// fused multiply-adds, so that the bounds are the same on every processor.
+func (t Threshold) safe() float64 { return float64(float64(t) * (1 - 1e-12)) }
 
 // LeastOverlap is what matching sets of sizes a and b share.
 func (t Threshold) LeastOverlap(a, b int) int {

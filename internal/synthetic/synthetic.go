@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -42,6 +43,29 @@ func Questions(n int, seed uint64) []string {
 			}
 		}
 		texts[i] = strings.Join(questions[i], "") + "？"[:3*random.IntN(2)]
+	}
+	return texts
+}
+
+// Documents returns n lines of a few hundred made-up words. One in four is an
+// earlier one with up to seven words changed, so some fall on each side of 0.8.
+func Documents(n int, seed uint64) []string {
+	random := rand.New(rand.NewPCG(seed, 0))
+	word := func() string { return strconv.FormatUint(random.Uint64N(40_000), 36) }
+	texts := make([]string, n)
+	for i := range texts {
+		var words []string
+		if i > 0 && random.IntN(4) == 0 {
+			words = strings.Fields(texts[random.IntN(i)])
+			for range random.IntN(8) {
+				words[random.IntN(len(words))] = word()
+			}
+		} else {
+			for range 150 + random.IntN(300) {
+				words = append(words, word())
+			}
+		}
+		texts[i] = strings.Join(words, " ")
 	}
 	return texts
 }
