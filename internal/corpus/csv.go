@@ -210,10 +210,13 @@ func (t *table) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	threads, err := f.threadsFor(cuts, t.opts.Threads)
+	if err != nil {
+		return err
+	}
 	var (
 		stretches = make([]stretch, len(cuts)-1)
 		starts    = slices.Clone(cuts)
-		threads   = f.threadsFor(cuts, t.opts.Threads)
 		builders  = newBuilders(threads)
 		longest   = f.longestRecord() / threads // a longer row waits for the last round
 		guessing  = true

@@ -111,7 +111,8 @@ func (g *gathering) ids(ctx context.Context, mostBytes int) (packed, error) {
 	if err != nil {
 		return values, err
 	}
-	lines := make([]uint32, len(g.records)) // or 0 in a batch without gaps, where no record is above its number
+	// A batch without gaps stores no lines, since they equal the numbers of its records.
+	lines := make([]uint32, len(g.records))
 	err = g.numbers(ctx, lineSection, 1, func(k int, found []byte) { lines[k] = binary.NativeEndian.Uint32(found) })
 	ids := packed{make([]byte, 0, len(values.bytes)), make([]int, 1, len(values.starts))}
 	for i := range g.groups {

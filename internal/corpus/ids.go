@@ -122,8 +122,9 @@ func (c *Corpus) checkStoredIDs(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	var firsts []spill.Entry[uint64] // of the ids that share a key
 	for n := 1; sorted.More() && (n%(1<<16) > 0 || ctx.Err() == nil); n++ {
-		firsts := append(entries[:0], sorted.Next())
+		firsts = append(firsts[:0], sorted.Next())
 		for sorted.At(firsts[0].Key) {
 			e := sorted.Next()
 			if at := slices.IndexFunc(firsts, func(first spill.Entry[uint64]) bool { return first.Value == e.Value }); at >= 0 {
@@ -132,7 +133,6 @@ func (c *Corpus) checkStoredIDs(ctx context.Context) ([]string, error) {
 				firsts = append(firsts, e)
 			}
 		}
-		entries = firsts
 	}
 	if err := cmp.Or(sorted.Err(), ctx.Err()); err != nil {
 		return nil, err

@@ -22,6 +22,7 @@ const (
 // A jsonFile is a JSON file whose records have been located.
 type jsonFile struct {
 	*file
+	ctx    context.Context
 	sample [][]byte
 	cuts   []int // bounds of the batches; nil if records are lines
 	fault  error // the first malformed line in the sample
@@ -29,15 +30,15 @@ type jsonFile struct {
 }
 
 func readJSON(ctx context.Context, f *file, opts Options) error {
-	j := jsonFile{file: f}
-	if err := j.locate(opts); err != nil || j.unfit != nil {
-		return cmp.Or(err, j.unfit)
+	j := jsonFile{file: f, ctx: ctx}
+	if err := j.locate(opts); cmp.Or(ctx.Err(), err, j.unfit) != nil {
+		return cmp.Or(ctx.Err(), err, j.unfit)
 	}
 	f.mapping.drop(f.data)
 	columns := j.jsonColumns()
 	if len(j.sample) == 0 || len(columns) == 0 && len(opts.Text) == 0 {
 		// With no text in sight there is nothing to choose, unless some follows.
-		parsers, err := j.parse(ctx, []column{{}}, choice{text: []int{0}, id: -1, rank: -1}, opts)
+		parsers, err := j.parseRecords([]column{{}}, choice{text: []int{0}, id: -1, rank: -1}, opts)
 		if columns = lateColumns(parsers, nil); err != nil || len(columns) == 0 {
 			return err
 		}
@@ -68,7 +69,7 @@ func readJSON(ctx context.Context, f *file, opts Options) error {
 		} else if err != nil {
 			return err
 		}
-		parsers, err := j.parse(ctx, columns, chosen, opts)
+		parsers, err := j.parseRecords(columns, chosen, opts)
 		if err != nil {
 			return err
 		}
@@ -165,7 +166,7 @@ func (j *jsonFile) fits(from, to int) bool {
 // step steps over a record, and cuts a batch before it if it is time.
 func (j *jsonFile) step(s *jsonScanner) {
 	if s.at >= j.cuts[len(j.cuts)-1]+batchBytes {
-		j.cuts = append(j.cuts, s.at)
+		j.cuts, s.err = append(j.cuts, s.at), j.ctx.Err()
 	}
 	if value := s.value(); s.err == nil && j.fits(s.at-len(value), s.at) && len(j.sample) < sampleRows && utf8.Valid(value) {
 		j.sample = append(j.sample, value)
@@ -227,8 +228,8 @@ func (j *jsonFile) sampleLines() {
 	}
 }
 
-// parse fills in the batches, and returns the parsers for what they saw.
-func (j *jsonFile) parse(ctx context.Context, columns []column, chosen choice, opts Options) ([]*jsonParser, error) {
+// parseRecords fills in the batches, and returns the parsers for what they saw.
+func (j *jsonFile) parseRecords(columns []column, chosen choice, opts Options) ([]*jsonParser, error) {
 	var (
 		parsers []*jsonParser
 		mu      sync.Mutex
@@ -241,9 +242,9 @@ func (j *jsonFile) parse(ctx context.Context, columns []column, chosen choice, o
 	}
 	var err error
 	if j.cuts == nil {
-		err = readLines(ctx, j.file, opts, newParser)
+		err = readLines(j.ctx, j.file, opts, newParser)
 	} else {
-		err = readBatches(ctx, j.file, opts, j.cuts, newParser, splitValues)
+		err = readBatches(j.ctx, j.file, opts, j.cuts, newParser, splitValues)
 	}
 	return parsers, err
 }

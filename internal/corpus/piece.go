@@ -66,8 +66,8 @@ func (b *builder) encode() *storedBatch {
 		out = append(out, spill.Bytes(b.lines)...)
 	}
 	stored.Ends[lineSection] = uint32(len(out))
-	b.encoded = append(out, spill.Bytes(b.extents)...)
-	stored.Ends[extentSection] = uint32(len(b.encoded))
+	out = append(out, spill.Bytes(b.extents)...)
+	b.encoded, stored.Ends[extentSection] = out, uint32(len(out))
 	return stored
 }
 

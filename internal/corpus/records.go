@@ -33,9 +33,13 @@ func readBatches(ctx context.Context, f *file, opts Options, cuts []int, newPars
 	for _, b := range f.batches {
 		f.keeper.forget(b)
 	}
+	threads, err := f.threadsFor(cuts, opts.Threads)
+	if err != nil {
+		return err
+	}
 	f.batches = make([]*batch, len(cuts)-1)
-	workers := make([]*recordWorker, opts.Threads)
-	return f.each(ctx, f.threadsFor(cuts, opts.Threads), len(f.batches), func(worker, k int) (err error) {
+	workers := make([]*recordWorker, threads)
+	return f.each(ctx, threads, len(f.batches), func(worker, k int) (err error) {
 		if workers[worker] == nil {
 			workers[worker] = &recordWorker{parse: newParser()}
 		}

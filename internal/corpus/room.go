@@ -50,12 +50,14 @@ func threadsWithin(room, threads int, each int64) int {
 }
 
 // threadsFor returns how many threads may parse the batches between the cuts.
-func (f *file) threadsFor(cuts []int, threads int) int {
+func (f *file) threadsFor(cuts []int, threads int) (int, error) {
 	largest := 0
 	for k := range cuts[1:] {
 		largest = max(largest, cuts[k+1]-cuts[k])
 	}
-	return threadsWithin(f.room, threads, recordCopies*int64(largest))
+	threads = threadsWithin(f.room, min(threads, max(len(cuts)-1, 1)), recordCopies*int64(largest))
+	// Each has scratch memory for a batch's values, unescaped and then in the builder.
+	return threads, f.keeper.afford(f, 2*int64(threads)*int64(largest))
 }
 
 // batchCost returns what a thread takes that goes through stored files batch by

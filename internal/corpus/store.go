@@ -70,7 +70,7 @@ func (l *Listing) withBookkeeping(err error) error {
 type storer struct {
 	folder  *work.Folder
 	piece   *work.Writer
-	scratch *work.Scratch // has the contents, if they are not the input's own and not small
+	scratch *work.Scratch // the latest, which has the contents unless they are small
 	all     []*work.Scratch
 }
 

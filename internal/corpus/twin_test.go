@@ -65,7 +65,7 @@ func readTwice(in *Inputs) (*Corpus, error) {
 	var twin *Corpus
 	l, err := list(in, folder)
 	if err == nil {
-		twin, err = store(l, spill.Room{Folder: folder, Bytes: 1 << 30, Threads: 3})
+		twin, err = store(l, spill.Room{Folder: folder, Bytes: 1 << 40, Threads: 3})
 	}
 	want, got := describe(c, readErr), describe(twin, err)
 	for i := range want {
