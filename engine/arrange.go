@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"math"
-
 	"github.com/neardup/neardup/internal/radix"
 )
 
@@ -25,7 +23,7 @@ func arrange(texts, against Texts, priority func(int) float64) *arrangement {
 	keys, spare := make([]uint64, texts.Len()), make([]uint64, texts.Len())
 	a.order = make([]uint64, len(keys))
 	for i := range keys {
-		keys[i] = descending(priority(i))
+		keys[i] = radix.Descending(priority(i))
 		a.order[i] = keys[i]<<32 | uint64(i)
 	}
 	a.order, spare = radix.Sort(a.order, spare, 32, 64)
@@ -34,17 +32,6 @@ func arrange(texts, against Texts, priority func(int) float64) *arrangement {
 	}
 	a.order, _ = radix.Sort(a.order, spare, 32, 64)
 	return a
-}
-
-// descending maps greater numbers to lesser keys, and NaN to the greatest.
-func descending(f float64) uint64 {
-	switch {
-	case math.IsNaN(f):
-		return math.MaxUint64
-	case f < 0:
-		return math.Float64bits(f)
-	}
-	return math.MaxInt64 - math.Float64bits(math.Abs(f))
 }
 
 // view returns the texts in this arrangement.

@@ -29,9 +29,17 @@ func (r *run) drawAuditSample(ctx context.Context) (err error) {
 	}
 	r.begin("audit", 0.01)
 	r.probe, err = audit.NewProbe(ctx, r.sets.Source, r.stages.Threshold, r.Settings.Seed)
-	r.stages.Observe = func(worker, i int, t pipeline.Shingled) { r.probe.Observe(worker, i, t.Key, t.Set, t.Sketch) }
+	r.partners = make([][]partner, r.Settings.Threads)
+	r.stages.Observe = func(worker, i int, t pipeline.Shingled) {
+		for _, sample := range r.probe.Observe(worker, i, t.Key, t.Set, t.Sketch) {
+			r.partners[worker] = append(r.partners[worker], partner{uint32(sample), uint32(i)})
+		}
+	}
 	return err
 }
+
+// partner is a record that matches a later one of the sample.
+type partner struct{ sample, record uint32 }
 
 func (r *run) audit(context.Context) error {
 	if !r.audited {
@@ -39,15 +47,16 @@ func (r *run) audit(context.Context) error {
 	}
 	r.begin("audit", 0.9)
 	edges, crowd, copies := slices.Concat(r.stages.Matches.Edges...), r.stages.Matches.Crowd, r.stages.Repeats
-	partners := slices.DeleteFunc(r.probe.Partners(), func(p audit.Partner) bool {
-		return copies.Has(uint32(p.Sampled)) || copies.Has(uint32(p.Record))
-	})
-	r.Audit = new(Audit(r.probe.Recall(partners, func(earlier, later int) bool {
-		a, b := uint32(earlier), uint32(later)
+	for _, p := range slices.Concat(r.partners...) {
+		a, b := p.record, uint32(r.probe.Record(int(p.sample)))
+		if copies.Has(a) || copies.Has(b) {
+			continue
+		}
 		_, listed := slices.BinarySearchFunc(edges, join.NewPair(a, b), func(e record.Edge, pair join.Pair) int {
 			return cmp.Compare(join.NewPair(e.A, e.B), pair)
 		})
-		return listed || crowd != nil && crowd.Has(a) && crowd.Has(b)
-	})))
+		r.probe.Count(int(p.sample), listed || crowd != nil && crowd.Has(a) && crowd.Has(b))
+	}
+	r.Audit = new(Audit(r.probe.Recall()))
 	return nil
 }

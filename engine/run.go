@@ -23,6 +23,7 @@ type run struct {
 	stages   *pipeline.Run
 	audited  bool
 	probe    *audit.Probe // nil unless audited
+	partners [][]partner  // by worker
 
 	stage      string
 	stageStart time.Time

@@ -39,6 +39,8 @@ type sampled struct {
 	key    uint32
 	set    []uint64
 	tokens []prefix.Token
+
+	pairs, found int
 }
 
 type posting struct {
@@ -49,11 +51,8 @@ type posting struct {
 type observer struct {
 	tokens   []prefix.Token
 	verified []int // by sample: the last record compared with it, plus one
-	partners []Partner
+	matching []int
 }
-
-// Partner is a record that matches a later one of the sample.
-type Partner struct{ Sample, Sampled, Record int }
 
 // NewProbe draws the sample.
 func NewProbe(ctx context.Context, source *record.Source, t shingle.Threshold, seed uint64) (*Probe, error) {
@@ -136,14 +135,15 @@ func (p *Probe) index() {
 	}
 }
 
-// Observe notes which of the sample match record i, whose text has this
-// collapse.Key and whose shingles are in set.
-func (p *Probe) Observe(worker, i int, key uint32, set *shingle.Set, sketch *shingle.Sketch) {
+// Observe returns which of the sample come after record i and match it, valid until
+// the worker's next call. The text has this collapse.Key, and its shingles are in set.
+func (p *Probe) Observe(worker, i int, key uint32, set *shingle.Set, sketch *shingle.Sketch) []int {
 	const worthSorting = 256 // checks; with fewer, finding the record's own prefix costs more than it saves
 	if sketch.Size == 0 {
-		return
+		return nil
 	}
 	o, members := &p.observers[worker], set.Members()
+	o.matching = o.matching[:0]
 	tokens, checks := slices.Grow(o.tokens[:0], len(members))[:len(members)], 0
 	n := 0
 	for _, h := range members {
@@ -170,7 +170,11 @@ func (p *Probe) Observe(worker, i int, key uint32, set *shingle.Set, sketch *shi
 			}
 		}
 	}
+	return o.matching
 }
+
+// Record returns the record of one of the sample.
+func (p *Probe) Record(sample int) int { return p.sample[sample].record }
 
 func (p *Probe) verify(o *observer, i int, key uint32, set *shingle.Set, sample uint32) {
 	if o.verified == nil {
@@ -182,6 +186,6 @@ func (p *Probe) verify(o *observer, i int, key uint32, set *shingle.Set, sample 
 	o.verified[sample] = i + 1
 	// A copy would be discarded later, and a text may have millions.
 	if _, ok := set.Match(p.sample[sample].set, p.threshold); ok && key != p.sample[sample].key {
-		o.partners = append(o.partners, Partner{int(sample), p.sample[sample].record, i})
+		o.matching = append(o.matching, int(sample))
 	}
 }

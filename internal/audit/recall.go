@@ -11,24 +11,18 @@ type Recall struct {
 	Recall, Low, High     float64
 }
 
-// Partners returns those that the probe has observed.
-func (p *Probe) Partners() (all []Partner) {
-	for _, o := range p.observers {
-		all = append(all, o.partners...)
+// Count books a pair that Observe gave, unless one of the two is a copy.
+func (p *Probe) Count(sample int, found bool) {
+	if p.sample[sample].pairs++; found {
+		p.sample[sample].found++
 	}
-	return all
 }
 
-// Recall asks found about each of the partners, which must leave out the copies.
-func (p *Probe) Recall(partners []Partner, found func(earlier, later int) bool) Recall {
-	type tally struct{ pairs, found float64 }
-	r, tallies := Recall{Sampled: len(p.sample), Pairs: len(partners), Recall: 1, High: 1}, make([]tally, len(p.sample))
-	for _, partner := range partners {
-		tallies[partner.Sample].pairs++
-		if found(partner.Record, partner.Sampled) {
-			r.Found++
-			tallies[partner.Sample].found++
-		}
+// Recall sums up the pairs that were counted.
+func (p *Probe) Recall() Recall {
+	r := Recall{Sampled: len(p.sample), Recall: 1, High: 1}
+	for _, s := range p.sample {
+		r.Pairs, r.Found = r.Pairs+s.pairs, r.Found+s.found
 	}
 	pairs := float64(r.Pairs)
 	if r.Pairs > 0 {
@@ -45,10 +39,10 @@ func (p *Probe) Recall(partners []Partner, found func(earlier, later int) bool) 
 	// One record's partners are found or missed together, so the pairs are worth
 	// fewer independent trials than their number. Wilson's interval on those.
 	var variance, squares float64
-	for _, t := range tallies {
-		off := (t.found - r.Recall*t.pairs) / pairs
+	for _, s := range p.sample {
+		off := (float64(s.found) - r.Recall*float64(s.pairs)) / pairs
 		variance += off * off
-		squares += t.pairs * t.pairs
+		squares += float64(s.pairs * s.pairs)
 	}
 	trials, spread := pairs*pairs/squares, r.Recall*(1-r.Recall) // the worst case, for want of a variance
 	if variance > 0 {

@@ -99,7 +99,7 @@ func (o *Outcome) Each(ctx context.Context, found func(Finding)) error {
 			if first, repeat := w.Copies[k-len(w.links)].Records(); w.matched.Has(first) && w.LinkOf(first).Drops {
 				do(repeat, *w.LinkOf(first))
 			} else {
-				do(repeat, Link{Leader: first, Verdict: verdict.Same, Drops: true, Similarity: 1})
+				do(repeat, CopyOf(first))
 			}
 		}
 		return nil

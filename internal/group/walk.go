@@ -20,6 +20,11 @@ type Link struct {
 	Similarity     float64
 }
 
+// CopyOf is the link of a copy to its first occurrence.
+func CopyOf(first uint32) Link {
+	return Link{Leader: first, Verdict: verdict.Same, Drops: true, Similarity: 1}
+}
+
 // Exists tells a link from the zero value.
 func (l Link) Exists() bool { return l.Verdict != verdict.None || l.Decided }
 

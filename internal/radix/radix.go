@@ -1,6 +1,8 @@
 // Package radix sorts 64-bit entries by a range of their bits.
 package radix
 
+import "math"
+
 // Sort orders entries by the bits from low up to high, keeping equal ones in
 // their order. spare is as long as entries. Sort returns both again, in
 // whichever order leaves the result first.
@@ -28,4 +30,15 @@ func Sort[E ~uint64](entries, spare []E, low, high int) (sorted, rest []E) {
 		entries, spare = spare, entries
 	}
 	return entries, spare
+}
+
+// Descending maps greater numbers to lesser keys, and NaN to the greatest.
+func Descending(f float64) uint64 {
+	switch {
+	case math.IsNaN(f):
+		return math.MaxUint64
+	case f < 0:
+		return math.Float64bits(f)
+	}
+	return math.MaxInt64 - math.Float64bits(math.Abs(f))
 }

@@ -23,6 +23,26 @@ type load struct {
 	hashes []uint64
 }
 
+// Sketch draws the sketches of the marked records, in place of the stage that draws all.
+func (s *Sets) Sketch(ctx context.Context, wanted Marks, wide bool) error {
+	if s.Sketches = make([]shingle.Sketch, s.Len()); wide {
+		s.Wide = make([]shingle.WideSketch, s.Len())
+	}
+	records := wanted.Subset().Records
+	return parallel.Ranges(ctx, s.Threads(), len(records), TaskSize(len(records)), func(worker, from, to int) error {
+		for _, i := range records[from:to] {
+			_, set, err := s.Reader(worker).Shingles(int(i))
+			if err != nil {
+				return err
+			}
+			if s.Sketches[i] = shingle.SketchOf(set); wide {
+				s.Wide[i] = shingle.WideSketchOf(set)
+			}
+		}
+		return nil
+	})
+}
+
 // Load makes the sets of the marked records available to Set.
 func (s *Sets) Load(ctx context.Context, wanted Marks) error {
 	missing := append(Marks(nil), wanted...)

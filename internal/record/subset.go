@@ -1,7 +1,10 @@
 package record
 
 import (
+	"iter"
+	"math"
 	"math/bits"
+	"slices"
 	"sync/atomic"
 )
 
@@ -15,6 +18,40 @@ func NewMarks(n int) Marks { return make(Marks, (n+63)/64) }
 func (m Marks) Add(i uint32) {
 	if word, bit := &m[i/64], uint64(1)<<(i%64); atomic.LoadUint64(word)&bit == 0 {
 		atomic.OrUint64(word, bit)
+	}
+}
+
+// AllMarks returns the set of all numbers below n.
+func AllMarks(n int) Marks {
+	m := Marks(slices.Repeat([]uint64{math.MaxUint64}, (n+63)/64))
+	if n%64 != 0 {
+		m[n/64] = 1<<(n%64) - 1
+	}
+	return m
+}
+
+// AddAll puts base plus each of the numbers in the set. It is quickest if they ascend.
+func (m Marks) AddAll(base uint32, numbers []uint32) {
+	for k := 0; k < len(numbers); {
+		var word uint64
+		at := (base + numbers[k]) / 64
+		for ; k < len(numbers) && (base+numbers[k])/64 == at; k++ {
+			word |= 1 << ((base + numbers[k]) % 64)
+		}
+		atomic.OrUint64(&m[at], word)
+	}
+}
+
+// All yields the members in order, once nothing is being added.
+func (m Marks) All() iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for i, word := range m {
+			for ; word != 0; word &= word - 1 {
+				if !yield(uint32(i*64 + bits.TrailingZeros64(word))) {
+					return
+				}
+			}
+		}
 	}
 }
 
@@ -46,10 +83,8 @@ func (m Marks) Subset() *Subset {
 		members += bits.OnesCount64(word)
 	}
 	s.Records = make([]uint32, 0, members)
-	for i, word := range m {
-		for ; word != 0; word &= word - 1 {
-			s.Records = append(s.Records, uint32(i*64+bits.TrailingZeros64(word)))
-		}
+	for i := range m.All() {
+		s.Records = append(s.Records, i)
 	}
 	return s
 }

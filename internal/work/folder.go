@@ -52,10 +52,12 @@ func Claim(dir string) (*Folder, error) {
 		return nil, fmt.Errorf("another run is using the work folder %s; wait for it, or give this one its own --work-dir", dir)
 	}
 	if absent != nil {
-		return f, f.cannotWrite(os.WriteFile(f.file(madeName), nil, 0o600))
+		return f, f.markMade()
 	}
 	return f, nil
 }
+
+func (f *Folder) markMade() error { return f.cannotWrite(os.WriteFile(f.file(madeName), nil, 0o600)) }
 
 // Attach opens dir for a task of the job that is there.
 func Attach(dir string) (*Folder, error) {

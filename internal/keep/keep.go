@@ -1,0 +1,57 @@
+// Package keep says which of several matching records stays.
+package keep
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Order is the value of --keep. The zero value keeps the first record.
+type Order struct {
+	Kind   string
+	Column string // for the kinds max and min
+}
+
+// Plain lists the kinds that need no column.
+var Plain = []string{"first", "last", "longest", "shortest"}
+
+// Set reads an order as String gives it.
+func (o *Order) Set(s string) error {
+	kind, column, _ := strings.Cut(s, ":")
+	if !slices.Contains(Plain, s) && (kind != "max" && kind != "min" || column == "") {
+		return errors.New("must be first, last, longest, shortest, max:COL or min:COL")
+	}
+	*o = Order{kind, column}
+	return nil
+}
+
+func (o Order) String() string {
+	switch {
+	case o.Column != "":
+		return o.Kind + ":" + o.Column
+	case o.Kind == "":
+		return "first"
+	}
+	return o.Kind
+}
+
+// Reorders reports whether the order is another than the input's.
+func (o Order) Reorders() bool { return o.String() != "first" }
+
+// Sign is 1 if the greater value stays, and -1 if the lesser does.
+func (o Order) Sign() float64 {
+	if o.Kind == "shortest" || o.Kind == "min" {
+		return -1
+	}
+	return 1
+}
+
+// Priority ranks record i under an order that reorders, and has no column.
+func (o Order) Priority(i int, text string) float64 {
+	if o.Kind == "last" {
+		return float64(i)
+	}
+	return o.Sign() * float64(utf8.RuneCountInString(text))
+}

@@ -1,0 +1,211 @@
+package staged
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/group"
+	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/prefix"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/verdict"
+)
+
+var blockPrice = price{record: 150, textByte: 1}
+
+// block is some visits together with the other records that bear on them.
+type block struct {
+	*judge
+	visits    []visit
+	positions []int
+	own       []uint32 // the number of each visit among the positions
+	walker    *group.Walker
+}
+
+// walkBlock settles the visits. Where the crowd has more than most leaders before
+// them, it first finds their best ones, round by round.
+func (j *judge) walkBlock(ctx context.Context, visits []visit, most int, loosest verdict.Verdict) error {
+	crowd := j.crowd
+	if !slices.ContainsFunc(visits, func(v visit) bool { return v.crowded }) {
+		crowd = nil
+	}
+	var best []int
+	return j.eachBefore(crowd, visits[0].position, most, j.fates.leads, func(leaders []int, last bool) error {
+		defer j.tidy()
+		b := &block{judge: j, visits: visits}
+		leaders = slices.Concat(best, leaders)
+		if err := b.prepare(ctx, leaders); err != nil {
+			return err
+		}
+		b.walker.PoolOnly = !last
+		if err := b.walker.Walk(ctx, loosest); err != nil {
+			return err
+		}
+		slices.Sort(leaders)
+		best = best[:0]
+		for k, v := range visits {
+			l := b.walker.LinkOf(b.own[k])
+			switch leader := b.positions[l.Leader]; {
+			case last && l.Exists():
+				j.fates.set(v.position, link{*l, leader})
+			case last && v.wording >= 0:
+				j.fates.addLeader(v.wording, v.position)
+			case l.Exists():
+				if _, crowded := slices.BinarySearch(leaders, leader); crowded {
+					best = append(best, leader)
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// prepare makes the walker. leaders are those of the crowd that take part.
+func (b *block) prepare(ctx context.Context, leaders []int) error {
+	// Each record is listed once for each use that the block has for it, kind by kind.
+	uses := slices.Clone(leaders)
+	for _, v := range b.visits {
+		uses = append(uses, v.position)
+	}
+	var edges []record.Edge // B is an index into the visits so far
+	for k, v := range b.visits {
+		for _, e := range v.edges {
+			if b.fates.leads(int(e.Sub)) {
+				edges, uses = append(edges, record.Edge{A: uint32(len(uses)), B: uint32(k), Similarity: e.Value}), append(uses, int(e.Sub))
+			}
+		}
+	}
+	wordings := map[int][]int{} // indexes into uses
+	for k, v := range b.visits {
+		if v.wording >= 0 && wordings[v.wording] == nil {
+			b.fates.eachLeader(v.wording, func(leader int) {
+				wordings[v.wording], uses = append(wordings[v.wording], len(uses)), append(uses, leader)
+			})
+		}
+		if v.wording >= 0 {
+			wordings[v.wording] = append(wordings[v.wording], len(leaders)+k)
+		}
+	}
+	parted := len(uses)
+	uses = b.appendParted(uses)
+
+	const useBytes = 80
+	bytes, p := b.Room.Bytes/2-len(uses)*useBytes, blockPrice
+	if bytes < 0 {
+		return corpus.ErrTooLarge
+	}
+	var places []uint32
+	b.positions, places = record.Renumber(uses)
+	b.own = places[len(leaders):][:len(b.visits)]
+	crowd := record.NewMarks(len(b.positions))
+	crowd.AddAll(0, places[:len(leaders)])
+	for k, v := range b.visits {
+		if v.crowded {
+			crowd.Add(b.own[k])
+		}
+	}
+	if b.court.Rulings.CoverDifferences() {
+		p.textByte += 4
+	}
+	run, err := b.load(ctx, b.positions, int(b.own[0]), bytes, p)
+	if err != nil {
+		return err
+	}
+
+	m := group.Matches{Rulings: b.rulings()}
+	for k := range edges {
+		edges[k].A, edges[k].B = places[edges[k].A], b.own[edges[k].B]
+	}
+	m.Edges = [][]record.Edge{byEarlier(edges, len(b.positions))}
+	for _, members := range wordings {
+		first := slices.MinFunc(members, func(x, y int) int { return cmp.Compare(places[x], places[y]) })
+		for _, use := range members {
+			m.Reworded = append(m.Reworded, join.NewPair(places[first], places[use]))
+		}
+	}
+	if crowd.Count() > 0 {
+		if err := run.Sets.Sketch(ctx, crowd, b.Config.Wide); err != nil {
+			return err
+		}
+		// The sets, and the index of the prefixes in case all are leaders.
+		bytes -= len(b.positions)*(p.record+100) + p.textByte*bytesOf(run.Sets)
+		for i := range crowd.All() {
+			bytes -= int(run.Sets.Sketches[i].Size) * (10 + int(200*(1-b.Settings.Threshold)))
+		}
+		if bytes < 0 {
+			return corpus.ErrTooLarge
+		}
+		if m.Prefixes, err = prefix.Of(ctx, run.Sets, crowd, b.Config.Threshold); err != nil {
+			return err
+		}
+		m.Crowd = crowd
+	}
+	if b.walker, err = group.NewWalker(ctx, run.Sets, m, b.policy, record.AllMarks(len(b.positions))); err != nil {
+		return err
+	}
+	b.walker.Spared, b.walker.Keepers = b.court.Spared, record.NewMarks(len(b.positions))
+	for _, i := range places[parted:] {
+		*b.walker.LinkOf(i) = b.fates.linkOf(b.positions[i]).among(b.positions, int(i))
+	}
+	for k, v := range b.visits {
+		if b.fates.is(v.position, keeper) {
+			b.walker.Keepers.Add(b.own[k])
+		}
+	}
+	return nil
+}
+
+// appendParted appends the dropped records that a person has told apart from a visit.
+func (b *block) appendParted(uses []int) []int {
+	for _, v := range b.visits {
+		if i, named := slices.BinarySearch(b.named, v.position); named {
+			for _, r := range b.court.Rulings.Of(uint32(i)) {
+				if r.Different && b.fates.is(b.named[r.Other], dropped) {
+					uses = append(uses, b.named[r.Other])
+				}
+			}
+		}
+	}
+	return uses
+}
+
+// rulings returns the court's, in the numbers of the block.
+func (b *block) rulings() decision.Rulings {
+	var pairs []decision.Ruling
+	all, spellings := &b.court.Rulings, map[uint32]uint32{}
+	for place, position := range b.positions {
+		i, named := slices.BinarySearch(b.named, position)
+		if !named {
+			continue
+		}
+		if first, parted := all.Spellings[uint32(i)]; parted {
+			spellings[uint32(place)] = first
+		}
+		for _, r := range all.Of(uint32(i)) {
+			if other, inside := slices.BinarySearch(b.positions, b.named[r.Other]); inside {
+				r.Record, r.Other = uint32(place), uint32(other)
+				pairs = append(pairs, r)
+			}
+		}
+	}
+	return all.Within(len(b.positions), pairs, spellings)
+}
+
+// byEarlier sorts edges by their earlier record.
+func byEarlier(edges []record.Edge, records int) []record.Edge {
+	next, sorted := make([]int32, records+1), make([]record.Edge, len(edges))
+	for _, e := range edges {
+		next[e.A+1]++
+	}
+	for i := range records {
+		next[i+1] += next[i]
+	}
+	for _, e := range edges {
+		sorted[next[e.A]] = e
+		next[e.A]++
+	}
+	return sorted
+}

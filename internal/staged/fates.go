@@ -1,0 +1,85 @@
+package staged
+
+import (
+	"cmp"
+
+	"github.com/neardup/neardup/internal/group"
+	"github.com/neardup/neardup/internal/spill"
+)
+
+// link is a group.Link whose leader is a position.
+type link struct {
+	group.Link
+	leader int
+}
+
+// The flags of a position.
+const (
+	linked  uint8 = 1 << iota // so it is no leader
+	dropped                   // by its link
+	keeper                    // another is dropped for it
+)
+
+// fates is the state of the walk, by position, on disk as far as need be.
+type fates struct {
+	flags *spill.Array[uint8]
+	place *spill.Array[int] // of the link
+	links *spill.Array[link]
+	count int
+	// nextLeader chains to the first record of a wording the others that lead.
+	nextLeader *spill.Array[int]
+}
+
+func newFates(room spill.Room) *fates {
+	return &fates{
+		flags: spill.NewArray[uint8](room.Share(2)), place: spill.NewArray[int](room.Share(8)),
+		links: spill.NewArray[link](room.Share(4)), nextLeader: spill.NewArray[int](room.Share(8)),
+	}
+}
+
+func (f *fates) clear() {
+	f.flags.Clear()
+	f.place.Clear()
+	f.links.Clear()
+	f.nextLeader.Clear()
+	f.count = 0
+}
+
+func (f *fates) err() error {
+	return cmp.Or(f.flags.Err(), f.place.Err(), f.links.Err(), f.nextLeader.Err())
+}
+
+func (f *fates) is(position int, flag uint8) bool { return f.flags.Get(position)&flag != 0 }
+
+func (f *fates) leads(position int) bool { return !f.is(position, linked) }
+
+// linkOf is for a position that is linked.
+func (f *fates) linkOf(position int) link { return f.links.Get(f.place.Get(position)) }
+
+func (f *fates) set(position int, l link) {
+	flags := f.flags.Get(position) | linked
+	if l.Drops {
+		flags |= dropped
+		f.flags.Set(l.leader, f.flags.Get(l.leader)|keeper)
+	}
+	f.flags.Set(position, flags)
+	f.place.Set(position, f.count)
+	f.links.Set(f.count, l)
+	f.count++
+}
+
+// addLeader notes a leader that has the wording of an earlier record.
+func (f *fates) addLeader(first, position int) {
+	f.nextLeader.Set(position, f.nextLeader.Get(first))
+	f.nextLeader.Set(first, position)
+}
+
+// eachLeader calls do with the leaders so far that have the wording of first.
+func (f *fates) eachLeader(first int, do func(position int)) {
+	if f.leads(first) {
+		do(first)
+	}
+	for position := f.nextLeader.Get(first); position != 0 && f.err() == nil; position = f.nextLeader.Get(position) {
+		do(position)
+	}
+}

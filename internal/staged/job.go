@@ -1,0 +1,152 @@
+// Package staged runs a job that is too large for memory, or for one machine, as
+// a fixed list of stages. Each stage is a set of tasks that read the pieces of
+// earlier stages from a work folder, and leave one piece each.
+//
+// A task cuts its share of the records into parts that fit its memory, and runs
+// the stages of package pipeline on each. Between the parts, records go by their
+// position, a 64-bit number: the pool's first, then the others in keep order.
+package staged
+
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+	"regexp"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/keep"
+	"github.com/neardup/neardup/internal/work"
+)
+
+// The stages, in order.
+const (
+	readStage     = "read"     // parse the files, and store the texts
+	arrangeStage  = "arrange"  // sort the records into keep order
+	planStage     = "plan"     // choose the preset and the banding
+	shingleStage  = "shingle"  // store each record's sketch, band keys and hash
+	collapseStage = "collapse" // find copies and rewordings, by ranges of the hash
+	joinStage     = "join"     // find candidates and the crowd, band by band
+	crowdStage    = "crowd"    // find candidates within the crowd
+	verifyStage   = "verify"   // measure the candidates, by ranges of the records
+	auditStage    = "audit"    // count the sample's pairs that were found
+	judgeStage    = "judge"    // walk the records that have a match
+)
+
+// Job is all that decides what the tasks compute.
+type Job struct {
+	Program      string // tells builds apart
+	Directory    string // that the inputs' paths start from
+	Inputs, Pool *corpus.Listing
+	Options      Options
+	Keep         keep.Order
+	Pairs        bool // list the pairs, instead of judging the records
+	Tasks        int  // in each stage that has many; zero to go by the size of the inputs
+}
+
+// Options are those of the engine that shape a result, in a form that can be stored.
+type Options struct {
+	Preset            engine.Preset
+	Shingle           engine.Shingle
+	Threshold, Recall float64
+	Verbatim, Audit   bool
+	Drop              engine.Verdict
+	Conflicts         engine.Switch
+	Method            engine.Method
+	Bands, Rows       int
+	Seed              uint64
+	Ignore            []string
+	NoRules           bool
+	Rules             string // added to the built-in ones
+}
+
+// OptionsOf takes all but the rules.
+func OptionsOf(o engine.Options) Options {
+	stored := Options{
+		Preset: o.Preset, Shingle: o.Shingle, Threshold: o.Threshold, Recall: o.Recall, Verbatim: o.Verbatim, Audit: o.Audit,
+		Drop: o.Drop, Conflicts: o.Conflicts, Method: o.Method, Bands: o.Bands, Rows: o.Rows, Seed: o.Seed,
+	}
+	for _, pattern := range o.Ignore {
+		stored.Ignore = append(stored.Ignore, pattern.String())
+	}
+	return stored
+}
+
+func (o Options) forEngine() (_ engine.Options, err error) {
+	options := engine.Options{
+		Preset: o.Preset, Shingle: o.Shingle, Threshold: o.Threshold, Recall: o.Recall, Verbatim: o.Verbatim, Audit: o.Audit,
+		Drop: o.Drop, Conflicts: o.Conflicts, Method: o.Method, Bands: o.Bands, Rows: o.Rows, Seed: o.Seed, Rules: new(engine.Rules),
+	}
+	for _, pattern := range o.Ignore {
+		options.Ignore = append(options.Ignore, regexp.MustCompile(pattern)) // it has been compiled before
+	}
+	if !o.NoRules {
+		options.Rules, err = engine.BuiltInRules().With(o.Rules)
+	}
+	return options, err
+}
+
+// tasks goes by the inputs alone, so that a job can resume on other machines.
+func (j *Job) tasks() int {
+	const bytesPerTask, mostTasks = 64 << 20, 512 // a task opens every piece of a stage
+	if j.Tasks > 0 {
+		return j.Tasks
+	}
+	return int(min(j.bytes()/bytesPerTask/2*2+2, mostTasks))
+}
+
+func (j *Job) bytes() int64 {
+	if j.Pool == nil {
+		return j.Inputs.Bytes()
+	}
+	return j.Inputs.Bytes() + j.Pool.Bytes()
+}
+
+func (j *Job) stages() (stages []work.Stage) {
+	const mostJoins = 64 // there are seldom more bands
+	reads := j.Inputs.Parts()
+	if j.Pool != nil {
+		reads += j.Pool.Parts()
+	}
+	add := func(name string, tasks int, needed bool) {
+		if needed {
+			stages = append(stages, work.Stage{Name: name, Tasks: tasks})
+		}
+	}
+	add(readStage, reads, true)
+	add(arrangeStage, 1, j.Keep.Reorders())
+	add(planStage, 1, true)
+	add(shingleStage, j.tasks(), true)
+	add(collapseStage, j.tasks(), true)
+	add(joinStage, min(j.tasks(), mostJoins), true)
+	add(crowdStage, j.tasks(), true)
+	add(verifyStage, j.tasks(), true)
+	add(auditStage, 1, j.Options.Audit)
+	add(judgeStage, 1, !j.Pairs)
+	return stages
+}
+
+func (j *Job) manifest(decisions []engine.Decision) (work.Manifest, error) {
+	pin := xxhash.New()
+	fmt.Fprintf(pin, "%q %q %#v %#v %v", j.Program, j.Inputs.Pin(), j.Options, j.Keep, j.Pairs)
+	if j.Pool != nil {
+		fmt.Fprintf(pin, "%q", j.Pool.Pin())
+	}
+	for _, d := range decisions {
+		fmt.Fprintln(pin, len(d.A), len(d.B), d)
+	}
+	var encoded bytes.Buffer
+	err := gob.NewEncoder(&encoded).Encode(j)
+	return work.Manifest{Pin: fmt.Sprintf("%016x", pin.Sum64()), Stages: j.stages(), Job: encoded.Bytes()}, err
+}
+
+// JobIn returns the job of a folder, for a task that this program runs.
+func JobIn(folder *work.Folder, program string) (*Job, error) {
+	var j Job
+	if err := gob.NewDecoder(bytes.NewReader(folder.Job)).Decode(&j); err != nil || j.Program != program {
+		return nil, fmt.Errorf("the job in %s was started by another build of neardup; run its tasks with that one, or start it again", folder.Dir())
+	}
+	return &j, nil
+}

@@ -1,0 +1,188 @@
+package staged
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/shingle"
+	"github.com/neardup/neardup/internal/spill"
+)
+
+// scannerBytes is the scratch memory of a scan for each entry of its largest partition.
+const scannerBytes = 72
+
+// finds takes what joins find among some records, and gives them their positions.
+type finds struct {
+	job          *Job
+	positions    []int // nil where they are the records' numbers
+	pairs, crowd *outlet[none]
+}
+
+func (t *task) newFinds(ctx context.Context, bytes int) *finds {
+	room := t.Room
+	room.Bytes = bytes * 7 / 8
+	return &finds{job: t.Job, pairs: newOutlet[none](ctx, room), crowd: newOutlet[none](ctx, room.Share(7))}
+}
+
+func (f *finds) position(i uint32) int {
+	if f.positions == nil {
+		return int(i)
+	}
+	return f.positions[i]
+}
+
+// Add implements join.Collector.
+func (f *finds) Add(worker int, a, b uint32) {
+	key, sub := f.job.pair(f.position(a), f.position(b))
+	f.pairs.add(worker, key, sub, none{})
+}
+
+// endScan takes the crowd of a scan.
+func (f *finds) endScan(crowd record.Marks) error {
+	for i := range crowd.All() {
+		f.crowd.add(0, f.position(i), 0, none{})
+	}
+	return cmp.Or(f.pairs.drain(), f.crowd.drain())
+}
+
+func (f *finds) save(t *task, r *report) error {
+	return cmp.Or(f.pairs.save(t.out, &r.Pairs), f.crowd.save(t.out, &r.Crowd))
+}
+
+func (f *finds) close() {
+	f.pairs.close()
+	f.crowd.close()
+}
+
+// joiner joins the bands of one task.
+type joiner struct {
+	*task
+	*columns
+	found    *finds
+	compared int64
+}
+
+// join takes every nth band. A task streams all records, so no band needs
+// another task's help, and no file is written for each pair of tasks.
+func (t *task) join(ctx context.Context) (r report, err error) {
+	var bands []int
+	for band := t.Index; band < t.Settings.Bands; band += t.tasksOf(t.Stage) {
+		bands = append(bands, band)
+	}
+	if bands == nil && t.Settings.Bands > 0 {
+		return r, nil
+	}
+	j := &joiner{task: t, found: t.newFinds(ctx, t.Room.Bytes/8)}
+	defer j.found.close()
+	if j.columns, err = t.openColumns(ctx); err != nil {
+		return r, err
+	}
+	defer j.columns.close()
+
+	if t.Settings.Bands == 0 {
+		err = j.crowdAll(ctx)
+	} else if bands, err = j.joinWhole(ctx, bands); err == nil && len(bands) > 0 {
+		err = j.joinScattered(ctx, bands)
+	}
+	if r.Compared = j.compared; err == nil {
+		err = j.found.save(t, &r)
+	}
+	return r, err
+}
+
+// crowdAll leaves all records to the exact search.
+func (j *joiner) crowdAll(ctx context.Context) error {
+	from, to := j.share(len(j.slabs))
+	readers := make([]slabReader, j.Room.Threads)
+	return parallel.Each(ctx, len(readers), to-from, func(worker, k int) error {
+		reader, s := &readers[worker], j.slabs[from+k]
+		err := reader.read(j.columns, s)
+		for _, i := range reader.live {
+			j.found.crowd.add(worker, s.First+int(i), 0, none{})
+		}
+		return err
+	})
+}
+
+// key marks the keys of the pool as passive.
+func (j *joiner) key(key uint32, position int) uint32 {
+	if position < j.texts.pool {
+		return key | join.Passive
+	}
+	return key
+}
+
+// joinWhole keeps all sketches in memory, if they fit, and streams only the keys.
+// It returns the bands that remain.
+func (j *joiner) joinWhole(ctx context.Context, bands []int) (left []int, err error) {
+	n := j.texts.all
+	spare := j.Room.Bytes*13/16 - n*(j.sketchBytes+spill.SizeOf[join.Entry]()) - n/2
+	if spare < 0 || n > record.MaxRecords {
+		return bands, nil
+	}
+	sets, live := j.newSets(n), record.NewMarks(n)
+	defer memory.Release(sets.Sketches)
+	defer memory.Release(sets.Wide)
+	workers := make([]struct {
+		slabReader
+		keys, records []uint32
+	}, j.Room.Threads)
+	err = parallel.Each(ctx, len(workers), len(j.slabs), func(worker, k int) error {
+		reader, s := &workers[worker].slabReader, j.slabs[k]
+		if reader.sketches = sets.Sketches[s.First:]; j.wide {
+			reader.wide = sets.Wide[s.First:]
+		}
+		err := reader.read(j.columns, s)
+		live.AddAll(uint32(s.First), reader.live)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	runs := j.runs(join.RunEntries(n, len(workers)))
+	table, crowd := join.NewTable(n, len(runs)), record.NewMarks(n)
+	defer table.Release()
+	scan := join.New(sets, j.Config.Threshold, j.Config.Kernel, j.found)
+	for _, band := range bands {
+		err := parallel.Each(ctx, len(workers), len(runs), func(worker, k int) error {
+			w, first := &workers[worker], runs[k].first()
+			keys, records, kept := memory.Resize(w.keys, runs[k].count()), memory.Resize(w.records, runs[k].count()), 0
+			for _, s := range runs[k] {
+				if err := j.readKeys(keys[s.First-first:], s, band); err != nil {
+					return err
+				}
+			}
+			for i, key := range keys {
+				keys[kept], records[kept] = j.key(key, first+i), uint32(first+i)
+				kept += int(live[uint(first+i)/64] >> (uint(first+i) % 64) & 1)
+			}
+			table.Fill(k, keys[:kept], records[:kept])
+			w.keys, w.records = keys, records
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if table.Largest()*scannerBytes*len(workers) > spare+j.Room.Bytes/16 {
+			left = append(left, band)
+		} else if err := scan.Scan(ctx, []*join.Table{table}, j.Config.Limits(), crowd); err != nil {
+			return nil, err
+		}
+	}
+	j.compared += scan.Compared()
+	return left, j.found.endScan(crowd)
+}
+
+// newSets returns room for the sketches of n records, without their texts.
+func (j *joiner) newSets(n int) *record.Sets {
+	sets := &record.Sets{Source: j.reading.Of(nil, 0, j.Room.Threads), Sketches: memory.Make[shingle.Sketch](n)}
+	if j.wide {
+		sets.Wide = memory.Make[shingle.WideSketch](n)
+	}
+	return sets
+}

@@ -1,0 +1,173 @@
+package staged
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/group"
+	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/spill"
+	"github.com/neardup/neardup/internal/verdict"
+)
+
+// judge walks the records that have a match, block by block.
+type judge struct {
+	*task
+	policy          group.Policy
+	edges           stream[float64]
+	reworded, crowd stream[none]
+	fates           *fates
+	walked          bool
+
+	// court has the records that decisions name, which stay in memory.
+	court *group.Walker
+	named []int // their positions
+}
+
+// visit is a record that may match an earlier one.
+type visit struct {
+	position int
+	wording  int // the first record with its wording, or -1
+	crowded  bool
+	edges    []edge
+}
+
+func (t *task) judge(ctx context.Context) (r report, err error) {
+	j := &judge{task: t, policy: group.Policy{Threshold: t.Config.Threshold, Drop: t.Settings.Drop, Conflicts: t.Settings.Conflicts}}
+	var errs [3]error
+	j.edges, errs[0] = streamOf[float64](t.Worker, pairsIn, 0, noEnd, verifyStage)
+	j.reworded, errs[1] = streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Reworded }, 0, noEnd, collapseStage)
+	j.crowd, errs[2] = streamOf[none](t.Worker, crowdIn, 0, noEnd, crowdStage)
+	if err := cmp.Or(errs[:]...); err != nil {
+		return r, err
+	}
+	if err := j.convene(ctx); err != nil {
+		return r, err
+	}
+	j.fates = newFates(t.Room.Share(4))
+	defer j.fates.clear()
+	overruled, err := j.court.Settle(ctx, j.walk)
+	if err != nil {
+		return r, err
+	}
+	for _, o := range overruled {
+		r.Overruled = append(r.Overruled, engine.Overruled(o))
+	}
+	err = j.saveFindings(ctx, &r.Findings)
+	return r, err
+}
+
+// convene finds the records that the decisions are about.
+func (j *judge) convene(ctx context.Context) error {
+	decisions, err := j.loadDecisions()
+	if err != nil {
+		return err
+	}
+	named, err := streamOf[none](j.Worker, func(r *report) spill.Extent { return r.Named }, 0, noEnd, collapseStage)
+	if err == nil {
+		err = named.each(ctx, j.Room, func(e spill.Bare) { j.named = append(j.named, int(e.Key)) })
+	}
+	if err != nil {
+		return err
+	}
+	_, applied := decisionBytes(decisions)
+	run, err := j.load(ctx, j.named, j.texts.inPool(j.named), applied+j.Room.Bytes/4, price{record: 200, textByte: 1})
+	if errors.Is(err, corpus.ErrTooLarge) {
+		return &memory.ShortageError{What: "following the decisions", Bytes: 2 * int64(j.whole)}
+	} else if err != nil {
+		return err
+	}
+	j.Room.Bytes = max(j.Room.Bytes-applied, j.Room.Bytes/8)
+	run.Decisions = decisions
+	if err := pipeline.Do(ctx, run.Shingle, run.Collapse, run.Reword); err != nil {
+		return err
+	}
+	j.court, err = group.NewWalker(ctx, run.Sets, run.Matches, j.policy, record.AllMarks(len(j.named)))
+	return err
+}
+
+// walk is group.Walker.Walk over all records.
+func (j *judge) walk(ctx context.Context, loosest verdict.Verdict) error {
+	if loosest != verdict.Conflict || !j.walked { // only the last walk builds on another
+		j.fates.clear()
+		for i, position := range j.named {
+			if l := j.court.LinkOf(uint32(i)); l.Exists() {
+				j.fates.set(position, link{*l, j.named[l.Leader]})
+			}
+		}
+	}
+	j.walked = true
+	j.fates.nextLeader.Clear()
+	if err := j.visitAll(ctx, loosest); err != nil {
+		return err
+	}
+	for i, position := range j.named {
+		if !j.fates.leads(position) {
+			*j.court.LinkOf(uint32(i)) = j.fates.linkOf(position).among(j.named, i)
+		}
+	}
+	return j.fates.err()
+}
+
+// among returns the link of record i in the numbers of a part. A leader outside
+// the part becomes the record itself, which equals no real leader.
+func (l link) among(positions []int, i int) group.Link {
+	if leader, inside := slices.BinarySearch(positions, l.leader); inside {
+		i = leader
+	}
+	l.Leader = uint32(i)
+	return l.Link
+}
+
+func (j *judge) visitAll(ctx context.Context, loosest verdict.Verdict) error {
+	most := min(j.Room.Bytes/8/(spill.SizeOf[visit]()+spill.SizeOf[edge]())+1, mostInPart)
+	edges, reworded, crowd := j.edges.cursor(j.Room), j.reworded.cursor(j.Room), j.crowd.cursor(j.Room)
+	pace := j.paceFrom(j.fitting(j.Room.Bytes/2, blockPrice)/3 + 1)
+	var visits []visit
+	var buffer []edge
+	for edges.More() || reworded.More() || crowd.More() {
+		for visits, buffer = visits[:0], buffer[:0]; len(visits) < most && len(buffer) < most; {
+			key := min(nextKey(edges), nextKey(reworded), nextKey(crowd))
+			if key == math.MaxUint64 {
+				break
+			}
+			v, start := visit{position: int(key), wording: -1, crowded: crowd.At(key)}, len(buffer)
+			for edges.At(key) {
+				buffer = append(buffer, edges.Next())
+			}
+			if v.edges = buffer[start:]; reworded.At(key) {
+				v.wording = int(reworded.Next().Sub)
+			}
+			if v.crowded {
+				crowd.Next()
+			}
+			switch {
+			case v.position >= j.texts.pool && j.fates.leads(v.position):
+				visits = append(visits, v)
+			case v.position < j.texts.pool && v.wording >= 0:
+				j.fates.addLeader(v.wording, v.position)
+			}
+		}
+		err := pace.each(len(visits), func(from, to int) error {
+			return j.walkBlock(ctx, visits[from:to], max(pace.size, 2*pace.size-(to-from)), loosest)
+		})
+		if err = cmp.Or(err, j.fates.err()); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(edges.Err(), reworded.Err(), crowd.Err())
+}
+
+func nextKey[V any](c *spill.Cursor[V]) uint64 {
+	if !c.More() {
+		return math.MaxUint64
+	}
+	return c.Peek().Key
+}

@@ -1,0 +1,139 @@
+package staged
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/spill"
+	"github.com/neardup/neardup/internal/work"
+)
+
+// texts are the stored records, by position.
+type texts struct {
+	inputs, against *corpus.Corpus // against is nil without a pool
+	pool, all       int
+	bytes           int64
+	longest         int
+	order           *work.Piece // the index for each position past the pool; nil if they are in order
+}
+
+func (w Worker) openTexts(arranged bool) (_ *texts, err error) {
+	t, own := new(texts), w.Inputs.Parts()
+	if t.inputs, err = w.Inputs.Open(w.Room, func(part int) work.Task { return work.Task{Stage: readStage, Index: part} }); err != nil {
+		return nil, err
+	}
+	if t.bytes, t.longest = t.inputs.Lengths(); w.Pool != nil {
+		if t.against, err = w.Pool.Open(w.Room, func(part int) work.Task { return work.Task{Stage: readStage, Index: own + part} }); err != nil {
+			return nil, err
+		}
+		bytes, longest := t.against.Lengths()
+		t.pool, t.bytes, t.longest = t.against.Len(), t.bytes+bytes, max(t.longest, longest)
+	}
+	if t.all = t.pool + t.inputs.Len(); arranged && w.Keep.Reorders() {
+		t.order, err = w.Room.Folder.Open(work.Task{Stage: arrangeStage}, nil)
+	}
+	return t, err
+}
+
+func (t *texts) meanLength() int { return int(t.bytes/int64(max(t.all, 1))) + 1 }
+
+// inPool counts those of the ascending positions that are the pool's.
+func (t *texts) inPool(positions []int) int {
+	n, _ := slices.BinarySearch(positions, t.pool)
+	return n
+}
+
+// indexes returns the index in the inputs for ascending positions past the pool.
+func (t *texts) indexes(positions []int) ([]int, error) {
+	const windowSize = 1024
+	indexes, window, start := make([]int, len(positions)), []int(nil), 0
+	for k, position := range positions {
+		if indexes[k] = position - t.pool; t.order == nil {
+			continue
+		}
+		if indexes[k] >= start+len(window) {
+			start = indexes[k]
+			window = slices.Grow(window[:0], windowSize)[:min(windowSize, positions[len(positions)-1]-position+1)]
+			if err := spill.Read(window, t.order, int64(start*spill.SizeOf[int]())); err != nil {
+				return nil, err
+			}
+		}
+		indexes[k] = window[indexes[k]-start]
+	}
+	return indexes, nil
+}
+
+// fetched is some of the texts, in memory.
+type fetched struct {
+	against, inputs *corpus.Records
+	pool, all       int
+	places          []uint32 // in inputs; nil if they are in order
+}
+
+func (f *fetched) Len() int { return f.all }
+
+func (f *fetched) Text(i int) string {
+	switch {
+	case i < f.pool:
+		return f.against.Text(i)
+	case f.places != nil:
+		return f.inputs.Text(int(f.places[i-f.pool]))
+	}
+	return f.inputs.Text(i - f.pool)
+}
+
+// fetch loads the texts at ascending positions. It fails with corpus.ErrTooLarge
+// if they pass mostBytes.
+func (t *texts) fetch(ctx context.Context, threads int, positions []int, mostBytes int) (_ *fetched, err error) {
+	f := &fetched{pool: t.inPool(positions), all: len(positions)}
+	if f.pool > 0 {
+		if f.against, err = t.against.Fetch(ctx, threads, positions[:f.pool], mostBytes, false); err != nil {
+			return nil, err
+		}
+		mostBytes -= bytesOf(f.against)
+	}
+	indexes := positions[f.pool:]
+	if t.pool > 0 || t.order != nil {
+		if indexes, err = t.indexes(indexes); err != nil {
+			return nil, err
+		}
+	}
+	if t.order != nil {
+		indexes, f.places = record.Renumber(indexes)
+	}
+	f.inputs, err = t.inputs.Fetch(ctx, threads, indexes, mostBytes, false)
+	return f, err
+}
+
+func bytesOf(texts record.Texts) (n int) {
+	for i := range texts.Len() {
+		n += len(texts.Text(i))
+	}
+	return n
+}
+
+// sampler reads texts one at a time, for the steps that take only a sample. A
+// text that cannot be read is empty, and its error is kept.
+type sampler struct {
+	ctx   context.Context
+	texts *texts
+
+	mu  sync.Mutex
+	err error
+}
+
+func (s *sampler) Len() int { return s.texts.all }
+
+func (s *sampler) Text(position int) string {
+	f, err := s.texts.fetch(s.ctx, 1, []int{position}, s.texts.longest)
+	if err != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.err = err
+		return ""
+	}
+	return f.Text(0)
+}
