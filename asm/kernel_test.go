@@ -27,26 +27,40 @@ func fill(random *rand.Rand, words []uint32) []uint32 {
 	return words
 }
 
+// minimum is the definition of a multiplier's rows.
+func minimum(hashes []uint32, m uint32, w Width) uint32 {
+	var whole uint32 = math.MaxUint32
+	var high, low uint16 = math.MaxUint16, math.MaxUint16
+	for _, h := range hashes {
+		whole, high, low = min(whole, h*m), min(high, uint16(h>>16)*uint16(m>>16)), min(low, uint16(h)*uint16(m))
+	}
+	if w == Whole {
+		return whole
+	}
+	return uint32(high)<<16 | uint32(low)
+}
+
 func TestBandKeys(t *testing.T) {
 	eachKernel(t, func(t *testing.T, k Kernel, random *rand.Rand) {
 		for depth := 1; depth <= 255; depth++ {
 			steps, multipliers := guarded[[Lanes]uint32](t, depth), fill(random, guarded[uint32](t, depth%32+1))
+			var sets [Lanes][]uint32
 			for i := range steps {
-				fill(random, steps[i][:])
-			}
-			var want [Lanes]uint32
-			for lane := range want {
-				for _, m := range multipliers {
-					least := uint32(math.MaxUint32)
-					for _, step := range steps {
-						least = min(least, step[lane]*m)
-					}
-					want[lane] = Fold(want[lane], least)
+				for lane, h := range fill(random, steps[i][:]) {
+					sets[lane] = append(sets[lane], h)
 				}
 			}
-			got := (*[Lanes]uint32)(fill(random, guarded[uint32](t, Lanes)))
-			if k.BandKeys(got, steps, multipliers); *got != want {
-				t.Fatalf("%d steps, %d rows: got %x, want %x", depth, len(multipliers), *got, want)
+			for _, w := range []Width{Whole, Halves} {
+				var want [Lanes]uint32
+				for lane, set := range sets {
+					for _, m := range multipliers {
+						want[lane] = Fold(want[lane], minimum(set, m, w))
+					}
+				}
+				got := (*[Lanes]uint32)(fill(random, guarded[uint32](t, Lanes)))
+				if k.BandKeys(got, steps, multipliers, w); *got != want {
+					t.Fatalf("%d steps, %d multipliers, halves %v: got %x, want %x", depth, len(multipliers), w, *got, want)
+				}
 			}
 		}
 	})
@@ -57,14 +71,12 @@ func TestMinima(t *testing.T) {
 		for n := 1; n <= 300; n++ {
 			hashes, multipliers := fill(random, guarded[uint32](t, n)), (*[Lanes]uint32)(fill(random, guarded[uint32](t, Lanes)))
 			got := (*[Lanes]uint32)(guarded[uint32](t, Lanes))
-			k.Minima(got, hashes, multipliers)
-			for row, m := range multipliers {
-				want := uint32(math.MaxUint32)
-				for _, h := range hashes {
-					want = min(want, h*m)
-				}
-				if got[row] != want {
-					t.Fatalf("%d hashes, row %d: got %x, want %x", n, row, got[row], want)
+			for _, w := range []Width{Whole, Halves} {
+				k.Minima(got, hashes, multipliers, w)
+				for lane, m := range multipliers {
+					if want := minimum(hashes, m, w); got[lane] != want {
+						t.Fatalf("%d hashes, lane %d, halves %v: got %x, want %x", n, lane, w, got[lane], want)
+					}
 				}
 			}
 		}
@@ -98,7 +110,7 @@ func TestScan(t *testing.T) {
 			}
 
 			var got []Hit
-			hits := guarded[Hit](t, n+1+random.IntN(20))
+			hits := guarded[Hit](t, n+ScanWidth+1+random.IntN(20))
 			for row, found := 0, 0; row < n; got = append(got, hits[:found]...) {
 				found, row = k.Scan(hits, b, row)
 			}

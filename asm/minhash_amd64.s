@@ -11,15 +11,15 @@
 	VPCMPEQD Y3, Y3, Y3
 
 // LOWER multiplies Y8 by the 32 words at p and lowers the minima.
-#define LOWER(p) \
-	VPMULLD 0(p), Y8, Y9   \
-	VPMULLD 32(p), Y8, Y10 \
-	VPMULLD 64(p), Y8, Y11 \
-	VPMULLD 96(p), Y8, Y12 \
-	VPMINUD Y9, Y0, Y0     \
-	VPMINUD Y10, Y1, Y1    \
-	VPMINUD Y11, Y2, Y2    \
-	VPMINUD Y12, Y3, Y3
+#define LOWER(p, MULTIPLY, MINIMUM) \
+	MULTIPLY 0(p), Y8, Y9   \
+	MULTIPLY 32(p), Y8, Y10 \
+	MULTIPLY 64(p), Y8, Y11 \
+	MULTIPLY 96(p), Y8, Y12 \
+	MINIMUM  Y9, Y0, Y0     \
+	MINIMUM  Y10, Y1, Y1    \
+	MINIMUM  Y11, Y2, Y2    \
+	MINIMUM  Y12, Y3, Y3
 
 #define FOLD(minima, key) \
 	VPADDD  minima, key, key \
@@ -34,8 +34,8 @@
 	VMOVDQU c, 64(p) \
 	VMOVDQU d, 96(p)
 
-// func bandKeysVector(keys *[Lanes]uint32, steps [][Lanes]uint32, multipliers []uint32)
-TEXT ·bandKeysVector(SB), NOSPLIT, $0-56
+// func bandKeysVector(keys *[Lanes]uint32, steps [][Lanes]uint32, multipliers []uint32, w Width)
+TEXT ·bandKeysVector(SB), NOSPLIT, $0-57
 	MOVQ steps_base+8(FP), SI
 	MOVQ steps_len+16(FP), DX
 	SHLQ $7, DX
@@ -55,13 +55,23 @@ row:
 	VPBROADCASTD (BX), Y8
 	RESET_MINIMA
 	MOVQ         SI, AX
+	CMPB         w+56(FP), $0
+	JNE          halves
 
-step:
-	LOWER(AX)
+whole:
+	LOWER(AX, VPMULLD, VPMINUD)
 	ADDQ $128, AX
 	CMPQ AX, DX
-	JB   step
+	JB   whole
+	JMP  fold
 
+halves:
+	LOWER(AX, VPMULLW, VPMINUW)
+	ADDQ $128, AX
+	CMPQ AX, DX
+	JB   halves
+
+fold:
 	FOLD(Y0, Y4)
 	FOLD(Y1, Y5)
 	FOLD(Y2, Y6)
@@ -75,20 +85,31 @@ step:
 	VZEROUPPER
 	RET
 
-// func minimaVector(minima *[Lanes]uint32, hashes []uint32, multipliers *[Lanes]uint32)
-TEXT ·minimaVector(SB), NOSPLIT, $0-40
+// func minimaVector(minima *[Lanes]uint32, hashes []uint32, multipliers *[Lanes]uint32, w Width)
+TEXT ·minimaVector(SB), NOSPLIT, $0-41
 	MOVQ hashes_base+8(FP), SI
 	MOVQ hashes_len+16(FP), CX
 	MOVQ multipliers+32(FP), BX
 	RESET_MINIMA
+	CMPB w+40(FP), $0
+	JNE  halves
 
-hash:
+whole:
 	VPBROADCASTD (SI), Y8
-	LOWER(BX)
+	LOWER(BX, VPMULLD, VPMINUD)
 	ADDQ         $4, SI
 	DECQ         CX
-	JNZ          hash
+	JNZ          whole
+	JMP          done
 
+halves:
+	VPBROADCASTD (SI), Y8
+	LOWER(BX, VPMULLW, VPMINUW)
+	ADDQ         $4, SI
+	DECQ         CX
+	JNZ          halves
+
+done:
 	MOVQ minima+0(FP), DI
 	STORE(Y0, Y1, Y2, Y3, DI)
 	VZEROUPPER

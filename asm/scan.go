@@ -15,20 +15,25 @@ type Block struct {
 	Bits  [4][]uint32
 	Slack []int32
 	End   []uint32 // row i is compared with the rows from i+1 to End[i]-1
+
+	suspects []Hit // scratch memory
 }
 
 // Hit is a pair of rows whose bitmaps differ by no more than their slack together.
 type Hit struct{ Row, Other uint32 }
 
 // Scan compares the rows of b, starting at row, and returns how many hits it
-// stored, in order, and the row to go on from. It stops between two rows when
-// hits has no room for len(b.End) more, so hits must be longer than that.
+// stored, in order, and the row to go on from. It may stop between any two
+// rows, and does before hits is full, which must be longer than b.Slack.
 func (k Kernel) Scan(hits []Hit, b *Block, row int) (found, next int) {
 	padded := len(b.End) + ScanWidth - 1
 	_, _, _, _, _ = b.Bits[0][padded], b.Bits[1][padded], b.Bits[2][padded], b.Bits[3][padded], b.Slack[padded]
-	room := hits[:len(hits)-len(b.End)]
+	room := hits[:len(hits)-len(b.Slack)]
 	if k == Go {
 		return scanGo(room, b, row)
+	}
+	if need := len(hits)/ScanWidth + 2; len(b.suspects) < need {
+		b.suspects = make([]Hit, 2*need)
 	}
 	return scanVector(room, b, row)
 }

@@ -39,7 +39,7 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 	r.Settings.assumeBanding()
 	r.sets.LongestCut = 0
 	banding := cmp.Or(r.Settings.banding(), minhash.Banding{Bands: reference.Permutations, Rows: 1}) // the exact method has none
-	hasher := minhash.NewHasher(banding, opts.Seed, r.Settings.Kernel)
+	hasher := minhash.NewHasher(banding, r.Settings.LongestText, opts.Seed, r.Settings.Kernel)
 	var (
 		texts, wordings [2]normalize.Text
 		shingles        [2][]string

@@ -81,7 +81,7 @@ func (r *run) plan(ctx context.Context) error {
 		s.Bands, s.Rows = max(s.Bands, planned.Bands), max(s.Rows, planned.Rows)
 	}
 	if s.assumeBanding(); s.Method == MinHash {
-		r.stages.Hasher = minhash.NewHasher(s.banding(), s.Seed, s.Kernel)
+		r.stages.Hasher = minhash.NewHasher(s.banding(), s.LongestText, s.Seed, s.Kernel)
 	}
 	return nil
 }

@@ -34,6 +34,12 @@ func (l Limits) oversized(active, members int) bool {
 	return active*members > l.Members*l.Members || active > 0 && members > l.Largest()
 }
 
+// mayCrowd reports whether the bucket that ends at end is large enough for a member to have too many partners.
+func (l Limits) mayCrowd(entries []Entry, end int) bool {
+	from := end - 1 - min(l.Partners, l.Family)
+	return from >= 0 && entries[from].Key() == entries[end-1].Key()
+}
+
 // bucket counts the partners of each member of the bucket that is being scanned.
 type bucket struct {
 	from, end int  // rows; from is known only if counted
@@ -45,12 +51,10 @@ type bucket struct {
 }
 
 func (b *bucket) start(entries []Entry, end int, limits Limits) {
-	key := entries[end-1].Key()
-	b.from, b.end = end-1-min(limits.Partners, limits.Family), end
-	if b.counted = b.from >= 0 && entries[b.from].Key() == key; !b.counted {
+	if b.from, b.end, b.counted = end-1, end, limits.mayCrowd(entries, end); !b.counted {
 		return
 	}
-	for b.from > 0 && entries[b.from-1].Key() == key {
+	for b.from > 0 && entries[b.from-1].Key() == entries[end-1].Key() {
 		b.from--
 	}
 	members := end - b.from

@@ -21,6 +21,7 @@ type Collector interface {
 type Join struct {
 	sets       *record.Sets
 	threshold  shingle.Threshold
+	share      float64 // its DifferingShare
 	kernel     asm.Kernel
 	scanners   []scanner
 	candidates Collector
@@ -40,7 +41,7 @@ type scanner struct {
 
 // New returns a Join that has found nothing yet.
 func New(sets *record.Sets, t shingle.Threshold, kernel asm.Kernel, candidates Collector) *Join {
-	j := &Join{sets: sets, threshold: t, kernel: kernel, candidates: candidates}
+	j := &Join{sets: sets, threshold: t, share: t.DifferingShare(), kernel: kernel, candidates: candidates}
 	j.scanners = make([]scanner, sets.Threads())
 	for worker := range j.scanners {
 		j.scanners[worker] = scanner{Join: j, worker: worker}
@@ -69,8 +70,8 @@ func (j *Join) Compared() (n int64) {
 func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crowd record.Marks) error {
 	entries = withoutOversized(entries, limits, crowd)
 	s.load(entries)
-	const batch = 256 // hits taken at a time: so few are wasted on a bucket that turns out crowded
-	s.hits = memory.Resize(s.hits, len(entries)+batch)
+	const batch = 2048 // hits taken at a time: so few are wasted on a bucket that turns out crowded
+	s.hits = memory.Resize(s.hits, len(s.block.Slack)+batch)
 	s.bucket.end = 0
 	for row := 0; row < len(entries); {
 		if err := ctx.Err(); err != nil {
@@ -80,6 +81,13 @@ func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crow
 		found, row = s.kernel.Scan(s.hits, &s.block, row)
 		for hits := s.hits[:found]; len(hits) > 0; {
 			first, n := hits[0].Row, 1
+			if end := int(s.block.End[first]); !limits.Loaded && !limits.mayCrowd(entries, end) {
+				if a, b := entries[first].Record(), entries[hits[0].Other].Record(); s.mayMatch(a, b, hits[0]) {
+					s.candidates.Add(s.worker, a, b)
+				}
+				hits = hits[1:]
+				continue
+			}
 			for n < len(hits) && hits[n].Row == first {
 				n++
 			}
@@ -106,15 +114,15 @@ func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crow
 // propose makes candidates of the partners among one row's hits, unless they crowd the bucket.
 func (s *scanner) propose(entries []Entry, hits []asm.Hit, limits Limits) (ok bool) {
 	const worthChecking = 16 // fewer near misses are left for the verification, which sees each once
-	a, size := entries[hits[0].Row].Record(), int(s.sizes[hits[0].Row])
+	a := entries[hits[0].Row].Record()
 	exact := limits.Loaded && len(hits) > worthChecking
 	if exact {
 		s.set.Load(s.sets.Set(a))
 	}
-	partners, share := hits[:0], s.threshold.DifferingShare()
+	partners := hits[:0]
 	for _, hit := range hits {
-		b, other := entries[hit.Other].Record(), int(s.sizes[hit.Other])
-		if allowed := int(share * float64(size+other)); b == a || max(size-other, other-size) > allowed || s.sets.RulesOut(a, b, allowed) {
+		b := entries[hit.Other].Record()
+		if !s.mayMatch(a, b, hit) {
 			continue
 		}
 		if exact {
@@ -132,6 +140,13 @@ func (s *scanner) propose(entries []Entry, hits []asm.Hit, limits Limits) (ok bo
 	return true
 }
 
+// mayMatch reports whether the sizes and the wide sketches allow a hit to be a match.
+func (s *scanner) mayMatch(a, b uint32, hit asm.Hit) bool {
+	size, other := int(s.sizes[hit.Row]), int(s.sizes[hit.Other])
+	allowed := int(s.share * float64(size+other))
+	return a != b && max(size-other, other-size) <= allowed && !s.sets.RulesOut(a, b, allowed)
+}
+
 // load lays out the sketches of the entries for the kernel.
 func (s *scanner) load(entries []Entry) {
 	n, b := len(entries), &s.block
@@ -140,15 +155,16 @@ func (s *scanner) load(entries []Entry) {
 	}
 	b.Slack, b.End, s.sizes = memory.Resize(b.Slack, n+asm.ScanWidth), memory.Resize(b.End, n), memory.Resize(s.sizes, n)
 
-	// This loop does nothing else, so that many cache misses overlap.
-	sketches, w0, w1, w2, w3, sizes := s.sets.Sketches, b.Bits[0][:n], b.Bits[1][:n], b.Bits[2][:n], b.Bits[3][:n], s.sizes[:n]
-	for i, e := range entries {
-		sketch := &sketches[e.Record()]
-		w0[i], w1[i], w2[i], w3[i], sizes[i] = sketch.Bits[0], sketch.Bits[1], sketch.Bits[2], sketch.Bits[3], sketch.Size
+	// The sketches lie all over memory, so each stretch is asked for ahead of its turn.
+	const stretch = 32
+	for from := 0; from < n; from += stretch {
+		to := min(from+stretch, n)
+		asm.Prefetch(s.kernel, s.sets.Sketches, entries[to:min(to+stretch, n)])
+		s.loadSketches(entries[from:to], from)
 	}
-
+	sizes := s.sizes[:n]
 	const fractionBits, allBits = 16, 128 * asm.SlackUnit
-	slackPerShingle := uint64(math.Ceil(s.threshold.DifferingShare() * asm.SlackUnit * (1 << fractionBits)))
+	slackPerShingle := uint64(math.Ceil(s.share * asm.SlackUnit * (1 << fractionBits)))
 	slack, ends := b.Slack[:n], b.End[:n]
 	end, key, compared := 0, uint32(math.MaxUint32), 0
 	for i := n - 1; i >= 0; i-- {
@@ -161,4 +177,13 @@ func (s *scanner) load(entries []Entry) {
 		compared += partners
 	}
 	s.compared += int64(compared)
+}
+
+func (s *scanner) loadSketches(entries []Entry, from int) {
+	n, b := len(entries), &s.block
+	sketches, w0, w1, w2, w3, sizes := s.sets.Sketches, b.Bits[0][from:][:n], b.Bits[1][from:][:n], b.Bits[2][from:][:n], b.Bits[3][from:][:n], s.sizes[from:][:n]
+	for i, e := range entries {
+		sketch := &sketches[e.Record()]
+		w0[i], w1[i], w2[i], w3[i], sizes[i] = sketch.Bits[0], sketch.Bits[1], sketch.Bits[2], sketch.Bits[3], sketch.Size
+	}
 }

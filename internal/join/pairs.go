@@ -64,18 +64,33 @@ func (s *PairSet) CompactIfLarge(ctx context.Context) error {
 func (s *PairSet) Pairs(ctx context.Context) ([][]Pair, error) { return s.ranges, s.compact(ctx) }
 
 func (s *PairSet) compact(ctx context.Context) error {
-	scratch := make([]struct{ pairs, spare []Pair }, len(s.pending))
+	scratch := make([]struct{ pairs, spare, seen []Pair }, len(s.pending))
 	return parallel.Each(ctx, len(s.pending), len(s.ranges), func(worker, i int) error {
 		pairs := scratch[worker].pairs[:0]
-		pairs = append(pairs, s.ranges[i]...)
 		for _, lists := range s.pending {
 			pairs = append(pairs, lists[i]...)
 			lists[i] = lists[i][:0]
 		}
+		scratch[worker].seen = memory.Resize(scratch[worker].seen, 1<<min(bits.Len(uint(len(pairs))), 14))
+		pairs = append(thinOut(pairs, scratch[worker].seen), s.ranges[i]...)
 		pairs, spare := radix.Sort(pairs, memory.Resize(scratch[worker].spare, len(pairs)), 0, s.recordBits)
 		pairs, spare = radix.Sort(pairs, spare, 32, 32+s.rangeBits)
 		s.ranges[i] = append(s.ranges[i][:0], slices.Compact(pairs)...)
 		scratch[worker].pairs, scratch[worker].spare = pairs, spare
 		return nil
 	})
+}
+
+// thinOut removes most repeats, for much less than it costs to sort them.
+func thinOut(pairs, seen []Pair) []Pair {
+	clear(seen)
+	n, mask := 0, Pair(len(seen)-1)
+	for _, pair := range pairs {
+		last := &seen[pair*0x9E3779B97F4A7C15>>48&mask]
+		if pairs[n] = pair; *last != pair {
+			n++
+		}
+		*last = pair
+	}
+	return pairs[:n]
 }

@@ -1,8 +1,8 @@
-// Package join finds the records that share a key, by sorting.
+// Package join finds the records that share a key.
 //
 // Producers cut their entries into partitions by the top bits of the key. Each
 // partition is then small enough for a core's cache, and is handled on its own:
-// drop the keys that occur once, sort the rest, and compare the sketches within
+// drop the keys that occur once, group the rest, and compare the sketches within
 // each bucket of equal keys.
 package join
 
@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/radix"
 )
 
 // Passive is the lowest bit of a key, and no part of its value. Entries that
@@ -42,6 +41,7 @@ type Table struct {
 type run struct {
 	entries []Entry
 	starts  []uint32 // of each partition, and the end
+	passive bool     // some of the entries are
 }
 
 const (
@@ -88,9 +88,12 @@ func (t *Table) Fill(index int, keys, records []uint32) {
 	shift := uint(32-t.partitionBits) & 63
 	const mask = 1<<maxPartitionBits - 1 // spares a bounds check
 	var next [mask + 1]uint32
+	var all uint32
 	for _, key := range keys {
 		next[uint64(key)>>shift&mask]++
+		all |= key
 	}
+	r.passive = all&Passive != 0
 	r.starts = append(r.starts[:0], 0)
 	for p, count := range next[:t.Partitions()] {
 		next[p] = r.starts[p]
@@ -103,62 +106,6 @@ func (t *Table) Fill(index int, keys, records []uint32) {
 		entries[*at] = Entry(key)<<32 | Entry(records[i])
 		*at++
 	}
-}
-
-// Sorter holds one goroutine's scratch memory for reading tables.
-type Sorter struct {
-	entries, spare []Entry
-	seen           []uint8
-}
-
-// Buckets returns the entries of a partition whose key is not the only one of
-// its kind. They are ordered by key, then passive last, then as they were
-// filled in, and are valid until the next call.
-func (s *Sorter) Buckets(t *Table, partition int) []Entry {
-	entries := s.entries[:0]
-	for i := range t.runs {
-		r := &t.runs[i]
-		entries = append(entries, r.entries[r.starts[partition]:r.starts[partition+1]]...)
-	}
-	s.entries = entries
-	entries = s.seenTwice(entries)
-	s.spare = memory.Resize(s.spare, len(entries))
-	entries, _ = radix.Sort(entries, s.spare, 32, 64-t.partitionBits)
-	return withoutLoners(entries)
-}
-
-// seenTwice drops most of the keys that occur once, which most keys do, or only
-// on passive entries, at a fraction of the cost of sorting them.
-func (s *Sorter) seenTwice(entries []Entry) []Entry {
-	const once, active = 1, 4 // and 2 for twice
-	s.seen = memory.Resize(s.seen, 1<<min(bits.Len(uint(len(entries)))+3, 18))
-	seen, mask := s.seen, Entry(len(s.seen)-1)
-	clear(seen)
-	for _, e := range entries {
-		slot := &seen[e>>33&mask]
-		*slot |= once | *slot&once<<1 | ^uint8(e>>32)&Passive*active
-	}
-	n := 0
-	for _, e := range entries {
-		entries[n] = e
-		n += int(seen[e>>33&mask]+1) >> 3 // all three bits are set
-	}
-	return entries[:n]
-}
-
-func withoutLoners(sorted []Entry) []Entry {
-	if len(sorted) == 0 {
-		return nil
-	}
-	n, likePrevious, e := 0, 0, sorted[0]
-	for _, next := range sorted[1:] {
-		likeNext := equal(e.Key(), next.Key())
-		sorted[n] = e
-		n += likePrevious | likeNext
-		likePrevious, e = likeNext, next
-	}
-	sorted[n] = e
-	return sorted[:n+likePrevious]
 }
 
 // equal is 1 or 0, without a branch that could not be predicted.

@@ -17,9 +17,9 @@ import (
 // the proportions matter. They are constants, not measured at run time, so
 // that the same input gets the same plan on every machine.
 const (
-	entryCost       = 10   // a record's key, partitioned and sorted
-	hashCost        = 0.02 // one shingle in one row
-	comparisonCost  = 0.6  // two sketches
+	entryCost       = 7    // a record's key, partitioned and grouped
+	hashCost        = 0.02 // one shingle and one multiplier
+	comparisonCost  = 0.27 // two sketches
 	hitCost         = 15   // a pair that they let through
 	nearMissCost    = 40   // a candidate that fails, plus one for each shingle
 	crowdMemberCost = 3000 // the prefix of a record that is searched exactly instead
@@ -44,6 +44,7 @@ type Planner struct {
 
 	threshold   shingle.Threshold
 	threads     int
+	longest     int // as for NewHasher
 	sample      []sampled
 	scale       float64 // records for each one sampled
 	meanSize    float64
@@ -70,7 +71,7 @@ func drawSample(source *record.Source) []int {
 // NewPlanner draws the sample, the same one on every run.
 func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold, kernel asm.Kernel) (*Planner, error) {
 	records := drawSample(source)
-	hasher := NewHasher(Banding{trialRows, 1}, 0, kernel)
+	hasher := NewHasher(Banding{trialRows, 1}, 0, 0, kernel)
 	sample := make([]sampled, len(records))
 	err := parallel.Ranges(ctx, source.Threads(), len(records), 64, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
@@ -84,7 +85,7 @@ func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold,
 		}
 		return nil
 	})
-	p := &Planner{threshold: t, threads: source.Threads(), sample: sample[:0], scale: float64(source.Len()) / float64(max(len(records), 1))}
+	p := &Planner{threshold: t, threads: source.Threads(), longest: source.LongestCut, sample: sample[:0], scale: float64(source.Len()) / float64(max(len(records), 1))}
 	poolShare := float64(source.Pool) / float64(max(source.Len(), 1))
 	p.outsidePool = 1 - float64(poolShare*poolShare)
 	seen := make(map[uint32]bool, len(sample))
@@ -114,8 +115,9 @@ func (p *Planner) Cheapest(ctx context.Context, recall float64) (Plan, error) {
 	var crowded []Plan
 	for rows := 1; rows <= 16; rows++ {
 		b, ok := Reaching(rows, float64(p.threshold), recall)
+		_, multipliers := layout(rows, p.longest)
 		// The conversions here forbid fused multiply-adds, which round differently.
-		plan := Plan{Banding: b, cost: float64(float64(b.Bands) * p.records() * (entryCost + float64(hashCost*p.meanSize*float64(rows))))}
+		plan := Plan{Banding: b, cost: float64(float64(b.Bands) * p.records() * (entryCost + float64(hashCost*p.meanSize*float64(multipliers))))}
 		// A few trial bands cannot foresee the rare huge buckets among very many.
 		if foreseeable := rows <= trialRows/8 || b.Bands <= 64; !ok || !foreseeable || plan.cost >= best.cost {
 			break

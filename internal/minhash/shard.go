@@ -18,10 +18,12 @@ type Step = [asm.Lanes]uint32
 // Shard holds what is needed to compute the band keys of a stretch of records.
 //
 // Short sets are ordered by size and laid out column-major, a record to a lane,
-// so the batches need almost no padding. Long sets leave only their keys.
+// so the batches need almost no padding. Where the keys of all bands take
+// hardly more room than the batches, only they are kept. So it is for long sets.
 type Shard struct {
 	records  []uint32 // of each lane, then of each long set
-	steps    []Step
+	steps    []Step   // batch by batch; if keyed, the keys of the batches, band by band
+	keyed    bool
 	depths   []uint8 // steps in each batch
 	batched  int
 	longKeys []uint32 // record by record
@@ -40,6 +42,7 @@ type Builder struct {
 	hashes      []uint32
 	short       []shortSet
 	sorted      []shortSet
+	batch       []Step
 	minima      []uint32
 	longRecords []uint32
 	longKeys    []uint32
@@ -60,7 +63,7 @@ func (b *Builder) Add(record uint32, set []uint64) {
 	b.hashes = b.hashes[:start]
 	b.longRecords = append(b.longRecords, record)
 	for band := range b.Bands {
-		b.longKeys = append(b.longKeys, bandKey(b.minima[band*b.Rows:][:b.Rows]))
+		b.longKeys = append(b.longKeys, bandKey(b.minima[band*b.perBand:][:b.perBand]))
 	}
 }
 
@@ -77,25 +80,43 @@ func (b *Builder) Finish() Shard {
 		s.depths = append(s.depths, uint8(depth))
 		total += int(depth)
 	}
+	if s.keyed = total > 0 && b.Bands*len(s.depths) <= total+total/4; s.keyed {
+		total = b.Bands * len(s.depths)
+	}
 	s.steps = b.Arena.Make(total)
 
 	steps := s.steps
 	for i, depth := range s.depths {
-		for lane, set := range sets[i*asm.Lanes : min((i+1)*asm.Lanes, len(sets))] {
-			hashes, column := b.hashes[set.start:][:set.size], steps[:depth]
-			for step, h := range hashes {
-				column[step][lane%asm.Lanes] = h
-			}
-			for step := len(hashes); step < len(column); step++ {
-				column[step][lane%asm.Lanes] = hashes[0] // a repeat changes no minimum
-			}
-			s.records = append(s.records, set.record)
+		batch := sets[i*asm.Lanes : min((i+1)*asm.Lanes, len(sets))]
+		if !s.keyed {
+			b.layOut(steps[:depth], batch)
+			steps = steps[depth:]
+			continue
 		}
-		steps = steps[depth:]
+		b.batch = memory.Resize(b.batch, int(depth))
+		b.layOut(b.batch, batch)
+		for band := range b.Bands {
+			b.batchKeys(&steps[band*len(s.depths)+i], b.batch, band)
+		}
+	}
+	for _, set := range sets {
+		s.records = append(s.records, set.record)
 	}
 	s.records = append(s.records, b.longRecords...)
 	b.hashes, b.short, b.longRecords, b.longKeys = b.hashes[:0], b.short[:0], b.longRecords[:0], b.longKeys[:0]
 	return s
+}
+
+func (b *Builder) layOut(steps []Step, sets []shortSet) {
+	for lane, set := range sets {
+		hashes := b.hashes[set.start:][:set.size]
+		for step := range steps[:len(hashes)] {
+			steps[step][lane&(asm.Lanes-1)] = hashes[step]
+		}
+		for step := len(hashes); step < len(steps); step++ {
+			steps[step][lane&(asm.Lanes-1)] = hashes[0] // a repeat changes no minimum
+		}
+	}
 }
 
 func (b *Builder) sortBySize() []shortSet {
@@ -133,13 +154,20 @@ func (s *Shard) room() int { return s.batched + s.long + asm.Lanes }
 // keys writes the keys of s.records for the bands from firstBand on, one band to
 // each buffer, starting at offset. A batch serves all bands while it is in cache.
 func (s *Shard) keys(h *Hasher, firstBand int, buffers [][]uint32, offset int) {
-	steps := s.steps
-	for batch, depth := range s.depths {
+	if s.keyed {
 		for i, keys := range buffers {
-			rows := h.multipliers[(firstBand+i)*h.Rows:][:h.Rows]
-			h.kernel.BandKeys((*Step)(keys[offset+batch*asm.Lanes:]), steps[:depth], rows)
+			for batch := range s.depths {
+				copy(keys[offset+batch*asm.Lanes:], s.steps[(firstBand+i)*len(s.depths)+batch][:])
+			}
 		}
-		steps = steps[depth:]
+	} else {
+		steps := s.steps
+		for batch, depth := range s.depths {
+			for i, keys := range buffers {
+				h.batchKeys((*Step)(keys[offset+batch*asm.Lanes:]), steps[:depth], firstBand+i)
+			}
+			steps = steps[depth:]
+		}
 	}
 	for i, keys := range buffers {
 		keys = keys[offset:]

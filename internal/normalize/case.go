@@ -16,11 +16,7 @@ const (
 func (n *Normalizer) lower(word Text) {
 	for i, c := range word {
 		if c.Is(upper) {
-			if r := c.Rune(); r <= 'Z' {
-				word[i] = n.table.ascii[r+'a'-'A']
-			} else {
-				word[i] = n.table.lookup(unicode.ToLower(r))
-			}
+			word[i] = Char(n.lookup(unicode.ToLower(c.Rune())))
 		}
 	}
 }

@@ -1,10 +1,11 @@
 package normalize
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 	"unsafe"
+
+	"github.com/neardup/neardup/asm"
 )
 
 // Char is a code point with its class in the spare bits, so that later stages
@@ -39,7 +40,14 @@ func (c Char) Rune() rune { return rune(c & runeMask) }
 func (c Char) Is(classes Char) bool { return c&classes != 0 }
 
 // In reports whether c is one of the characters in set.
-func (c Char) In(set string) bool { return strings.ContainsRune(set, c.Rune()) }
+func (c Char) In(set string) bool {
+	for _, r := range set {
+		if r == c.Rune() {
+			return true
+		}
+	}
+	return false
+}
 
 // Text is a decoded text.
 type Text []Char
@@ -57,6 +65,14 @@ func (t Text) AppendUTF8(dst []byte) []byte {
 // Bytes returns the memory of t, for hashing.
 func (t Text) Bytes() []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(t))), 4*len(t))
+}
+
+// Words returns the memory of t, for the kernels.
+func (t Text) Words() []uint32 { return *(*[]uint32)(unsafe.Pointer(&t)) }
+
+// Where has a bit for each of the first asm.WhereWidth characters that equals want under the mask.
+func (t Text) Where(k asm.Kernel, mask, want Char) uint64 {
+	return k.Where(t.Words(), uint32(mask), uint32(want))
 }
 
 // At returns the character at i, or zero outside the text.

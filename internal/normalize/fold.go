@@ -47,34 +47,6 @@ func mayCompose(r rune) bool {
 	return !norm.NFC.PropertiesString(s).BoundaryBefore() || !norm.NFC.IsNormalString(s)
 }
 
-// table remembers a function of code points, filled in as they are met, so
-// that start-up costs nothing.
-type table struct {
-	compute func(rune) Char
-	ascii   [128]Char
-	pages   [(unicode.MaxRune + 1) >> 8]*[256]Char
-}
-
-func newTable(compute func(rune) Char) *table {
-	t := &table{compute: compute}
-	for r := range t.ascii {
-		t.ascii[r] = compute(rune(r))
-	}
-	return t
-}
-
-func (t *table) lookup(r rune) Char {
-	page := t.pages[r>>8]
-	if page == nil {
-		page = new([256]Char)
-		t.pages[r>>8] = page
-	}
-	if page[r&255] == 0 {
-		page[r&255] = t.compute(r)
-	}
-	return page[r&255]
-}
-
 func classifyFolded(r rune) Char {
 	if folded := []rune(fold(r)); len(folded) == 1 {
 		return classify(folded[0])

@@ -18,14 +18,17 @@ type gap struct {
 // keptOf returns what stays of a gap, in the gap's own memory.
 func (s *subject) keptOf(before, marks, after Text) Text {
 	left, right := before.At(len(before)-1), after.At(0)
-	if len(marks) == 1 && left.Is(Unspaced) && !isQuote(marks[0]) &&
-		(right == 0 || right.Is(Unspaced) && !isOperand(right, 0) && left.Rune() != '不' && (marks[0].Rune() == ',' || marks[0].Is(Space))) {
-		return nil // by far the commonest gaps in Chinese
-	}
-	if left.Is(Letter) && right.Is(Letter) && len(marks) == 1 {
-		if r := marks[0].Rune(); r == '\'' || r == ':' || r == '·' {
+	if len(marks) == 1 { // by far the commonest gaps
+		switch mark := marks[0]; {
+		case left.Is(Unspaced) && !isQuote(mark) && right == 0,
+			left.Is(Letter) && right == 0 && (mark.Rune() == '?' || mark == dot):
+			return nil
+		case left.Is(Unspaced) && right.Is(Unspaced) && !isOperand(right, 0) && left.Rune() != '不' && (mark.Rune() == ',' || mark.Is(Space)):
+			return nil
+		case !(left & right).Is(Letter):
+		case mark == space, mark.Rune() == '\'', mark.Rune() == ':', mark.Rune() == '·':
 			return marks // we're, AD:DB, AB·AC
-		} else if r == '\n' && !s.isProgram() {
+		case mark.Rune() == '\n' && !s.isProgram():
 			return oneSpace(marks)
 		}
 	}

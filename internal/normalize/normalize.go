@@ -5,11 +5,13 @@ package normalize
 
 import (
 	"errors"
+	"math/bits"
 	"regexp"
 	"slices"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/neardup/neardup/asm"
 )
 
 // ErrInvalidUTF8 is the only error of Normalizer.Text.
@@ -21,31 +23,34 @@ type Options struct {
 	Ignore   []*regexp.Regexp // removed first, in order
 }
 
-// Normalizer holds one goroutine's tables.
+// Normalizer holds one goroutine's scratch memory.
 type Normalizer struct {
 	Options
-	table *table
+	Kernel asm.Kernel // changes only the speed
+	table  *table
+	points []uint16
 }
 
 // New returns a Normalizer.
 func New(opts Options) *Normalizer {
+	n := &Normalizer{Options: opts, Kernel: asm.Best(), table: &foldingTable}
 	if opts.Verbatim {
-		return &Normalizer{opts, newTable(classify)}
+		n.table = &verbatimTable
 	}
-	return &Normalizer{opts, newTable(classifyFolded)}
+	return n
 }
 
 // Text returns the normal form of s, reusing the memory of buf.
 func (n *Normalizer) Text(buf Text, s string) (Text, error) {
 	s = n.Cut(s)
-	whole := subject{raw: s}
-	text, classes, err := n.decode(buf[:0], s, &whole.hints)
+	text, classes, hinted, err := n.decode(buf, s)
 	if err != nil || n.Verbatim {
 		return text, err
 	}
 	if classes.Is(composing) {
-		text, classes, _ = n.decode(text[:0], norm.NFC.String(text.String()), &whole.hints)
+		text, classes, hinted, _ = n.decode(text, norm.NFC.String(text.String()))
 	}
+	whole := subject{raw: s, hints: hinted}
 	if !classes.Is(separator) {
 		return n.column(text, classes, &whole), nil
 	}
@@ -87,82 +92,55 @@ func (n *Normalizer) column(text Text, classes Char, s *subject) Text {
 		}
 		return text[:copy(text, text[text.skip(0, Space):])]
 	case classes.Is(Space | Punctuation | upper):
-		text = n.respell(text, s)
+		text = n.respell(text, classes, s)
 	}
 	return trimEnding(text)
 }
 
-// decode appends the characters of s, and returns all their classes and hints together.
-func (n *Normalizer) decode(text Text, s string, hinted *hint) (_ Text, classes Char, err error) {
-	var h hint
-	w := len(text)
-	text = slices.Grow(text, len(s))
-	text = text[:cap(text)]
-	for i := 0; i < len(s); {
-		var c Char
-		if b := s[i]; b < utf8.RuneSelf {
-			c = n.table.ascii[b]
-			i++
-		} else if b-0xE4 < 6 && i+2 < len(s) && (s[i+1]^0x80)|(s[i+2]^0x80) < 0x40 {
-			// U+4000 to U+9FFF, nearly every Han character, needs no table.
-			c = Char(b&0xF)<<12 | Char(s[i+1]^0x80)<<6 | Char(s[i+2]^0x80) | Unspaced
-			i += 3
-		} else {
-			r, size := utf8.DecodeRuneInString(s[i:])
-			if size == 1 {
-				return text[:0], 0, ErrInvalidUTF8
-			}
-			i += size
-			// No replacement has more characters than the original has bytes.
-			if c = n.table.lookup(r); c == replaced {
-				for _, r := range fold(r) {
-					text[w] = n.table.lookup(r)
-					classes |= text[w]
+// respell settles case, spaces and punctuation, in place.
+func (n *Normalizer) respell(text Text, classes Char, s *subject) Text {
+	w, i := 0, 0 // text[:w] is what has become of text[:i]
+	keepUpTo := func(end int) {
+		if w < i {
+			copy(text[w:], text[i:end])
+		}
+		w, i = w+end-i, end
+	}
+	for from := 0; from < len(text); from = max(from+asm.WhereWidth, i) {
+		for doubts := n.doubts(text[from:], classes); doubts != 0; doubts &= ^uint64(0) << uint(i-from) {
+			switch keepUpTo(from + bits.TrailingZeros64(doubts)); {
+			case text[i].Is(upper):
+				start := w
+				for start > 0 && text[start-1].Is(Letter) {
+					start--
+				}
+				keepUpTo(text.skip(i+1, Letter))
+				if word := text[start:w]; !s.caseIsValue(text[:start], word, text[i:]) {
+					n.lower(word)
+				}
+			default:
+				end := text.skip(i+1, Space|Punctuation)
+				for _, c := range s.keptOf(text[:w], text[i:end], text[end:]) {
+					text[w] = c
 					w++
 				}
-				continue
+				i = end
 			}
 		}
-		text[w] = c
-		classes |= c
-		h |= hints[c%Char(len(hints))]
-		w++
 	}
-	*hinted = h
-	return text[:w], classes, nil
+	keepUpTo(len(text))
+	return text[:w]
 }
 
-// respell settles case, spaces and punctuation, in place.
-func (n *Normalizer) respell(text Text, s *subject) Text {
-	w := 0
-	for i := 0; i < len(text); {
-		switch c := text[i]; {
-		case !c.Is(Space | Punctuation | upper):
-			text[w] = c
-			w++
-			i++
-		case c.Is(upper):
-			start := w
-			for start > 0 && text[start-1].Is(Letter) {
-				start--
-			}
-			end := text.skip(i+1, Letter)
-			w += copy(text[w:], text[i:end])
-			i = end
-			if word := text[start:w]; !s.caseIsValue(text[:start], word, text[end:]) {
-				n.lower(word)
-			}
-		case c == space && w > 0 && (text[w-1] & text.At(i+1)).Is(Letter):
-			text[w] = c
-			w++
-			i++
-		default:
-			end := text.skip(i+1, Space|Punctuation)
-			w += copy(text[w:], s.keptOf(text[:w], text[i:end], text[end:]))
-			i = end
-		}
+// doubts has a bit for each capital, space and mark of punctuation at the start
+// of text, but for the plain spaces between two letters, which stay.
+func (n *Normalizer) doubts(text Text, classes Char) uint64 {
+	doubts := text.Where(n.Kernel, Space|Punctuation|upper, 0) ^ (1<<min(len(text), asm.WhereWidth) - 1)
+	if classes.Is(Letter) && classes.Is(Space) {
+		letters := text.Where(n.Kernel, Letter, Letter)
+		doubts &^= letters << 1 & text.Where(n.Kernel, ^Char(0), space) & (letters >> 1)
 	}
-	return text[:w]
+	return doubts
 }
 
 // trimEnding removes the empty brackets that end an exam question, and the

@@ -74,6 +74,7 @@ func (c *Counts) AllPairs(records int) int64 {
 
 // New returns a run that has done nothing yet, and tells nobody of its progress.
 func New(c Config, source *record.Source) *Run {
+	source.Kernel = c.Kernel
 	return &Run{Config: c, Sets: &record.Sets{Source: source}, Begin: func(string, float64) {}, Advance: func(float64) {}}
 }
 

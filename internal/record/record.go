@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/shingle"
 	"github.com/neardup/neardup/internal/wording"
@@ -42,6 +43,7 @@ type Source struct {
 	Texts
 	Normalize normalize.Options
 	Shingle   shingle.Spec
+	Kernel    asm.Kernel
 	// LongestCut, unless zero, is the most characters that a text may have and still get shingles.
 	LongestCut int
 	Rewriter   *wording.Rewriter // nil without wording rules
@@ -70,7 +72,9 @@ func (s *Source) Threads() int { return len(s.readers) }
 // Reader returns the Reader of one worker.
 func (s *Source) Reader(worker int) *Reader {
 	if s.readers[worker] == nil {
-		s.readers[worker] = &Reader{source: s, normalizer: normalize.New(s.Normalize), Cutter: shingle.Cutter{Spec: s.Shingle}}
+		normalizer := normalize.New(s.Normalize)
+		normalizer.Kernel = s.Kernel
+		s.readers[worker] = &Reader{source: s, normalizer: normalizer, Cutter: shingle.Cutter{Spec: s.Shingle, Kernel: s.Kernel}}
 	}
 	return s.readers[worker]
 }

@@ -18,37 +18,39 @@ type Set struct {
 	base    uint32
 }
 
-// Load makes hashes the members of the set. It removes repeats in place, and
-// returns the rest, which must not change while the set is in use.
+// Load makes hashes the members of the set, and returns them without repeats.
+// The result is valid until the next call.
 func (s *Set) Load(hashes []uint64) []uint64 {
 	s.base += uint32(len(s.members)) + 1
 	size := 1 << max(minSlotBits, bits.Len(uint(len(hashes)))+1, min(16, bits.Len(uint(len(hashes)))+4))
-	if size > cap(s.slots) || s.base > math.MaxInt32 {
+	if size > cap(s.slots) || s.base > math.MaxInt32/2 {
 		s.slots, s.base = memory.Make[uint32](max(size, cap(s.slots))), 1
 	}
-	s.slots = s.slots[:size]
+	s.slots, s.members = s.slots[:size], memory.Resize(s.members, len(hashes)+1)
+	s.members = s.members[:insert(s.slots, s.base, s.members, hashes)]
+	return s.members
+}
 
-	slots, base, mask := s.slots, s.base, uint64(size-1)
-	n := uint32(0)
+// insert has no branch on whether a hash is a repeat, which would be a coin
+// toss: each is stored at the end first, where an empty slot then finds it.
+func insert(slots []uint32, base uint32, members, hashes []uint64) (n uint32) {
+	mask := uint64(len(slots) - 1)
 	for _, h := range hashes {
+		members[n] = h
 		for slot := h >> 8 & mask; ; slot = (slot + 1) & mask {
-			at := slots[slot] - base
-			if at >= n {
-				slots[slot] = base + n
-				if hashes[n] != h { // stored sets are shared between goroutines
-					hashes[n] = h
-				}
-				n++
-				break
-			}
-			if hashes[at] == h {
+			held := slots[slot] - base
+			if at := lesser(held, n); members[at] == h {
+				slots[slot] = base + at
+				n += held >> 31
 				break
 			}
 		}
 	}
-	s.members = hashes[:n]
-	return s.members
+	return n
 }
+
+// lesser is the index that a slot holds, or n if it is stale.
+func lesser(held, n uint32) uint32 { return held ^ (held^n)&uint32(int32(held)>>31) }
 
 // Members returns what Load did.
 func (s *Set) Members() []uint64 { return s.members }
@@ -56,20 +58,19 @@ func (s *Set) Members() []uint64 { return s.members }
 // Overlap counts the members of other that are in the set. It gives up, with a
 // count below least, once least is out of reach.
 func (s *Set) Overlap(other []uint64, least int) int {
-	slots, base, mask, members := s.slots, s.base, uint64(len(s.slots)-1), s.members
+	slots, base, mask, members := s.slots, s.base, uint64(len(s.slots)-1), s.members[:len(s.members)+1]
 	possible := len(other)
 	for _, h := range other {
 		for slot := h >> 8 & mask; ; slot = (slot + 1) & mask {
-			at := slots[slot] - base
-			if at >= uint32(len(members)) {
-				if possible--; possible < least {
-					return possible
-				}
+			held := slots[slot] - base
+			stale := uint64(int64(int32(held)) >> 63)
+			if (members[uint64(held)&^stale]^h)&^stale == 0 {
+				possible += int(stale)
 				break
 			}
-			if members[at] == h {
-				break
-			}
+		}
+		if possible < least {
+			break
 		}
 	}
 	return possible

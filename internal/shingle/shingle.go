@@ -7,6 +7,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/neardup/neardup/asm"
+	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/normalize"
 )
 
@@ -22,22 +24,24 @@ type Spec struct {
 // Cutter holds one goroutine's scratch memory.
 type Cutter struct {
 	Spec
+	Kernel asm.Kernel
 	// Set holds the shingles of the text that was cut last.
 	Set
 	hashes []uint64
+	padded normalize.Text
 }
 
 // Cut returns the distinct shingles of text, valid until the next call. A text
 // shorter than a shingle is one shingle, and an empty text has none.
 func (c *Cutter) Cut(text normalize.Text) []uint64 {
-	c.hashes = slices.Grow(c.hashes[:0], len(text))[:len(text)]
+	c.hashes = memory.Resize(c.hashes, len(text))
 	switch {
 	case len(text) == 0:
 		return c.Load(nil)
 	case c.Words:
 		return c.Load(windows(hashWords(c.hashes[:0], text), c.K))
 	case c.K <= 3:
-		return c.Load(packed(c.hashes, text, c.K))
+		return c.Load(c.packed(text))
 	}
 	for i, char := range text {
 		c.hashes[i] = Mix(uint64(char) + 1) // a token of zero would add nothing to a window
@@ -53,16 +57,17 @@ func Mix(x uint64) uint64 {
 	return x ^ x>>32
 }
 
-// packed hashes up to three code points without collisions: they fit 63 bits.
-func packed(hashes []uint64, text normalize.Text, k int) []uint64 {
-	mask := uint64(1)<<(21*k) - 1
-	var window uint64
-	hashes = hashes[:len(text)]
-	for i, c := range text {
-		window = window<<21 | uint64(c.Rune()+1)
-		hashes[i] = Mix(window & mask)
+// packed hashes up to three code points without collisions.
+func (c *Cutter) packed(text normalize.Text) []uint64 {
+	const room = asm.PackWidth + 2
+	if len(text) < c.K || cap(text) < len(text)+room {
+		c.padded = append(slices.Grow(c.padded[:0], len(text)+c.K+room), text...)
+		for text = c.padded; len(text) < c.K; {
+			text = append(text, asm.PointMask) // no code point
+		}
 	}
-	return hashes[min(k, len(text))-1:]
+	c.hashes = memory.Resize(c.hashes, len(text)+room)
+	return c.Kernel.Pack(c.hashes, text.Words(), c.K)
 }
 
 func hashWords(hashes []uint64, text normalize.Text) []uint64 {

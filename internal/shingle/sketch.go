@@ -3,6 +3,8 @@ package shingle
 import (
 	"math"
 	"math/bits"
+
+	"github.com/neardup/neardup/asm"
 )
 
 // Sketch stands in for a set where many are compared. Each shingle flips one
@@ -13,14 +15,11 @@ type Sketch struct {
 }
 
 // SketchOf sketches distinct shingles.
-func SketchOf(set []uint64) Sketch {
-	var low, all uint64
-	for _, h := range set {
-		bit := uint64(1) << (h & 63)
-		all ^= bit
-		low ^= bit & (h>>6&1 - 1)
-	}
-	high := all ^ low
+func SketchOf(set []uint64) Sketch { return SketchWith(asm.Go, set) }
+
+// SketchWith is SketchOf for callers that are in a hurry.
+func SketchWith(k asm.Kernel, set []uint64) Sketch {
+	low, high := k.Sketch(set)
 	return Sketch{
 		Bits: [4]uint32{uint32(low), uint32(low >> 32), uint32(high), uint32(high >> 32)},
 		Size: uint32(min(len(set), math.MaxInt32)),

@@ -1,0 +1,33 @@
+//go:build !purego
+
+package asm
+
+import "unsafe"
+
+// packShuffles has, for each byte, the shuffle that moves those of eight words
+// to the front whose bit in it is clear.
+var packShuffles = func() (shuffles [256][8]uint16) {
+	for skipped := range shuffles {
+		n := 0
+		for word := range uint16(8) {
+			shuffles[skipped][n] = 0x0100 + 0x0202*word
+			n += ^skipped >> word & 1
+		}
+	}
+	return shuffles
+}()
+
+//go:noescape
+func decodeAVX2(points []uint16, s string) int
+
+//go:noescape
+func whereAVX2(words *[WhereWidth]uint32, mask, want uint32) uint64
+
+//go:noescape
+func packAVX2(hashes []uint64, text []uint32, second, third uint32)
+
+//go:noescape
+func sketchAVX2(hashes []uint64) (low, high uint64)
+
+//go:noescape
+func prefetchAVX2(items unsafe.Pointer, size uintptr, indexes *uint64, n int)

@@ -1,0 +1,19 @@
+//go:build !amd64 || purego
+
+package asm
+
+import "unsafe"
+
+func decodeAVX2(points []uint16, s string) int { return decodeGo(points, s) }
+
+func whereAVX2(words *[WhereWidth]uint32, mask, want uint32) uint64 {
+	return whereGo(words[:], mask, want)
+}
+
+func packAVX2(hashes []uint64, text []uint32, second, third uint32) {
+	packGo(hashes, text, second, third)
+}
+
+func sketchAVX2(hashes []uint64) (low, high uint64) { return sketchGo(hashes) }
+
+func prefetchAVX2(unsafe.Pointer, uintptr, *uint64, int) {}
