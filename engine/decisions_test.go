@@ -106,7 +106,7 @@ func TestADifferenceIsSettledWithinALargeFamily(t *testing.T) {
 func TestRandomDecisionsKeepThePromises(t *testing.T) {
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 9))
-		texts, opts := mutants(random, []int{30, 30, 30, 400}[seed%4], 2, 14, 2), randomOptions(random)
+		texts, opts := synthetic.Mutants(random, []int{30, 30, 30, 400}[seed%4], 2, 14, 2), randomOptions(random)
 		opts.Recall = sure
 		latest := map[[2]string]engine.Decision{}
 		o := newOracle(texts, engine.Options{}, dedupOf(t, texts, opts).Settings)
@@ -140,7 +140,7 @@ func TestRandomDecisionsKeepThePromises(t *testing.T) {
 
 func TestNoSettledPairIsHeldAgain(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 10))
-	texts := slices.Concat(synthetic.Questions(3000, 3), mutants(random, 600, 3, 20, 3))
+	texts := slices.Concat(synthetic.Questions(3000, 3), synthetic.Mutants(random, 600, 3, 20, 3))
 	var opts engine.Options
 	settled := map[[2]string]bool{}
 	for night := range 4 {

@@ -92,7 +92,7 @@ func TestRealDocuments(t *testing.T) {
 func TestCompareAgreesWithDedup(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 8))
 	for range 300 {
-		texts, opts := mutants(random, 2, 1, 12, 2), randomOptions(random)
+		texts, opts := synthetic.Mutants(random, 2, 1, 12, 2), randomOptions(random)
 		opts.Recall = sure
 		c, err := engine.Compare(texts[0], texts[1], opts)
 		if err != nil {

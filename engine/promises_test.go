@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/neardup/neardup/engine"
@@ -51,35 +50,6 @@ func checkPromises(t *testing.T, texts []string, opts engine.Options, methods ..
 	}
 }
 
-// mutants are edits of a few templates, over a vocabulary that is rich in
-// numbers, negations and spelling.
-func mutants(random *rand.Rand, n, templates, length, edits int) []string {
-	vocabulary := strings.Split("花|呗|怎么|如何|呀|请问|还|款|额|度|提|高|账|单|不|没|1|2|三|？|，| |pay |Fee |not |Ｘ|👍|\u200b", "|")
-	word := func() string { return vocabulary[random.IntN(len(vocabulary))] }
-	bases := make([][]string, templates)
-	for i := range bases {
-		for range length/2 + random.IntN(length) {
-			bases[i] = append(bases[i], word())
-		}
-	}
-	texts := make([]string, n)
-	for i := range texts {
-		words := slices.Clone(bases[random.IntN(templates)])
-		for range random.IntN(edits + 1) {
-			switch at := random.IntN(len(words) + 1); {
-			case at == len(words) || random.IntN(2) == 0:
-				words = slices.Insert(words, at, word())
-			case random.IntN(2) == 0:
-				words = slices.Delete(words, at, at+1)
-			default:
-				words[0], words[at] = words[at], words[0]
-			}
-		}
-		texts[i] = strings.Join(words, "")
-	}
-	return texts
-}
-
 func randomOptions(random *rand.Rand) engine.Options {
 	pick := random.IntN
 	return engine.Options{
@@ -111,7 +81,7 @@ func TestPromisesOnRandomPools(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		length := []int{1, 4, 12, 30, 200}[random.IntN(5)]
 		opts := randomOptions(random)
-		texts := withPoolAndPriority(random, mutants(random, random.IntN(60), 1+random.IntN(6), length, 4), &opts)
+		texts := withPoolAndPriority(random, synthetic.Mutants(random, random.IntN(60), 1+random.IntN(6), length, 4), &opts)
 		checkPromises(t, texts, opts, engine.Reference)
 	}
 }
@@ -122,7 +92,7 @@ func TestPromisesOnFamilies(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		opts := randomOptions(random)
 		opts.Shingle, opts.Threshold = engine.Chars(2), []float64{0.5, 0.6, 0.7}[seed%3]
-		texts := withPoolAndPriority(random, mutants(random, 700, 1+random.IntN(2), 20, 4), &opts)
+		texts := withPoolAndPriority(random, synthetic.Mutants(random, 700, 1+random.IntN(2), 20, 4), &opts)
 		checkPromises(t, texts, opts)
 	}
 }
@@ -131,7 +101,7 @@ func TestPromisesOnFamilies(t *testing.T) {
 // of it survive, which keeps brute force quick.
 func TestPromisesOnALargeFamily(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 3))
-	texts := slices.Concat(synthetic.Endings.Lines(6000), mutants(random, 1500, 1, 30, 3))
+	texts := slices.Concat(synthetic.Endings.Lines(6000), synthetic.Mutants(random, 1500, 1, 30, 3))
 	random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
 	got := dedupOf(t, texts, engine.Options{Drop: engine.Similar, Recall: sure})
 	expectEqual(t, "findings", got.Findings, newOracle(texts, engine.Options{}, got.Settings).findings())
@@ -214,7 +184,7 @@ func TestCopiesAreComparedAsText(t *testing.T) {
 }
 
 func TestThreadsAndKernelChangeNothing(t *testing.T) {
-	texts := slices.Concat(synthetic.Questions(20_000, 1), mutants(rand.New(rand.NewPCG(1, 4)), 2000, 3, 20, 4))
+	texts := slices.Concat(synthetic.Questions(20_000, 1), synthetic.Mutants(rand.New(rand.NewPCG(1, 4)), 2000, 3, 20, 4))
 	// A low recall makes the result depend on every key.
 	base := engine.Options{Recall: 0.6, Drop: engine.Similar, Audit: true, Threads: 1}
 	pairs, deduped := pairsOf(t, texts, base), dedupOf(t, texts, base)

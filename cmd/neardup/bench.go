@@ -93,7 +93,7 @@ func (j *benchJob) texts(ctx context.Context, paths []string) (engine.Texts, err
 	if err := j.find(paths); err != nil {
 		return nil, err
 	}
-	err := j.read(ctx)
+	err := j.readWhole(ctx, nil)
 	return j.records, err
 }
 

@@ -24,7 +24,7 @@ const (
 
 func compareCommand() *cobra.Command {
 	var options engine.Options
-	var rules string
+	var rules rulesFile
 	cmd := &cobra.Command{
 		Use:   "compare TEXT TEXT",
 		Short: "Show why two texts do or do not match",
@@ -46,8 +46,8 @@ verdict that dedup would give them. Put -- before a text that starts with a dash
 	return cmd
 }
 
-func compare(a, b string, options engine.Options, rules string) (err error) {
-	if options.Rules, err = readRules(rules); err != nil {
+func compare(a, b string, options engine.Options, rules rulesFile) (err error) {
+	if options.Rules, err = rules.read(); err != nil {
 		return err
 	}
 	c, err := engine.Compare(a, b, options)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/keep"
 	"github.com/neardup/neardup/internal/report"
 )
 
@@ -20,13 +20,13 @@ type dedupJob struct {
 	report                string // path
 	reportFormat          report.Format
 	annotate, dryRun      bool
-	keep                  keepOrder
+	keep                  keep.Order
 	maxDrop               *dropLimit
 
-	rules, decisions string // paths
-	journal          *journal.Journal
-	forgotten        string   // the path of decisions on the last report, if --decisions names none
-	command          []string // for review to repeat
+	decisions string // path
+	journal   *journal.Journal
+	forgotten string   // the path of decisions on the last report, if --decisions names none
+	command   []string // for review to repeat
 }
 
 // errTooManyDropped is the end of a run that --max-drop stopped.
@@ -60,7 +60,7 @@ every record that was dropped, or held: kept, but worth a person's look.
 		"the loosest verdict that is dropped (default same)")
 	addVerdictFlags(flags, &j.options, &j.rules)
 	flags.StringVar(&j.decisions, "decisions", "", "follow the judgements that neardup review recorded in `FILE`")
-	flags.Var(completed{flagValue{"ORDER", j.keep.set}, slices.Concat(plainOrders, []string{"max:", "min:"})}, "keep", "which record stays: first, last, longest, shortest, max:COL or min:COL (default first)")
+	flags.Var(completed{flagValue{"ORDER", j.keep.Set}, slices.Concat(keep.Plain, []string{"max:", "min:"})}, "keep", "which record stays: first, last, longest, shortest, max:COL or min:COL (default first)")
 	flags.StringVar(&j.dropped.path, "dropped", "", "save the dropped records, whole, in `FILE`")
 	flags.StringVar(&j.held.path, "held", "", "set the held records aside in `FILE`, and leave them out of the output")
 	flags.BoolVar(&j.annotate, "annotate", false, "drop nothing: write every record, with its group, verdict and action as added columns")
@@ -71,8 +71,8 @@ every record that was dropped, or held: kept, but worth a person's look.
 	return cmd
 }
 
-func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) error {
-	j.reading.Rank = j.keep.column
+func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) (err error) {
+	j.reading.Rank = j.keep.Column
 	if err := j.find(paths); err != nil {
 		return err
 	}
@@ -88,11 +88,15 @@ func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) error {
 		return err
 	}
 
-	result, err := withProgress(ctx, &j.job, j.run)
+	defer func() { j.releaseFolder(err) }()
+	result, err := a.findDuplicates(ctx, j)
 	if err != nil {
 		return err
 	}
-	outcome := j.outcomeOf(result)
+	outcome, err := j.outcomeOf(result)
+	if err != nil {
+		return err
+	}
 	undecided := outcome.Dropped - outcome.Decided // what a person asked for is no accident
 	stopped := j.maxDrop.exceeded(undecided, result.Records)
 	outcome.Written = !stopped && !j.dryRun
@@ -103,7 +107,7 @@ func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) error {
 		return err
 	}
 	s := j.summarize(result.Stats)
-	s.Settings.Keep, s.Settings.Rules, s.Settings.Decisions = cmp.Or(j.keep.given, "first"), j.rules, j.decisions
+	s.Settings.Keep, s.Settings.Rules, s.Settings.Decisions = j.keep.String(), j.rules.path, j.decisions
 	if s.outcome = outcome; j.maxDrop != nil {
 		s.Settings.MaxDrop = j.maxDrop.given
 	}
@@ -115,15 +119,4 @@ func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) error {
 		return j.maxDrop.refusal(undecided, result.Records, j.report)
 	}
 	return nil
-}
-
-// run is the engine's Dedup, once the records are read.
-func (j *dedupJob) run(ctx context.Context, texts engine.Texts, options engine.Options) (_ *engine.DedupResult, err error) {
-	if err := j.checkTargets(ctx); err != nil {
-		return nil, err
-	}
-	if options.Priority, err = j.keep.priority(ctx, j.records); err != nil {
-		return nil, err
-	}
-	return engine.Dedup(ctx, texts, options)
 }

@@ -43,7 +43,7 @@ type overruled struct {
 
 var verdicts = []engine.Verdict{engine.Same, engine.Reworded, engine.Similar, engine.Conflict}
 
-func (t *verdictTally) add(f engine.Finding) {
+func (t *verdictTally) add(f *engine.Finding) {
 	if f.Dropped {
 		t.Dropped++
 	} else {
@@ -51,35 +51,46 @@ func (t *verdictTally) add(f engine.Finding) {
 	}
 }
 
-func (j *dedupJob) outcomeOf(result *engine.DedupResult) *outcome {
-	o := &outcome{
-		tally:    tally{result.Records - result.Dropped, verdictTally{result.Dropped, result.Held}},
-		Verdicts: map[engine.Verdict]*verdictTally{},
-	}
+func (j *dedupJob) outcomeOf(result *dedupResult) (*outcome, error) {
+	o := &outcome{Verdicts: map[engine.Verdict]*verdictTally{}}
 	var byVerdict [engine.Same + 1]verdictTally
 	for _, v := range verdicts {
 		o.Verdicts[v] = &byVerdict[v]
 	}
-	findings, end := result.Findings, 0
 	for file, path := range j.inputs.Paths() {
-		in := inputTally{Path: path, Records: j.records.RecordsIn(file)}
-		for end += in.Records; len(findings) > 0 && findings[0].Record < end; findings = findings[1:] {
-			if in.add(findings[0]); findings[0].Decided {
+		o.Inputs = append(o.Inputs, inputTally{Path: path, Records: j.records.RecordsIn(file)})
+	}
+	const step = 1 << 14
+	file, end := 0, o.Inputs[0].Records
+	for from := 0; from < result.Findings(); from += step {
+		findings, _, err := result.Read(from, min(from+step, result.Findings()))
+		if err != nil {
+			return nil, err
+		}
+		for k := range findings {
+			f := &findings[k]
+			for ; f.Record >= end; end += o.Inputs[file].Records {
+				file++
+			}
+			if o.Inputs[file].add(f); f.Decided {
 				o.Decided++
 			} else {
-				byVerdict[findings[0].Verdict].add(findings[0])
+				byVerdict[f.Verdict].add(f)
 			}
 		}
+	}
+	for file := range o.Inputs {
+		in := &o.Inputs[file]
 		in.Kept = in.Records - in.Dropped
-		o.Inputs = append(o.Inputs, in)
+		o.Kept, o.Dropped, o.Held = o.Kept+in.Kept, o.Dropped+in.Dropped, o.Held+in.Held
 	}
 	if j.journal != nil {
 		o.Torn = j.journal.Torn
 	}
-	for _, clash := range result.Overruled {
+	for _, clash := range result.overruled {
 		o.Overruled = append(o.Overruled, overruled{j.journal.Lines[clash.Decision], clash.Reason})
 	}
-	return o
+	return o, nil
 }
 
 // breakdown lists the counts that are not zero, as in " (3 same, 1 similar)".

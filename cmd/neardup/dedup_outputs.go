@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/corpus"
-	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/report"
 )
@@ -42,7 +39,7 @@ func (a *app) prepareOutputs(j *dedupJob) (*publish.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	opts := publish.Options{Inputs: []string{j.rules, j.decisions}, Followers: map[string]string{companion.PathOf(j.report): j.report}}
+	opts := publish.Options{Inputs: []string{j.rules.path, j.decisions}, Followers: map[string]string{companion.PathOf(j.report): j.report}}
 	for _, d := range j.destinations() {
 		if d.path == "" {
 			continue
@@ -60,6 +57,11 @@ func (a *app) prepareOutputs(j *dedupJob) (*publish.Set, error) {
 		}
 		if !j.dryRun && d.isFolder() {
 			opts.Folders = append(opts.Folders, d.path)
+		}
+	}
+	if j.output.path != "" && !j.dryRun && !publish.IsStream(j.output.path) {
+		if j.beside = filepath.Dir(j.output.path); j.output.isFolder() {
+			j.beside = j.output.path
 		}
 	}
 	if j.annotate {
@@ -98,82 +100,16 @@ func (j *dedupJob) planReport() (paths []string, err error) {
 
 // checkTargets refuses, ahead of the work, inputs that cannot go into one file,
 // or that have the columns of --annotate already.
-func (j *dedupJob) checkTargets(ctx context.Context) error {
+func (j *dedupJob) checkTargets(ctx context.Context, records *corpus.Corpus) error {
 	for _, d := range j.destinations() {
 		for _, t := range d.targets {
-			if err := j.records.CheckTarget(t); err != nil {
+			if err := records.CheckTarget(t); err != nil {
 				return err
 			}
 		}
 	}
 	if j.annotate {
-		return j.records.CheckNames(ctx, annotationColumns)
+		return records.CheckNames(ctx, annotationColumns)
 	}
 	return nil
-}
-
-// write fills the outputs. A run that is stopped fills only the report.
-func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, result *engine.DedupResult, stopped bool) error {
-	tasks := []func() error{func() error { return j.writeReport(ctx, outputs, result) }}
-	for _, d := range j.destinations() {
-		wanted, fill := j.contentsOf(d, result)
-		selection := func(int, int) (corpus.Selected, error) {
-			return corpus.Selected{Keep: wanted, Values: func(i int, cells []string) []string { return j.annotation(cells, result, i) }}, nil
-		}
-		for _, t := range d.targets {
-			if stopped {
-				outputs.Skip(t.Path)
-				continue
-			}
-			tasks = append(tasks, func() error {
-				if omits, err := j.records.Omits(t, selection); err != nil {
-					return err
-				} else if omits {
-					return outputs.Omit(t.Path)
-				}
-				return outputs.Write(t.Path, func(w io.Writer) error { return fill(ctx, t, w, selection) })
-			})
-		}
-	}
-	const filesAtOnce = 16 // each waits for the disk
-	return parallel.Each(ctx, filesAtOnce, len(tasks), func(_, i int) error { return tasks[i]() })
-}
-
-type recordWriter func(ctx context.Context, t corpus.Target, w io.Writer, selection corpus.Selection) error
-
-// contentsOf says which records go to a destination, and how.
-func (j *dedupJob) contentsOf(d *destination, result *engine.DedupResult) (wanted func(i int) bool, fill recordWriter) {
-	isHeld := func(i int) bool {
-		f, found := result.Finding(i)
-		return found && !f.Dropped
-	}
-	switch {
-	case d == &j.dropped:
-		return func(i int) bool { return !result.Keeps(i) }, j.records.WriteOnly
-	case d == &j.held:
-		return isHeld, j.records.WriteOnly
-	case j.held.path != "":
-		return func(i int) bool { return result.Keeps(i) && !isHeld(i) }, j.records.Write
-	case j.annotate:
-		return func(int) bool { return true }, func(ctx context.Context, t corpus.Target, w io.Writer, selection corpus.Selection) error {
-			return j.records.WriteAnnotated(ctx, t, w, annotationColumns, selection)
-		}
-	}
-	return result.Keeps, j.records.Write
-}
-
-var annotationColumns = []string{"neardup_group", "neardup_verdict", "neardup_action"}
-
-// annotation names a record's group by the record that it hangs on in the end:
-// itself, its match, or what that match is held against.
-func (j *dedupJob) annotation(cells []string, result *engine.DedupResult, i int) []string {
-	f, found := result.Finding(i)
-	if !found {
-		return append(cells, string(j.records.AppendID(nil, i)), "", "kept")
-	}
-	root := f
-	if above, held := result.Finding(f.Match); held && !f.Against {
-		root = above
-	}
-	return append(cells, string(j.side(root.Against).AppendID(nil, root.Match)), f.Verdict.String(), action(f))
 }

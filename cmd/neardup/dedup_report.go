@@ -21,16 +21,36 @@ const (
 	longestDocumentShown = 160
 )
 
-// reportState is what the explainers of one report share.
+// reportState is what the explainers of one report share: a window of the findings.
 type reportState struct {
+	first     int
 	findings  []engine.Finding
+	records   *lookup
 	identical []bool // by finding: noted for the report, so that the companion need not fetch the match
 	reported  bool   // the report is written, and identical complete
 }
 
+func (s *reportState) refs(k int) (record, match ref) {
+	f := &s.findings[k]
+	return ref(f.Record), refTo(f.Match, f.Against)
+}
+
+// load moves the window. A report that fits in one is looked up once, for the companion too.
+func (s *reportState) load(ctx context.Context, j *job, result *dedupResult, from int) (to int, err error) {
+	if s.reported = s.records != nil && s.first == from; s.reported {
+		return from + len(s.findings), nil
+	}
+	*s = reportState{first: from}
+	if s.findings, _, err = result.Read(from, from+j.windowRows(result.Findings()-from, true)); err != nil {
+		return 0, err
+	}
+	records, rows, err := j.lookUp(ctx, len(s.findings), true, s.refs)
+	s.findings, s.records, s.identical = s.findings[:rows], records, make([]bool, rows)
+	return from + rows, err
+}
+
 // explainer turns findings into rows, for one goroutine.
 type explainer struct {
-	*dedupJob
 	*reportState
 	ahead     []textPair // of the findings from aheadFrom on
 	aheadFrom int
@@ -41,18 +61,22 @@ type explainer struct {
 }
 
 // writeReport writes the report, and beside it the companion that review reads.
-func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, result *engine.DedupResult) error {
+func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, result *dedupResult) error {
 	if j.report == "" {
 		return nil
 	}
 	threads, explainers := j.reading.Threads, make([]*explainer, j.reading.Threads)
-	state := &reportState{findings: result.Findings, identical: make([]bool, len(result.Findings))}
+	state := new(reportState)
+	rows := report.Rows{Count: result.Findings(), Load: func(from int) (int, error) {
+		clear(explainers)
+		return state.load(ctx, &j.job, result, from)
+	}}
 	explainerOf := func(worker int) *explainer {
 		if explainers[worker] == nil {
 			explainers[worker] = &explainer{
-				dedupJob: j, reportState: state,
-				normal:   normalize.New(normalize.Options{Verbatim: j.options.Verbatim, Ignore: j.options.Ignore}),
-				verbatim: normalize.New(normalize.Options{Verbatim: true}),
+				reportState: state,
+				normal:      normalize.New(normalize.Options{Verbatim: j.options.Verbatim, Ignore: j.options.Ignore}),
+				verbatim:    normalize.New(normalize.Options{Verbatim: true}),
 			}
 		}
 		return explainers[worker]
@@ -62,17 +86,16 @@ func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, result
 		longest = longestDocumentShown
 	}
 	err := outputs.Write(j.report, func(w io.Writer) error {
-		return report.Write(ctx, io.MultiWriter(w, hash), j.reportFormat, threads, len(result.Findings), func(worker, i int) report.Row {
-			return explainerOf(worker).reportRow(i, longest)
+		return report.Write(ctx, io.MultiWriter(w, hash), j.reportFormat, threads, rows, func(worker, i int) report.Row {
+			return explainerOf(worker).reportRow(i-state.first, longest)
 		})
 	})
 	if err != nil || publish.IsStream(j.report) {
 		return err
 	}
-	state.reported = true
 	return outputs.Write(companion.PathOf(j.report), func(w io.Writer) error {
-		return companion.Write(ctx, w, j.header(result.Stats, hash.Sum64()), threads, len(result.Findings), func(worker, i int) companion.Row {
-			return explainerOf(worker).fullRow(i)
+		return companion.Write(ctx, w, j.header(result.Stats, hash.Sum64()), threads, rows, func(worker, i int) companion.Row {
+			return explainerOf(worker).fullRow(i - state.first)
 		})
 	})
 }
@@ -88,10 +111,10 @@ func (e *explainer) texts(i int) textPair {
 	if i < e.aheadFrom || i >= e.aheadFrom+len(e.ahead) {
 		e.ahead, e.aheadFrom = e.ahead[:0], i
 		for k := i; k < min(i+64, len(e.findings)); k++ {
-			f := &e.findings[k]
-			p := textPair{text: e.records.Text(f.Record)}
+			record, match := e.refs(k)
+			p := textPair{text: e.records.text(2*k, record)}
 			if p.match = p.text; !e.reported || !e.identical[k] {
-				p.match = e.side(f.Against).Text(f.Match)
+				p.match = e.records.text(2*k+1, match)
 			}
 			e.ahead = append(e.ahead, p)
 		}
@@ -114,9 +137,10 @@ func (j *dedupJob) header(stats engine.Stats, reportHash uint64) companion.Heade
 
 func (e *explainer) fullRow(i int) companion.Row {
 	f, texts := e.findings[i], e.texts(i)
-	e.cell = e.records.AppendID(e.cell[:0], f.Record)
+	record, match := e.refs(i)
+	e.cell = e.records.appendID(e.cell[:0], 2*i, record)
 	idEnd := len(e.cell)
-	e.cell = e.side(f.Against).AppendID(e.cell, f.Match)
+	e.cell = e.records.appendID(e.cell, 2*i+1, match)
 	ids := string(e.cell)
 	return companion.Row{
 		ID: ids[:idEnd], MatchID: ids[idEnd:], Verdict: f.Verdict, Against: f.Against, Dropped: f.Dropped, Decided: f.Decided,
@@ -126,7 +150,7 @@ func (e *explainer) fullRow(i int) companion.Row {
 
 func (e *explainer) reportRow(i, longest int) report.Row {
 	f, full := e.findings[i], e.fullRow(i)
-	row := report.Row{ID: full.ID, MatchID: full.MatchID, Verdict: f.Verdict.String(), Action: action(f), Similarity: f.Similarity}
+	row := report.Row{ID: full.ID, MatchID: full.MatchID, Verdict: f.Verdict.String(), Action: fateOf(&f).String(), Similarity: f.Similarity}
 	if f.Decided {
 		row.Decision = string(engine.JudgedSame)
 	}
@@ -143,11 +167,4 @@ func (e *explainer) reportRow(i, longest int) report.Row {
 		row.Difference = string(e.cell)
 	}
 	return row
-}
-
-func action(f engine.Finding) string {
-	if f.Dropped {
-		return "dropped"
-	}
-	return "held"
 }

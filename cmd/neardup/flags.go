@@ -87,8 +87,8 @@ func addMatchFlags(flags *pflag.FlagSet, o *engine.Options) {
 }
 
 // addVerdictFlags adds the flags that say which verdict a match gets.
-func addVerdictFlags(flags *pflag.FlagSet, o *engine.Options, rules *string) {
-	flags.StringVar(rules, "rules", "", "`FILE|none` adds wording rules of your own, or turns all off")
+func addVerdictFlags(flags *pflag.FlagSet, o *engine.Options, rules *rulesFile) {
+	flags.StringVar(&rules.path, "rules", "", "`FILE|none` adds wording rules of your own, or turns all off")
 	flags.Var(choice(func(s string) { o.Conflicts = engine.Switch(s) }, "on", "off"), "conflicts",
 		"leave to a person each match whose numbers, negations or order differ (default on; off for documents)")
 }
@@ -98,6 +98,10 @@ func addSearchFlags(flags *pflag.FlagSet, o *engine.Options) {
 	flags.Var(choice(func(s string) { o.Method = engine.Method(s) }, "minhash", "exact", "reference"), "method",
 		"how pairs are found (default minhash)")
 	addBandingFlags(flags, o)
+	addMachineFlags(flags, o)
+}
+
+func addMachineFlags(flags *pflag.FlagSet, o *engine.Options) {
 	flags.Var(completed{flagValue{"auto|avx2|neon|go", func(s string) error {
 		o.Kernel = engine.Kernel(s) // the engine knows which can run here
 		return nil

@@ -24,7 +24,9 @@ type job struct {
 	reading     corpus.Options
 	poolPaths   []string
 	poolReading corpus.Options
+	rules       rulesFile
 	summary     string // path
+	staging
 
 	start              time.Time
 	inputs, poolInputs *corpus.Inputs
@@ -46,6 +48,7 @@ func (j *job) addRunFlags(cmd *cobra.Command) {
 	j.addFlags(cmd)
 	cmd.Flags().BoolVar(&j.options.Audit, "audit", false, "measure the recall, by an exact search for a sample of the records")
 	addPoolFlags(cmd.Flags(), &j.poolPaths, &j.poolReading)
+	j.staging.addFlags(cmd.Flags())
 }
 
 func needsInput(_ *cobra.Command, args []string) error {
@@ -61,36 +64,79 @@ func (j *job) find(paths []string) (err error) {
 	if err := j.options.Validate(); err != nil {
 		return err
 	}
+	if err := j.check(j.options.Method); err != nil {
+		return err
+	}
 	j.reading.Threads, j.reading.Stdin, j.reading.NameFiles = cmp.Or(j.options.Threads, runtime.GOMAXPROCS(0)), os.Stdin, len(j.poolPaths) > 0
 	if j.inputs, err = corpus.Find(paths, j.reading); err != nil || len(j.poolPaths) == 0 {
 		return err
 	}
 	j.poolInputs, err = j.inputs.FindPool(j.poolPaths, j.poolReading)
-	return inPool(err)
+	return explainPool(err)
 }
 
-// inPool adds that the flags which an error recommends have other names for the pool.
-func inPool(err error) error {
+// explainPool adds that the flags which an error recommends have other names for the pool.
+func explainPool(err error) error {
 	if err == nil || !strings.Contains(err.Error(), " --") || strings.Contains(err.Error(), "--against") {
 		return err
 	}
 	return fmt.Errorf("%w\nFor the files of --against, the flags are --against-text, --against-encoding and so on", err)
 }
 
-func (j *job) read(ctx context.Context) (err error) {
-	if j.records, err = j.inputs.Read(ctx); err == nil && j.poolInputs != nil {
-		j.pool, err = j.poolInputs.Read(ctx)
-		j.options.Against, err = j.pool, inPool(err)
+// read loads the records, or fails with corpus.ErrTooLarge. p may be nil.
+func (j *job) read(ctx context.Context, p *progress) (err error) {
+	most := j.limit.inMemory() * 3 / 4
+	if j.records, err = j.inputs.Within(most).Read(ctx); err == nil && j.poolInputs != nil {
+		held, _ := j.records.Footprint()
+		j.pool, err = j.poolInputs.Within(max(most-held, 1)).Read(ctx)
+		j.options.Against, err = j.pool, explainPool(err)
 	}
-	for _, c := range []*corpus.Corpus{j.records, j.pool} {
-		if err == nil && c != nil {
-			var notes []string
-			notes, err = c.Notes(ctx)
-			j.notes = append(j.notes, notes...)
+	if err == nil {
+		err = j.takeNotes(ctx)
+	}
+	if j.readTime = time.Since(j.start); err == nil && p != nil && p.logged {
+		logf("comparing %s", count(j.records.Len(), "record"))
+	}
+	return err
+}
+
+// readWhole is read for the commands that work in memory only.
+func (j *job) readWhole(ctx context.Context, p *progress) error {
+	err := j.read(ctx, p)
+	if errors.Is(err, corpus.ErrTooLarge) {
+		return fmt.Errorf("the input does not fit in the %s of memory here; give this command a part of it", size(int64(j.limit.Limit)))
+	}
+	return err
+}
+
+func (j *job) takeNotes(ctx context.Context) error {
+	for _, c := range j.corpora() {
+		notes, err := c.Notes(ctx)
+		if err != nil {
+			return err
+		}
+		j.notes = append(j.notes, notes...)
+	}
+	if j.pool != nil {
+		if mismatch := j.records.Mismatch(j.pool); mismatch != "" {
+			j.notes = append(j.notes, mismatch)
 		}
 	}
-	j.readTime = time.Since(j.start)
-	return err
+	return nil
+}
+
+func (j *job) corpora() []*corpus.Corpus {
+	if j.pool == nil {
+		return []*corpus.Corpus{j.records}
+	}
+	return []*corpus.Corpus{j.records, j.pool}
+}
+
+func (j *job) poolSize() int {
+	if j.pool == nil {
+		return 0
+	}
+	return j.pool.Len()
 }
 
 // side returns the records that an index of the engine refers to.
@@ -130,13 +176,10 @@ func (j *job) commit(outputs *publish.Set, s summary) error {
 			return err
 		}
 	}
-	if j.pool != nil {
-		if err := j.pool.Unchanged(); err != nil {
+	for _, c := range j.corpora() {
+		if err := c.Unchanged(); err != nil {
 			return err
 		}
-	}
-	if err := j.records.Unchanged(); err != nil {
-		return err
 	}
 	j.cutShort = outputs.CutShort()
 	return outputs.Commit()

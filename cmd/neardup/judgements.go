@@ -12,34 +12,43 @@ import (
 	"github.com/neardup/neardup/internal/journal"
 	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/sheet"
+	"github.com/neardup/neardup/internal/staged"
 )
 
-// readRules returns the rules that --rules names.
-func readRules(path string) (*engine.Rules, error) {
-	switch path {
+// rulesFile is the value of --rules.
+type rulesFile struct{ path, text string }
+
+const noRules = "none"
+
+func (f *rulesFile) read() (*engine.Rules, error) {
+	switch f.path {
 	case "":
 		return engine.BuiltInRules(), nil
-	case "none":
+	case noRules:
 		return new(engine.Rules), nil
 	}
-	text, err := os.ReadFile(path)
+	text, err := os.ReadFile(f.path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the rules: %w", err)
 	}
-	rules, err := engine.BuiltInRules().With(string(text))
+	f.text = string(text)
+	rules, err := engine.BuiltInRules().With(f.text)
 	if err != nil {
-		return nil, fmt.Errorf("%s, %w", path, err)
+		return nil, fmt.Errorf("%s, %w", f.path, err)
 	}
 	return rules, nil
 }
 
 func (j *dedupJob) readJudgements(ctx context.Context) (err error) {
-	if j.options.Rules, err = readRules(j.rules); err != nil {
+	if j.options.Rules, err = j.rules.read(); err != nil {
 		return err
 	}
 	if j.decisions == "" {
 		j.forgotten = earlierDecisions(j.report)
 		return nil
+	}
+	if info, err := os.Stat(j.decisions); err == nil && 3*info.Size() > int64(j.limit.Room()) {
+		return j.limit.check(staged.LeastRoom+8*info.Size(), "following "+j.decisions) // it cannot even be read
 	}
 	// A mistyped name must not pass for a file without decisions: restored records would be dropped again.
 	if j.journal, err = journal.Read(ctx, j.decisions, j.reading.Threads); errors.Is(err, fs.ErrNotExist) {

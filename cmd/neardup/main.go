@@ -17,6 +17,8 @@ import (
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/slurm"
+	"github.com/neardup/neardup/internal/work"
 )
 
 // Exit statuses.
@@ -25,15 +27,17 @@ const (
 	exitFailed      = 1
 	exitUsage       = 2
 	exitMaxDrop     = 3
+	exitRedo        = slurm.RedoStatus // of a task only
 	exitInterrupted = 130
 )
 
 // app is what the commands share.
 type app struct {
-	config   string                      // path
-	started  bool                        // the command line was accepted
-	outputs  atomic.Pointer[publish.Set] // to be abandoned on a signal
-	farewell atomic.Pointer[string]      // set by a command that only a signal ends
+	config      string                      // path
+	started     bool                        // the command line was accepted
+	outputs     atomic.Pointer[publish.Set] // to be abandoned on a signal
+	onInterrupt atomic.Pointer[func()]      // ends what would outlive the process
+	farewell    atomic.Pointer[string]      // set by a command that only a signal ends
 }
 
 func main() { os.Exit(run()) }
@@ -58,6 +62,9 @@ func run() int {
 		// The command is not waited for: it may be blocked on a pipe.
 		if outputs := a.outputs.Load(); outputs != nil {
 			outputs.Abort()
+		}
+		if end := a.onInterrupt.Load(); end != nil {
+			(*end)()
 		}
 		if farewell := a.farewell.Load(); farewell != nil {
 			say("%s", *farewell)
@@ -88,7 +95,7 @@ sure duplicates, and lists the doubtful ones for a person to look at.`,
 		quiet.Store(*silent)
 		return err
 	}
-	root.AddCommand(a.dedupCommand(), a.pairsCommand(), a.reviewCommand(), compareCommand(), planCommand(), benchCommand(), manCommand())
+	root.AddCommand(a.dedupCommand(), a.pairsCommand(), a.reviewCommand(), compareCommand(), planCommand(), benchCommand(), taskCommand(), manCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
 		addCompletions(cmd)
@@ -102,7 +109,7 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func (a *app) exitStatus(cmd *cobra.Command, err error) int {
-	if err == nil || errors.Is(err, syscall.EPIPE) {
+	if err == nil || errors.Is(err, syscall.EPIPE) || errors.Is(err, errPrepared) {
 		return exitDone
 	}
 	if option, ok := errors.AsType[*engine.OptionError](err); ok {
@@ -117,6 +124,9 @@ func (a *app) exitStatus(cmd *cobra.Command, err error) int {
 	}
 	if errors.Is(err, errTooManyDropped) {
 		return exitMaxDrop
+	}
+	if errors.As(err, new(*work.DamagedError)) && cmd.Name() == "task" {
+		return exitRedo
 	}
 	return exitFailed
 }

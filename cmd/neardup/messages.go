@@ -13,15 +13,12 @@ import (
 
 // sayRead opens the closing lines with what was read.
 func (j *job) sayRead(stats engine.Stats) {
-	source, notes := describeFiles(j.inputs), j.notes
+	source := describeFiles(j.inputs)
 	if j.pool != nil {
 		source += fmt.Sprintf(", against %s from %s", number(stats.Against), describeFiles(j.poolInputs))
-		if mismatch := j.records.Mismatch(j.pool); mismatch != "" {
-			notes = append(notes, mismatch)
-		}
 	}
 	say("Read %s from %s; the run took %s.", count(stats.Records, "record"), source, duration(time.Since(j.start)))
-	for _, note := range notes {
+	for _, note := range j.notes {
 		say("%s", note)
 	}
 	for _, path := range j.cutShort {

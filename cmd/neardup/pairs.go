@@ -1,14 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/staged"
 )
 
 func (a *app) pairsCommand() *cobra.Command {
@@ -27,7 +30,7 @@ against the first occurrence of its text.`,
 	return cmd
 }
 
-func (a *app) pairs(ctx context.Context, j *job, paths []string) error {
+func (a *app) pairs(ctx context.Context, j *job, paths []string) (err error) {
 	if err := j.find(paths); err != nil {
 		return err
 	}
@@ -36,37 +39,61 @@ func (a *app) pairs(ctx context.Context, j *job, paths []string) error {
 		return err
 	}
 	defer outputs.Abort()
+	defer func() { j.releaseFolder(err) }()
 
-	result, err := withProgress(ctx, j, engine.Pairs)
-	if err != nil {
+	j.rules.path = noRules
+	result := new(engine.PairsResult)
+	stored, err := a.compute(ctx, j, &staged.Job{Pairs: true}, func(ctx context.Context, options engine.Options) error {
+		found, err := engine.Pairs(ctx, j.records, options)
+		result = cmp.Or(found, result)
 		return err
-	}
-	err = outputs.Write("-", func(w io.Writer) error {
-		// The pool's records go by negative numbers here.
-		pair := func(i int) (a, b int, similarity float64) {
-			p := result.Pairs[i]
-			if p.Against {
-				p.A = ^p.A
-			}
-			return p.A, p.B, p.Similarity
-		}
-		appendID := func(dst []byte, i int) []byte { return j.side(i < 0).AppendID(dst, max(i, ^i)) }
-		return report.WritePairs(ctx, w, j.reading.Threads, len(result.Pairs), pair, appendID)
 	})
 	if err != nil {
 		return err
 	}
+	if stored != nil {
+		result.Stats = stored.Stats
+	}
+	pairs := result.Copies + int(result.Funnel.Confirmed)
+	if err := outputs.Write("-", func(w io.Writer) error { return j.writePairs(ctx, w, pairs, result.Pairs, stored) }); err != nil {
+		return err
+	}
 	s := j.summarize(result.Stats)
-	s.Pairs = new(len(result.Pairs))
+	s.Pairs = &pairs
 	if err := j.commit(outputs, s); err != nil {
 		return err
 	}
 
 	j.sayRead(result.Stats)
-	say("Found %s, %s of them copies.", count(len(result.Pairs), "pair"), number(result.Copies))
+	say("Found %s, %s of them copies.", count(pairs, "pair"), number(result.Copies))
 	j.saySettings(result.Stats)
-	if len(result.Pairs) == 0 && result.Records > 1 {
+	if pairs == 0 && result.Records > 1 {
 		say("`neardup plan` shows what a lower --threshold would find.")
 	}
 	return nil
+}
+
+// writePairs prints so many pairs: those at hand, or else the stored ones.
+func (j *job) writePairs(ctx context.Context, w io.Writer, pairs int, window []engine.Pair, stored *staged.Result) error {
+	var (
+		first int // of the window
+		ids   *lookup
+	)
+	refs := func(row int) (a, b ref) { return refTo(window[row].A, window[row].Against), ref(window[row].B) }
+	rows := report.Rows{Count: pairs, Load: func(from int) (to int, err error) {
+		if ids = nil; stored != nil {
+			if window, err = stored.AppendPairs(slices.Delete(window, 0, from-first), j.windowRows(pairs-from, false)); err != nil {
+				return 0, err
+			}
+		}
+		ids, to, err = j.lookUp(ctx, len(window), false, refs)
+		first = from
+		return from + to, err
+	}}
+	return report.WritePairs(ctx, w, j.reading.Threads, rows, func(i int) (a, b int, similarity float64) {
+		return 2 * (i - first), 2*(i-first) + 1, window[i-first].Similarity
+	}, func(dst []byte, use int) []byte {
+		a, b := refs(use / 2)
+		return ids.appendID(dst, use, [...]ref{a, b}[use%2])
+	})
 }

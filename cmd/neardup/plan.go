@@ -30,6 +30,17 @@ at each level of similarity, so that you can pick a threshold by looking.`,
 	return cmd
 }
 
+func forecast(ctx context.Context, j *job) (*engine.Forecast, error) {
+	p, stop := j.showProgress(ctx)
+	defer stop()
+	if err := j.readWhole(ctx, p); err != nil {
+		return nil, err
+	}
+	options := j.options
+	options.Progress = p.set
+	return engine.Plan(ctx, j.records, options)
+}
+
 func plan(ctx context.Context, j *job, paths []string) (err error) {
 	var f *engine.Forecast
 	if len(paths) == 0 {
@@ -38,7 +49,7 @@ func plan(ctx context.Context, j *job, paths []string) (err error) {
 			j.options.Preset = f.Settings.Preset // not chosen by any length
 		}
 	} else if err = j.find(paths); err == nil {
-		f, err = withProgress(ctx, j, engine.Plan)
+		f, err = forecast(ctx, j)
 	}
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
-	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/work"
 )
 
 const (
@@ -20,7 +20,10 @@ const (
 	logInterval = 5 * time.Second
 )
 
-type progress struct{ now atomic.Pointer[progressState] }
+type progress struct {
+	now    atomic.Pointer[progressState]
+	logged bool // in dated lines, since standard error is no terminal
+}
 
 type progressState struct {
 	stage string
@@ -29,34 +32,35 @@ type progressState struct {
 
 func (p *progress) set(stage string, done float64) { p.now.Store(&progressState{stage, done}) }
 
-// withProgress reads the job's records and runs the engine on them, with a bar
-// on a terminal and dated lines in a log.
-func withProgress[R any](ctx context.Context, j *job, run func(context.Context, engine.Texts, engine.Options) (*R, error)) (*R, error) {
-	var p progress
+// setTasks returns a function that sets the progress by a stage's tasks.
+func (p *progress) setTasks(folder *work.Folder) func(stage string, done, of int) {
+	return func(stage string, done, of int) {
+		before := slices.IndexFunc(folder.Stages, func(s work.Stage) bool { return s.Name == stage })
+		p.set(stage, (float64(before)+float64(done)/float64(max(of, 1)))/float64(len(folder.Stages)))
+	}
+}
+
+// showProgress shows a bar on a terminal and dated lines in a log, until stop.
+func (j *job) showProgress(ctx context.Context) (p *progress, stop func()) {
+	p = &progress{logged: !term.IsTerminal(int(os.Stderr.Fd()))}
 	p.set("read", 0)
-	show, logged := p.drawBar, !term.IsTerminal(int(os.Stderr.Fd()))
-	if logged {
+	show := p.drawBar
+	if p.logged {
 		show = p.log
 		logf("reading %s", describeFiles(j.inputs))
 	}
 	// A bar would overwrite what the user is typing.
-	if typing := slices.Contains(j.inputs.Paths(), "-") && term.IsTerminal(int(os.Stdin.Fd())); !quiet.Load() && (logged || !typing) {
-		working, stop := context.WithCancel(ctx)
-		var showing sync.WaitGroup
-		showing.Go(func() { show(working) })
-		defer showing.Wait()
-		defer stop()
+	typing := slices.Contains(j.inputs.Paths(), "-") && term.IsTerminal(int(os.Stdin.Fd()))
+	if quiet.Load() || !p.logged && typing {
+		return p, func() {}
 	}
-
-	if err := j.read(ctx); err != nil {
-		return nil, err
+	working, cancel := context.WithCancel(ctx)
+	var showing sync.WaitGroup
+	showing.Go(func() { show(working) })
+	return p, func() {
+		cancel()
+		showing.Wait()
 	}
-	if logged {
-		logf("comparing %s", count(j.records.Len(), "record"))
-	}
-	options := j.options
-	options.Progress = p.set
-	return run(ctx, j.records, options)
 }
 
 func logf(format string, args ...any) { say(time.Now().Format(time.RFC3339)+" "+format, args...) }

@@ -24,6 +24,7 @@ type summary struct {
 	Audit      *engine.Audit      `json:"audit,omitempty"`
 	Settings   settings           `json:"settings"`
 	Seconds    map[string]float64 `json:"seconds"`
+	Spilled    bool               `json:"spilled"` // the run went through a work folder
 	PeakMemory int64              `json:"peak_memory_bytes"`
 }
 
@@ -71,14 +72,14 @@ func (j *job) summarize(stats engine.Stats) summary {
 	total := time.Since(j.start)
 	seconds, writing := map[string]float64{"read": j.readTime.Seconds(), "total": total.Seconds()}, total-j.readTime
 	for _, stage := range stats.Stages {
-		seconds[stage.Name] = stage.Time.Seconds()
+		seconds[stage.Name] += stage.Time.Seconds()
 		writing -= stage.Time
 	}
 	seconds["write"] = writing.Seconds()
 	return summary{
 		Version: version(), Against: stats.Against, Records: stats.Records, Copies: stats.Copies, Empty: stats.Empty - j.records.Malformed(), Malformed: j.records.Malformed(),
 		TooLong: stats.TooLong, Funnel: stats.Funnel, Audit: stats.Audit, Settings: j.settings(stats.Settings),
-		Seconds: seconds, PeakMemory: memory.Peak(),
+		Seconds: seconds, Spilled: j.folder != nil, PeakMemory: memory.Peak(),
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/verdict"
 )
 
@@ -39,7 +40,7 @@ func version1() File {
 
 func render(t testing.TB, h Header, rows []Row, threads int) []byte {
 	var out bytes.Buffer
-	if err := Write(t.Context(), &out, h, threads, len(rows), func(_, i int) Row { return rows[i] }); err != nil {
+	if err := Write(t.Context(), &out, h, threads, report.Rows{Count: len(rows)}, func(_, i int) Row { return rows[i] }); err != nil {
 		t.Fatal(err)
 	}
 	return out.Bytes()
@@ -231,7 +232,7 @@ func FuzzRead(f *testing.F) {
 func BenchmarkWrite(b *testing.B) {
 	rows := manyRows(200_000)
 	for b.Loop() {
-		if err := Write(b.Context(), io.Discard, Header{}, 1, len(rows), func(_, i int) Row { return rows[i] }); err != nil {
+		if err := Write(b.Context(), io.Discard, Header{}, 1, report.Rows{Count: len(rows)}, func(_, i int) Row { return rows[i] }); err != nil {
 			b.Fatal(err)
 		}
 	}

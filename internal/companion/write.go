@@ -26,15 +26,15 @@ const (
 	against = `:pool`
 )
 
-// Write renders n rows on all threads. It calls row once for each i,
+// Write renders the rows on all threads. It calls row once for each i,
 // concurrently, with worker below threads, and is done with the row's strings
 // before that worker's next call.
-func Write(ctx context.Context, w io.Writer, h Header, threads, n int, row func(worker, i int) Row) error {
-	first, err := json.Marshal(firstLine{version, n, h}, jsontext.AllowInvalidUTF8(true))
+func Write(ctx context.Context, w io.Writer, h Header, threads int, rows report.Rows, row func(worker, i int) Row) error {
+	first, err := json.Marshal(firstLine{version, rows.Count, h}, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
 	}
-	return report.WriteLines(ctx, w, threads, n, string(first)+"\n", func(dst []byte, worker, i int) []byte {
+	return report.WriteLines(ctx, w, threads, rows, string(first)+"\n", func(dst []byte, worker, i int) []byte {
 		r := row(worker, i)
 		return r.appendLine(dst)
 	})

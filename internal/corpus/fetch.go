@@ -129,3 +129,10 @@ func (c *Corpus) Fetch(ctx context.Context, threads int, records []int, mostByte
 	}
 	return r, nil
 }
+
+// FetchIDs is Fetch for the ids alone, from a stored corpus.
+func (c *Corpus) FetchIDs(ctx context.Context, threads int, records []int, mostBytes int) (_ *Records, err error) {
+	r := &Records{count: len(records)}
+	r.ids, err = c.newGathering(max(threads, 1), records).ids(ctx, mostBytes)
+	return r, err
+}

@@ -2,10 +2,13 @@
 package keep
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/neardup/neardup/internal/corpus"
 )
 
 // Order is the value of --keep. The zero value keeps the first record.
@@ -54,4 +57,16 @@ func (o Order) Priority(i int, text string) float64 {
 		return float64(i)
 	}
 	return o.Sign() * float64(utf8.RuneCountInString(text))
+}
+
+// Of returns engine.Options.Priority for records in memory.
+func (o Order) Of(ctx context.Context, records *corpus.Corpus) (func(i int) float64, error) {
+	switch {
+	case o.Column != "":
+		ranks, err := records.Ranks(ctx)
+		return func(i int) float64 { return o.Sign() * ranks[i] }, err
+	case o.Reorders():
+		return func(i int) float64 { return o.Priority(i, records.Text(i)) }, nil
+	}
+	return nil, nil
 }

@@ -7,13 +7,13 @@ import (
 	"unicode/utf8"
 )
 
-// WritePairs prints n pairs as TSV. It calls pair and appendID concurrently.
+// WritePairs prints pairs as TSV. It calls pair and appendID concurrently.
 //
 // No field is quoted. An id is escaped as by Printable, and so that this can be
 // undone a backslash is doubled. A leading quote, from which a CSV reader would
 // read on into later rows, becomes \x22.
-func WritePairs(ctx context.Context, w io.Writer, threads, n int, pair func(i int) (a, b int, similarity float64), appendID func(dst []byte, record int) []byte) error {
-	return writeLines(ctx, w, threads, n, pairsPerPiece, "a\tb\tsimilarity\n", func(dst []byte, _, i int) []byte {
+func WritePairs(ctx context.Context, w io.Writer, threads int, rows Rows, pair func(i int) (a, b int, similarity float64), appendID func(dst []byte, record int) []byte) error {
+	return writeLines(ctx, w, threads, rows, pairsPerPiece, "a\tb\tsimilarity\n", func(dst []byte, _, i int) []byte {
 		a, b, similarity := pair(i)
 		for _, record := range [...]int{a, b} {
 			start := len(dst)

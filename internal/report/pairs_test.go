@@ -11,7 +11,7 @@ import (
 
 func pairOf(t *testing.T, a, b string) string {
 	var out strings.Builder
-	must(t, WritePairs(t.Context(), &out, 2, 1,
+	must(t, WritePairs(t.Context(), &out, 2, Rows{Count: 1},
 		func(int) (int, int, float64) { return 0, 1, 0.7 },
 		func(dst []byte, record int) []byte { return append(dst, []string{a, b}[record]...) }))
 	return out.String()
@@ -50,7 +50,7 @@ func TestPrintable(t *testing.T) {
 }
 
 func writeNumberedPairs(t testing.TB, n int) {
-	must(t, WritePairs(t.Context(), io.Discard, 1, n,
+	must(t, WritePairs(t.Context(), io.Discard, 1, Rows{Count: n},
 		func(i int) (int, int, float64) { return i, i + 1000, 0.75 },
 		func(dst []byte, record int) []byte { return strconv.AppendInt(dst, int64(record), 10) }))
 }

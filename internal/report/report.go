@@ -63,10 +63,18 @@ func FormatOf(path string) (Format, error) {
 	return "", fmt.Errorf("cannot tell the format of the report %s: end its name in .csv, .tsv, .jsonl or .xlsx", path)
 }
 
-// Write renders n rows on all threads. It calls row once for each i,
+// Rows says how many rows there are, and gets them ready stretch by stretch.
+type Rows struct {
+	Count int
+	// Load, unless nil, makes the rows from one on available, in place of those
+	// before, and returns where they end.
+	Load func(from int) (to int, err error)
+}
+
+// Write renders the rows on all threads. It calls row once for each i,
 // concurrently, with worker below threads, and is done with the row's strings
 // before that worker's next call.
-func Write(ctx context.Context, w io.Writer, f Format, threads, n int, row func(worker, i int) Row) error {
+func Write(ctx context.Context, w io.Writer, f Format, threads int, rows Rows, row func(worker, i int) Row) error {
 	var (
 		header    string
 		appendRow func(dst []byte, r Row) []byte
@@ -79,11 +87,11 @@ func Write(ctx context.Context, w io.Writer, f Format, threads, n int, row func(
 	case JSONL:
 		appendRow = appendJSON
 	case XLSX:
-		return writeWorkbook(ctx, w, threads, n, row)
+		return writeWorkbook(ctx, w, threads, rows, row)
 	default:
 		return fmt.Errorf("unknown report format %q", f)
 	}
-	return WriteLines(ctx, w, threads, n, header, func(dst []byte, worker, i int) []byte {
+	return WriteLines(ctx, w, threads, rows, header, func(dst []byte, worker, i int) []byte {
 		return appendRow(dst, row(worker, i))
 	})
 }
@@ -94,20 +102,29 @@ const (
 	pairsPerPiece      = 16384
 )
 
-// WriteLines writes the header, even if n is 0, and then a line for each of a
-// report's n rows, in order. It calls appendLine as Write calls row.
-func WriteLines(ctx context.Context, w io.Writer, threads, n int, header string, appendLine func(dst []byte, worker, i int) []byte) error {
-	return writeLines(ctx, w, threads, n, reportRowsPerPiece, header, appendLine)
+// WriteLines writes the header, even if there are no rows, and then a line for each
+// of a report's rows, in order. It calls appendLine as Write calls row.
+func WriteLines(ctx context.Context, w io.Writer, threads int, rows Rows, header string, appendLine func(dst []byte, worker, i int) []byte) error {
+	return writeLines(ctx, w, threads, rows, reportRowsPerPiece, header, appendLine)
 }
 
-func writeLines(ctx context.Context, w io.Writer, threads, n, perPiece int, header string, appendLine func(dst []byte, worker, i int) []byte) error {
-	return parallel.Write(ctx, threads, n/perPiece+1, w, func(worker, piece int, buf []byte) ([]byte, error) {
-		if piece == 0 {
-			buf = append(buf, header...)
+func writeLines(ctx context.Context, w io.Writer, threads int, rows Rows, perPiece int, header string, appendLine func(dst []byte, worker, i int) []byte) (err error) {
+	if _, err := io.WriteString(w, header); err != nil {
+		return err
+	}
+	for from, to := 0, rows.Count; from < rows.Count && err == nil; from = to {
+		if rows.Load != nil {
+			if to, err = rows.Load(from); err != nil {
+				return err
+			}
 		}
-		for i := piece * perPiece; i < min(n, (piece+1)*perPiece); i++ {
-			buf = appendLine(buf, worker, i)
-		}
-		return buf, nil
-	})
+		size := min(perPiece, (to-from)/(4*threads)+1)
+		err = parallel.Write(ctx, threads, (to-from+size-1)/size, w, func(worker, piece int, buf []byte) ([]byte, error) {
+			for i := from + piece*size; i < min(to, from+(piece+1)*size); i++ {
+				buf = appendLine(buf, worker, i)
+			}
+			return buf, nil
+		})
+	}
+	return err
 }

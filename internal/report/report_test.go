@@ -37,7 +37,7 @@ func must(t rapid.TB, err error) {
 
 func render(t rapid.TB, f Format, rows ...Row) []byte {
 	var out bytes.Buffer
-	must(t, Write(context.Background(), &out, f, 2, len(rows), func(_, i int) Row { return rows[i] }))
+	must(t, Write(context.Background(), &out, f, 2, Rows{Count: len(rows)}, func(_, i int) Row { return rows[i] }))
 	return out.Bytes()
 }
 
@@ -141,7 +141,7 @@ func TestOrderAtAnyThreadCount(t *testing.T) {
 			var outputs [2]bytes.Buffer
 			for run, threads := range []int{1, 3} {
 				scratch := make([][]byte, threads) // overwritten by each call, as the contract allows
-				must(t, Write(t.Context(), &outputs[run], f, threads, n, func(worker, i int) Row {
+				must(t, Write(t.Context(), &outputs[run], f, threads, Rows{Count: n}, func(worker, i int) Row {
 					scratch[worker] = strconv.AppendInt(scratch[worker][:0], int64(i), 10)
 					return Row{ID: unsafe.String(&scratch[worker][0], len(scratch[worker]))}
 				}))
@@ -168,10 +168,10 @@ func TestFailuresComeBack(t *testing.T) {
 	cancel()
 	row := func(int, int) Row { return sample() }
 	for _, f := range formats {
-		if err := Write(t.Context(), fullDisk{}, f, 2, 10, row); !errors.Is(err, syscall.ENOSPC) {
+		if err := Write(t.Context(), fullDisk{}, f, 2, Rows{Count: 10}, row); !errors.Is(err, syscall.ENOSPC) {
 			t.Errorf("%s on a full disk: %v", f, err)
 		}
-		if err := Write(cancelled, io.Discard, f, 2, 10, row); !errors.Is(err, context.Canceled) {
+		if err := Write(cancelled, io.Discard, f, 2, Rows{Count: 10}, row); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s when cancelled: %v", f, err)
 		}
 	}
@@ -195,7 +195,7 @@ func TestWorkbookNeedsNoScratchFile(t *testing.T) {
 	t.Setenv("TMPDIR", scratch)
 	const n = 3 * reportRowsPerPiece
 	row := Row{Text: strings.Repeat("长", 2000)}
-	must(t, Write(t.Context(), io.Discard, XLSX, 1, n, func(_, i int) Row {
+	must(t, Write(t.Context(), io.Discard, XLSX, 1, Rows{Count: n}, func(_, i int) Row {
 		if i == n-1 {
 			if left, err := os.ReadDir(scratch); err != nil || len(left) > 0 {
 				t.Errorf("found %v, %v", left, err)
@@ -207,7 +207,7 @@ func TestWorkbookNeedsNoScratchFile(t *testing.T) {
 
 func TestWorkbookLimitsAreErrors(t *testing.T) {
 	for n, row := range map[int]Row{xlsx.MaxTableRows + 1: sample(), 1: {Text: strings.Repeat("😀", 1<<14)}} {
-		err := Write(t.Context(), io.Discard, XLSX, 2, n, func(int, int) Row { return row })
+		err := Write(t.Context(), io.Discard, XLSX, 2, Rows{Count: n}, func(int, int) Row { return row })
 		if err == nil || !strings.Contains(err.Error(), ".csv") {
 			t.Errorf("%d rows: got %v", n, err)
 		}
@@ -231,7 +231,7 @@ func BenchmarkWrite(b *testing.B) {
 	for _, f := range formats {
 		b.Run(string(f), func(b *testing.B) {
 			for b.Loop() {
-				must(b, Write(b.Context(), io.Discard, f, 1, 200_000, func(int, int) Row { return row }))
+				must(b, Write(b.Context(), io.Discard, f, 1, Rows{Count: 200_000}, func(int, int) Row { return row }))
 			}
 		})
 	}

@@ -14,7 +14,8 @@ const (
 	useOtherFormat = "write the report as .csv, .tsv or .jsonl"
 )
 
-func writeWorkbook(ctx context.Context, w io.Writer, threads, n int, row func(worker, i int) Row) error {
+func writeWorkbook(ctx context.Context, w io.Writer, threads int, rows Rows, row func(worker, i int) Row) error {
+	n := rows.Count
 	if n > xlsx.MaxTableRows {
 		return fmt.Errorf("the report has %d rows and an xlsx sheet holds %d: %s", n, xlsx.MaxTableRows, useOtherFormat)
 	}
@@ -25,7 +26,7 @@ func writeWorkbook(ctx context.Context, w io.Writer, threads, n int, row func(wo
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	return table.Write(w, n, func(w io.Writer) error {
-		err := WriteLines(ctx, w, threads, n, "", func(dst []byte, worker, i int) []byte {
+		err := WriteLines(ctx, w, threads, rows, "", func(dst []byte, worker, i int) []byte {
 			r := row(worker, i)
 			cells := r.cells()
 			cells[similarityColumn] = string(appendSimilarity(nil, r.Similarity))

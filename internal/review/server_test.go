@@ -16,6 +16,7 @@ import (
 
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/shared"
 	"github.com/neardup/neardup/internal/synthetic"
 )
@@ -119,17 +120,17 @@ func BenchmarkPage(b *testing.B) {
 		pool = synthetic.Questions(1_000_000, 1)
 	}
 	f, ctx := newFixture(b, pool...), context.Background()
-	report := filepath.Join(b.TempDir(), "report.csv")
-	beside := must(os.Create(companion.PathOf(report)))(b)
+	path := filepath.Join(b.TempDir(), "report.csv")
+	beside := must(os.Create(companion.PathOf(path)))(b)
 	defer beside.Close()
-	if err := companion.Write(ctx, beside, f.header, 1, len(f.file.Rows), func(_, i int) companion.Row { return f.file.Rows[i] }); err != nil {
+	if err := companion.Write(ctx, beside, f.header, 1, report.Rows{Count: len(f.file.Rows)}, func(_, i int) companion.Row { return f.file.Rows[i] }); err != nil {
 		b.Fatal(err)
 	}
 	type skimmed struct{} // a response that is parsed and dropped
 
 	b.Run("open", func(b *testing.B) {
 		for b.Loop() {
-			file := must(companion.Read(ctx, report, f.Threads))(b)
+			file := must(companion.Read(ctx, path, f.Threads))(b)
 			b.ReportMetric(float64(len(file.Rows)), "rows")
 			ask[skimmed](b, serve(b, must(Open(ctx, file, f.Options))(b)), "overview", skimmed{})
 		}

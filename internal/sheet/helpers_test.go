@@ -78,7 +78,7 @@ func dedup(t testing.TB, path string, rows []companion.Row) {
 	format, err := report.FormatOf(path)
 	check(t, err)
 	var sheet, beside bytes.Buffer
-	check(t, report.Write(t.Context(), &sheet, format, 1, len(rows), func(_, i int) report.Row {
+	check(t, report.Write(t.Context(), &sheet, format, 1, report.Rows{Count: len(rows)}, func(_, i int) report.Row {
 		r := report.Row{ID: rows[i].ID, MatchID: rows[i].MatchID, Verdict: rows[i].Verdict.String(), Action: "held", Similarity: rows[i].Similarity}
 		if r.Text, r.MatchText = difference.Excerpts(rows[i].Text, rows[i].MatchText, 160); rows[i].Decided {
 			r.Action, r.Decision = "dropped", "same"
@@ -86,7 +86,7 @@ func dedup(t testing.TB, path string, rows []companion.Row) {
 		return r
 	}))
 	header := companion.Header{ReportHash: xxhash.Sum64(sheet.Bytes())}
-	check(t, companion.Write(t.Context(), &beside, header, 1, len(rows), func(_, i int) companion.Row { return rows[i] }))
+	check(t, companion.Write(t.Context(), &beside, header, 1, report.Rows{Count: len(rows)}, func(_, i int) companion.Row { return rows[i] }))
 	write(t, path, sheet.String())
 	write(t, companion.PathOf(path), beside.String())
 	age(t, companion.PathOf(path), time.Hour)

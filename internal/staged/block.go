@@ -28,20 +28,23 @@ type block struct {
 // walkBlock settles the visits. Where the crowd has more than most leaders before
 // them, it first finds their best ones, round by round.
 func (j *judge) walkBlock(ctx context.Context, visits []visit, most int, loosest verdict.Verdict) error {
+	few := j.fitting(j.Room.Bytes/32, price{record: 400, textByte: 5, shingle: 100})
+	if most = max(most, few); len(visits) == 1 && len(visits[0].edges) > most {
+		v := visits[0]
+		if err := j.keepBestEdge(ctx, &v, most, loosest); err != nil {
+			return err
+		}
+		visits = []visit{v}
+	}
 	crowd := j.crowd
 	if !slices.ContainsFunc(visits, func(v visit) bool { return v.crowded }) {
 		crowd = nil
 	}
 	var best []int
 	return j.eachBefore(crowd, visits[0].position, most, j.fates.leads, func(leaders []int, last bool) error {
-		defer j.tidy()
 		b := &block{judge: j, visits: visits}
 		leaders = slices.Concat(best, leaders)
-		if err := b.prepare(ctx, leaders); err != nil {
-			return err
-		}
-		b.walker.PoolOnly = !last
-		if err := b.walker.Walk(ctx, loosest); err != nil {
+		if err := b.walk(ctx, leaders, !last, loosest); err != nil {
 			return err
 		}
 		slices.Sort(leaders)
@@ -61,6 +64,31 @@ func (j *judge) walkBlock(ctx context.Context, visits []visit, most int, loosest
 		}
 		return nil
 	})
+}
+
+// keepBestEdge is for a record that matches too many leaders to take them all at once.
+func (j *judge) keepBestEdge(ctx context.Context, v *visit, most int, loosest verdict.Verdict) error {
+	var best []edge
+	for some := range slices.Chunk(v.edges, most) {
+		some = slices.Concat(best, some)
+		b := &block{judge: j, visits: []visit{{position: v.position, wording: v.wording, edges: some}}}
+		if err := b.walk(ctx, nil, true, loosest); err != nil {
+			return err
+		}
+		l := b.walker.LinkOf(b.own[0])
+		best = slices.DeleteFunc(some, func(e edge) bool { return !l.Exists() || int(e.Sub) != b.positions[l.Leader] })
+	}
+	v.edges = best
+	return nil
+}
+
+func (b *block) walk(ctx context.Context, leaders []int, poolOnly bool, loosest verdict.Verdict) error {
+	b.tidy()
+	if err := b.prepare(ctx, leaders); err != nil {
+		return err
+	}
+	b.walker.PoolOnly = poolOnly
+	return b.walker.Walk(ctx, loosest)
 }
 
 // prepare makes the walker. leaders are those of the crowd that take part.
@@ -94,7 +122,7 @@ func (b *block) prepare(ctx context.Context, leaders []int) error {
 
 	const useBytes = 80
 	bytes, p := b.Room.Bytes/2-len(uses)*useBytes, blockPrice
-	if bytes < 0 {
+	if bytes < 0 || len(uses) > 4*mostInPart {
 		return corpus.ErrTooLarge
 	}
 	var places []uint32

@@ -62,11 +62,11 @@ type Options struct {
 	Rules             string // added to the built-in ones
 }
 
-// OptionsOf takes all but the rules.
-func OptionsOf(o engine.Options) Options {
+// OptionsOf takes the rules as their text.
+func OptionsOf(o engine.Options, rules string, noRules bool) Options {
 	stored := Options{
 		Preset: o.Preset, Shingle: o.Shingle, Threshold: o.Threshold, Recall: o.Recall, Verbatim: o.Verbatim, Audit: o.Audit,
-		Drop: o.Drop, Conflicts: o.Conflicts, Method: o.Method, Bands: o.Bands, Rows: o.Rows, Seed: o.Seed,
+		Drop: o.Drop, Conflicts: o.Conflicts, Method: o.Method, Bands: o.Bands, Rows: o.Rows, Seed: o.Seed, Rules: rules, NoRules: noRules,
 	}
 	for _, pattern := range o.Ignore {
 		stored.Ignore = append(stored.Ignore, pattern.String())

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/work"
@@ -18,7 +20,28 @@ import (
 type Leader struct {
 	Worker
 	Progress func(stage string, done, of int)
-	times    []engine.Stage
+	// Inspect, unless nil, may refuse the records, as soon as they are read.
+	Inspect func(inputs *corpus.Corpus) error
+
+	mu    sync.Mutex
+	stage string
+	since time.Time
+	times []engine.Stage
+}
+
+// Tell is for the Scheduler to say how far it is. It also times the stages.
+func (l *Leader) Tell(stage string, done, of int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if stage != l.stage {
+		if l.stage != "" {
+			l.times = append(l.times, engine.Stage{Name: l.stage, Time: time.Since(l.since)})
+		}
+		l.stage, l.since = stage, time.Now()
+	}
+	if stage != "" {
+		l.Progress(stage, done, of)
+	}
 }
 
 // Scheduler has tasks done, stage by stage.
@@ -36,6 +59,9 @@ func (l *Leader) Begin(decisions []engine.Decision) (done int, stale bool, err e
 		return 0, false, err
 	}
 	if stale, err = folder.Begin(m); err != nil {
+		return 0, false, err
+	}
+	if err := storeDecisions(folder, decisions); err != nil {
 		return 0, false, err
 	}
 	held, _ := decisionBytes(decisions)
@@ -62,18 +88,16 @@ func check(folder *work.Folder, t work.Task) {
 
 // Finish has the pending tasks done, and again those whose pieces prove damaged.
 func (l *Leader) Finish(ctx context.Context, schedule Scheduler) (result *Result, err error) {
-	const mostRounds = 100
-	folder, redone := l.Room.Folder, map[work.Task]int{}
-	for range mostRounds {
-		if err := storeDecisions(folder, l.decisions); err != nil {
-			return nil, err
-		}
-		if pending := folder.Pending(); len(pending) > 0 {
-			if redone[pending[0][0]]++; redone[pending[0][0]] > 8 {
-				break
+	const mostStarts = 8 // from one task
+	folder, starts := l.Room.Folder, map[work.Task]int{}
+	for {
+		pending := folder.Pending()
+		if len(pending) > 0 {
+			if starts[pending[0][0]]++; starts[pending[0][0]] > mostStarts {
+				return nil, ErrRedo
 			}
-			err = schedule(ctx, pending)
 		}
+		err = l.schedule(ctx, schedule, pending)
 		if err == nil {
 			result, err = l.result()
 		}
@@ -82,9 +106,33 @@ func (l *Leader) Finish(ctx context.Context, schedule Scheduler) (result *Result
 		} else if !errors.Is(err, ErrRedo) {
 			return result, err
 		}
-		err = nil
+		if err = storeDecisions(folder, l.decisions); err != nil { // they may be what was damaged
+			return nil, err
+		}
 	}
-	return nil, ErrRedo
+}
+
+func (l *Leader) schedule(ctx context.Context, schedule Scheduler, pending [][]work.Task) error {
+	defer l.Tell("", 0, 0)
+	if len(pending) > 0 && pending[0][0].Stage == readStage && l.Inspect != nil {
+		if err := schedule(ctx, pending[:1]); err != nil {
+			return err
+		}
+		pending = pending[1:]
+	}
+	if l.Inspect != nil {
+		texts, err := l.openTexts(false)
+		if err == nil {
+			err = l.Inspect(texts.inputs)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(pending) == 0 {
+		return nil
+	}
+	return schedule(ctx, pending)
 }
 
 // Here is the Scheduler that runs the tasks in this process.
@@ -97,7 +145,6 @@ func (l *Leader) Here(ctx context.Context, pending [][]work.Task) error {
 		if stage := tasks[0].Stage; stage == joinStage || stage == crowdStage {
 			lanes = 1
 		}
-		start := time.Now()
 		err := l.runStage(ctx, tasks, lanes)
 		if lanes > 1 && errors.As(err, new(*memory.ShortageError)) {
 			err = l.runStage(ctx, tasks, 1)
@@ -105,7 +152,6 @@ func (l *Leader) Here(ctx context.Context, pending [][]work.Task) error {
 		if err != nil {
 			return err
 		}
-		l.times = append(l.times, engine.Stage{Name: tasks[0].Stage, Time: time.Since(start)})
 	}
 	return nil
 }
@@ -115,10 +161,10 @@ func (l *Leader) runStage(ctx context.Context, tasks []work.Task, lanes int) err
 	w.Room.Bytes, w.Room.Threads = w.Room.Bytes/lanes, min(w.Room.Threads, 2*w.Room.Threads/lanes)
 	var done atomic.Int64
 	done.Store(int64(l.tasksOf(stage) - len(tasks)))
-	l.Progress(stage, int(done.Load()), l.tasksOf(stage))
+	l.Tell(stage, int(done.Load()), l.tasksOf(stage))
 	return parallel.Each(ctx, lanes, len(tasks), func(_, i int) error {
 		err := w.Run(ctx, tasks[i])
-		l.Progress(stage, int(done.Add(1)), l.tasksOf(stage))
+		l.Tell(stage, int(done.Add(1)), l.tasksOf(stage))
 		return err
 	})
 }

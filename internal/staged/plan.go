@@ -63,6 +63,7 @@ func (t *task) follow(p plan, options engine.Options) error {
 	s := p.Settings
 	t.plan, t.Config.Kernel = p, here.Kernel
 	t.reading = record.Reading(normalize.Options{Verbatim: s.Verbatim, Ignore: options.Ignore}, shingle.Spec(s.Shingle), s.LongestText, options.Rules)
+	t.reading.Kernel = here.Kernel
 
 	scratch := t.reading.ScratchBytes(t.texts.longest) + 1
 	if needs := 2 * scratch; needs > t.Room.Bytes {

@@ -14,10 +14,9 @@ type Result struct {
 	Inputs, Pool *corpus.Corpus // Pool is nil without one
 	Overruled    []engine.Overruled
 
-	room     spill.Room
 	texts    *texts
 	findings spill.Run[finding]
-	pairs    stream[float64]
+	pairs    *spill.Cursor[float64]
 }
 
 func (l *Leader) result() (*Result, error) {
@@ -25,7 +24,7 @@ func (l *Leader) result() (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Inputs: texts.inputs, Pool: texts.against, room: l.Room, texts: texts}
+	r := &Result{Inputs: texts.inputs, Pool: texts.against, texts: texts}
 	var counts pipeline.Counts
 	for _, stage := range l.Room.Folder.Stages {
 		if stage.Name == readStage {
@@ -49,24 +48,23 @@ func (l *Leader) result() (*Result, error) {
 	r.Records, r.Against, r.Stages = texts.inputs.Len(), texts.pool, l.times
 	r.Empty, r.TooLong, r.Copies = counts.Empty, counts.TooLong, counts.Copies
 	r.Funnel = engine.Funnel{AllPairs: counts.AllPairs(r.Records), Compared: counts.Compared, Candidates: counts.Candidates, Confirmed: counts.Confirmed}
-	if l.Pairs {
-		r.pairs, err = streamOf[float64](l.Worker, pairsIn, 0, noEnd, collapseStage, verifyStage)
+	if !l.Pairs {
+		return r, nil
 	}
+	pairs, err := streamOf[float64](l.Worker, pairsIn, 0, noEnd, collapseStage, verifyStage)
+	r.pairs = pairs.cursor(l.Room)
 	return r, err
 }
 
-// EachPairs calls do with the pairs of a job that lists them, in the order of
-// engine.Pairs, at most size at a time.
-func (r *Result) EachPairs(size int, do func([]engine.Pair) error) error {
-	var pairs []engine.Pair
-	return r.pairs.batches(r.room, size, func(batch []edge) error {
-		pairs = pairs[:0]
-		for _, e := range batch {
-			a := r.texts.signed(int(e.Key))
-			pairs = append(pairs, engine.Pair{A: max(a, ^a), B: r.texts.signed(int(e.Sub)), Similarity: e.Value, Against: a < 0})
-		}
-		return do(pairs)
-	})
+// AppendPairs appends the next pairs of a job that lists them, in the order of
+// engine.Pairs, until there are so many or no more.
+func (r *Result) AppendPairs(pairs []engine.Pair, most int) ([]engine.Pair, error) {
+	for len(pairs) < most && r.pairs.More() {
+		e := r.pairs.Next()
+		a := r.texts.signed(int(e.Key))
+		pairs = append(pairs, engine.Pair{A: max(a, ^a), B: r.texts.signed(int(e.Sub)), Similarity: e.Value, Against: a < 0})
+	}
+	return pairs, r.pairs.Err()
 }
 
 // Findings returns how many records are dropped or held.

@@ -83,11 +83,12 @@ func (t *task) tidy() {
 
 // pace finds out by trial how many things make a part that fits.
 type pace struct {
-	size int
-	task *task
+	size   int
+	streak int // parts in a row that have fitted
+	task   *task
 }
 
-func (t *task) paceFrom(size int) *pace { return &pace{size, t} }
+func (t *task) paceFrom(size int) *pace { return &pace{size: size, task: t} }
 
 // each calls do on consecutive ranges of n things. Where that fails with
 // corpus.ErrTooLarge, it tries again with fewer.
@@ -97,7 +98,8 @@ func (p *pace) each(n int, do func(from, to int) error) error {
 		err := do(from, to)
 		switch p.task.tidy(); {
 		case err == nil && to-from == p.size:
-			from, p.size = to, min(p.size+p.size/16+1, mostInPart)
+			from, p.size = to, min(p.size+p.size>>max(5-p.streak, 0)+1, mostInPart)
+			p.streak++
 		case err == nil:
 			from = to
 		case !errors.Is(err, corpus.ErrTooLarge):
@@ -105,7 +107,7 @@ func (p *pace) each(n int, do func(from, to int) error) error {
 		case p.size == 1:
 			return &memory.ShortageError{What: "one record with all that it matches", Bytes: 2 * int64(p.task.whole)}
 		default:
-			p.size = max((to-from)/2, p.size/8, 1)
+			p.size, p.streak = max((to-from)/2, p.size/8, 1), 0
 		}
 	}
 	return nil

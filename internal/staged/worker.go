@@ -121,7 +121,7 @@ func (t *task) hasher() *minhash.Hasher {
 	if t.Settings.Method == engine.Exact {
 		return nil
 	}
-	return minhash.NewHasher(minhash.Banding{Bands: t.Settings.Bands, Rows: t.Settings.Rows}, t.Settings.Seed, t.Config.Kernel)
+	return minhash.NewHasher(minhash.Banding{Bands: t.Settings.Bands, Rows: t.Settings.Rows}, t.Settings.LongestText, t.Settings.Seed, t.Config.Kernel)
 }
 
 // tasksOf returns how many tasks a stage has.

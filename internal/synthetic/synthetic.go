@@ -70,6 +70,35 @@ func Documents(n int, seed uint64) []string {
 	return texts
 }
 
+// Mutants are edits of a few templates, over a vocabulary that is rich in
+// numbers, negations and spelling.
+func Mutants(random *rand.Rand, n, templates, length, edits int) []string {
+	vocabulary := strings.Split("花|呗|怎么|如何|呀|请问|还|款|额|度|提|高|账|单|不|没|1|2|三|？|，| |pay |Fee |not |Ｘ|👍|\u200b", "|")
+	word := func() string { return vocabulary[random.IntN(len(vocabulary))] }
+	bases := make([][]string, templates)
+	for i := range bases {
+		for range length/2 + random.IntN(length) {
+			bases[i] = append(bases[i], word())
+		}
+	}
+	texts := make([]string, n)
+	for i := range texts {
+		words := slices.Clone(bases[random.IntN(templates)])
+		for range random.IntN(edits + 1) {
+			switch at := random.IntN(len(words) + 1); {
+			case at == len(words) || random.IntN(2) == 0:
+				words = slices.Insert(words, at, word())
+			case random.IntN(2) == 0:
+				words = slices.Delete(words, at, at+1)
+			default:
+				words[0], words[at] = words[at], words[0]
+			}
+		}
+		texts[i] = strings.Join(words, "")
+	}
+	return texts
+}
+
 // Family is a kind of corpus whose lines all come from one template.
 type Family string
 

@@ -110,6 +110,7 @@ func (f *Folder) Pending() (stages [][]Task) {
 				f.Discard(t)
 			}
 			if !f.Done(t) {
+				f.forget(t)
 				tasks = append(tasks, t)
 			}
 		}
@@ -118,4 +119,10 @@ func (f *Folder) Pending() (stages [][]Task) {
 		}
 	}
 	return stages
+}
+
+// IsBlank reports whether the folder has no job yet, of this run or an earlier one.
+func (f *Folder) IsBlank() bool {
+	_, err := os.Stat(f.file(manifestName))
+	return err != nil
 }

@@ -124,13 +124,17 @@ func (p *Piece) damaged() error {
 
 // Discard deletes a task's piece, if it has one. Nothing may be reading it.
 func (f *Folder) Discard(t Task) {
+	f.forget(t)
+	_ = os.Remove(f.pathOf(t))
+}
+
+func (f *Folder) forget(t Task) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if p := f.pieces[t]; p != nil {
 		_ = p.file.Close()
 		delete(f.pieces, t)
 	}
-	_ = os.Remove(f.pathOf(t))
 }
 
 // Size is the length of the data.

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/staged"
+)
+
+// memoryLimit is the value of --memory, or its default.
+type memoryLimit struct {
+	memory.Limit
+	given bool
+}
+
+func (l *memoryLimit) addFlag(flags *pflag.FlagSet) {
+	flags.Var(flagValue{"SIZE", l.set}, "memory", "the most that the process may take, such as 512MiB or 8G (default by the container or machine)")
+}
+
+// set reads G as GiB, as Slurm and Docker do.
+func (l *memoryLimit) set(s string) error {
+	parts := regexp.MustCompile(`^(\d+\.?\d*) *([KMGT]?)(I?B?)$`).FindStringSubmatch(strings.ToUpper(strings.TrimSpace(s)))
+	if parts == nil {
+		return errors.New("must be a size such as 512MiB or 8GiB")
+	}
+	bytes, _ := strconv.ParseFloat(parts[1], 64)
+	base := 1024.0
+	if parts[3] == "B" {
+		base = 1000
+	}
+	if parts[2] != "" {
+		bytes *= math.Pow(base, float64(strings.Index("KMGT", parts[2])+1))
+	}
+	l.Limit, l.given = memory.Limit(min(bytes, 1<<60)), true
+	return nil
+}
+
+// settle fills in the default, and refuses what is too little for any job.
+func (l *memoryLimit) settle() error {
+	if !l.given {
+		l.Limit = memory.Available()
+	} else if err := l.check(staged.LeastRoom, "any run"); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+// inMemory is what a run may take before it turns to the work folder.
+func (l *memoryLimit) inMemory() int64 {
+	if l.given {
+		return l.Unplanned()
+	}
+	return max(l.Unplanned(), int64(l.Limit)*3/4) // the default has a margin of its own
+}
+
+func (l *memoryLimit) check(room int64, what string) error {
+	if int64(l.Room()) >= room {
+		return nil
+	}
+	return l.explain(&memory.ShortageError{What: what, Bytes: room})
+}
+
+// explain turns a shortage of room into the size to ask for, and passes other errors on.
+func (l *memoryLimit) explain(err error) error {
+	shortage, ok := errors.AsType[*memory.ShortageError](err)
+	if !ok {
+		return err
+	}
+	needed := memory.LimitFor(shortage.Bytes)
+	if l.given {
+		return fmt.Errorf("--memory %s is too little: %s needs --memory %dMiB", size(int64(l.Limit)), shortage.What, needed>>20)
+	}
+	return fmt.Errorf("the %s of memory here are too little: %s needs %dMiB", size(int64(l.Limit)), shortage.What, needed>>20)
+}
+
+func size(bytes int64) string {
+	if bytes < 1<<20 {
+		return fmt.Sprint(bytes, "B")
+	}
+	return fmt.Sprint(bytes>>20, "MiB")
+}

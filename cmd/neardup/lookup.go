@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/record"
+)
+
+// A ref names a record: by its index, with all bits flipped if it is the pool's.
+type ref int
+
+func refTo(i int, against bool) ref {
+	if against {
+		return ^ref(i)
+	}
+	return ref(i)
+}
+
+// lookup has the records that some rows of an output name, two uses to a row.
+// For records in memory it needs no preparing, and goes by their refs alone.
+type lookup struct {
+	*job
+	places         []uint32 // by use: those of the pool first
+	inPool, inputs *corpus.Records
+}
+
+func (l *lookup) fetched(use int) (*corpus.Records, int) {
+	if place := int(l.places[use]); place >= l.inPool.Len() {
+		return l.inputs, place - l.inPool.Len()
+	}
+	return l.inPool, int(l.places[use])
+}
+
+func (l *lookup) text(use int, r ref) string {
+	if l.places == nil {
+		return l.side(r < 0).Text(int(max(r, ^r)))
+	}
+	records, k := l.fetched(use)
+	return records.Text(k)
+}
+
+func (l *lookup) appendID(dst []byte, use int, r ref) []byte {
+	if l.places == nil {
+		return l.side(r < 0).AppendID(dst, int(max(r, ^r)))
+	}
+	records, k := l.fetched(use)
+	return records.AppendID(dst, k)
+}
+
+// windowRows is how many rows of an output are looked up at a time, of so many that are left.
+func (j *job) windowRows(left int, withTexts bool) int {
+	if j.folder == nil {
+		return left
+	}
+	rowBytes := 400
+	if total, _ := j.records.Lengths(); withTexts {
+		rowBytes += 8 * int(total) / max(j.records.Len(), 1)
+	}
+	return min(left, j.room.Bytes*3/4/rowBytes+1, 1<<22)
+}
+
+// lookUp prepares as many of the rows as fit, and returns how many those are.
+func (j *job) lookUp(ctx context.Context, rows int, withTexts bool, refs func(row int) (a, b ref)) (*lookup, int, error) {
+	for ; j.folder != nil; rows = (rows + 1) / 2 {
+		mostBytes := j.room.Bytes / 8
+		if rows == 1 {
+			mostBytes = j.room.Bytes
+		}
+		if l, err := j.fetch(ctx, j.room.Threads, rows, mostBytes, withTexts, refs); !errors.Is(err, corpus.ErrTooLarge) || rows == 1 {
+			return l, rows, err
+		}
+	}
+	return &lookup{job: j}, rows, nil
+}
+
+func (j *job) fetch(ctx context.Context, threads, rows, mostBytes int, withTexts bool, refs func(row int) (a, b ref)) (l *lookup, err error) {
+	pool, uses := j.poolSize(), make([]int, 0, 2*rows)
+	for row := range rows {
+		a, b := refs(row)
+		for _, r := range [...]ref{a, b} {
+			if r < 0 {
+				uses = append(uses, int(^r))
+			} else {
+				uses = append(uses, pool+int(r))
+			}
+		}
+	}
+	records, places := record.Renumber(uses)
+	split, _ := slices.BinarySearch(records, pool)
+	for k := split; k < len(records); k++ {
+		records[k] -= pool
+	}
+	from := func(c *corpus.Corpus, records []int) (found *corpus.Records) {
+		switch {
+		case len(records) == 0 || err != nil:
+			found = new(corpus.Records)
+		case withTexts:
+			found, err = c.Fetch(ctx, threads, records, mostBytes, true)
+		default:
+			found, err = c.FetchIDs(ctx, threads, records, mostBytes)
+		}
+		return found
+	}
+	l = &lookup{j, places, from(j.pool, records[:split]), from(j.records, records[split:])}
+	return l, err
+}

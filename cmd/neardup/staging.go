@@ -1,0 +1,161 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/spf13/pflag"
+
+	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/slurm"
+	"github.com/neardup/neardup/internal/spill"
+	"github.com/neardup/neardup/internal/staged"
+	"github.com/neardup/neardup/internal/work"
+)
+
+// staging is how a job runs as tasks, if it does.
+type staging struct {
+	limit            memoryLimit
+	workDir, cluster string
+	sbatch           []string
+
+	inspect func(*corpus.Corpus) error // may refuse the records ahead of the work
+	beside  string                     // a folder for a temporary work folder; "" for the system's
+	folder  *work.Folder               // nil while the run is in memory
+	room    spill.Room                 // for writing the outputs
+}
+
+func (s *staging) addFlags(flags *pflag.FlagSet) {
+	s.limit.addFlag(flags)
+	flags.StringVar(&s.workDir, "work-dir", "", "keep the work in `DIR`, so that a stopped run resumes (default: in memory, or else beside the output)")
+	flags.Var(choice(func(name string) { s.cluster = name }, onSlurm, byHand), "cluster", "run the tasks on Slurm, or list them for another scheduler; needs --work-dir")
+	flags.StringArrayVar(&s.sbatch, "sbatch", nil, "pass `OPTION` to sbatch, as in --sbatch=--partition=long; may be repeated")
+}
+
+func (s *staging) check(method engine.Method) error {
+	switch {
+	case s.cluster != "" && s.workDir == "":
+		return usagef("--cluster needs --work-dir, a folder that all nodes share")
+	case s.workDir != "" && method == engine.Reference:
+		return usagef("--method reference runs in memory only; leave out --work-dir")
+	case s.cluster == onSlurm:
+		if err := slurm.CheckOptions(s.sbatch); err != nil {
+			return usageError{err}
+		}
+		if err := slurm.Check(); err != nil {
+			return err
+		}
+	}
+	return s.limit.settle()
+}
+
+// runTasks puts the job in a work folder, and has its tasks done.
+func (a *app) runTasks(ctx context.Context, j *job, tasks *staged.Job, p *progress) (*staged.Result, error) {
+	j.limit.Enforce()
+	if err := a.claimFolder(j); err != nil {
+		return nil, err
+	}
+	if err := j.describe(ctx, tasks); err != nil {
+		return nil, err
+	}
+	if err := j.limit.check(tasks.Needs(j.options.Decisions), "this run"); err != nil {
+		return nil, err
+	}
+	l := &staged.Leader{
+		Worker:   staged.Worker{Job: tasks, Kernel: j.options.Kernel, Room: spill.Room{Folder: j.folder, Bytes: j.limit.Room(), Threads: j.reading.Threads}},
+		Progress: p.setTasks(j.folder), Inspect: j.inspect,
+	}
+	done, stale, err := l.Begin(j.options.Decisions)
+	switch {
+	case err != nil:
+		return nil, err
+	case stale:
+		say("Starting afresh: the work in %s was for other inputs, settings or another version.", j.workDir)
+	case done > 0:
+		say("Resuming: %s in %s finished.", count(done, "task"), j.workDir)
+	}
+
+	schedule := l.Here
+	switch j.cluster {
+	case byHand:
+		return nil, listStages(j.folder)
+	case onSlurm:
+		schedule = func(ctx context.Context, pending [][]work.Task) error { return a.runOnSlurm(ctx, j, pending, l.Tell) }
+	}
+	result, err := l.Finish(ctx, schedule)
+	if err != nil {
+		return nil, err
+	}
+	j.records, j.pool, j.room, j.readTime = result.Inputs, result.Pool, l.Room, 0
+	return result, j.takeNotes(ctx)
+}
+
+func (a *app) claimFolder(j *job) (err error) {
+	if j.workDir != "" {
+		j.folder, err = work.Claim(j.workDir)
+		return err
+	}
+	parent := cmp.Or(j.beside, os.Getenv("TMPDIR"))
+	if parent == "" {
+		parent = os.TempDir()
+		if info, err := os.Stat("/var/tmp"); err == nil && info.IsDir() { // /tmp is often in memory
+			parent = "/var/tmp"
+		}
+	}
+	if j.folder, err = work.Temporary(parent); err == nil {
+		say("The run does not fit in %s of memory, so it works in a temporary folder in %s.", size(int64(j.limit.Limit)), parent)
+		a.onInterrupt.Store(new(func() { _ = j.folder.Remove() }))
+	}
+	return err
+}
+
+// releaseFolder removes the work folder, unless a later run can resume from it.
+func (j *job) releaseFolder(failure error) {
+	switch {
+	case j.folder == nil:
+	case failure == nil || errors.Is(failure, errTooManyDropped) || j.workDir == "" || j.folder.IsBlank():
+		if err := j.folder.Remove(); err != nil {
+			complain(fmt.Sprintf("neardup: cannot clean up the work folder: %v", err))
+		}
+	default:
+		j.folder.Close()
+	}
+}
+
+func (j *job) describe(ctx context.Context, tasks *staged.Job) (err error) {
+	tasks.Options = staged.OptionsOf(j.options, j.rules.text, j.rules.path == noRules)
+	if tasks.Inputs, err = j.inputs.Spool(ctx, j.folder, 0); err != nil {
+		return err
+	}
+	if j.poolInputs != nil {
+		if tasks.Pool, err = j.poolInputs.Spool(ctx, j.folder, len(j.inputs.Paths())); err != nil {
+			return err
+		}
+	}
+	if tasks.Directory, err = os.Getwd(); err == nil {
+		tasks.Program, err = programID()
+	}
+	return err
+}
+
+// programID tells even builds of one version apart, since pieces have no stable format.
+func programID() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	program, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer program.Close()
+	hash := xxhash.New()
+	_, err = io.Copy(hash, program)
+	return fmt.Sprintf("%s %x", version(), hash.Sum64()), err
+}
