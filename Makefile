@@ -7,7 +7,7 @@ LINT  := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 # The packages that call the kernels, and those that share memory among threads.
 KERNEL_USERS := ./asm ./engine ./internal/minhash ./internal/normalize ./internal/shingle
-CONCURRENT   := ./engine ./internal/parallel ./internal/publish ./internal/spill ./internal/work $(wildcard ./internal/staged)
+CONCURRENT   := ./engine ./internal/parallel ./internal/publish ./internal/spill ./internal/work ./internal/staged
 
 # The slower ways of testing leave out the real corpora. Under an emulator, they
 # also leave out the two longest searches for a counterexample.

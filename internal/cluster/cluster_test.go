@@ -104,12 +104,12 @@ func killNode(t *testing.T, node string) {
 	})
 }
 
-// wrap puts a shell script in front of one of Slurm's programs, which it finds in
-// $real. It may keep notes in files whose names begin with $0.
-func wrap(t *testing.T, program, script string) {
+// wrap returns a PATH with a shell script in front of one of Slurm's programs. The
+// script finds that in $real, and may keep notes in files whose names begin with $0.
+func wrap(t *testing.T, program, script string) string {
 	path, err := exec.LookPath(program)
 	must(t, err)
 	dir := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, program), fmt.Appendf(nil, "#!/bin/sh\nreal='%s'\n%s\nexec \"$real\" \"$@\"\n", path, script), 0o700))
-	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
+	return dir + ":" + os.Getenv("PATH")
 }

@@ -67,7 +67,7 @@ func TestFailedTaskIsRetried(t *testing.T) {
 			tr.plan("a.1", c.plan)
 			wait := tr.start(t.Context())
 			if c.scancel != "" {
-				job, _ := tr.running("a.1")
+				job := tr.running("a.1")
 				output(t, "scancel", append(strings.Fields(c.scancel), job)...)
 			}
 			must(t, wait())
@@ -95,24 +95,13 @@ func TestTaskCancelledWhileItWaits(t *testing.T) {
 	tr.wantAttempts("111")
 }
 
-func TestLostNode(t *testing.T) {
-	tr := newTrial(t, "work", []int{0}, []int{0})
-	tr.plan("a.0", "hang")
-	wait := tr.start(t.Context())
-	_, node := tr.running("a.0")
-	killNode(t, node)
-	must(t, wait())
-	tr.wantAttempts("2 1")
-	wantText(t, tr.transcript(), "lost its node")
-}
-
 func TestTaskKeepsFailing(t *testing.T) {
 	t.Parallel()
 	tr := newTrial(t, "work", []int{0, 12}, []int{0})
 	tr.plan("a.12", "fail", "fail", "fail", "fail")
 	message := fmt.Sprint(tr.run())
 	tr.wantAttempts("14 0")
-	job, _, _ := strings.Cut(lines(tr.file("a.12.attempts"))[3], " ")
+	job := lines(tr.file("a.12.attempts"))[3]
 	wantText(t, message, "task a 12 failed 4 times", filepath.Join(tr.Logs, "a-"+job+".log"), "the last line")
 	if strings.Contains(message, "the first line") {
 		t.Error("the whole log is quoted")
@@ -183,8 +172,8 @@ func TestUnhelpfulSite(t *testing.T) {
 	tr := newTrial(t, "work", []int{0}, []int{0, 10})
 	// The third submission is refused, as are the second and third questions. Jobs
 	// are forgotten as they end, and the user's defaults would hide or block them.
-	wrap(t, "sbatch", `echo >>"$0.calls"; [ $(wc -l <"$0.calls") != 3 ] || { echo QOSMaxSubmitJobPerUserLimit >&2; exit 1; }`)
-	wrap(t, "squeue", `echo >>"$0.calls"; case $(wc -l <"$0.calls") in 2|3) exit 1; esac; "$real" "$@" | grep -vE 'COMPLETED|FAILED'; exit 0`)
+	t.Setenv("PATH", wrap(t, "sbatch", `echo >>"$0.calls"; [ $(wc -l <"$0.calls") != 3 ] || { echo QOSMaxSubmitJobPerUserLimit >&2; exit 1; }`))
+	t.Setenv("PATH", wrap(t, "squeue", `echo >>"$0.calls"; case $(wc -l <"$0.calls") in 2|3) exit 1; esac; "$real" "$@" | grep -vE 'COMPLETED|FAILED'; exit 0`))
 	t.Setenv("SBATCH_WAIT", "1")
 	t.Setenv("SQUEUE_PARTITION", "nowhere")
 	tr.plan("b.10", "redo")

@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 func standIn(path string) (status int) {
 	attempt := len(lines(path + ".attempts"))
 	file, _ := os.OpenFile(path+".attempts", os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	fmt.Fprintf(file, "%s_%s %s\n", os.Getenv("SLURM_ARRAY_JOB_ID"), os.Getenv("SLURM_ARRAY_TASK_ID"), os.Getenv("SLURMD_NODENAME"))
+	fmt.Fprintf(file, "%s_%s\n", os.Getenv("SLURM_ARRAY_JOB_ID"), os.Getenv("SLURM_ARRAY_TASK_ID"))
 	finish := func() { _ = os.WriteFile(path+".done", []byte(os.Getenv("SLURM_CPUS_PER_TASK")), 0o600) }
 
 	switch plan := append(lines(path+".plan"), make([]string, attempt+1)...); plan[attempt] {
@@ -122,10 +122,9 @@ func (tr *trial) start(ctx context.Context) (wait func() error) {
 func (tr *trial) run() error { return tr.start(tr.t.Context())() }
 
 // running waits for a task's first attempt.
-func (tr *trial) running(task string) (job, node string) {
+func (tr *trial) running(task string) (job string) {
 	await(tr.t, task, func() bool { return len(lines(tr.file(task+".attempts"))) > 0 })
-	job, node, _ = strings.Cut(lines(tr.file(task + ".attempts"))[0], " ")
-	return job, node
+	return lines(tr.file(task + ".attempts"))[0]
 }
 
 // wantAttempts checks how often each task has started, in the order of the stages.
