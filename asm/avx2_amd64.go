@@ -30,4 +30,7 @@ func packAVX2(hashes []uint64, text []uint32, second, third uint32)
 func sketchAVX2(hashes []uint64) (low, high uint64)
 
 //go:noescape
-func prefetchAVX2(items unsafe.Pointer, size uintptr, indexes *uint64, n int)
+func prefetchAtAVX2(items unsafe.Pointer, size uintptr, indexes *uint64, n int)
+
+//go:noescape
+func prefetchAVX2(from unsafe.Pointer, bytes uintptr)

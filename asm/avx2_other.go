@@ -16,4 +16,6 @@ func packAVX2(hashes []uint64, text []uint32, second, third uint32) {
 
 func sketchAVX2(hashes []uint64) (low, high uint64) { return sketchGo(hashes) }
 
-func prefetchAVX2(unsafe.Pointer, uintptr, *uint64, int) {}
+func prefetchAtAVX2(unsafe.Pointer, uintptr, *uint64, int) {}
+
+func prefetchAVX2(unsafe.Pointer, uintptr) {}

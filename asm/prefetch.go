@@ -2,10 +2,18 @@ package asm
 
 import "unsafe"
 
-// Prefetch starts to bring into the cache the items that the low halves of the
-// indexes name. It is only a hint, so its twin does nothing.
-func Prefetch[T any, I ~uint64](k Kernel, items []T, indexes []I) {
+// Prefetch starts to bring the first items into the cache. It is only a hint,
+// so its twin does nothing.
+func Prefetch[T any](k Kernel, items []T) {
+	const most = 1024 // bytes, after which the processor has seen the pattern
+	if k == AVX2 && len(items) > 0 {
+		prefetchAVX2(unsafe.Pointer(&items[0]), min(uintptr(len(items))*unsafe.Sizeof(items[0]), most))
+	}
+}
+
+// PrefetchAt is Prefetch for the small items that the low halves of the indexes name.
+func PrefetchAt[T any, I ~uint64](k Kernel, items []T, indexes []I) {
 	if k == AVX2 && len(indexes) > 0 {
-		prefetchAVX2(unsafe.Pointer(unsafe.SliceData(items)), unsafe.Sizeof(items[0]), (*uint64)(unsafe.Pointer(&indexes[0])), len(indexes))
+		prefetchAtAVX2(unsafe.Pointer(unsafe.SliceData(items)), unsafe.Sizeof(items[0]), (*uint64)(unsafe.Pointer(&indexes[0])), len(indexes))
 	}
 }

@@ -2,8 +2,8 @@
 
 #include "textflag.h"
 
-// func prefetchAVX2(items unsafe.Pointer, size uintptr, indexes *uint64, n int)
-TEXT ·prefetchAVX2(SB), NOSPLIT, $0-32
+// func prefetchAtAVX2(items unsafe.Pointer, size uintptr, indexes *uint64, n int)
+TEXT ·prefetchAtAVX2(SB), NOSPLIT, $0-32
 	MOVQ items+0(FP), DI
 	MOVQ size+8(FP), DX
 	MOVQ indexes+16(FP), SI
@@ -18,4 +18,17 @@ item:
 	ADDQ       $8, SI
 	DECQ       CX
 	JNZ        item
+	RET
+
+// func prefetchAVX2(from unsafe.Pointer, bytes uintptr)
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-16
+	MOVQ       from+0(FP), SI
+	MOVQ       bytes+8(FP), CX
+	PREFETCHT0 -1(SI)(CX*1)
+
+line:
+	PREFETCHT0 (SI)
+	ADDQ       $64, SI
+	SUBQ       $64, CX
+	JG         line
 	RET

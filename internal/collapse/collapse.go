@@ -33,7 +33,7 @@ func Copies(ctx context.Context, source *record.Source, keys []uint32, form Form
 	threads, size := source.Threads(), join.RunEntries(len(keys), source.Threads())
 	table := join.NewTable(len(keys), (len(keys)+size-1)/size)
 	defer table.Release()
-	finders := slices.Repeat([]finder{{form: form}}, threads)
+	finders := slices.Repeat([]finder{{form: form, Sorter: join.Sorter{Kernel: source.Kernel}}}, threads)
 	err := parallel.Ranges(ctx, threads, len(keys), size, func(worker, from, to int) error {
 		f := &finders[worker]
 		wanted, records, n := memory.Resize(f.keys, to-from), memory.Resize(f.records, to-from), 0
@@ -81,6 +81,13 @@ func confirm(ctx context.Context, source *record.Source, finders []finder, suspe
 	equal := make([]bool, len(suspects))
 	err := parallel.Ranges(ctx, source.Threads(), len(suspects), record.TaskSize(len(suspects)), func(worker, from, to int) (err error) {
 		for i := from; i < to && err == nil; i++ {
+			if (i-from)%record.Stretch == 0 {
+				for _, pair := range suspects[i:min(i+record.Stretch, to)] {
+					a, b := pair.Records()
+					source.Prefetch(a)
+					source.Prefetch(b)
+				}
+			}
 			equal[i], err = finders[worker].equal(source, worker, suspects[i])
 		}
 		return err

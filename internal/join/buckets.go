@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/memory"
 )
 
@@ -13,6 +14,8 @@ import (
 // is sorted. One cheap pass over a hash table finds the followers: the entries
 // whose slot an earlier one has used. Only they are looked at again.
 type Sorter struct {
+	Kernel asm.Kernel // changes only the speed
+
 	entries, grouped []Entry
 	slots            []uint32 // base plus the last entry that used the slot; lower values are stale
 	base             uint32
@@ -27,17 +30,28 @@ type link uint64
 
 type span struct{ first, size uint32 }
 
-// Buckets returns the entries of a partition, bucket by bucket, leaving out the
-// buckets that have one member or only passive ones. Within a bucket the passive
-// come last, and else the order is that of filling. They are valid until the next call.
+// Buckets is Group for the entries of a partition, in the order of filling.
 func (s *Sorter) Buckets(t *Table, partition int) []Entry {
+	const ahead = 8
 	entries, passive := s.entries[:0], false
-	for i := range t.runs {
-		r := &t.runs[i]
-		entries, passive = append(entries, r.entries[r.starts[partition]:r.starts[partition+1]]...), passive || r.passive
+	for i := -ahead; i < len(t.runs); i++ {
+		if i+ahead < len(t.runs) {
+			asm.Prefetch(s.Kernel, t.runs[i+ahead].partition(partition))
+		}
+		if i >= 0 {
+			entries, passive = append(entries, t.runs[i].partition(partition)...), passive || t.runs[i].passive
+		}
 	}
+	s.entries = entries
+	return s.Group(entries, passive)
+}
+
+// Group returns the entries bucket by bucket, leaving out the buckets that have one
+// member or only passive ones. Within a bucket the passive, if there may be any,
+// come last, and else the order stays. The result is valid until the next call.
+func (s *Sorter) Group(entries []Entry, passive bool) []Entry {
 	n := len(entries)
-	s.entries, s.grouped = entries, memory.Resize(s.grouped, n)
+	s.grouped = memory.Resize(s.grouped, n)
 	if passive {
 		putPassiveLast(entries, s.grouped)
 	}

@@ -44,7 +44,7 @@ func New(sets *record.Sets, t shingle.Threshold, kernel asm.Kernel, candidates C
 	j := &Join{sets: sets, threshold: t, share: t.DifferingShare(), kernel: kernel, candidates: candidates}
 	j.scanners = make([]scanner, sets.Threads())
 	for worker := range j.scanners {
-		j.scanners[worker] = scanner{Join: j, worker: worker}
+		j.scanners[worker] = scanner{Join: j, worker: worker, Sorter: Sorter{Kernel: kernel}}
 	}
 	return j
 }
@@ -159,7 +159,7 @@ func (s *scanner) load(entries []Entry) {
 	const stretch = 32
 	for from := 0; from < n; from += stretch {
 		to := min(from+stretch, n)
-		asm.Prefetch(s.kernel, s.sets.Sketches, entries[to:min(to+stretch, n)])
+		asm.PrefetchAt(s.kernel, s.sets.Sketches, entries[to:min(to+stretch, n)])
 		s.loadSketches(entries[from:to], from)
 	}
 	sizes := s.sizes[:n]

@@ -25,34 +25,60 @@ type PairSet struct {
 	recordBits int
 	rangeBits  int      // the earlier record, less this many low bits, picks the range
 	ranges     [][]Pair // sorted, without repeats
-	pending    [][][]Pair
+	inboxes    []inbox  // by worker
+	arena      memory.Arena[Entry]
 }
+
+// inbox holds the pairs that a worker has added since the last compaction. They
+// are entries whose key is the earlier record, so that a partition is a range.
+type inbox struct {
+	keys, records []uint32
+	runs          []run    // those past the length are spare
+	pairs         int      // in the runs
+	_             [64]byte // keeps workers off each other's cache lines
+}
+
+const inboxPairs = 1 << 13
 
 // NewPairSet returns an empty set for so many records and workers.
 func NewPairSet(records, threads int) *PairSet {
-	s := &PairSet{recordBits: bits.Len(uint(records)), pending: make([][][]Pair, threads)}
+	s := &PairSet{recordBits: max(bits.Len(uint(records)), 7), inboxes: make([]inbox, threads)}
 	s.rangeBits = max(s.recordBits-9, 7)
 	s.ranges = make([][]Pair, records>>s.rangeBits+1)
-	for worker := range s.pending {
-		s.pending[worker] = make([][]Pair, len(s.ranges))
-	}
 	return s
 }
 
 // Add implements Collector.
 func (s *PairSet) Add(worker int, a, b uint32) {
-	list := &s.pending[worker][min(a, b)>>s.rangeBits]
-	*list = append(*list, NewPair(a, b))
+	in := &s.inboxes[worker]
+	in.keys, in.records = append(in.keys, min(a, b)<<(uint(32-s.recordBits)&31)), append(in.records, max(a, b))
+	if len(in.keys) == inboxPairs {
+		s.file(in)
+	}
+}
+
+// file makes a run of the latest pairs.
+func (s *PairSet) file(in *inbox) {
+	if len(in.keys) == 0 {
+		return
+	}
+	in.runs = slices.Grow(in.runs, 1)[:len(in.runs)+1]
+	r := &in.runs[len(in.runs)-1]
+	if len(r.entries) < len(in.keys) {
+		r.entries = s.arena.Make(len(in.keys))
+	}
+	r.fill(s.recordBits-s.rangeBits, in.keys, in.records)
+	in.keys, in.records, in.pairs = in.keys[:0], in.records[:0], in.pairs+len(in.keys)
 }
 
 // CompactIfLarge keeps memory in proportion to the distinct pairs.
 func (s *PairSet) CompactIfLarge(ctx context.Context) error {
 	excess := -(1 << 20)
-	for i, sorted := range s.ranges {
-		excess -= len(sorted)
-		for _, lists := range s.pending {
-			excess += len(lists[i])
-		}
+	for _, sorted := range s.ranges {
+		excess -= 2 * len(sorted)
+	}
+	for i := range s.inboxes {
+		excess += s.inboxes[i].pairs
 	}
 	if excess < 0 {
 		return nil
@@ -60,25 +86,53 @@ func (s *PairSet) CompactIfLarge(ctx context.Context) error {
 	return s.compact(ctx)
 }
 
-// Pairs returns every pair, once, in order, in pieces.
-func (s *PairSet) Pairs(ctx context.Context) ([][]Pair, error) { return s.ranges, s.compact(ctx) }
-
-func (s *PairSet) compact(ctx context.Context) error {
-	scratch := make([]struct{ pairs, spare, seen []Pair }, len(s.pending))
-	return parallel.Each(ctx, len(s.pending), len(s.ranges), func(worker, i int) error {
-		pairs := scratch[worker].pairs[:0]
-		for _, lists := range s.pending {
-			pairs = append(pairs, lists[i]...)
-			lists[i] = lists[i][:0]
-		}
-		scratch[worker].seen = memory.Resize(scratch[worker].seen, 1<<min(bits.Len(uint(len(pairs))), 14))
-		pairs = append(thinOut(pairs, scratch[worker].seen), s.ranges[i]...)
-		pairs, spare := radix.Sort(pairs, memory.Resize(scratch[worker].spare, len(pairs)), 0, s.recordBits)
-		pairs, spare = radix.Sort(pairs, spare, 32, 32+s.rangeBits)
-		s.ranges[i] = append(s.ranges[i][:0], slices.Compact(pairs)...)
-		scratch[worker].pairs, scratch[worker].spare = pairs, spare
+// Pairs returns every pair, once, in order, in pieces. It ends the adding.
+func (s *PairSet) Pairs(ctx context.Context) ([][]Pair, error) {
+	defer s.arena.Release()
+	err := parallel.Each(ctx, len(s.inboxes), len(s.inboxes), func(_, i int) error {
+		s.file(&s.inboxes[i])
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return s.ranges, s.compact(ctx)
+}
+
+func (s *PairSet) compact(ctx context.Context) error {
+	var runs []run
+	for i := range s.inboxes {
+		in := &s.inboxes[i]
+		runs, in.runs, in.pairs = append(runs, in.runs...), in.runs[:0], 0
+	}
+	scratch := make([]struct{ pairs, spare, seen []Pair }, len(s.inboxes))
+	return parallel.Each(ctx, len(s.inboxes), len(s.ranges), func(worker, i int) error {
+		own, shift := &scratch[worker], uint(32-s.recordBits)&31
+		pairs := own.pairs[:0]
+		for k := range runs {
+			for _, e := range runs[k].partition(i) {
+				pairs = append(pairs, Pair(uint32(e>>32)>>shift)<<32|Pair(e.Record()))
+			}
+		}
+		own.seen = memory.Resize(own.seen, 1<<min(bits.Len(uint(len(pairs))), 14))
+		pairs = thinOut(pairs, own.seen)
+		pairs, spare := radix.Sort(pairs, memory.Resize(own.spare, len(pairs)), 0, s.recordBits)
+		own.pairs, own.spare = radix.Sort(pairs, spare, 32, 32+s.rangeBits)
+		own.spare = union(own.spare[:0], s.ranges[i], slices.Compact(own.pairs))
+		s.ranges[i] = append(s.ranges[i][:0], own.spare...)
+		return nil
+	})
+}
+
+// union appends the pairs of two sorted lists, each once.
+func union(dst, a, b []Pair) []Pair {
+	i, j := 0, 0
+	for i < len(a) && j < len(b) {
+		x, y := a[i], b[j]
+		dst = append(dst, min(x, y))
+		i, j = i+int((x-y-1)>>63), j+int((y-x-1)>>63) // records have 31 bits, so the top bit is a sign
+	}
+	return append(append(dst, a[i:]...), b[j:]...)
 }
 
 // thinOut removes most repeats, for much less than it costs to sort them.

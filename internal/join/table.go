@@ -85,26 +85,52 @@ func (t *Table) Fill(index int, keys, records []uint32) {
 	if len(keys) > cap(r.entries) {
 		r.entries = t.arena.Make(len(keys))
 	}
-	shift := uint(32-t.partitionBits) & 63
-	const mask = 1<<maxPartitionBits - 1 // spares a bounds check
-	var next [mask + 1]uint32
-	var all uint32
+	r.fill(t.partitionBits, keys, records)
+}
+
+func (r *run) partition(p int) []Entry { return r.entries[r.starts[p]:r.starts[p+1]] }
+
+func (r *run) fill(partitionBits int, keys, records []uint32) {
+	var next cursors
+	partitions := uint64(1) << partitionBits
+	r.passive = next.count(keys, partitions)&Passive != 0
+	r.starts = memory.Resize(r.starts, int(partitions)+1)
+	r.starts[0] = 0
+	for p, count := range next[:partitions] {
+		next[p], r.starts[p+1] = r.starts[p], r.starts[p]+count
+	}
+	entries := r.entries[:len(keys)]
+	clear(entries) // brings them into the cache in order, far faster than the scattered writes would
+	next.scatter(entries, keys, records, partitions)
+}
+
+// cursors has a number for each partition. Its methods are loops that are kept
+// apart so that their variables stay in registers.
+type cursors [1 << maxPartitionBits]uint32
+
+func (c *cursors) of(key uint32, partitions uint64) *uint32 {
+	return &c[uint64(key)*partitions>>32%uint64(len(c))]
+}
+
+// count also returns the bits that any key has.
+//
+//go:noinline
+func (c *cursors) count(keys []uint32, partitions uint64) (all uint32) {
+	_ = c[0]
 	for _, key := range keys {
-		next[uint64(key)>>shift&mask]++
+		*c.of(key, partitions)++
 		all |= key
 	}
-	r.passive = all&Passive != 0
-	r.starts = append(r.starts[:0], 0)
-	for p, count := range next[:t.Partitions()] {
-		next[p] = r.starts[p]
-		r.starts = append(r.starts, next[p]+count)
-	}
-	entries, records := r.entries[:len(keys)], records[:len(keys)]
-	clear(entries) // brings them into the cache in order, far faster than the scattered writes would
+	return all
+}
+
+//go:noinline
+func (c *cursors) scatter(entries []Entry, keys, records []uint32, partitions uint64) {
+	_, records = c[0], records[:len(keys)]
 	for i, key := range keys {
-		at := &next[uint64(key)>>shift&mask]
-		entries[*at] = Entry(key)<<32 | Entry(records[i])
-		*at++
+		next := c.of(key, partitions)
+		at := *next
+		*next, entries[at] = at+1, Entry(key)<<32|Entry(records[i])
 	}
 }
 

@@ -7,14 +7,28 @@ import (
 	"unsafe"
 )
 
-const hugePage = 2 << 20
+const (
+	hugePage     = 2 << 20
+	leastAdvised = hugePage * 3 / 4
+)
 
 // Make is make([]T, n) on huge pages where the system offers them. Faulting in
 // small pages costs more than most stages spend on the bytes in them.
 func Make[T any](n int) []T {
-	s := make([]T, n)
-	advise(s, hugePages)
-	return s
+	size := int(unsafe.Sizeof(*new(T)))
+	if n*size < leastAdvised {
+		return make([]T, n)
+	}
+	// Only whole, aligned huge pages are given, and the spare room is never touched.
+	s := make([]T, n+2*hugePage/size+2)
+	skipped := (bytesBefore(s, hugePage) + size - 1) / size
+	advise(s[:skipped+n+hugePage*3/4/size], hugePages)
+	return s[skipped : skipped+n : skipped+n]
+}
+
+// bytesBefore is how far s starts ahead of a boundary.
+func bytesBefore[T any](s []T, boundary int) int {
+	return int(-uintptr(unsafe.Pointer(&s[0])) % uintptr(boundary))
 }
 
 // Release gives the pages of s, which must hold no pointers, back to the system
@@ -22,8 +36,9 @@ func Make[T any](n int) []T {
 func Release[T any](s []T) { advise(s, noPages) }
 
 func advise[T any](s []T, advice int) {
-	if size := len(s) * int(unsafe.Sizeof(*new(T))); size >= hugePage*3/2 {
-		madvise(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size&^(os.Getpagesize()-1)), advice)
+	if size, page := len(s)*int(unsafe.Sizeof(*new(T))), os.Getpagesize(); size >= leastAdvised {
+		bytes := unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size)[bytesBefore(s, page):]
+		madvise(bytes[:len(bytes)&^(page-1)], advice)
 	}
 }
 

@@ -44,7 +44,8 @@ type Planner struct {
 
 	threshold   shingle.Threshold
 	threads     int
-	longest     int // as for NewHasher
+	longest     int     // as for NewHasher
+	benches     []bench // by worker
 	sample      []sampled
 	scale       float64 // records for each one sampled
 	meanSize    float64
@@ -86,6 +87,7 @@ func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold,
 		return nil
 	})
 	p := &Planner{threshold: t, threads: source.Threads(), longest: source.LongestCut, sample: sample[:0], scale: float64(source.Len()) / float64(max(len(records), 1))}
+	p.benches = make([]bench, p.threads)
 	poolShare := float64(source.Pool) / float64(max(source.Len(), 1))
 	p.outsidePool = 1 - float64(poolShare*poolShare)
 	seen := make(map[uint32]bool, len(sample))

@@ -6,17 +6,17 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/prefix"
-	"github.com/neardup/neardup/internal/radix"
 	"github.com/neardup/neardup/internal/shingle"
 )
 
 // tryBands buckets the sample by some of a plan's bands, and adds what that foretells.
 func (p *Planner) tryBands(ctx context.Context, plan *Plan) error {
 	trials := make([]bandTrial, min(trialRows/plan.Rows, trialBands))
-	err := parallel.Each(ctx, p.threads, len(trials), func(_, band int) error {
-		trials[band] = p.tryBand(band*plan.Rows, plan.Rows)
+	err := parallel.Each(ctx, p.threads, len(trials), func(worker, band int) error {
+		trials[band] = p.tryBand(&p.benches[worker], band*plan.Rows, plan.Rows)
 		return nil
 	})
 	spared, weight := 1.0, float64(plan.Bands)/float64(len(trials))
@@ -30,17 +30,25 @@ func (p *Planner) tryBands(ctx context.Context, plan *Plan) error {
 	return err
 }
 
+// bench is one goroutine's scratch memory for trials.
+type bench struct {
+	join.Sorter
+	entries []join.Entry
+	set     shingle.Set
+}
+
 type bandTrial struct {
 	cost    float64 // of scanning the buckets that are not crowded
 	crowded int     // members of the sample in those that are
 }
 
-func (p *Planner) tryBand(firstRow, rows int) (trial bandTrial) {
-	entries := make([]join.Entry, len(p.sample))
+func (p *Planner) tryBand(own *bench, firstRow, rows int) (trial bandTrial) {
+	own.entries = memory.Resize(own.entries, len(p.sample))
+	entries := own.entries
 	for i := range p.sample {
 		entries[i] = join.Entry(bandKey(p.sample[i].signature[firstRow:][:rows]))<<32 | join.Entry(i)
 	}
-	p.eachBucket(p.sample, entries, func(b bucket) {
+	p.eachBucket(own, p.sample, own.Group(entries, false), func(b bucket) {
 		const leastTelling = 8 // members of the sample: fewer say little of a bucket's size
 		if all := float64(b.members) * p.scale; b.members >= leastTelling && (all > join.MostMembers || all*b.proposed > 4*join.MostPartners) {
 			trial.crowded += b.members
@@ -65,7 +73,8 @@ func (p *Planner) tryPrefixes() (cost float64) {
 			entries = append(entries, join.Entry(token.Key(position >= prefix.Early(len(s.set), p.threshold)))<<32|join.Entry(i))
 		}
 	}
-	p.eachBucket(sample, entries, func(b bucket) { cost += b.cost })
+	own := &p.benches[0]
+	p.eachBucket(own, sample, own.Group(entries, true), func(b bucket) { cost += b.cost })
 	return cost
 }
 
@@ -76,9 +85,7 @@ type bucket struct {
 	cost     float64 // of scanning it, scaled up to all records
 }
 
-func (p *Planner) eachBucket(sample []sampled, entries []join.Entry, do func(bucket)) {
-	entries, _ = radix.Sort(entries, make([]join.Entry, len(entries)), 32, 64)
-	var set shingle.Set
+func (p *Planner) eachBucket(own *bench, sample []sampled, entries []join.Entry, do func(bucket)) {
 	for len(entries) > 0 {
 		const mostTried = 64
 		b, pairs, active, tried := bucket{members: 1}, 0, 0, 0.0
@@ -88,7 +95,7 @@ func (p *Planner) eachBucket(sample []sampled, entries []join.Entry, do func(buc
 				active++
 			}
 			if pairs += active; tried < mostTried && active > 0 {
-				cost, proposed := p.tryPair(&set, &sample[previous.Record()], &sample[entries[b.members].Record()])
+				cost, proposed := p.tryPair(&own.set, &sample[previous.Record()], &sample[entries[b.members].Record()])
 				if b.cost, tried = b.cost+cost, tried+1; proposed {
 					b.proposed++
 				}

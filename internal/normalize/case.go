@@ -15,7 +15,11 @@ const (
 
 func (n *Normalizer) lower(word Text) {
 	for i, c := range word {
-		if c.Is(upper) {
+		switch {
+		case !c.Is(upper):
+		case c.Rune() <= 'Z':
+			word[i] = c&^upper + 'a' - 'A'
+		default:
 			word[i] = Char(n.lookup(unicode.ToLower(c.Rune())))
 		}
 	}

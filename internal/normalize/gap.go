@@ -18,6 +18,9 @@ type gap struct {
 // keptOf returns what stays of a gap, in the gap's own memory.
 func (s *subject) keptOf(before, marks, after Text) Text {
 	left, right := before.At(len(before)-1), after.At(0)
+	if len(marks) == 2 && marks[0].Rune() == ',' && marks[1] == space && (left & right).Is(Letter) && before.At(len(before)-2).Is(Letter) {
+		return oneSpace(marks) // between words, not variables
+	}
 	if len(marks) == 1 { // by far the commonest gaps
 		switch mark := marks[0]; {
 		case left.Is(Unspaced) && !isQuote(mark) && right == 0,
@@ -72,20 +75,19 @@ func (g *gap) withinFormula() (kept Text, within bool) {
 
 // isMentioned reports whether the text is about the marks themselves.
 func (g *gap) isMentioned() bool {
-	telling := func(c Char) bool { return c.In(";:!?.。、") }
 	if from := slices.IndexFunc(g.marks, isQuote); from >= 0 { // “;”的用法
 		inside := g.marks[from+1:]
 		inside = inside[:max(slices.IndexFunc(inside, isQuote), 0)]
 		return slices.ContainsFunc(inside, func(c Char) bool { return c.Is(Punctuation) })
 	}
-	if g.right == 0 || !slices.ContainsFunc(g.marks, telling) {
+	if g.right == 0 || !slices.ContainsFunc(g.marks, isTelling) {
 		return false
 	}
 	first, last := g.marks[0], g.marks[len(g.marks)-1]
 	return (g.left&g.right).Is(Letter) && first == space && last == space || // use ; in English
 		first.Rune() == ':' && g.marks.At(1) == first || // std::cout
-		g.right.Rune() == '的' && telling(last) || // ；的用法
-		(g.left == 0 || g.left.In("中里号符")) && g.right.In("是和与表有怎代用") // C语言中!是什么
+		g.right.Rune() == '的' && isTelling(last) || // ；的用法
+		(g.left == 0 || g.left.Is(Unspaced) && g.left.In("中里号符")) && g.right.In("是和与表有怎代用") // C语言中!是什么
 }
 
 // head is how many of the marks belong to what stands before them.
@@ -155,6 +157,11 @@ func isOperand(c, beyond Char) bool {
 		return isNumeral
 	}
 	return c.Is(Digit) || c.Is(Letter) && !beyond.Is(Letter|Mark) && beyond.Rune() != '\''
+}
+
+func isTelling(c Char) bool {
+	r := c.Rune()
+	return r == ';' || r == ':' || r == '!' || r == '?' || r == '.' || r == '。' || r == '、'
 }
 
 func isQuote(c Char) bool {

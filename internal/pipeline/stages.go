@@ -52,7 +52,8 @@ func (r *Run) Shingle(ctx context.Context) error {
 			case r.Sets.TooLong(text):
 				tooLong.Add(1)
 			}
-			r.textKeys[i], r.Sets.Sketches[i] = collapse.Key(text), shingle.SketchWith(r.Kernel, set)
+			r.textKeys[i] = collapse.Key(text)
+			r.Sets.Sketches[i].Draw(r.Kernel, set)
 			if r.Wide {
 				r.Sets.Wide[i] = shingle.WideSketchOf(set)
 			}

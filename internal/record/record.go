@@ -5,6 +5,7 @@ package record
 import (
 	"fmt"
 	"math"
+	"unsafe"
 
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/normalize"
@@ -155,6 +156,15 @@ func (s *Source) ScratchBytes(length int) int {
 	}
 	return length * (perCharacter + perShingle)
 }
+
+// Prefetch starts to bring a text into the cache, for a stage that skips among them.
+func (s *Source) Prefetch(i uint32) {
+	text := s.Text(int(i))
+	asm.Prefetch(s.Kernel, unsafe.Slice(unsafe.StringData(text), len(text)))
+}
+
+// Stretch is how many items to prefetch together, so that their waits for memory overlap.
+const Stretch = 32
 
 // TooLong reports whether text is past LongestCut.
 func (s *Source) TooLong(text normalize.Text) bool {

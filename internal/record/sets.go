@@ -53,15 +53,30 @@ func (s *Sets) Load(ctx context.Context, wanted Marks) error {
 	}
 	l := load{Subset: missing.Subset()}
 	l.starts = memory.Make[int](len(l.Records) + 1)
-	for slot, i := range l.Records {
-		l.starts[slot+1] = l.starts[slot] + int(s.Sketches[i].Size)
+	size := TaskSize(len(l.Records))
+	err := parallel.Ranges(ctx, s.Threads(), len(l.Records), size, func(_, from, to int) error {
+		for slot := from; slot < to; slot++ {
+			l.starts[slot+1] = int(s.Sketches[l.Records[slot]].Size)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for slot := range l.Records {
+		l.starts[slot+1] += l.starts[slot]
 	}
 	l.hashes = memory.Make[uint64](l.starts[len(l.Records)])
 	s.loads = append(s.loads, l)
 
-	return parallel.Ranges(ctx, s.Threads(), len(l.Records), TaskSize(len(l.Records)), func(worker, from, to int) error {
+	return parallel.Ranges(ctx, s.Threads(), len(l.Records), size, func(worker, from, to int) error {
 		reader := s.Reader(worker)
 		for slot := from; slot < to; slot++ {
+			if (slot-from)%Stretch == 0 {
+				for _, i := range l.Records[slot:min(slot+Stretch, to)] {
+					s.Prefetch(i)
+				}
+			}
 			_, set, err := reader.Shingles(int(l.Records[slot]))
 			if err != nil {
 				return err

@@ -99,7 +99,7 @@ func Write(ctx context.Context, w io.Writer, f Format, threads int, rows Rows, r
 // A piece is a few hundred kilobytes: worth a system call, and still in cache.
 const (
 	reportRowsPerPiece = 2048
-	pairsPerPiece      = 16384
+	pairsPerPiece      = 1024
 )
 
 // WriteLines writes the header, even if there are no rows, and then a line for each

@@ -5,8 +5,6 @@ package shingle
 import (
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/normalize"
@@ -14,6 +12,9 @@ import (
 
 // MaxK is the longest shingle.
 const MaxK = 32
+
+// noPoint fills up a text that is shorter than a shingle.
+const noPoint = asm.PointMask
 
 // Spec describes shingles of K characters, or of K words.
 type Spec struct {
@@ -34,19 +35,13 @@ type Cutter struct {
 // Cut returns the distinct shingles of text, valid until the next call. A text
 // shorter than a shingle is one shingle, and an empty text has none.
 func (c *Cutter) Cut(text normalize.Text) []uint64 {
-	c.hashes = memory.Resize(c.hashes, len(text))
 	switch {
 	case len(text) == 0:
 		return c.Load(nil)
-	case c.Words:
-		return c.Load(windows(hashWords(c.hashes[:0], text), c.K))
-	case c.K <= 3:
+	case !c.Words && c.K <= 3:
 		return c.Load(c.packed(text))
 	}
-	for i, char := range text {
-		c.hashes[i] = Mix(uint64(char) + 1) // a token of zero would add nothing to a window
-	}
-	return c.Load(windows(c.hashes, c.K))
+	return c.Load(windows(c.tokens(text), c.K))
 }
 
 // Mix is a bijection that spreads every bit of x over the result.
@@ -59,31 +54,34 @@ func Mix(x uint64) uint64 {
 
 // packed hashes up to three code points without collisions.
 func (c *Cutter) packed(text normalize.Text) []uint64 {
-	const room = asm.PackWidth + 2
-	if len(text) < c.K || cap(text) < len(text)+room {
-		c.padded = append(slices.Grow(c.padded[:0], len(text)+c.K+room), text...)
-		for text = c.padded; len(text) < c.K; {
-			text = append(text, asm.PointMask) // no code point
-		}
+	if len(text) < c.K {
+		c.padded = append(append(c.padded[:0], text...), noPoint, noPoint)
+		text = c.padded[:c.K]
 	}
-	c.hashes = memory.Resize(c.hashes, len(text)+room)
+	text = c.withRoom(text)
 	return c.Kernel.Pack(c.hashes, text.Words(), c.K)
 }
 
-func hashWords(hashes []uint64, text normalize.Text) []uint64 {
-	for i := 0; i < len(text); {
-		if text[i].Is(normalize.Unspaced) && !text.At(i+1).Is(normalize.Mark) {
-			hashes = append(hashes, Mix(uint64(text[i])))
-			i++
-			continue
-		}
-		end := text.WordEnd(i)
-		if !text[i].Is(normalize.Space) {
-			hashes = append(hashes, xxhash.Sum64(text[i:end].Bytes()))
-		}
-		i = end
+// tokens hashes each word, or each character.
+func (c *Cutter) tokens(text normalize.Text) []uint64 {
+	if text = c.withRoom(text); c.Words {
+		return hashWords(c.Kernel, c.hashes, text)
+	}
+	hashes := c.hashes[:len(text)]
+	for i, char := range text {
+		hashes[i] = Mix(uint64(char) + 1) // a token of zero would add nothing to a window
 	}
 	return hashes
+}
+
+// withRoom returns text in memory that may be read a little past its end, and makes c.hashes as long.
+func (c *Cutter) withRoom(text normalize.Text) normalize.Text {
+	const room = max(asm.PackWidth+2, wordStep)
+	if c.hashes = memory.Resize(c.hashes, len(text)+room); cap(text) < len(c.hashes) {
+		c.padded = append(slices.Grow(c.padded[:0], len(c.hashes)), text...)
+		return c.padded
+	}
+	return text
 }
 
 // windows replaces token hashes by a rolling hash of every k in a row.

@@ -15,15 +15,16 @@ type Sketch struct {
 }
 
 // SketchOf sketches distinct shingles.
-func SketchOf(set []uint64) Sketch { return SketchWith(asm.Go, set) }
+func SketchOf(set []uint64) (s Sketch) {
+	s.Draw(asm.Go, set)
+	return s
+}
 
-// SketchWith is SketchOf for callers that are in a hurry.
-func SketchWith(k asm.Kernel, set []uint64) Sketch {
+// Draw is SketchOf in place, with a choice of kernel.
+func (s *Sketch) Draw(k asm.Kernel, set []uint64) {
 	low, high := k.Sketch(set)
-	return Sketch{
-		Bits: [4]uint32{uint32(low), uint32(low >> 32), uint32(high), uint32(high >> 32)},
-		Size: uint32(min(len(set), math.MaxInt32)),
-	}
+	s.Bits[0], s.Bits[1], s.Bits[2], s.Bits[3] = uint32(low), uint32(low>>32), uint32(high), uint32(high>>32)
+	s.Size = uint32(min(len(set), math.MaxInt32))
 }
 
 // MostShared bounds the overlap of the two sets from above.

@@ -3,7 +3,9 @@ package verify
 
 import (
 	"context"
+	"slices"
 
+	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/record"
@@ -28,24 +30,33 @@ func Edges(ctx context.Context, sets *record.Sets, candidates [][]join.Pair, t s
 		return nil, err
 	}
 
-	edges := make([][]record.Edge, len(candidates))
+	edges, scratch := make([][]record.Edge, len(candidates)), make([][]record.Edge, sets.Threads())
 	return edges, parallel.Each(ctx, sets.Threads(), len(candidates), func(worker, piece int) error {
-		set, loaded := &sets.Reader(worker).Set, -1
-		var found []record.Edge
-		for _, pair := range candidates[piece] {
-			a, b := pair.Records()
-			if int(a) != loaded {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				set.Load(sets.Set(a))
-				loaded = int(a)
+		set, loaded, found := &sets.Reader(worker).Set, -1, scratch[worker][:0]
+		for pairs := range slices.Chunk(candidates[piece], record.Stretch) {
+			var others [record.Stretch][]uint64
+			for i, pair := range pairs {
+				_, b := pair.Records()
+				others[i] = sets.Set(b)
 			}
-			if similarity, ok := set.Match(sets.Set(b), t); ok {
-				found = append(found, record.Edge{A: a, B: b, Similarity: similarity})
+			for _, other := range others[:len(pairs)] {
+				asm.Prefetch(sets.Kernel, other)
+			}
+			for i, pair := range pairs {
+				a, b := pair.Records()
+				if int(a) != loaded {
+					if err := ctx.Err(); err != nil {
+						return err
+					}
+					set.Load(sets.Set(a))
+					loaded = int(a)
+				}
+				if similarity, ok := set.Match(others[i], t); ok {
+					found = append(found, record.Edge{A: a, B: b, Similarity: similarity})
+				}
 			}
 		}
-		edges[piece] = found
+		edges[piece], scratch[worker] = slices.Clone(found), found
 		return nil
 	})
 }
