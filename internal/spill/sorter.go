@@ -97,7 +97,6 @@ func (s *Sorter[V]) Sorted(ctx context.Context) (*Cursor[V], error) {
 	if err := s.sort(ctx); err != nil {
 		return nil, err
 	}
-	memory.Release(s.spare)
 	s.spare = nil
 	c := Merge(s.room.Bytes/2, s.runs)
 	c.add(&source[V]{buffered: s.entries})
@@ -133,8 +132,6 @@ func (s *Sorter[V]) Save(ctx context.Context, w *work.Writer) (Extent, error) {
 
 // Close frees the memory and the disk.
 func (s *Sorter[V]) Close() {
-	memory.Release(s.entries[:cap(s.entries)])
-	memory.Release(s.spare)
 	if s.entries, s.spare = nil, nil; s.scratch != nil {
 		s.scratch.Close()
 	}

@@ -105,7 +105,8 @@ func (j *Job) bytes() int64 {
 }
 
 func (j *Job) stages() (stages []work.Stage) {
-	const mostJoins = 64 // there are seldom more bands
+	// Each join task reads all sketches, and there are seldom more bands than this.
+	joins := min(j.tasks(), j.tasks()/8+2, 64)
 	reads := j.Inputs.Parts()
 	if j.Pool != nil {
 		reads += j.Pool.Parts()
@@ -120,7 +121,7 @@ func (j *Job) stages() (stages []work.Stage) {
 	add(planStage, 1, true)
 	add(shingleStage, j.tasks(), true)
 	add(collapseStage, j.tasks(), true)
-	add(joinStage, min(j.tasks(), mostJoins), true)
+	add(joinStage, joins, true)
 	add(crowdStage, j.tasks(), true)
 	add(verifyStage, j.tasks(), true)
 	add(auditStage, 1, j.Options.Audit)

@@ -125,8 +125,6 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int) (left []int, err er
 		return bands, nil
 	}
 	sets, live := j.newSets(n), record.NewMarks(n)
-	defer memory.Release(sets.Sketches)
-	defer memory.Release(sets.Wide)
 	workers := make([]struct {
 		slabReader
 		keys, records []uint32
@@ -146,7 +144,6 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int) (left []int, err er
 
 	runs := j.runs(join.RunEntries(n, len(workers)))
 	table, crowd := join.NewTable(n, len(runs)), record.NewMarks(n)
-	defer table.Release()
 	scan := join.New(sets, j.Config.Threshold, j.Config.Kernel, j.found)
 	for _, band := range bands {
 		err := parallel.Each(ctx, len(workers), len(runs), func(worker, k int) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/bits"
 	"sync/atomic"
 
 	"github.com/neardup/neardup/internal/join"
@@ -32,6 +33,8 @@ type scatterer struct {
 	sizes    []atomic.Int64 // of the partitions
 	capacity int            // rows that can be joined at once
 	workers  []scatterWorker
+	// wanted, unless nil, has a bit for the keys outside the pool. Few of a large pool's rows meet one.
+	wanted record.Marks
 
 	sets      *record.Sets
 	keys      []uint32
@@ -60,10 +63,16 @@ func (j *joiner) joinScattered(ctx context.Context, bands []int) (err error) {
 	partitions := max(j.texts.all*3/2/max(s.capacity, 1), min(j.texts.all/cachedRows, runRows>>11)) + 1
 	s.sizes, s.runs = make([]atomic.Int64, partitions), j.runs(min(max(partitions<<11, 1<<15), runRows))
 	s.reserve(s.capacity)
+	if active := j.texts.all - j.texts.pool; 2*active < j.texts.pool && 4*active < j.Room.Bytes/16 {
+		s.wanted = record.NewMarks(min(1<<bits.Len(uint(16*active+64)), 1<<31))
+	}
 
 	for _, band := range bands {
 		clear(s.sizes)
-		err := parallel.Each(ctx, len(s.workers), len(s.runs), func(worker, run int) error { return s.scatter(&s.workers[worker], run, band) })
+		err := s.markWanted(ctx, band)
+		if err == nil {
+			err = parallel.Each(ctx, len(s.workers), len(s.runs), func(worker, run int) error { return s.scatter(&s.workers[worker], run, band) })
+		}
 		for p := 0; p < partitions && err == nil; p++ {
 			if int(s.sizes[p].Load()) <= s.capacity {
 				err = s.joinKeys(ctx, p, allKeys, int(s.sizes[p].Load()))
@@ -85,6 +94,24 @@ func (s *scatterer) reserve(rows int) {
 	}
 	s.sets, s.keys, s.positions = s.newSets(rows), memory.Make[uint32](rows), memory.Make[int](rows)
 	s.scan, s.found.positions = join.New(s.sets, s.Config.Threshold, s.Config.Kernel, s.found), s.positions
+}
+
+func (s *scatterer) wantedBit(key uint32) uint32 { return key >> 1 & uint32(64*len(s.wanted)-1) }
+
+func (s *scatterer) markWanted(ctx context.Context, band int) error {
+	clear(s.wanted)
+	return parallel.Each(ctx, len(s.workers), len(s.slabs), func(worker, k int) error {
+		w, slab := &s.workers[worker], s.slabs[k]
+		if s.wanted == nil || slab.First+slab.Count <= s.texts.pool {
+			return nil
+		}
+		w.keys = memory.Resize(w.keys, slab.Count)
+		err := s.readKeys(w.keys, slab, band)
+		for _, key := range w.keys[max(s.texts.pool-slab.First, 0):] {
+			s.wanted.Add(s.wantedBit(key))
+		}
+		return err
+	})
 }
 
 // partitionOf does not go by the key's top bits, since a table does.
@@ -125,6 +152,9 @@ func (s *scatterer) scatter(w *scatterWorker, run, band int) error {
 		}
 		keys := w.keys[slab.First-first:]
 		for _, i := range w.live {
+			if s.wanted != nil && !s.wanted.Has(s.wantedBit(keys[i])) {
+				continue
+			}
 			at, position := &next[partitionOf(keys[i], partitions)], slab.First+int(i)
 			if w.rows[*at] = (row{position, s.key(keys[i], position), w.sketches[i]}); s.wide {
 				w.wides[*at] = w.wide[i]
