@@ -54,10 +54,14 @@ vet-platforms:
 lint:
 	go vet ./...
 	$(LINT) run
+	cd internal/benchmark/peers/minhash-lsh && go mod tidy -diff && go vet ./... && $(LINT) run
 
-# Needs NEARDUP_SHARED. ONLY picks jobs by a regular expression.
-bench: build
-	go run ./internal/benchmark -only '$(ONLY)'
+# Needs NEARDUP_SHARED. FULL=1 adds the slow jobs; ONLY picks among all by a regular expression.
+# DATASKETCH_PYTHON is a Python that has that peer. CHART names an SVG file to draw.
+bench:
+	@$(MAKE) --no-print-directory build >&2
+	@go run ./internal/benchmark -only '$(value ONLY)' -python '$(DATASKETCH_PYTHON)' -chart '$(CHART)' \
+		$(if $(FULL),-full) $(if $(RUNS),-runs $(RUNS))
 
 # The manual page and the completions, below the folder $(1).
 define share

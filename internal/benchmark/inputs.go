@@ -3,10 +3,9 @@
 package main
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"context"
-	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,80 +13,100 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime/debug"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/parquet-go/parquet-go"
-	"github.com/xuri/excelize/v2"
-
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/journal"
-	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/shared"
 	"github.com/neardup/neardup/internal/synthetic"
 )
 
-type row struct {
-	ID   int64  `json:"id" parquet:"id"`
-	Text string `json:"text" parquet:"text"`
-}
-
-// prepare makes an input, unless an earlier run has.
-func prepare(folder, name string) error {
-	path := filepath.Join(folder, name)
-	if _, err := os.Stat(path); err == nil {
-		return nil
+// makeInput writes the file that the name describes into the current folder.
+func makeInput(name string) error {
+	// An interrupted run must not leave half an input for the next to find.
+	part := name + ".part"
+	file, err := os.Create(part)
+	if err != nil {
+		return err
 	}
-	// A child's peak memory starts from its parent's.
-	defer memory.ResetPeak()
-	defer debug.FreeOSMemory()
-
 	if filepath.Ext(name) == ".decisions" {
-		return writeDecisions(path, 100_000)
+		err = writeDecisions(part, 100_000)
+	} else {
+		buffer := bufio.NewWriterSize(file, 1<<20)
+		err = errors.Join(writeCorpus(buffer, name), buffer.Flush())
 	}
-	var file bytes.Buffer
-	if data, err := shared.Read("corpora/" + name + ".gz"); err == nil {
-		file.Write(data)
-	} else if lines, err := linesOf(strings.TrimSuffix(name, filepath.Ext(name))); err != nil {
-		return err
-	} else if err := write(&file, filepath.Ext(name), lines); err != nil {
-		return err
-	}
-	if err := os.WriteFile(path+".part", file.Bytes(), 0o666); err != nil {
+	// Unsynced, the file would reach the disk during the timings.
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(path+".part", path)
+	return os.Rename(part, name)
 }
 
-// linesOf knows the families, zh-questions, zh-shuffled, and for any count
-// zh-COUNT, a random part of the questions, and new-COUNT, spliced ones.
+func writeCorpus(w io.Writer, name string) error {
+	if data, err := shared.Read("corpora/" + name + ".gz"); err == nil {
+		_, err = w.Write(data)
+		return err
+	}
+	if name == "docs-4g.jsonl" {
+		english, englishErr := stories("en")
+		chinese, chineseErr := stories("zh")
+		if err := errors.Join(englishErr, chineseErr); err != nil {
+			return err
+		}
+		return spliceDocuments(w, 4e9, english, chinese)
+	}
+	stem, format, _ := strings.Cut(name, ".")
+	lines, err := linesOf(stem)
+	if err != nil {
+		return err
+	}
+	return encode(w, format, lines)
+}
+
+// linesOf knows the template families and, for each language such as zh:
+//
+//	zh-questions    the real questions
+//	zh-shuffled     all of them in random order
+//	zh-N            N of them
+//	zh-spliced-N    N lines made of their halves
 func linesOf(name string) ([]string, error) {
-	source, variant, _ := strings.Cut(name, "-")
+	language, variant, _ := strings.Cut(name, "-")
 	if family := synthetic.Family(name); family == synthetic.Copies {
 		return family.Lines(1_000_000), nil
-	} else if source != "zh" && source != "new" {
+	} else if language != "zh" && language != "en" {
 		return family.Lines(200_000), nil
 	}
-	lines, err := shared.Lines("corpora/" + unitInput + ".gz")
+	lines, err := shared.Lines("corpora/" + language + "-questions.txt.gz")
 	if err != nil || variant == "questions" {
 		return lines, err
 	}
-	random := rand.New(rand.NewPCG(1, 0))
-	random.Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
-	n, _ := strconv.Atoi(variant)
-	if source == "zh" {
-		return lines[:cmp.Or(n, len(lines))], nil
+	count, spliced := strings.CutPrefix(variant, "spliced-")
+	n, err := strconv.Atoi(count)
+	if err != nil && variant != "shuffled" {
+		return nil, fmt.Errorf("cannot make %s", name)
 	}
-	// Halves of real questions keep the skew of their vocabulary.
-	lines = slices.Compact(slices.Sorted(slices.Values(lines)))
-	spliced := make([]string, n)
-	for i := range spliced {
-		a, b := []rune(lines[random.IntN(len(lines))]), []rune(lines[random.IntN(len(lines))])
-		spliced[i] = string(a[:(len(a)+1)/2]) + string(b[len(b)/2:])
+	if spliced {
+		// With one seed for all sizes, a small file would be the start of a large one.
+		return spliceQuestions(lines, n, uint64(n)), nil
 	}
-	return spliced, nil
+	rand.New(rand.NewPCG(1, 0)).Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
+	return lines[:cmp.Or(n, len(lines))], nil
+}
+
+func stories(language string) ([]string, error) {
+	lines, err := shared.Lines("corpora/" + language + "-docs.jsonl.gz")
+	if err != nil {
+		return nil, err
+	}
+	for i, line := range lines {
+		var story struct{ Text string }
+		if err := json.Unmarshal([]byte(line), &story); err != nil {
+			return nil, err
+		}
+		lines[i] = story.Text
+	}
+	return lines, nil
 }
 
 // writeDecisions judges n real pairs, a few by their difference.
@@ -111,34 +130,4 @@ func writeDecisions(path string, n int) error {
 		}
 	}
 	return journal.Append(path, decisions...)
-}
-
-// write saves the lines as a table of ids and texts, or as plain text.
-func write(w io.Writer, extension string, lines []string) (err error) {
-	if extension == ".txt" {
-		_, err = io.WriteString(w, strings.Join(lines, "\n")+"\n")
-		return err
-	}
-	rows, cells := make([]row, len(lines)), [][]string{{"id", "text"}}
-	for i, line := range lines {
-		rows[i], cells = row{int64(i + 1), line}, append(cells, []string{strconv.Itoa(i + 1), line})
-	}
-	switch extension {
-	case ".csv":
-		return csv.NewWriter(w).WriteAll(cells)
-	case ".jsonl":
-		for _, r := range rows {
-			err = errors.Join(err, json.NewEncoder(w).Encode(r))
-		}
-		return err
-	case ".parquet":
-		return parquet.Write(w, rows, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<17))
-	case ".xlsx":
-		book := excelize.NewFile()
-		for i := range cells {
-			err = errors.Join(err, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &cells[i]))
-		}
-		return errors.Join(err, book.Write(w))
-	}
-	return fmt.Errorf("cannot make a %s file", extension)
 }

@@ -1,0 +1,187 @@
+//go:build linux
+
+package main
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A job is one row of the table.
+type job struct {
+	// command is neardup's arguments, or the name of another program and its input.
+	command string
+	tier    tier
+	recall  recallSource
+	goal    goal
+}
+
+// A tier says which runs of the benchmark include a job.
+type tier int
+
+const (
+	quick   tier = iota // all
+	slow                // full ones
+	slowest             // those that pick it by name
+)
+
+type group struct {
+	title string
+	jobs  []job
+}
+
+const unitInput = "zh-questions.txt"
+
+var groups = []group{
+	{"Corpora and sizes", []job{
+		{command: "pairs zh-6000.txt", goal: goal{units: 0.05}},
+		{command: "pairs zh-100000.txt"},
+		{command: "pairs zh-questions.txt", goal: goal{units: 1.5, mebibytes: 250}},
+		{command: "pairs zh-shuffled.txt", goal: goal{units: 1.5, mebibytes: 250}},
+		{command: "pairs zh-spliced-10000000.txt", tier: slow, recall: byAudit, goal: goal{units: 28, mebibytes: 2560}},
+		{command: "pairs en-6000.txt", goal: goal{units: 0.05}},
+		{command: "pairs en-100000.txt"},
+		{command: "pairs en-questions.txt", goal: goal{units: 3}},
+		{command: "pairs en-spliced-1000000.txt", recall: byAudit},
+		{command: "pairs zh-docs.jsonl", goal: goal{units: 0.8}},
+		{command: "pairs en-docs.jsonl", goal: goal{units: 0.5}},
+	}},
+	{"Settings", []job{
+		{command: "pairs zh-questions.txt --threshold 0.5"},
+		{command: "pairs zh-questions.txt --threshold 0.9"},
+		{command: "pairs en-questions.txt --threshold 0.5", tier: slow, recall: byAudit},
+		{command: "pairs en-questions.txt --threshold 0.5 --shingle char:3", tier: slow, recall: byAudit},
+		{command: "pairs en-questions.txt --threshold 0.9"},
+		{command: "pairs zh-questions.txt --method exact"},
+		{command: "pairs en-questions.txt --method exact", tier: slow},
+		{command: "pairs zh-questions.txt --bands 16 --rows 8"},
+		{command: "pairs zh-questions.txt --threads 1"},
+		{command: "pairs zh-questions.txt --kernel go"},
+	}},
+	{"Commands and the library", []job{
+		{command: "dedup zh-questions.txt -o out.txt"},
+		{command: "dedup en-questions.txt -o out.txt"},
+		{command: "dedup zh-docs.jsonl -o out.jsonl"},
+		{command: "dedup zh-questions.txt -o out.txt --drop similar"},
+		{command: "dedup zh-questions.txt -o out.txt --keep longest"},
+		{command: "dedup zh-questions.csv -o out.csv --annotate"},
+		{command: "dedup zh-questions.txt -o out.txt --decisions zh-100000.decisions"},
+		{command: "dedup zh-questions.txt -o out.txt --audit"},
+		{command: `dedup zh-questions.txt -o out.txt --ignore ^\d+(、|\.\s)`},
+		{command: "dedup zh-spliced-10000.txt -o out.txt --against zh-questions.txt"},
+		{command: "plan zh-questions.txt"},
+		{command: "compare GEO系统怎么收费 GEO系统如何收费"},
+		{command: "engine.Pairs zh-questions.txt"},
+		{command: "engine.Dedup zh-questions.txt"},
+	}},
+	{"Formats", []job{
+		{command: "dedup zh-questions.csv -o out.csv"},
+		{command: "dedup zh-questions.jsonl -o out.jsonl"},
+		{command: "dedup zh-questions.parquet -o out.parquet"},
+		{command: "dedup zh-questions.txt.gz -o out.txt.gz"},
+		{command: "dedup zh-questions.txt.zst -o out.txt.zst"},
+		{command: "dedup zh-100000.xlsx -o out.xlsx"},
+		{command: "excelize zh-100000.xlsx"},
+	}},
+	{"Families on one template", []job{
+		{command: "dedup copies.txt -o out.txt"},
+		{command: "dedup endings.txt -o out.txt"},
+		{command: "dedup endings.txt -o out.txt --drop similar"},
+		{command: "dedup numbered.txt -o out.txt"},
+		{command: "dedup near-misses.txt -o out.txt"},
+		{command: "dedup long-numbers.txt -o out.txt"},
+	}},
+	{"Larger than memory", slices.Concat(
+		underLimit("pairs zh-questions.txt", quick, byExact, goal{mebibytes: 128}),
+		underLimit("dedup zh-questions.txt -o out.txt", quick, unmeasured, goal{mebibytes: 128}),
+		underLimit("pairs zh-spliced-10000000.txt", slow, byAudit, goal{mebibytes: 512, ratio: 2}),
+		underLimit("dedup zh-spliced-10000000.txt -o out.txt", slow, unmeasured, goal{mebibytes: 512, ratio: 2}),
+		underLimit("dedup zh-spliced-10000.txt -o out.txt --against zh-spliced-10000000.txt", slow, unmeasured, goal{mebibytes: 128}),
+		underLimit("pairs docs-4g.jsonl", slow, unmeasured, goal{mebibytes: 512, ratio: 2}),
+		underLimit("dedup docs-4g.jsonl -o out.jsonl", slow, unmeasured, goal{mebibytes: 512, ratio: 2}),
+	)},
+	{"Peers", slices.Concat(
+		rivalsOn("zh-6000.txt", quick, quick, quick),
+		rivalsOn("zh-100000.txt", quick, quick, quick),
+		rivalsOn("zh-questions.txt", slow, slow, slowest),
+		rivalsOn("zh-docs.jsonl", slow, slow, slow),
+		rivalsOn("en-docs.jsonl", slow, slow, slow),
+	)},
+}
+
+// underLimit is a command in memory, and then with the goal's memory as its limit.
+func underLimit(command string, t tier, recall recallSource, g goal) []job {
+	return []job{
+		{command: command, tier: t, recall: recall},
+		{command: command + " --memory " + g.limit(), tier: t, recall: recall, goal: g},
+	}
+}
+
+func rivalsOn(input string, reference, goPeer, pythonPeer tier) []job {
+	return []job{
+		{command: "pairs " + input + " --method reference", tier: reference},
+		{command: minhashLSH + " " + input, tier: goPeer},
+		{command: datasketch + " " + input, tier: pythonPeer},
+	}
+}
+
+func (j job) words() []string { return strings.Fields(j.command) }
+func (j job) program() string { return j.words()[0] }
+func (j job) input() string   { return j.words()[1] }
+func (j job) isPeer() bool    { return j.program() == datasketch || j.program() == minhashLSH }
+func (j job) isRival() bool   { return j.isPeer() || strings.HasSuffix(j.command, "--method reference") }
+func (j job) isLimited() bool { return strings.Contains(j.command, " --memory ") }
+
+// baseline is the command that the job's time is compared with, if any: its twin
+// in memory, or neardup on a rival's input.
+func (j job) baseline() string {
+	if j.isRival() {
+		return "pairs " + j.input()
+	}
+	if twin, _, limited := strings.Cut(j.command, " --memory "); limited {
+		return twin
+	}
+	return ""
+}
+
+// inputs are the files that the job reads.
+func (j job) inputs() (names []string) {
+	words := j.words()
+	for i, word := range words[1:] {
+		if i == 0 && j.program() != "compare" || words[i] == "--against" || words[i] == "--decisions" {
+			names = append(names, word)
+		}
+	}
+	return names
+}
+
+// choose returns the jobs that are wanted, with their baselines.
+func choose(only *regexp.Regexp, upTo tier) (chosen []group) {
+	wanted := func(j job) bool { return j.tier <= upTo && only.MatchString(j.command) }
+	needed := map[string]bool{}
+	for _, j := range flatten(groups) {
+		if wanted(j) {
+			needed[j.command], needed[j.baseline()] = true, true
+		}
+	}
+	for _, g := range groups {
+		jobs := slices.DeleteFunc(slices.Clone(g.jobs), func(j job) bool { return !needed[j.command] })
+		if len(jobs) > 0 {
+			chosen = append(chosen, group{g.title, jobs})
+		}
+	}
+	return chosen
+}
+
+// flatten lists each command once, though some stand in two groups.
+func flatten(groups []group) (jobs []job) {
+	for _, g := range groups {
+		for _, j := range g.jobs {
+			if !slices.ContainsFunc(jobs, func(earlier job) bool { return earlier.command == j.command }) {
+				jobs = append(jobs, j)
+			}
+		}
+	}
+	return jobs
+}

@@ -1,0 +1,54 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/neardup/neardup/engine"
+)
+
+// timePairs also lists the pairs as the command does, so that their recall can be measured.
+func timePairs(path string) error {
+	result, err := timeCall(path, engine.Pairs)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(os.Stdout)
+	fmt.Fprintln(out, "a\tb\tsimilarity")
+	for _, p := range result.Pairs {
+		fmt.Fprintf(out, "%d\t%d\t%.6f\n", p.A+1, p.B+1, p.Similarity)
+	}
+	return out.Flush()
+}
+
+func timeDedup(path string) error {
+	_, err := timeCall(path, engine.Dedup)
+	return err
+}
+
+// timeCall calls the library on a file's lines, and leaves the time of that call alone in elapsedFile.
+func timeCall[R any](path string, call func(context.Context, engine.Texts, engine.Options) (*R, error)) (*R, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	// A second copy of the text would count towards the peak.
+	var text strings.Builder
+	text.Grow(int(info.Size()))
+	if err := copyFile(&text, path); err != nil {
+		return nil, err
+	}
+	lines := strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
+	start := time.Now()
+	result, err := call(context.Background(), engine.Slice(lines), engine.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return result, os.WriteFile(elapsedFile, []byte(time.Since(start).String()), 0o666)
+}
