@@ -25,6 +25,8 @@ type Join struct {
 	kernel     asm.Kernel
 	scanners   []scanner
 	candidates Collector
+	// Crowded, if set, is shown each bucket that has too many partners.
+	Crowded func(worker int, bucket []Entry)
 }
 
 type scanner struct {
@@ -99,6 +101,9 @@ func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crow
 					if crowd.Add(entries[i].Record()); i >= int(first) {
 						s.compared -= int64(int(s.block.End[i]) - i - 1)
 					}
+				}
+				if s.Crowded != nil {
+					s.Crowded(s.worker, entries[s.bucket.from:s.bucket.end])
 				}
 				for n < len(hits) && int(hits[n].Row) < s.bucket.end {
 					n++

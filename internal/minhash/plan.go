@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/neardup/neardup/asm"
@@ -17,12 +18,13 @@ import (
 // the proportions matter. They are constants, not measured at run time, so
 // that the same input gets the same plan on every machine.
 const (
-	entryCost       = 7    // a record's key, partitioned and grouped
-	hashCost        = 0.02 // one shingle and one multiplier
-	comparisonCost  = 0.27 // two sketches
-	hitCost         = 15   // a pair that they let through
-	nearMissCost    = 40   // a candidate that fails, plus one for each shingle
-	crowdMemberCost = 3000 // the prefix of a record that is searched exactly instead
+	entryCost           = 7    // a record's key, partitioned and grouped
+	hashCost            = 0.02 // one shingle and one multiplier
+	comparisonCost      = 0.27 // two sketches
+	hitCost             = 15   // a pair that they let through
+	nearMissCost        = 40   // a candidate that fails, plus nearMissShingleCost
+	nearMissShingleCost = 3    // cutting a shingle again, and looking it up
+	crowdMemberCost     = 3000 // the prefix of a record that is searched exactly instead
 )
 
 // widestNarrow is how many shingles typical matches may differ in before a
@@ -59,28 +61,39 @@ type sampled struct {
 	signature []uint32
 }
 
+// beginnings are the sampled texts, each cut to longestSampled.
+type beginnings []string
+
+func (b beginnings) Len() int          { return len(b) }
+func (b beginnings) Text(i int) string { return b[i] }
+
 // drawSample takes fewer texts where they are long, so that it needs little memory.
-func drawSample(source *record.Source) []int {
+func drawSample(source *record.Source) (sample beginnings) {
 	const least, most, mostBytes = 128, 8192, 1 << 20
 	bytes := 1
 	for _, i := range record.Sample(source.Len(), least, 0) {
 		bytes += min(len(source.Text(i)), longestSampled)
 	}
-	return record.Sample(source.Len(), max(min(source.Len()/64, most, mostBytes*least/bytes), least), 0)
+	for _, i := range record.Sample(source.Len(), max(min(source.Len()/64, most, mostBytes*least/bytes), least), 0) {
+		text := source.Text(i)
+		if len(text) > longestSampled {
+			text = strings.Clone(strings.ToValidUTF8(text[:longestSampled], ""))
+		}
+		sample = append(sample, text)
+	}
+	return sample
 }
 
 // NewPlanner draws the sample, the same one on every run.
 func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold, kernel asm.Kernel) (*Planner, error) {
 	records := drawSample(source)
+	drawn := source.Of(records, 0, source.Threads())
 	hasher := NewHasher(Banding{trialRows, 1}, 0, 0, kernel)
 	sample := make([]sampled, len(records))
 	err := parallel.Ranges(ctx, source.Threads(), len(records), 64, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
-			if len(source.Text(records[i])) > longestSampled {
-				continue
-			}
 			// A bad text is left for the full pass, which names the first of them.
-			if text, set, _ := source.Reader(worker).Shingles(records[i]); len(set) > 0 {
+			if text, set, _ := drawn.Reader(worker).Shingles(i); len(set) > 0 {
 				sample[i] = sampled{collapse.Key(text), slices.Clone(set), shingle.SketchOf(set), hasher.Signature(set)}
 			}
 		}

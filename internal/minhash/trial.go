@@ -24,6 +24,12 @@ func (p *Planner) tryBands(ctx context.Context, plan *Plan) error {
 		plan.cost += float64(trial.cost * weight)
 		spared *= 1 - float64(trial.crowded)/float64(max(len(p.sample), 1))
 	}
+	// A small sample of many records sees none of the rare meetings, which are dear
+	// where sketches cannot tell long texts apart. Each row makes them rarer.
+	const saturated = 64 // differing shingles of a match, in each text
+	if p.meanSize*p.threshold.DifferingShare() > saturated {
+		plan.cost += float64(nearMissShingleCost * p.meanSize * weight * p.scale * p.scale * p.outsidePool / float64(uint(1)<<(2*plan.Rows-2)))
+	}
 	// A record joins the crowd once, however many of its buckets are crowded.
 	plan.Crowd = 1 - math.Pow(spared, weight)
 	plan.cost += float64(plan.Crowd * p.records() * crowdMemberCost)
@@ -126,5 +132,5 @@ func (p *Planner) tryPair(set *shingle.Set, a, b *sampled) (cost float64, propos
 	if _, match := set.Match(b.set, p.threshold); match {
 		return comparisonCost, true
 	}
-	return hitCost + nearMissCost + p.meanSize, true
+	return hitCost + nearMissCost + float64(nearMissShingleCost*p.meanSize), true
 }

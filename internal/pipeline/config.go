@@ -44,3 +44,12 @@ func (c Config) Limits() join.Limits {
 	}
 	return join.Limits{Members: join.MostMembers, Partners: many, Family: join.MostPartners}
 }
+
+// ExactLimits is Limits for the exact search, after which no other comes.
+func (c Config) ExactLimits() join.Limits {
+	limits := c.Limits()
+	if limits.Members = join.Unlimited; c.ListAll {
+		limits.Partners, limits.Family = join.Unlimited, join.Unlimited
+	}
+	return limits
+}

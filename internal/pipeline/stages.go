@@ -174,10 +174,8 @@ func (r *Run) JoinCrowd(ctx context.Context) error {
 		return err
 	}
 	defer table.Release()
-	limits := r.Limits()
-	if limits.Members, limits.Loaded = join.Unlimited, true; r.ListAll {
-		limits.Partners, limits.Family = join.Unlimited, join.Unlimited
-	}
+	limits := r.ExactLimits()
+	limits.Loaded = true
 	// What is crowded even now is a family whose members match. Dedup needs none of its pairs.
 	r.Crowd = record.NewMarks(r.Sets.Len())
 	r.Matches.Crowd, r.Matches.Prefixes = r.Crowd, prefixes

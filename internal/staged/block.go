@@ -25,10 +25,10 @@ type block struct {
 	walker    *group.Walker
 }
 
-// walkBlock settles the visits. Where the crowd has more than most leaders before
-// them, it first finds their best ones, round by round.
+// walkBlock settles the visits. Where their families have more than most
+// leaders, it first finds their best ones, round by round.
 func (j *judge) walkBlock(ctx context.Context, visits []visit, most int, loosest verdict.Verdict) error {
-	few := j.fitting(j.Room.Bytes/32, price{record: 400, textByte: 5, shingle: 100})
+	few := j.fitting(j.Room.Bytes/32, price{record: 400, textByte: 40})
 	if most = max(most, few); len(visits) == 1 && len(visits[0].edges) > most {
 		v := visits[0]
 		if err := j.keepBestEdge(ctx, &v, most, loosest); err != nil {
@@ -36,33 +36,44 @@ func (j *judge) walkBlock(ctx context.Context, visits []visit, most int, loosest
 		}
 		visits = []visit{v}
 	}
-	crowd := j.crowd
-	if !slices.ContainsFunc(visits, func(v visit) bool { return v.crowded }) {
-		crowd = nil
-	}
-	var best []int
-	return j.eachBefore(crowd, visits[0].position, most, j.fates.leads, func(leaders []int, last bool) error {
-		b := &block{judge: j, visits: visits}
-		leaders = slices.Concat(best, leaders)
-		if err := b.walk(ctx, leaders, !last, loosest); err != nil {
-			return err
-		}
-		slices.Sort(leaders)
-		best = best[:0]
-		for k, v := range visits {
-			l := b.walker.LinkOf(b.own[k])
-			switch leader := b.positions[l.Leader]; {
-			case last && l.Exists():
-				j.fates.set(v.position, link{*l, leader})
-			case last && v.wording >= 0:
-				j.fates.addLeader(v.wording, v.position)
-			case l.Exists():
-				if _, crowded := slices.BinarySearch(leaders, leader); crowded {
-					best = append(best, leader)
-				}
+	var leaders []int
+	limit := most
+	for leader := range j.fates.ofFamilies(visits) {
+		if len(leaders) == limit {
+			b := &block{judge: j, visits: visits}
+			if err := b.walk(ctx, leaders, true, loosest); err != nil {
+				return err
 			}
+			leaders = b.chosen(leaders)
+			limit = len(leaders) + most
 		}
-		return nil
+		leaders = append(leaders, leader)
+	}
+	b := &block{judge: j, visits: visits}
+	if err := b.walk(ctx, leaders, false, loosest); err != nil {
+		return err
+	}
+	for k := range visits {
+		if l := b.walker.LinkOf(b.own[k]); l.Exists() {
+			j.fates.set(visits[k].position, link{*l, b.positions[l.Leader]})
+		} else {
+			j.fates.addLeader(&visits[k])
+		}
+	}
+	return nil
+}
+
+// chosen returns those of the leaders that a visit is linked to.
+func (b *block) chosen(leaders []int) []int {
+	linked := record.NewMarks(len(b.positions))
+	for _, i := range b.own {
+		if l := b.walker.LinkOf(i); l.Exists() {
+			linked.Add(l.Leader)
+		}
+	}
+	return slices.DeleteFunc(leaders, func(leader int) bool {
+		i, _ := slices.BinarySearch(b.positions, leader)
+		return !linked.Has(uint32(i))
 	})
 }
 
@@ -109,7 +120,7 @@ func (b *block) prepare(ctx context.Context, leaders []int) error {
 	wordings := map[int][]int{} // indexes into uses
 	for k, v := range b.visits {
 		if v.wording >= 0 && wordings[v.wording] == nil {
-			b.fates.eachLeader(v.wording, func(leader int) {
+			b.fates.ofWording(v.wording, func(leader int) {
 				wordings[v.wording], uses = append(wordings[v.wording], len(uses)), append(uses, leader)
 			})
 		}
@@ -131,7 +142,7 @@ func (b *block) prepare(ctx context.Context, leaders []int) error {
 	crowd := record.NewMarks(len(b.positions))
 	crowd.AddAll(0, places[:len(leaders)])
 	for k, v := range b.visits {
-		if v.crowded {
+		if len(v.families) > 0 {
 			crowd.Add(b.own[k])
 		}
 	}

@@ -3,113 +3,101 @@ package staged
 import (
 	"cmp"
 	"context"
-	"slices"
+	"math"
 
 	"github.com/neardup/neardup/internal/join"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/spill"
 )
 
-// joinCrowd searches a share of the crowd exactly, block by block: each within
-// itself, and against the members before it, as many at a time as fit.
-func (t *task) joinCrowd(ctx context.Context) (r report, err error) {
-	crowd, err := streamOf[none](t.Worker, crowdIn, 0, noEnd, joinStage)
-	if err != nil {
-		return r, err
-	}
-	from, to, err := t.crowdShare(ctx, crowd)
-	if err != nil || from == to {
-		return r, err
-	}
-	own, err := streamOf[none](t.Worker, crowdIn, from, to, joinStage)
-	if err != nil {
-		return r, err
-	}
-	found := t.newFinds(ctx, t.Room.Bytes/8)
-	defer found.close()
+// crowdJoiner joins the buckets of the crowd's prefixes, as many at a time as fit.
+type crowdJoiner struct {
+	*task
+	*partition
+	rows int // of the partition that are filled
+}
 
-	// The sets, and for the share of them that is prefixes, tokens and their table.
-	p := price{record: 160 + 2*scannerBytes, textByte: 1, shingle: 12 + int(40*(1-t.Settings.Threshold))}
-	bytes := t.Room.Bytes*3/4 - min(t.Room.Bytes/4, 8<<20)
-	pace := t.paceFrom(t.fitting(bytes/2, p))
-	search := func(earlier, block []int) error {
-		positions := slices.Concat(earlier, block)
-		run, err := t.load(ctx, positions, len(earlier), bytes, p)
-		if err != nil {
-			return err
-		}
-		found.positions = positions
-		run.Join, run.Crowd = join.New(run.Sets, t.Config.Threshold, t.Config.Kernel, found), record.AllMarks(len(positions))
-		err = run.JoinCrowd(ctx)
-		r.Compared += run.Join.Compared()
-		return cmp.Or(err, found.endScan(run.Crowd))
+// joinCrowd searches the crowd exactly, for a range of the tokens. What is crowded
+// even now is a family whose members match. Each is listed with the first of them.
+func (t *task) joinCrowd(ctx context.Context) (r report, err error) {
+	from, to := t.share(math.MaxInt32 + 1)
+	tokens, err := streamOf[sketches](t.Worker, func(r *report) spill.Extent { return r.Tokens }, uint64(from*tokenKinds), uint64(to*tokenKinds), prefixStage)
+	if err != nil || tokens.count() == 0 {
+		return r, err
 	}
-	err = own.batches(t.Room, t.Room.Bytes/16/24, func(batch []spill.Bare) error {
-		members := make([]int, len(batch))
-		for k, e := range batch {
-			members[k] = int(e.Key)
-		}
-		return pace.each(len(members), func(from, to int) error {
-			return t.eachBefore(crowd, members[from], max(pace.size, 2*pace.size-(to-from)), nil, func(earlier []int, _ bool) error {
-				defer t.tidy()
-				return search(earlier, members[from:to])
-			})
-		})
-	})
-	if err == nil {
+	found := t.newFinds(ctx, t.Room.Bytes/4)
+	defer found.close()
+	found.families = true
+	c := &crowdJoiner{task: t, partition: t.newPartition(min(t.partitionRows(true), tokens.count()+1), true, t.Config.ExactLimits(), found)}
+	cursor := tokens.cursor(t.Room)
+	for cursor.More() && err == nil {
+		err = c.addBucket(ctx, cursor)
+	}
+	if err = cmp.Or(err, cursor.Err()); err == nil {
+		err = c.joinRows(ctx, c.rows)
+	}
+	if r.Compared = c.scan.Compared(); err == nil {
 		err = found.save(t, &r)
 	}
 	return r, err
 }
 
-// crowdShare returns the task's range of positions. A small crowd goes to one
-// task, since every task reads all members before its own.
-func (t *task) crowdShare(ctx context.Context, crowd stream[none]) (from, to uint64, err error) {
-	const leastShare = 1 << 16
-	var members int
-	err = crowd.each(ctx, t.Room, func(e spill.Bare) {
-		if int(e.Key) >= t.texts.pool {
-			members++
-		}
-	})
-	share := max(members/t.tasksOf(t.Stage)+1, leastShare)
-	if err != nil || t.Index*share >= members {
-		return 0, 0, err
-	}
-	seen := 0
-	err = crowd.each(ctx, t.Room, func(e spill.Bare) {
-		if int(e.Key) < t.texts.pool {
-			return
-		}
-		if seen == t.Index*share {
-			from = e.Key
-		}
-		if seen++; seen <= (t.Index+1)*share {
-			to = e.Key + 1
-		}
-	})
-	return from, to, err
-}
-
-// eachBefore calls do at least once, with the members of the crowd before a
-// position, at most size at a time. wanted, unless nil, picks among them.
-func (t *task) eachBefore(crowd stream[none], end, size int, wanted func(position int) bool, do func(members []int, last bool) error) error {
-	c, members := crowd.cursor(t.Room), []int(nil)
-	for c.More() && int(c.Peek().Key) < end {
-		position := int(c.Next().Key)
-		if wanted != nil && !wanted(position) {
+// addBucket takes the next bucket. If it does not fit, its active members stay
+// while the passive ones come and go.
+func (c *crowdJoiner) addBucket(ctx context.Context, cursor *spill.Cursor[sketches]) error {
+	key, start, active, firstPassive := cursor.Peek().Key/tokenKinds, c.rows, 0, uint64(late)
+	inBucket := func() bool { return cursor.More() && cursor.Peek().Key/tokenKinds == key }
+	for inBucket() {
+		e := cursor.Next()
+		passive := e.Key%tokenKinds >= firstPassive
+		if e.Key%tokenKinds == earlyInPool {
+			firstPassive = ofPool
+			continue
+		} else if passive && active == 0 {
 			continue
 		}
-		if len(members) == size {
-			if err := do(members, false); err != nil {
+		if c.rows == len(c.keys) {
+			if active > len(c.keys)/2 {
+				return c.giveUp(start, e, func() (int, bool) {
+					if !inBucket() {
+						return 0, false
+					}
+					return int(cursor.Next().Sub), true
+				})
+			}
+			if err := c.joinRows(ctx, c.rows); err != nil {
 				return err
 			}
-			members = members[:0]
+			c.move(0, start, active)
+			start, c.rows = 0, active
 		}
-		members = append(members, position)
+		c.keys[c.rows], c.positions[c.rows] = uint32(key<<1), int(e.Sub)
+		c.sets.Sketches[c.rows], c.sets.Wide[c.rows] = e.Value.narrow, e.Value.wide
+		if passive {
+			c.keys[c.rows] |= join.Passive
+		} else {
+			active++
+		}
+		c.rows++
 	}
-	if c.Err() != nil {
-		return c.Err()
+	if c.rows == start+1 {
+		c.rows = start // it has nobody to meet
 	}
-	return do(members, true)
+	return nil
+}
+
+// giveUp leaves to the walk the bucket from a row on, with e and the rest of it.
+func (c *crowdJoiner) giveUp(start int, e spill.Entry[sketches], rest func() (position int, ok bool)) error {
+	if c.Pairs {
+		return &memory.ShortageError{What: "listing the pairs of a family of look-alikes", Bytes: 2 * int64(c.whole)}
+	}
+	family := c.positions[start]
+	for _, position := range c.positions[start:c.rows] {
+		c.found.crowd.add(0, position, family, none{})
+	}
+	for position, ok := int(e.Sub), true; ok; position, ok = rest() {
+		c.found.crowd.add(0, position, family, none{})
+	}
+	c.rows = start
+	return nil
 }

@@ -2,6 +2,8 @@ package staged
 
 import (
 	"cmp"
+	"iter"
+	"slices"
 
 	"github.com/neardup/neardup/internal/group"
 	"github.com/neardup/neardup/internal/spill"
@@ -22,18 +24,17 @@ const (
 
 // fates is the state of the walk, by position, on disk as far as need be.
 type fates struct {
-	flags *spill.Array[uint8]
-	place *spill.Array[int] // of the link
-	links *spill.Array[link]
-	count int
-	// nextLeader chains to the first record of a wording the others that lead.
-	nextLeader *spill.Array[int]
+	flags   *spill.Array[uint8]
+	place   *spill.Array[int] // of the link
+	links   *spill.Array[link]
+	count   int
+	leaders *leaders
 }
 
 func newFates(room spill.Room) *fates {
 	return &fates{
-		flags: spill.NewArray[uint8](room.Share(2)), place: spill.NewArray[int](room.Share(8)),
-		links: spill.NewArray[link](room.Share(4)), nextLeader: spill.NewArray[int](room.Share(8)),
+		flags: spill.NewArray[uint8](room.Share(3)), place: spill.NewArray[int](room.Share(8)),
+		links: spill.NewArray[link](room.Share(5)), leaders: newLeaders(room.Share(4)),
 	}
 }
 
@@ -41,12 +42,12 @@ func (f *fates) clear() {
 	f.flags.Clear()
 	f.place.Clear()
 	f.links.Clear()
-	f.nextLeader.Clear()
+	f.leaders.clear()
 	f.count = 0
 }
 
 func (f *fates) err() error {
-	return cmp.Or(f.flags.Err(), f.place.Err(), f.links.Err(), f.nextLeader.Err())
+	return cmp.Or(f.flags.Err(), f.place.Err(), f.links.Err(), f.leaders.err())
 }
 
 func (f *fates) is(position int, flag uint8) bool { return f.flags.Get(position)&flag != 0 }
@@ -68,18 +69,42 @@ func (f *fates) set(position int, l link) {
 	f.count++
 }
 
-// addLeader notes a leader that has the wording of an earlier record.
-func (f *fates) addLeader(first, position int) {
-	f.nextLeader.Set(position, f.nextLeader.Get(first))
-	f.nextLeader.Set(first, position)
+// addLeader files a visit that has proved a leader under its wording and its families.
+func (f *fates) addLeader(v *visit) {
+	if v.wording >= 0 {
+		f.leaders.add(2*v.wording, v.position)
+	}
+	for _, family := range v.families {
+		f.leaders.add(2*family+1, v.position)
+	}
 }
 
-// eachLeader calls do with the leaders so far that have the wording of first.
-func (f *fates) eachLeader(first int, do func(position int)) {
+// ofWording calls do with the leaders so far that have the wording of first.
+func (f *fates) ofWording(first int, do func(position int)) {
 	if f.leads(first) {
 		do(first)
 	}
-	for position := f.nextLeader.Get(first); position != 0 && f.err() == nil; position = f.nextLeader.Get(position) {
+	for position := range f.leaders.under(2 * first) {
 		do(position)
+	}
+}
+
+// ofFamilies yields the leaders so far in the families of the visits, each once.
+func (f *fates) ofFamilies(visits []visit) iter.Seq[int] {
+	var families []int
+	for _, v := range visits {
+		families = append(families, v.families...)
+	}
+	slices.Sort(families)
+	families = slices.Compact(families)
+	return func(yield func(int) bool) {
+		f.leaders.search++
+		for _, family := range families {
+			for position := range f.leaders.under(2*family + 1) {
+				if f.leaders.isNew(position) && !yield(position) {
+					return
+				}
+			}
+		}
 	}
 }

@@ -29,7 +29,8 @@ const (
 	shingleStage  = "shingle"  // store each record's sketch, band keys and hash
 	collapseStage = "collapse" // find copies and rewordings, by ranges of the hash
 	joinStage     = "join"     // find candidates and the crowd, band by band
-	crowdStage    = "crowd"    // find candidates within the crowd
+	prefixStage   = "prefix"   // store the rarest shingles of the crowd
+	crowdStage    = "crowd"    // find candidates among those, by ranges of the shingles
 	verifyStage   = "verify"   // measure the candidates, by ranges of the records
 	auditStage    = "audit"    // count the sample's pairs that were found
 	judgeStage    = "judge"    // walk the records that have a match
@@ -122,6 +123,7 @@ func (j *Job) stages() (stages []work.Stage) {
 	add(shingleStage, j.tasks(), true)
 	add(collapseStage, j.tasks(), true)
 	add(joinStage, joins, true)
+	add(prefixStage, j.tasks(), true)
 	add(crowdStage, j.tasks(), true)
 	add(verifyStage, j.tasks(), true)
 	add(auditStage, 1, j.Options.Audit)

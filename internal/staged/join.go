@@ -1,62 +1,14 @@
 package staged
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/shingle"
 	"github.com/neardup/neardup/internal/spill"
 )
-
-// scannerBytes is the scratch memory of a scan for each entry of its largest partition.
-const scannerBytes = 72
-
-// finds takes what joins find among some records, and gives them their positions.
-type finds struct {
-	job          *Job
-	positions    []int // nil where they are the records' numbers
-	pairs, crowd *outlet[none]
-}
-
-func (t *task) newFinds(ctx context.Context, bytes int) *finds {
-	room := t.Room
-	room.Bytes = bytes * 7 / 8
-	return &finds{job: t.Job, pairs: newOutlet[none](ctx, room), crowd: newOutlet[none](ctx, room.Share(7))}
-}
-
-func (f *finds) position(i uint32) int {
-	if f.positions == nil {
-		return int(i)
-	}
-	return f.positions[i]
-}
-
-// Add implements join.Collector.
-func (f *finds) Add(worker int, a, b uint32) {
-	key, sub := f.job.pair(f.position(a), f.position(b))
-	f.pairs.add(worker, key, sub, none{})
-}
-
-// endScan takes the crowd of a scan.
-func (f *finds) endScan(crowd record.Marks) error {
-	for i := range crowd.All() {
-		f.crowd.add(0, f.position(i), 0, none{})
-	}
-	return cmp.Or(f.pairs.drain(), f.crowd.drain())
-}
-
-func (f *finds) save(t *task, r *report) error {
-	return cmp.Or(f.pairs.save(t.out, &r.Pairs), f.crowd.save(t.out, &r.Crowd))
-}
-
-func (f *finds) close() {
-	f.pairs.close()
-	f.crowd.close()
-}
 
 // joiner joins the bands of one task.
 type joiner struct {
@@ -124,7 +76,7 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int) (left []int, err er
 	if spare < 0 || n > record.MaxRecords {
 		return bands, nil
 	}
-	sets, live := j.newSets(n), record.NewMarks(n)
+	sets, live := j.newSets(n, j.wide), record.NewMarks(n)
 	workers := make([]struct {
 		slabReader
 		keys, records []uint32
@@ -173,13 +125,4 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int) (left []int, err er
 	}
 	j.compared += scan.Compared()
 	return left, j.found.endScan(crowd)
-}
-
-// newSets returns room for the sketches of n records, without their texts.
-func (j *joiner) newSets(n int) *record.Sets {
-	sets := &record.Sets{Source: j.reading.Of(nil, 0, j.Room.Threads), Sketches: memory.Make[shingle.Sketch](n)}
-	if j.wide {
-		sets.Wide = memory.Make[shingle.WideSketch](n)
-	}
-	return sets
 }

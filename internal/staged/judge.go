@@ -34,8 +34,8 @@ type judge struct {
 // visit is a record that may match an earlier one.
 type visit struct {
 	position int
-	wording  int // the first record with its wording, or -1
-	crowded  bool
+	wording  int   // the first record with its wording, or -1
+	families []int // whose matches are not listed
 	edges    []edge
 }
 
@@ -104,7 +104,7 @@ func (j *judge) walk(ctx context.Context, loosest verdict.Verdict) error {
 		}
 	}
 	j.walked = true
-	j.fates.nextLeader.Clear()
+	j.fates.leaders.clear()
 	if err := j.visitAll(ctx, loosest); err != nil {
 		return err
 	}
@@ -133,26 +133,28 @@ func (j *judge) visitAll(ctx context.Context, loosest verdict.Verdict) error {
 	var visits []visit
 	var buffer []edge
 	for edges.More() || reworded.More() || crowd.More() {
-		for visits, buffer = visits[:0], buffer[:0]; len(visits) < most && len(buffer) < most; {
+		visits, buffer = visits[:0], buffer[:0]
+		for listed := 0; len(visits) < most && len(buffer)+listed < most; {
 			key := min(nextKey(edges), nextKey(reworded), nextKey(crowd))
 			if key == math.MaxUint64 {
 				break
 			}
-			v, start := visit{position: int(key), wording: -1, crowded: crowd.At(key)}, len(buffer)
+			v, start := visit{position: int(key), wording: -1}, len(buffer)
 			for edges.At(key) {
 				buffer = append(buffer, edges.Next())
 			}
 			if v.edges = buffer[start:]; reworded.At(key) {
 				v.wording = int(reworded.Next().Sub)
 			}
-			if v.crowded {
-				crowd.Next()
+			for crowd.At(key) {
+				v.families = append(v.families, int(crowd.Next().Sub))
 			}
+			listed += len(v.families)
 			switch {
 			case v.position >= j.texts.pool && j.fates.leads(v.position):
 				visits = append(visits, v)
-			case v.position < j.texts.pool && v.wording >= 0:
-				j.fates.addLeader(v.wording, v.position)
+			case v.position < j.texts.pool:
+				j.fates.addLeader(&v)
 			}
 		}
 		err := pace.each(len(visits), func(from, to int) error {

@@ -139,10 +139,10 @@ func (l *Leader) schedule(ctx context.Context, schedule Scheduler, pending [][]w
 func (l *Leader) Here(ctx context.Context, pending [][]work.Task) error {
 	for _, tasks := range pending {
 		// Several tasks at once fill the gaps in which one has work for a single
-		// thread. The join and the crowd are quicker for having all the memory.
+		// thread. The join is quicker for having all the memory.
 		const roomPerLane = 48 << 20
 		lanes := max(min(l.Room.Threads, l.Room.Bytes/roomPerLane, len(tasks)), 1)
-		if stage := tasks[0].Stage; stage == joinStage || stage == crowdStage {
+		if tasks[0].Stage == joinStage {
 			lanes = 1
 		}
 		err := l.runStage(ctx, tasks, lanes)

@@ -40,16 +40,15 @@ func decisionBytes(decisions []engine.Decision) (held, applied int) {
 }
 
 // price is the memory that a stage takes for a part, in bytes.
-type price struct{ record, textByte, shingle int }
+type price struct{ record, textByte int }
 
 // fitting returns about how many records of mean length fit in so many bytes.
 func (t *task) fitting(bytes int, p price) int {
-	return min(max(bytes/(p.record+t.texts.meanLength()*(p.textByte+p.shingle/3)), 1), mostInPart)
+	return min(max(bytes/(p.record+t.texts.meanLength()*p.textByte), 1), mostInPart)
 }
 
 // load returns a run on the records at ascending positions, the first so many of
-// them as its pool. It is shingled if shingles have a price. It fails with
-// corpus.ErrTooLarge if that would take more than so many bytes.
+// them as its pool. It fails with corpus.ErrTooLarge past so many bytes.
 func (t *task) load(ctx context.Context, positions []int, pool, bytes int, p price) (*pipeline.Run, error) {
 	if bytes -= len(positions) * p.record; bytes < 0 || len(positions) > 4*mostInPart {
 		return nil, corpus.ErrTooLarge
@@ -58,19 +57,7 @@ func (t *task) load(ctx context.Context, positions []int, pool, bytes int, p pri
 	if err != nil {
 		return nil, err
 	}
-	run := pipeline.New(t.Config, t.reading.Of(f, pool, t.Room.Threads))
-	if p.shingle == 0 {
-		return run, nil
-	}
-	if err := run.Shingle(ctx); err != nil {
-		return nil, err
-	}
-	for i, sketch := range run.Sets.Sketches {
-		if bytes -= len(f.Text(i))*p.textByte + int(sketch.Size)*p.shingle; bytes < 0 {
-			return nil, corpus.ErrTooLarge
-		}
-	}
-	return run, nil
+	return pipeline.New(t.Config, t.reading.Of(f, pool, t.Room.Threads)), nil
 }
 
 // tidy frees a part's memory before the next takes its own. In a tiny room, the

@@ -1,7 +1,6 @@
 package staged
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"math/bits"
@@ -35,18 +34,14 @@ type scatterer struct {
 	workers  []scatterWorker
 	// wanted, unless nil, has a bit for the keys outside the pool. Few of a large pool's rows meet one.
 	wanted record.Marks
-
-	sets      *record.Sets
-	keys      []uint32
-	positions []int
-	scan      *join.Join
+	loaded *partition
 }
 
 type scatterWorker struct {
 	slabReader
-	keys, starts, records []uint32
-	rows                  []row
-	wides                 []shingle.WideSketch
+	keys, starts, begins []uint32
+	rows                 []row
+	wides                []shingle.WideSketch
 }
 
 func (j *joiner) joinScattered(ctx context.Context, bands []int) (err error) {
@@ -56,8 +51,8 @@ func (j *joiner) joinScattered(ctx context.Context, bands []int) (err error) {
 		return err
 	}
 	defer s.file.Close()
-	const joinBytes, cachedRows = 20 + scannerBytes, 1 << 18
-	s.capacity = min(j.Room.Bytes/2/(j.sketchBytes+joinBytes), j.texts.all, mostInPart)
+	const cachedRows = 1 << 18
+	s.capacity = min(j.partitionRows(j.wide), j.texts.all)
 	runRows := j.Room.Bytes / 4 / len(s.workers) / (j.sketchBytes + 16)
 	// Partitions that fit the cache are quicker, so long as their share of a run is worth a read.
 	partitions := max(j.texts.all*3/2/max(s.capacity, 1), min(j.texts.all/cachedRows, runRows>>11)) + 1
@@ -84,16 +79,15 @@ func (j *joiner) joinScattered(ctx context.Context, bands []int) (err error) {
 			return err
 		}
 	}
-	s.compared += s.scan.Compared()
+	s.compared += s.loaded.scan.Compared()
 	return nil
 }
 
 func (s *scatterer) reserve(rows int) {
-	if s.scan != nil {
-		s.compared += s.scan.Compared()
+	if s.loaded != nil {
+		s.compared += s.loaded.scan.Compared()
 	}
-	s.sets, s.keys, s.positions = s.newSets(rows), memory.Make[uint32](rows), memory.Make[int](rows)
-	s.scan, s.found.positions = join.New(s.sets, s.Config.Threshold, s.Config.Kernel, s.found), s.positions
+	s.loaded = s.newPartition(rows, s.wide, s.Config.Limits(), s.found)
 }
 
 func (s *scatterer) wantedBit(key uint32) uint32 { return key >> 1 & uint32(64*len(s.wanted)-1) }
@@ -145,7 +139,7 @@ func (s *scatterer) scatter(w *scatterWorker, run, band int) error {
 	for p := range partitions {
 		w.starts[p+2] += w.starts[p+1]
 	}
-	begins, next := append(w.records[:0], w.starts[1:]...), w.starts[1:]
+	begins, next := append(w.begins[:0], w.starts[1:]...), w.starts[1:]
 	for _, slab := range slabs {
 		if err := w.read(s.columns, slab); err != nil {
 			return err
@@ -174,7 +168,7 @@ func (s *scatterer) scatter(w *scatterWorker, run, band int) error {
 		end += to - from
 		next[p] = uint32(end)
 	}
-	w.records = begins
+	w.begins = begins
 
 	startsAt, rowsAt, widesAt := s.layout(run)
 	_, err := s.file.WriteAt(spill.Bytes(w.starts[:partitions+1]), startsAt)
@@ -224,44 +218,31 @@ func (s *scatterer) gather(w *scatterWorker, run, partition int, keys keyRange) 
 
 // joinKeys joins the n rows of a partition that are in a range of keys.
 func (s *scatterer) joinKeys(ctx context.Context, partition int, keys keyRange, n int) error {
-	if n > len(s.keys) { // one bucket, which is never so large that this matters
+	if n > len(s.loaded.keys) { // one bucket, which is never so large that this matters
 		s.reserve(n)
 	}
-	var loaded atomic.Int64
+	var filled atomic.Int64
+	p := s.loaded
 	err := parallel.Each(ctx, len(s.workers), len(s.runs), func(worker, run int) error {
 		w := &s.workers[worker]
 		if err := s.gather(w, run, partition, keys); err != nil {
 			return err
 		}
-		at := int(loaded.Add(int64(len(w.rows)))) - len(w.rows)
-		keys, positions, sketches := s.keys[at:][:len(w.rows)], s.positions[at:][:len(w.rows)], s.sets.Sketches[at:][:len(w.rows)]
+		at := int(filled.Add(int64(len(w.rows)))) - len(w.rows)
+		keys, positions, sketches := p.keys[at:][:len(w.rows)], p.positions[at:][:len(w.rows)], p.sets.Sketches[at:][:len(w.rows)]
 		for i := range w.rows {
 			r := &w.rows[i]
 			keys[i], positions[i], sketches[i] = r.key, r.position, r.sketch
 		}
 		if s.wide {
-			copy(s.sets.Wide[at:], w.wides[:len(w.rows)])
+			copy(p.sets.Wide[at:], w.wides[:len(w.rows)])
 		}
 		return nil
 	})
-	if err != nil || n == 0 {
+	if err != nil {
 		return err
 	}
-	size := join.RunEntries(n, len(s.workers))
-	table, crowd := join.NewTable(n, (n+size-1)/size), record.NewMarks(n)
-	err = parallel.Ranges(ctx, len(s.workers), n, size, func(worker, from, to int) error {
-		w := &s.workers[worker]
-		w.records = memory.Resize(w.records, to-from)
-		for i := range w.records {
-			w.records[i] = uint32(from + i)
-		}
-		table.Fill(from/size, s.keys[from:to], w.records)
-		return nil
-	})
-	if err == nil {
-		err = s.scan.Scan(ctx, []*join.Table{table}, s.Config.Limits(), crowd)
-	}
-	return cmp.Or(err, s.found.endScan(crowd))
+	return p.joinRows(ctx, n)
 }
 
 // split joins a range of keys in which a family may have more rows than fit. It

@@ -36,6 +36,14 @@ func copiesIn(r *report) spill.Extent { return r.Copies }
 func crowdIn(r *report) spill.Extent  { return r.Crowd }
 func pairsIn(r *report) spill.Extent  { return r.Pairs }
 
+// count is at least the number of entries.
+func (s stream[V]) count() (n int) {
+	for _, run := range s {
+		n += run.Count
+	}
+	return n
+}
+
 // cursor reads the stream from its start.
 func (s stream[V]) cursor(room spill.Room) *spill.Cursor[V] { return spill.Merge(room.Bytes/64, s) }
 
@@ -52,11 +60,7 @@ func (s stream[V]) each(ctx context.Context, room spill.Room, do func(spill.Entr
 
 // batches calls do with the entries in order, at most size at a time.
 func (s stream[V]) batches(room spill.Room, size int, do func([]spill.Entry[V]) error) error {
-	total := 0
-	for _, run := range s {
-		total += run.Count
-	}
-	c, batch := s.cursor(room), make([]spill.Entry[V], max(min(size, total), 1))
+	c, batch := s.cursor(room), make([]spill.Entry[V], max(min(size, s.count()), 1))
 	for c.More() {
 		if batch = c.Take(batch); c.Err() == nil {
 			if err := do(batch); err != nil {

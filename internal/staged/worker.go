@@ -41,7 +41,8 @@ type report struct {
 	Copies   spill.Extent // records, with their first occurrences
 	Reworded spill.Extent // records, with the first that has their wording
 	Named    spill.Extent // records that a decision may be about
-	Crowd    spill.Extent // records
+	Crowd    spill.Extent // records; from the crowd stage on, with their families
+	Tokens   spill.Extent // of prefixes, with their records
 	Pairs    spill.Extent // as pair orders them; from verify on, with their similarity
 	Partners spill.Extent // pairs of the audit, with the index into its sample
 	Findings spill.Extent
@@ -72,7 +73,7 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 	}
 	r, err := map[string]func(context.Context) (report, error){
 		arrangeStage: t.arrange, planStage: t.makePlan, shingleStage: t.shingle, collapseStage: t.collapse, joinStage: t.join,
-		crowdStage: t.joinCrowd, verifyStage: t.verify, auditStage: t.audit, judgeStage: t.judge,
+		prefixStage: t.prefixes, crowdStage: t.joinCrowd, verifyStage: t.verify, auditStage: t.audit, judgeStage: t.judge,
 	}[which.Stage](ctx)
 	if err == nil {
 		err = ctx.Err()

@@ -1,0 +1,68 @@
+package staged
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/record"
+)
+
+// finds takes what joins find among some records, and gives them their positions.
+type finds struct {
+	job          *Job
+	positions    []int // nil where they are the records' numbers
+	pairs, crowd *outlet[none]
+	families     bool // the crowd is listed bucket by bucket, with addFamily
+}
+
+func (t *task) newFinds(ctx context.Context, bytes int) *finds {
+	room := t.Room
+	room.Bytes = bytes * 7 / 8
+	return &finds{job: t.Job, pairs: newOutlet[none](ctx, room), crowd: newOutlet[none](ctx, room.Share(7))}
+}
+
+func (f *finds) position(i uint32) int {
+	if f.positions == nil {
+		return int(i)
+	}
+	return f.positions[i]
+}
+
+// Add implements join.Collector.
+func (f *finds) Add(worker int, a, b uint32) {
+	if key, sub := f.job.pair(f.position(a), f.position(b)); key != sub { // two tokens of a record may share a key
+		f.pairs.add(worker, key, sub, none{})
+	}
+}
+
+// addFamily names a bucket by its first member. The many buckets of one family
+// then mostly come to one name.
+func (f *finds) addFamily(worker int, bucket []join.Entry) {
+	first := f.position(bucket[0].Record())
+	for _, e := range bucket {
+		first = min(first, f.position(e.Record()))
+	}
+	for _, e := range bucket {
+		f.crowd.add(worker, f.position(e.Record()), first, none{})
+	}
+}
+
+// endScan takes the crowd of a scan.
+func (f *finds) endScan(crowd record.Marks) error {
+	if !f.families {
+		for i := range crowd.All() {
+			f.crowd.add(0, f.position(i), 0, none{})
+		}
+	}
+	return cmp.Or(f.pairs.drain(), f.crowd.drain())
+}
+
+func (f *finds) save(t *task, r *report) error {
+	return cmp.Or(f.pairs.save(t.out, &r.Pairs), f.crowd.save(t.out, &r.Crowd))
+}
+
+func (f *finds) close() {
+	f.pairs.close()
+	f.crowd.close()
+}

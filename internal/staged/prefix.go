@@ -1,0 +1,126 @@
+package staged
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/prefix"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/shingle"
+	"github.com/neardup/neardup/internal/spill"
+)
+
+// sketches go with each token of a prefix, so that its bucket needs no lookup.
+type sketches struct {
+	narrow shingle.Sketch
+	wide   shingle.WideSketch
+}
+
+// A token's key is its join key, and then its kind. So a bucket starts with what
+// says which members are active, and those come before the passive ones. The rules
+// are those of prefix.Prefixes.Table.
+const (
+	earlyInPool = iota // a mark without a record: it makes the late tokens active
+	early
+	late
+	ofPool
+	tokenKinds
+)
+
+// prefixes stores the prefixes of a share of the crowd, by token.
+func (t *task) prefixes(ctx context.Context) (r report, err error) {
+	crowd, err := streamOf[none](t.Worker, crowdIn, 0, noEnd, joinStage)
+	members := 0
+	if err == nil {
+		err = crowd.each(ctx, t.Room, func(spill.Bare) { members++ })
+	}
+	const leastShare = 1 << 14 // is worth counting the sample again
+	share := max(members/t.tasksOf(t.Stage)+1, leastShare)
+	if err != nil || t.Index*share >= members {
+		return r, err
+	}
+	order, err := t.orderOf(ctx, crowd, members)
+	if err != nil {
+		return r, err
+	}
+
+	tokens, sketchOf := newOutlet[sketches](ctx, t.Room.Share(3)), order.Sketcher()
+	defer tokens.close()
+	p, seen := price{record: 48, textByte: 1}, 0
+	pace := t.paceFrom(t.fitting(t.Room.Bytes/4, p))
+	err = crowd.batches(t.Room, t.Room.Bytes/16/24, func(batch []spill.Bare) error {
+		var own []int
+		for _, e := range batch {
+			if seen++; (seen-1)/share == t.Index {
+				own = append(own, int(e.Key))
+			}
+		}
+		return pace.each(len(own), func(from, to int) error {
+			run, err := t.load(ctx, own[from:to], 0, t.Room.Bytes/4, p)
+			if err != nil {
+				return err
+			}
+			return parallel.Ranges(ctx, t.Room.Threads, to-from, record.TaskSize(to-from), func(worker, first, end int) error {
+				var buffer []prefix.Token
+				for i := first; i < end; i++ {
+					_, set, err := run.Sets.Reader(worker).Shingles(i)
+					if err != nil {
+						return err
+					}
+					buffer = order.Prefix(buffer, set, t.Config.Threshold)
+					t.addTokens(tokens, worker, own[from+i], buffer, sketches{sketchOf(set), shingle.WideSketchOf(set)})
+				}
+				return nil
+			})
+		})
+	})
+	if err == nil {
+		err = tokens.save(t.out, &r.Tokens)
+	}
+	return r, err
+}
+
+func (t *task) addTokens(out *outlet[sketches], worker, position int, tokens []prefix.Token, s sketches) {
+	firstLate := prefix.Early(int(s.narrow.Size), t.Config.Threshold)
+	for k, token := range tokens {
+		key, kind := int(token.Key(false)>>1)*tokenKinds, ofPool
+		switch {
+		case position < t.texts.pool && k < firstLate:
+			out.add(worker, key+earlyInPool, 0, sketches{})
+		case position < t.texts.pool:
+		case k < firstLate:
+			kind = early
+		default:
+			kind = late
+		}
+		out.add(worker, key+kind, position, s)
+	}
+}
+
+// orderOf counts the same sample of the crowd in every task, whatever its room.
+func (t *task) orderOf(ctx context.Context, crowd stream[none], members int) (*prefix.Order, error) {
+	const mostSampled, mostBytes = 8192, 1 << 20
+	sample, next, seen := record.Sample(members, mostSampled, 0), 0, 0
+	err := crowd.each(ctx, t.Room, func(e spill.Bare) {
+		if next < len(sample) && sample[next] == seen {
+			sample[next] = int(e.Key)
+			next++
+		}
+		seen++
+	})
+	if err != nil {
+		return nil, err
+	}
+	rand.New(rand.NewPCG(0, 0)).Shuffle(len(sample), func(i, j int) { sample[i], sample[j] = sample[j], sample[i] })
+	var sets [][]uint64
+	all := &sampler{ctx: ctx, texts: t.texts}
+	reader := t.reading.Of(all, 0, 1).Reader(0)
+	for bytes := 0; len(sets) < len(sample) && bytes < mostBytes && err == nil; {
+		text, set, failure := reader.Shingles(sample[len(sets)])
+		sets, bytes, err = append(sets, slices.Clone(set[:min(len(set), mostBytes/8)])), bytes+len(text), failure
+	}
+	return prefix.NewOrder(len(sets), func(i int) []uint64 { return sets[i] }), cmp.Or(all.err, err)
+}
