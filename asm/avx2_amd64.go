@@ -34,3 +34,9 @@ func prefetchAtAVX2(items unsafe.Pointer, size uintptr, indexes *uint64, n int)
 
 //go:noescape
 func prefetchAVX2(from unsafe.Pointer, bytes uintptr)
+
+//go:noescape
+func loadAVX2(s *Set, hashes []uint64) int
+
+//go:noescape
+func overlapAVX2(s *Set, hashes []uint64, least int) int

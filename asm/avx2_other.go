@@ -19,3 +19,7 @@ func sketchAVX2(hashes []uint64) (low, high uint64) { return sketchGo(hashes) }
 func prefetchAtAVX2(unsafe.Pointer, uintptr, *uint64, int) {}
 
 func prefetchAVX2(unsafe.Pointer, uintptr) {}
+
+func loadAVX2(s *Set, hashes []uint64) int { return loadGo(s, hashes) }
+
+func overlapAVX2(s *Set, hashes []uint64, least int) int { return overlapGo(s, hashes, least) }

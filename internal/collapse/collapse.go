@@ -3,7 +3,6 @@ package collapse
 
 import (
 	"context"
-	"math/bits"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -12,7 +11,6 @@ import (
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/parallel"
-	"github.com/neardup/neardup/internal/radix"
 	"github.com/neardup/neardup/internal/record"
 )
 
@@ -51,14 +49,14 @@ func Copies(ctx context.Context, source *record.Source, keys []uint32, form Form
 
 	// Suspects are compared in the order of the records, not of the keys,
 	// so that their texts are read from memory front to back.
-	suspects := make([][]join.Pair, table.Partitions())
+	suspects := join.NewPairSet(len(keys), threads)
 	err = parallel.Each(ctx, threads, table.Partitions(), func(worker, partition int) error {
 		var first join.Entry
 		for _, e := range finders[worker].Buckets(table, partition) {
 			if e.Key() != first.Key() {
 				first = e
 			} else {
-				suspects[partition] = append(suspects[partition], join.NewPair(first.Record(), e.Record()))
+				suspects.Add(worker, first.Record(), e.Record())
 			}
 		}
 		return nil
@@ -66,7 +64,11 @@ func Copies(ctx context.Context, source *record.Source, keys []uint32, form Form
 	if err != nil {
 		return nil, err
 	}
-	return confirm(ctx, source, finders, sortPairs(slices.Concat(suspects...), len(keys)))
+	pieces, err := suspects.Pairs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return confirm(ctx, source, finders, slices.Concat(pieces...))
 }
 
 type finder struct {
@@ -117,8 +119,9 @@ func confirm(ctx context.Context, source *record.Source, finders []finder, suspe
 	if len(again) == 0 {
 		return copies, nil
 	}
+	slices.Sort(again)
 	more, err := confirm(ctx, source, finders, again)
-	return sortPairs(append(copies, more...), source.Len()), err
+	return merge(copies, more), err
 }
 
 func (f *finder) equal(source *record.Source, worker int, pair join.Pair) (bool, error) {
@@ -135,8 +138,14 @@ func (f *finder) equal(source *record.Source, worker int, pair join.Pair) (bool,
 	return slices.Equal(f.text, text), err
 }
 
-// sortPairs orders by the earlier record. Those that share it are in order already.
-func sortPairs(pairs []join.Pair, records int) []join.Pair {
-	sorted, _ := radix.Sort(pairs, make([]join.Pair, len(pairs)), 32, 32+bits.Len(uint(records)))
-	return sorted
+// merge inserts a few sorted pairs among many.
+func merge(many, few []join.Pair) []join.Pair {
+	end := len(many)
+	many = append(many, few...)
+	for i, pair := range slices.Backward(few) {
+		at, _ := slices.BinarySearch(many[:end], pair)
+		copy(many[at+i+1:], many[at:end])
+		many[at+i], end = pair, at
+	}
+	return many
 }

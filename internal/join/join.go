@@ -19,12 +19,13 @@ type Collector interface {
 // Join finds the pairs that share a bucket and that their sketches cannot
 // rule out.
 type Join struct {
-	sets       *record.Sets
-	threshold  shingle.Threshold
-	share      float64 // its DifferingShare
-	kernel     asm.Kernel
-	scanners   []scanner
-	candidates Collector
+	sets            *record.Sets
+	threshold       shingle.Threshold
+	share           float64 // its DifferingShare
+	slackPerShingle uint64
+	kernel          asm.Kernel
+	scanners        []scanner
+	candidates      Collector
 	// Crowded, if set, is shown each bucket that has too many partners.
 	Crowded func(worker int, bucket []Entry)
 }
@@ -39,14 +40,19 @@ type scanner struct {
 	set      shingle.Set
 	compared int64
 	bucket   bucket
+	limit    int
+	key      uint32
 }
+
+const slackFractionBits = 16
 
 // New returns a Join that has found nothing yet.
 func New(sets *record.Sets, t shingle.Threshold, kernel asm.Kernel, candidates Collector) *Join {
 	j := &Join{sets: sets, threshold: t, share: t.DifferingShare(), kernel: kernel, candidates: candidates}
+	j.slackPerShingle = uint64(math.Ceil(j.share * asm.SlackUnit * (1 << slackFractionBits)))
 	j.scanners = make([]scanner, sets.Threads())
 	for worker := range j.scanners {
-		j.scanners[worker] = scanner{Join: j, worker: worker, Sorter: Sorter{Kernel: kernel}}
+		j.scanners[worker] = scanner{Join: j, worker: worker, Sorter: Sorter{Kernel: kernel}, set: shingle.Set{Kernel: kernel}}
 	}
 	return j
 }
@@ -161,34 +167,42 @@ func (s *scanner) load(entries []Entry) {
 	b.Slack, b.End, s.sizes = memory.Resize(b.Slack, n+asm.ScanWidth), memory.Resize(b.End, n), memory.Resize(s.sizes, n)
 
 	// The sketches lie all over memory, so each stretch is asked for ahead of its turn.
-	const stretch = 32
-	for from := 0; from < n; from += stretch {
-		to := min(from+stretch, n)
-		asm.PrefetchAt(s.kernel, s.sets.Sketches, entries[to:min(to+stretch, n)])
+	s.limit, s.key = 0, math.MaxUint32
+	for to := n; to > 0; to -= record.Stretch {
+		from := max(to-record.Stretch, 0)
+		asm.PrefetchAt(s.kernel, s.sets.Sketches, entries[max(from-record.Stretch, 0):from])
+		s.loadEnds(entries[from:to], from)
 		s.loadSketches(entries[from:to], from)
 	}
-	sizes := s.sizes[:n]
-	const fractionBits, allBits = 16, 128 * asm.SlackUnit
-	slackPerShingle := uint64(math.Ceil(s.share * asm.SlackUnit * (1 << fractionBits)))
-	slack, ends := b.Slack[:n], b.End[:n]
-	end, key, compared := 0, uint32(math.MaxUint32), 0
-	for i := n - 1; i >= 0; i-- {
-		slack[i] = int32(min(uint64(sizes[i])*slackPerShingle>>fractionBits+1, allBits))
-		e := entries[i]
-		end += (i + 1 - end) & (equal(e.Key(), key) - 1)
-		key = e.Key()
-		partners := (end - i - 1) & (int(e>>32&Passive) - 1)
-		ends[i] = uint32(i + 1 + partners)
-		compared += partners
+}
+
+// loadEnds goes on backwards from where it last stopped.
+func (s *scanner) loadEnds(entries []Entry, from int) {
+	ends, end, key, compared := s.block.End[from:][:len(entries)], s.limit, s.key, 0
+	for i := len(entries) - 1; i >= 0; i-- {
+		e, next := entries[i], from+i+1
+		if e.Key() != key {
+			end = next
+		}
+		own := end
+		if key = e.Key(); !e.Active() {
+			own = next
+		}
+		ends[i], compared = uint32(own), compared+own-next
 	}
-	s.compared += int64(compared)
+	s.limit, s.key, s.compared = end, key, s.compared+int64(compared)
 }
 
 func (s *scanner) loadSketches(entries []Entry, from int) {
+	const allBits = 128 * asm.SlackUnit
 	n, b := len(entries), &s.block
 	sketches, w0, w1, w2, w3, sizes := s.sets.Sketches, b.Bits[0][from:][:n], b.Bits[1][from:][:n], b.Bits[2][from:][:n], b.Bits[3][from:][:n], s.sizes[from:][:n]
 	for i, e := range entries {
 		sketch := &sketches[e.Record()]
 		w0[i], w1[i], w2[i], w3[i], sizes[i] = sketch.Bits[0], sketch.Bits[1], sketch.Bits[2], sketch.Bits[3], sketch.Size
+	}
+	slack, perShingle := b.Slack[from:][:n], s.slackPerShingle
+	for i, size := range sizes {
+		slack[i] = int32(min(uint64(size)*perShingle>>slackFractionBits+1, allBits))
 	}
 }

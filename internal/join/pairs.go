@@ -105,17 +105,27 @@ func (s *PairSet) compact(ctx context.Context) error {
 		in := &s.inboxes[i]
 		runs, in.runs, in.pairs = append(runs, in.runs...), in.runs[:0], 0
 	}
-	scratch := make([]struct{ pairs, spare, seen []Pair }, len(s.inboxes))
+	scratch := make([]struct {
+		pairs, spare []Pair
+		seen         []Entry
+	}, len(s.inboxes))
 	return parallel.Each(ctx, len(s.inboxes), len(s.ranges), func(worker, i int) error {
 		own, shift := &scratch[worker], uint(32-s.recordBits)&31
-		pairs := own.pairs[:0]
+		total := 0
 		for k := range runs {
-			for _, e := range runs[k].partition(i) {
-				pairs = append(pairs, Pair(uint32(e>>32)>>shift)<<32|Pair(e.Record()))
-			}
+			total += len(runs[k].partition(i))
 		}
-		own.seen = memory.Resize(own.seen, 1<<min(bits.Len(uint(len(pairs))), 14))
-		pairs = thinOut(pairs, own.seen)
+		own.seen = memory.Resize(own.seen, 1<<min(bits.Len(uint(total)), 14))
+		clear(own.seen)
+		pairs, n := memory.Resize(own.pairs, total), 0
+		for k := range runs {
+			n += thinOut(pairs[n:], runs[k].partition(i), own.seen)
+		}
+		pairs = pairs[:n]
+		for k, p := range pairs {
+			key, b := p.Records()
+			pairs[k] = NewPair(key>>shift, b)
+		}
 		pairs, spare := radix.Sort(pairs, memory.Resize(own.spare, len(pairs)), 0, s.recordBits)
 		own.pairs, own.spare = radix.Sort(pairs, spare, 32, 32+s.rangeBits)
 		own.spare = union(own.spare[:0], s.ranges[i], slices.Compact(own.pairs))
@@ -135,16 +145,14 @@ func union(dst, a, b []Pair) []Pair {
 	return append(append(dst, a[i:]...), b[j:]...)
 }
 
-// thinOut removes most repeats, for much less than it costs to sort them.
-func thinOut(pairs, seen []Pair) []Pair {
-	clear(seen)
-	n, mask := 0, Pair(len(seen)-1)
-	for _, pair := range pairs {
-		last := &seen[pair*0x9E3779B97F4A7C15>>48&mask]
-		if pairs[n] = pair; *last != pair {
-			n++
-		}
-		*last = pair
+// thinOut copies the entries but for most repeats, for much less than it costs to sort those.
+func thinOut(dst []Pair, entries, seen []Entry) (n int) {
+	mask := Entry(len(seen) - 1)
+	for _, e := range entries {
+		last := &seen[e*0x9E3779B97F4A7C15>>50&mask]
+		differing := *last ^ e
+		dst[n], *last = Pair(e), e
+		n += int((differing | -differing) >> 63)
 	}
-	return pairs[:n]
+	return n
 }

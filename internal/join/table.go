@@ -60,7 +60,7 @@ func NewTable(entries, runs int) *Table {
 
 // RunEntries is how many of n entries make a run: few enough to keep all
 // threads busy and to be partitioned within the cache.
-func RunEntries(n, threads int) int { return min(n/(4*threads)+1, 1<<15) }
+func RunEntries(n, threads int) int { return min(n/(2*threads)+1, 1<<15) }
 
 // Release frees the table's memory.
 func (t *Table) Release() { t.arena.Release() }

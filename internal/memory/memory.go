@@ -3,6 +3,7 @@ package memory
 
 import (
 	"os"
+	"strings"
 	"sync"
 	"unsafe"
 )
@@ -15,12 +16,32 @@ const (
 // Make is make([]T, n) on huge pages where the system offers them. Faulting in
 // small pages costs more than most stages spend on the bytes in them.
 func Make[T any](n int) []T {
+	return onHugePages(n, func(n int) []T { return make([]T, n) })
+}
+
+// Flat is the element types that hold no pointers, and so need no zeroing.
+type Flat interface {
+	~uint8 | ~uint32 | ~uint64 | ~[32]uint32
+}
+
+// Undefined is Make with undefined contents. The runtime would zero memory that
+// it reuses, on one core and before it has huge pages.
+func Undefined[T Flat](n int) []T {
+	return onHugePages(n, func(n int) []T {
+		var b strings.Builder // the one allocation in the standard library that is not zeroed
+		b.Grow(n * int(unsafe.Sizeof(*new(T))))
+		b.WriteByte(0)
+		return unsafe.Slice((*T)(unsafe.Pointer(unsafe.StringData(b.String()))), n)
+	})
+}
+
+func onHugePages[T any](n int, allocate func(n int) []T) []T {
 	size := int(unsafe.Sizeof(*new(T)))
 	if n*size < leastAdvised {
 		return make([]T, n)
 	}
-	// Only whole, aligned huge pages are given, and the spare room is never touched.
-	s := make([]T, n+2*hugePage/size+2)
+	// Only whole, aligned huge pages are given, and the spare room is never used.
+	s := allocate(n + 2*hugePage/size + 2)
 	skipped := (bytesBefore(s, hugePage) + size - 1) / size
 	advise(s[:skipped+n+hugePage*3/4/size], hugePages)
 	return s[skipped : skipped+n : skipped+n]
@@ -53,7 +74,7 @@ func Resize[T any](s []T, n int) []T {
 
 // Arena cuts many small slices from a few large arrays, so that they too lie
 // on huge pages. It is safe for concurrent use.
-type Arena[T any] struct {
+type Arena[T Flat] struct {
 	mu     sync.Mutex
 	free   []T
 	given  int
@@ -61,18 +82,18 @@ type Arena[T any] struct {
 }
 
 // NewArena returns an arena whose first array has n elements.
-func NewArena[T any](n int) *Arena[T] {
-	first := Make[T](n)
+func NewArena[T Flat](n int) *Arena[T] {
+	first := Undefined[T](n)
 	return &Arena[T]{free: first, arrays: [][]T{first}}
 }
 
-// Make returns a zeroed slice of length n.
+// Make returns a slice of length n with undefined contents.
 func (a *Arena[T]) Make(n int) []T {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if n > len(a.free) {
 		// Untouched pages cost nothing, so arrays grow fast, up to a bound on what the collector counts.
-		a.free = Make[T](max(n, min(4*a.given, 16*hugePage/int(unsafe.Sizeof(*new(T))))))
+		a.free = Undefined[T](max(n, min(4*a.given, 16*hugePage/int(unsafe.Sizeof(*new(T))))))
 		a.arrays = append(a.arrays, a.free)
 	}
 	s := a.free[:n:n]

@@ -107,15 +107,29 @@ func (b *Builder) Finish() Shard {
 	return s
 }
 
+// layOut writes the sets, which are ordered by size, one to a lane.
 func (b *Builder) layOut(steps []Step, sets []shortSet) {
-	for lane, set := range sets {
-		hashes := b.hashes[set.start:][:set.size]
-		for step := range steps[:len(hashes)] {
-			steps[step][lane&(asm.Lanes-1)] = hashes[step]
+	common, fours := int(sets[0].size), len(sets)&^3
+	for lane := 0; lane < fours; lane += 4 {
+		of := func(k int) []uint32 { return b.hashes[sets[lane+k].start:] }
+		interleave(steps[:common], lane, of(0), of(1), of(2), of(3))
+	}
+	if fours < len(sets) {
+		common = 0
+	}
+	for step := common; step < len(steps); step++ {
+		for lane, set := range sets {
+			steps[step][lane] = b.hashes[set.start+min(uint32(step), set.size-1)] // a repeat changes no minimum
 		}
-		for step := len(hashes); step < len(steps); step++ {
-			steps[step][lane&(asm.Lanes-1)] = hashes[0] // a repeat changes no minimum
-		}
+	}
+}
+
+//go:noinline
+func interleave(steps []Step, lane int, a, b, c, d []uint32) {
+	a, b, c, d, lane = a[:len(steps)], b[:len(steps)], c[:len(steps)], d[:len(steps)], lane&(asm.Lanes-4)
+	for i := range steps {
+		four := (*[4]uint32)(steps[i][lane:])
+		four[0], four[1], four[2], four[3] = a[i], b[i], c[i], d[i]
 	}
 }
 

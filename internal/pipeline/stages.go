@@ -25,12 +25,12 @@ func shardSize(records, threads int) int { return min(max(records/(32*threads), 
 func (r *Run) Shingle(ctx context.Context) error {
 	r.Begin("shingle", 0.02)
 	size := shardSize(r.Sets.Len(), r.Sets.Threads())
-	r.Sets.Sketches, r.textKeys = memory.Make[shingle.Sketch](r.Sets.Len()), memory.Make[uint32](r.Sets.Len())
+	r.Sets.Sketches, r.textKeys = memory.Make[shingle.Sketch](r.Sets.Len()), memory.Undefined[uint32](r.Sets.Len())
 	if r.Wide {
 		r.Sets.Wide = memory.Make[shingle.WideSketch](r.Sets.Len())
 	}
 	if r.Sets.Rewriter != nil || len(r.Decisions) > 0 {
-		r.wordingKeys = memory.Make[uint32](r.Sets.Len())
+		r.wordingKeys = memory.Undefined[uint32](r.Sets.Len())
 	}
 	r.shards = make([]minhash.Shard, (r.Sets.Len()+size-1)/size)
 	builders := slices.Repeat([]minhash.Builder{{Hasher: r.Hasher, Arena: &r.batches}}, r.Sets.Threads())
@@ -92,19 +92,27 @@ func (r *Run) Collapse(ctx context.Context) (err error) {
 	} else {
 		copies, r.Matches.Rulings, err = decision.Resolve(ctx, r.Sets.Source, r.textKeys, r.Decisions)
 	}
+	if err != nil {
+		return err
+	}
 	memory.Release(r.textKeys)
 	r.textKeys, r.Repeats = nil, record.NewMarks(r.Sets.Len())
-	for _, pair := range copies {
-		_, repeat := pair.Records()
-		if r.Repeats.Add(repeat); r.wordingKeys != nil {
-			r.wordingKeys[repeat] = 0
+	err = parallel.Ranges(ctx, r.Sets.Threads(), len(copies), record.TaskSize(len(copies)), func(_, from, to int) error {
+		for _, pair := range copies[from:to] {
+			_, repeat := pair.Records()
+			if r.Repeats.Add(repeat); r.wordingKeys != nil {
+				r.wordingKeys[repeat] = 0
+			}
 		}
-	}
-	all := len(copies)
-	r.Matches.Copies = slices.DeleteFunc(copies, func(pair join.Pair) bool {
-		_, repeat := pair.Records()
-		return int(repeat) < r.Sets.Pool
+		return nil
 	})
+	all := len(copies)
+	if r.Matches.Copies = copies; r.Sets.Pool > 0 {
+		r.Matches.Copies = slices.DeleteFunc(copies, func(pair join.Pair) bool {
+			_, repeat := pair.Records()
+			return int(repeat) < r.Sets.Pool
+		})
+	}
 	r.Copies = len(r.Matches.Copies)
 	r.DistinctInPool -= all - r.Copies
 	return err

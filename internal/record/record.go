@@ -75,7 +75,7 @@ func (s *Source) Reader(worker int) *Reader {
 	if s.readers[worker] == nil {
 		normalizer := normalize.New(s.Normalize)
 		normalizer.Kernel = s.Kernel
-		s.readers[worker] = &Reader{source: s, normalizer: normalizer, Cutter: shingle.Cutter{Spec: s.Shingle, Kernel: s.Kernel}}
+		s.readers[worker] = &Reader{source: s, normalizer: normalizer, Cutter: shingle.Cutter{Spec: s.Shingle, Set: shingle.Set{Kernel: s.Kernel}}}
 	}
 	return s.readers[worker]
 }

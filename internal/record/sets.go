@@ -66,7 +66,7 @@ func (s *Sets) Load(ctx context.Context, wanted Marks) error {
 	for slot := range l.Records {
 		l.starts[slot+1] += l.starts[slot]
 	}
-	l.hashes = memory.Make[uint64](l.starts[len(l.Records)])
+	l.hashes = memory.Undefined[uint64](l.starts[len(l.Records)])
 	s.loads = append(s.loads, l)
 
 	return parallel.Ranges(ctx, s.Threads(), len(l.Records), size, func(worker, from, to int) error {

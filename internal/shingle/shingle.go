@@ -25,8 +25,7 @@ type Spec struct {
 // Cutter holds one goroutine's scratch memory.
 type Cutter struct {
 	Spec
-	Kernel asm.Kernel
-	// Set holds the shingles of the text that was cut last.
+	// Set holds the shingles of the text that was cut last. Its Kernel also does the cutting.
 	Set
 	hashes []uint64
 	padded normalize.Text

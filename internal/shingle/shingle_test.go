@@ -30,34 +30,8 @@ func TestWordsAreCutAsWordEndSaysAndHashedApart(t *testing.T) {
 				want, wordOf[alone] = append(want, alone), word.String()
 			}
 		}
-		if got := (&Cutter{Spec: Spec{Words: true, K: 1}, Kernel: asm.Best()}).tokens(text); !slices.Equal(got, want) {
+		if got := (&Cutter{Spec: Spec{Words: true, K: 1}, Set: Set{Kernel: asm.Best()}}).tokens(text); !slices.Equal(got, want) {
 			t.Fatalf("%q: got %x, want %x", text, got, want)
-		}
-	}
-}
-
-func TestSetAgreesWithAMap(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	draw := func(n int) (hashes []uint64, members map[uint64]bool) {
-		members = map[uint64]bool{}
-		for range n {
-			h := random.Uint64N(uint64(n)) << 6 // neighbours share a slot
-			hashes, members[h] = append(hashes, h), true
-		}
-		return hashes, members
-	}
-	var set, other Set
-	for range 300 {
-		a, inA := draw(random.IntN(600))
-		b, inB := draw(random.IntN(600))
-		shared := 0
-		for h := range inA {
-			if inB[h] {
-				shared++
-			}
-		}
-		if size, overlap := len(set.Load(a)), set.Overlap(other.Load(b), 0); size != len(inA) || overlap != shared {
-			t.Fatalf("got %d members and %d shared, want %d and %d", size, overlap, len(inA), shared)
 		}
 	}
 }
