@@ -43,6 +43,7 @@ type app struct {
 func main() { os.Exit(run()) }
 
 func run() int {
+	delayFirstCollection()
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe becomes an error, after which we clean up
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

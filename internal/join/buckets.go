@@ -58,7 +58,7 @@ func (s *Sorter) Group(entries []Entry, passive bool) []Entry {
 
 	size := 1 << min(bits.Len(uint(n))+3, 21)
 	if size > cap(s.slots) || int(s.base)+n > math.MaxInt32 {
-		s.slots, s.base = memory.Make[uint32](max(size, cap(s.slots))), 1
+		s.slots, s.base = memory.Touched[uint32](max(size, cap(s.slots))), 1
 	}
 	s.links, s.followers = memory.Resize(s.links, n), memory.Resize(s.followers, n)
 	followers := s.followers[:chain(entries, s.links, s.followers, s.slots[:size], s.base)]

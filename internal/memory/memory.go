@@ -19,6 +19,14 @@ func Make[T any](n int) []T {
 	return onHugePages(n, func(n int) []T { return make([]T, n) })
 }
 
+// Touched is Make for an array that is read before it is written. Such a read
+// maps a page of zeros, and replacing that later interrupts every other core.
+func Touched[T Flat](n int) []T {
+	s := Undefined[T](n)
+	clear(s)
+	return s
+}
+
 // Flat is the element types that hold no pointers, and so need no zeroing.
 type Flat interface {
 	~uint8 | ~uint32 | ~uint64 | ~[32]uint32

@@ -3,6 +3,7 @@ package normalize
 import (
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
@@ -18,30 +19,41 @@ const known entry = 1 << 63
 
 // table remembers what becomes of each code point. It is filled in as they are
 // met, so that start-up costs nothing, and the pages of the others stay untouched.
-type table [unicode.MaxRune + 1]atomic.Uint64
+type table struct {
+	entries [unicode.MaxRune + 1]atomic.Uint64
+	han     sync.Once
+}
 
 var verbatimTable, foldingTable table
 
 func (n *Normalizer) lookup(r rune) entry {
-	if e := n.table[r].Load(); e != 0 {
+	if e := n.table.entries[r].Load(); e != 0 {
 		return e
 	}
 	return n.learn(r)
 }
 
+// Nearly every Han character lies here, and nothing that has another spelling.
+const firstHan, lastHan = 0x4000, 0x9FFF
+
 func (n *Normalizer) learn(r rune) entry {
-	var c Char
 	switch {
-	case 0x4000 <= r && r <= 0x9FFF: // nearly every Han character
-		c = Char(r) | Unspaced
+	case firstHan <= r && r <= lastHan:
+		n.table.han.Do(func() {
+			for c := Char(firstHan); c <= lastHan; c++ {
+				n.table.put(c.Rune(), c|Unspaced)
+			}
+		})
 	case n.Verbatim:
-		c = classify(r)
+		n.table.put(r, classify(r))
 	default:
-		c = classifyFolded(r)
+		n.table.put(r, classifyFolded(r))
 	}
-	e := known | entry(hints[c%Char(len(hints))])<<32 | entry(c)
-	n.table[r].Store(e)
-	return e
+	return n.table.entries[r].Load()
+}
+
+func (t *table) put(r rune, c Char) {
+	t.entries[r].Store(known | entry(hints[c%Char(len(hints))])<<32 | entry(c))
 }
 
 // decode returns the characters of s in the memory of buf, and all their classes and hints together.
@@ -74,9 +86,9 @@ func (n *Normalizer) decodeCommon(text Text, s string) (count int, all entry) {
 //go:noinline
 func (t *table) translate(text Text, points []uint16) (all, each entry) {
 	text, each = text[:len(points)], known
-	_ = t[0].Load()
+	_ = t.entries[0].Load()
 	for i, point := range points {
-		e := t[point].Load()
+		e := t.entries[point].Load()
 		text[i], all, each = Char(e), all|e, each&e
 	}
 	return all, each

@@ -6,13 +6,15 @@ import (
 	"math/bits"
 	"slices"
 	"sync/atomic"
+
+	"github.com/neardup/neardup/internal/memory"
 )
 
 // Marks is a set of record numbers that many goroutines add to.
 type Marks []uint64
 
 // NewMarks returns an empty set for the numbers below n.
-func NewMarks(n int) Marks { return make(Marks, (n+63)/64) }
+func NewMarks(n int) Marks { return memory.Touched[uint64]((n + 63) / 64) }
 
 // Add puts i in the set.
 func (m Marks) Add(i uint32) {

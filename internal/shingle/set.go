@@ -25,7 +25,7 @@ func (s *Set) Load(hashes []uint64) []uint64 {
 	t.Base += uint32(len(t.Members)) + 1
 	size := 1 << max(minSlotBits, bits.Len(uint(len(hashes)))+1, min(16, bits.Len(uint(len(hashes)))+4))
 	if size > cap(t.Slots) || t.Base > math.MaxInt32/2 {
-		t.Slots, t.Base = memory.Make[uint32](max(size, cap(t.Slots))), 1
+		t.Slots, t.Base = memory.Touched[uint32](max(size, cap(t.Slots))), 1
 	}
 	t.Slots, t.Members = t.Slots[:size], memory.Resize(t.Members, len(hashes)+1)
 	s.Kernel.Load(t, hashes)
