@@ -38,7 +38,7 @@ type inbox struct {
 	_             [64]byte // keeps workers off each other's cache lines
 }
 
-const inboxPairs = 1 << 13
+const inboxPairs = 1 << 15
 
 // NewPairSet returns an empty set for so many records and workers.
 func NewPairSet(records, threads int) *PairSet {

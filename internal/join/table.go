@@ -133,6 +133,3 @@ func (c *cursors) scatter(entries []Entry, keys, records []uint32, partitions ui
 		*next, entries[at] = at+1, Entry(key)<<32|Entry(records[i])
 	}
 }
-
-// equal is 1 or 0, without a branch that could not be predicted.
-func equal(a, b uint32) int { return int((uint64(a^b) - 1) >> 63) }
