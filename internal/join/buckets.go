@@ -56,7 +56,7 @@ func (s *Sorter) Group(entries []Entry, passive bool) []Entry {
 		putPassiveLast(entries, s.grouped)
 	}
 
-	size := 1 << min(bits.Len(uint(n))+3, 21)
+	size := 1 << min(bits.Len(uint(n))+3, 18)
 	if size > cap(s.slots) || int(s.base)+n > math.MaxInt32 {
 		s.slots, s.base = memory.Touched[uint32](max(size, cap(s.slots))), 1
 	}
@@ -64,7 +64,7 @@ func (s *Sorter) Group(entries []Entry, passive bool) []Entry {
 	followers := s.followers[:chain(entries, s.links, s.followers, s.slots[:size], s.base)]
 	s.base += uint32(n)
 
-	s.buckets = memory.Resize(s.buckets, len(followers)+2)
+	s.buckets = memory.Resize(s.buckets, min(len(followers), n/2)+2)
 	clear(s.buckets)
 	members, buckets := count(entries, s.links, followers, s.buckets)
 	return gather(s.grouped, entries, s.links, followers[:members], s.buckets[:buckets])

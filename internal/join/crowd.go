@@ -12,6 +12,9 @@ const (
 	MostMembers  = 4096
 	MostPartners = 64
 	Unlimited    = 1 << 30
+	// MostInFluke replaces MostMembers where large buckets do not recur. Scanning one is
+	// cheaper than the exact search of texts that share only common shingles.
+	MostInFluke = 8 * MostMembers
 )
 
 // Limits say when listing a bucket's pairs would take quadratic time. Its
@@ -28,7 +31,7 @@ type Limits struct {
 }
 
 // Largest is the most members that a bucket may have if only a few are active.
-func (l Limits) Largest() int { return 16 * l.Members }
+func (l Limits) Largest() int { return max(16*MostMembers, l.Members) }
 
 func (l Limits) oversized(active, members int) bool {
 	return active*members > l.Members*l.Members || active > 0 && members > l.Largest()

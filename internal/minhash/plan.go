@@ -18,13 +18,13 @@ import (
 // the proportions matter. They are constants, not measured at run time, so
 // that the same input gets the same plan on every machine.
 const (
-	entryCost           = 7    // a record's key, partitioned and grouped
-	hashCost            = 0.02 // one shingle and one multiplier
-	comparisonCost      = 0.27 // two sketches
-	hitCost             = 15   // a pair that they let through
-	nearMissCost        = 40   // a candidate that fails, plus nearMissShingleCost
-	nearMissShingleCost = 3    // cutting a shingle again, and looking it up
-	crowdMemberCost     = 3000 // the prefix of a record that is searched exactly instead
+	entryCost           = 9     // a record's key, partitioned and grouped
+	hashCost            = 0.025 // one shingle and one multiplier
+	comparisonCost      = 0.27  // two sketches
+	hitCost             = 15    // a pair that they let through
+	nearMissCost        = 40    // a candidate that fails, plus nearMissShingleCost
+	nearMissShingleCost = 3     // cutting a shingle again, and looking it up
+	crowdMemberCost     = 3000  // the prefix of a record that is searched exactly instead
 )
 
 // widestNarrow is how many shingles typical matches may differ in before a
@@ -119,7 +119,10 @@ func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold,
 type Plan struct {
 	Banding
 	Crowd float64 // the share of the records that it leaves to the exact search
-	cost  float64
+	// Flukes says that few bands have a crowded bucket. Such a one is no family: its
+	// band just happens to rank the commonest shingles first.
+	Flukes bool
+	cost   float64
 }
 
 // Cheapest returns the best banding that reaches the recall. With one row, it

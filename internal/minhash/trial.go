@@ -12,6 +12,9 @@ import (
 	"github.com/neardup/neardup/internal/shingle"
 )
 
+// leastTelling is how many members of the sample it takes to tell a bucket's size.
+const leastTelling = 8
+
 // tryBands buckets the sample by some of a plan's bands, and adds what that foretells.
 func (p *Planner) tryBands(ctx context.Context, plan *Plan) error {
 	trials := make([]bandTrial, min(trialRows/plan.Rows, trialBands))
@@ -19,9 +22,10 @@ func (p *Planner) tryBands(ctx context.Context, plan *Plan) error {
 		trials[band] = p.tryBand(&p.benches[worker], band*plan.Rows, plan.Rows)
 		return nil
 	})
-	spared, weight := 1.0, float64(plan.Bands)/float64(len(trials))
+	crowdedBands, spared, weight := 0, 1.0, float64(plan.Bands)/float64(len(trials))
 	for _, trial := range trials {
 		plan.cost += float64(trial.cost * weight)
+		crowdedBands += min(trial.crowded, 1)
 		spared *= 1 - float64(trial.crowded)/float64(max(len(p.sample), 1))
 	}
 	// A small sample of many records sees none of the rare meetings, which are dear
@@ -30,6 +34,7 @@ func (p *Planner) tryBands(ctx context.Context, plan *Plan) error {
 	if p.meanSize*p.threshold.DifferingShare() > saturated {
 		plan.cost += float64(nearMissShingleCost * p.meanSize * weight * p.scale * p.scale * p.outsidePool / float64(uint(1)<<(2*plan.Rows-2)))
 	}
+	plan.Flukes = 4*crowdedBands <= len(trials) && leastTelling*p.scale <= join.MostMembers
 	// A record joins the crowd once, however many of its buckets are crowded.
 	plan.Crowd = 1 - math.Pow(spared, weight)
 	plan.cost += float64(plan.Crowd * p.records() * crowdMemberCost)
@@ -55,7 +60,6 @@ func (p *Planner) tryBand(own *bench, firstRow, rows int) (trial bandTrial) {
 		entries[i] = join.Entry(bandKey(p.sample[i].signature[firstRow:][:rows]))<<32 | join.Entry(i)
 	}
 	p.eachBucket(own, p.sample, own.Group(entries, false), func(b bucket) {
-		const leastTelling = 8 // members of the sample: fewer say little of a bucket's size
 		if all := float64(b.members) * p.scale; b.members >= leastTelling && (all > join.MostMembers || all*b.proposed > 4*join.MostPartners) {
 			trial.crowded += b.members
 		} else {

@@ -17,6 +17,7 @@ type Config struct {
 	ListAll    bool // even the pairs within a family
 	Wide       bool // records get wide sketches too
 	OfFamilies bool // look-alikes are a large part of the texts
+	Flukes     bool // see minhash.Plan
 }
 
 // Plan fits the Config to a sample of the texts. Unless recall is zero, it also
@@ -27,7 +28,7 @@ func (c *Config) Plan(ctx context.Context, source *record.Source, recall float64
 		return minhash.Banding{}, err
 	}
 	plan, err := planner.Cheapest(ctx, recall)
-	c.OfFamilies = plan.Crowd > 0.25
+	c.OfFamilies, c.Flukes = plan.Crowd > 0.25, plan.Flukes
 	c.Wide = c.Wide || c.OfFamilies // families abound in near misses
 	return plan.Banding, err
 }
@@ -36,13 +37,17 @@ func (c *Config) Plan(ctx context.Context, source *record.Source, recall float64
 // hundreds of partners without being a family, and are quicker to list.
 func (c Config) Limits() join.Limits {
 	const many = 16 * join.MostPartners
+	limits := join.Limits{Members: join.MostMembers, Partners: many, Family: join.MostPartners}
 	switch {
 	case c.ListAll:
-		return join.Limits{Members: join.MostMembers, Partners: many, Family: many}
+		limits.Family = many
 	case c.OfFamilies:
-		return join.Limits{Members: join.MostMembers, Partners: join.MostPartners, Family: join.MostPartners}
+		limits.Partners = join.MostPartners
 	}
-	return join.Limits{Members: join.MostMembers, Partners: many, Family: join.MostPartners}
+	if c.Flukes {
+		limits.Members = join.MostInFluke
+	}
+	return limits
 }
 
 // ExactLimits is Limits for the exact search, after which no other comes.

@@ -13,7 +13,7 @@ import (
 )
 
 // scannerBytes is the scratch memory of a scan for each entry of its largest partition.
-const scannerBytes = 72
+const scannerBytes = 104
 
 // partition holds whole buckets, to be joined as records in memory are.
 type partition struct {
