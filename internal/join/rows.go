@@ -41,14 +41,15 @@ func (r *rows) load(entries []Entry, sketches []shingle.Sketch) {
 	}
 	r.bucketEnds = append(r.bucketEnds[:0], b.End...)
 
-	const worthOrdering = 64 // every bucket of twice as many is met
-	for at := 0; at < n; at += worthOrdering {
-		if from, end := at, int(r.bucketEnds[at]); end-at >= worthOrdering && entries[end-1].Active() {
+	const worthOrdering, stride = 128, 64 // so the first half of such a bucket is met
+	for at := 0; at < n; at += stride {
+		if from, end := at, int(r.bucketEnds[at]); end-at >= stride && entries[end-1].Active() {
 			for from > 0 && entries[from-1].Key() == entries[at].Key() {
 				from--
 			}
-			r.orderBySize(entries[from:end], from, sketches)
-			at = end
+			if at = end; end-from >= worthOrdering {
+				r.orderBySize(entries[from:end], from, sketches)
+			}
 		}
 	}
 }
