@@ -20,7 +20,8 @@ const (
 // The layout, in pixels.
 const (
 	chartWidth          = 720
-	plotLeft, plotRight = 225, 670
+	namesRight          = 190
+	plotLeft, plotRight = 240, 670
 	plotTop             = 26
 	lineHeight          = 17
 	panelGap            = 14
@@ -97,8 +98,15 @@ func draw(panels []panel) string {
 			if i == 0 {
 				style = fmt.Sprintf(` fill="%s" font-weight="600"`, accentColour)
 			}
-			add(`<g%s><text x="%d" y="%d" text-anchor="end">%s</text><circle cx="%.1f" cy="%d" r="4.5"/><text x="%.1f" y="%[3]d">%[8]s</text></g>`,
-				style, plotLeft-12, y+2, d.program, x(d.units), y-2, x(d.units)+9, figure(d.units))
+			// A figure stands on the side away from the line at 1 U.
+			anchor, offset := "start", 9.0
+			if d.units < 1 {
+				anchor, offset = "end", -offset
+			}
+			add(`<g%s>`, style)
+			add(`<text x="%d" y="%d" text-anchor="end">%s</text>`, namesRight, y+2, d.program)
+			add(`<circle cx="%.1f" cy="%d" r="4.5"/>`, x(d.units), y-2)
+			add(`<text x="%.1f" y="%d" text-anchor="%s">%s</text></g>`, x(d.units)+offset, y+2, anchor, figure(d.units))
 		}
 		y += panelGap
 	}

@@ -102,11 +102,11 @@ var groups = []group{
 		underLimit("dedup docs-4g.jsonl -o out.jsonl", slow, unmeasured, goal{mebibytes: 512, ratio: 2}),
 	)},
 	{"Peers", slices.Concat(
-		rivalsOn("zh-6000.txt", quick, quick, quick),
-		rivalsOn("zh-100000.txt", quick, quick, quick),
-		rivalsOn("zh-questions.txt", slow, slow, slowest),
-		rivalsOn("zh-docs.jsonl", slow, slow, slow),
-		rivalsOn("en-docs.jsonl", slow, slow, slow),
+		rivalsOn("zh-6000.txt", quick),
+		rivalsOn("zh-100000.txt", quick),
+		rivalsOn("zh-questions.txt", slowest),
+		rivalsOn("zh-docs.jsonl", quick),
+		rivalsOn("en-docs.jsonl", quick),
 	)},
 }
 
@@ -118,11 +118,11 @@ func underLimit(command string, t tier, recall recallSource, g goal) []job {
 	}
 }
 
-func rivalsOn(input string, reference, goPeer, pythonPeer tier) []job {
+func rivalsOn(input string, t tier) []job {
 	return []job{
-		{command: "pairs " + input + " --method reference", tier: reference},
-		{command: minhashLSH + " " + input, tier: goPeer},
-		{command: datasketch + " " + input, tier: pythonPeer},
+		{command: "pairs " + input + " --method reference", tier: t},
+		{command: minhashLSH + " " + input, tier: t},
+		{command: datasketch + " " + input, tier: t},
 	}
 }
 
