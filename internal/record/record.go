@@ -124,25 +124,14 @@ func (r *Reader) Wording(i int) (normalize.Text, error) {
 
 // Similarity measures two records, even if one of them is too long to be called similar.
 func (r *Reader) Similarity(a, b int) (similarity float64, tooLong bool, err error) {
-	if tooLong, err = r.Hold(a); err != nil {
+	text, err := r.Text(a)
+	if err != nil {
 		return 0, false, err
 	}
-	similarity, otherTooLong, err := r.SimilarityTo(b)
-	return similarity, tooLong || otherTooLong, err
-}
-
-// Hold is the first half of Similarity, and serves many calls of the second.
-func (r *Reader) Hold(i int) (tooLong bool, err error) {
-	text, err := r.Text(i)
-	r.first = append(r.first[:0], r.Cut(text)...)
-	return r.source.TooLong(text), err
-}
-
-// SimilarityTo measures record i against the one that is held.
-func (r *Reader) SimilarityTo(i int) (similarity float64, tooLong bool, err error) {
-	text, err := r.Text(i)
+	r.first, tooLong = append(r.first[:0], r.Cut(text)...), r.source.TooLong(text)
+	text, err = r.Text(b)
 	second := r.Cut(text)
-	return shingle.Jaccard(r.Overlap(r.first, 0), len(r.first), len(second)), r.source.TooLong(text), err
+	return shingle.Jaccard(r.Overlap(r.first, 0), len(r.first), len(second)), tooLong || r.source.TooLong(text), err
 }
 
 // ScratchBytes bounds the memory that a Reader takes for a text of so many bytes.

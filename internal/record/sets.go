@@ -2,6 +2,8 @@ package record
 
 import (
 	"context"
+	"errors"
+	"sync/atomic"
 
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
@@ -19,28 +21,45 @@ type Sets struct {
 
 type load struct {
 	*Subset
-	starts []int
-	hashes []uint64
+	starts, ends []int // of each set in hashes
+	hashes       []uint64
 }
 
-// Sketch draws the sketches of the marked records, in place of the stage that draws all.
-func (s *Sets) Sketch(ctx context.Context, wanted Marks, wide bool) error {
-	if s.Sketches = make([]shingle.Sketch, s.Len()); wide {
-		s.Wide = make([]shingle.WideSketch, s.Len())
-	}
-	records := wanted.Subset().Records
-	return parallel.Ranges(ctx, s.Threads(), len(records), TaskSize(len(records)), func(worker, from, to int) error {
-		for _, i := range records[from:to] {
+// ErrNoRoom is the error of LoadInto for sets that do not fit.
+var ErrNoRoom = errors.New("the sets do not fit")
+
+// LoadInto is Load for records that no stage has sketched, so that their sizes are
+// not known. It puts their sets in hashes, and unless Sketches is nil, fills in
+// that and Wide.
+func (s *Sets) LoadInto(ctx context.Context, hashes []uint64, wanted Marks) (err error) {
+	l := load{Subset: wanted.Subset(), hashes: hashes}
+	l.starts, l.ends = memory.Make[int](len(l.Records)), memory.Make[int](len(l.Records))
+	s.loads = append(s.loads, l)
+	var used atomic.Int64
+	err = parallel.Ranges(ctx, s.Threads(), len(l.Records), TaskSize(len(l.Records)), func(worker, from, to int) error {
+		const leastTaken = 256 // of hashes at a time, so that workers seldom meet at the counter
+		var at, end int
+		for slot := from; slot < to; slot++ {
+			i := l.Records[slot]
 			_, set, err := s.Reader(worker).Shingles(int(i))
 			if err != nil {
 				return err
 			}
-			if s.Sketches[i] = shingle.SketchOf(set); wide {
-				s.Wide[i] = shingle.WideSketchOf(set)
+			if at+len(set) > end {
+				taken := max(len(set), min(leastTaken, (to-slot)*len(set)))
+				if end = int(used.Add(int64(taken))); end > len(hashes) {
+					return ErrNoRoom
+				}
+				at = end - taken
+			}
+			l.starts[slot], l.ends[slot] = at, at+len(set)
+			if at += copy(hashes[at:], set); s.Sketches != nil {
+				s.Sketches[i], s.Wide[i] = shingle.SketchOf(set), shingle.WideSketchOf(set)
 			}
 		}
 		return nil
 	})
+	return err
 }
 
 // Load makes the sets of the marked records available to Set.
@@ -52,6 +71,9 @@ func (s *Sets) Load(ctx context.Context, wanted Marks) error {
 		}
 	}
 	l := load{Subset: missing.Subset()}
+	if len(l.Records) == 0 {
+		return nil
+	}
 	l.starts = memory.Make[int](len(l.Records) + 1)
 	size := TaskSize(len(l.Records))
 	err := parallel.Ranges(ctx, s.Threads(), len(l.Records), size, func(_, from, to int) error {
@@ -67,6 +89,7 @@ func (s *Sets) Load(ctx context.Context, wanted Marks) error {
 		l.starts[slot+1] += l.starts[slot]
 	}
 	l.hashes = memory.Undefined[uint64](l.starts[len(l.Records)])
+	l.ends = l.starts[1:]
 	s.loads = append(s.loads, l)
 
 	return parallel.Ranges(ctx, s.Threads(), len(l.Records), size, func(worker, from, to int) error {
@@ -100,5 +123,5 @@ func (s *Sets) Set(i uint32) []uint64 {
 		l = &s.loads[next]
 	}
 	slot := l.Slot(i)
-	return l.hashes[l.starts[slot]:l.starts[slot+1]]
+	return l.hashes[l.starts[slot]:l.ends[slot]]
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/prefix"
 	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/shingle"
 	"github.com/neardup/neardup/internal/verdict"
 )
 
@@ -166,16 +167,12 @@ func (b *block) prepare(ctx context.Context, leaders []int) error {
 		}
 	}
 	if crowd.Count() > 0 {
-		if err := run.Sets.Sketch(ctx, crowd, b.Config.Wide); err != nil {
-			return err
-		}
-		// The sets, and the index of the prefixes in case all are leaders.
+		// A shingle takes more in the index of the leaders' prefixes than in its set.
 		bytes -= len(b.positions)*(p.record+100) + p.textByte*bytesOf(run.Sets)
-		for i := range crowd.All() {
-			bytes -= int(run.Sets.Sketches[i].Size) * (10 + int(200*(1-b.Settings.Threshold)))
-		}
-		if bytes < 0 {
-			return corpus.ErrTooLarge
+		hashes := make([]uint64, max(min(bytes/(10+int(200*(1-b.Settings.Threshold))), 2*bytesOf(run.Sets)), 0))
+		run.Sets.Sketches, run.Sets.Wide = make([]shingle.Sketch, len(b.positions)), make([]shingle.WideSketch, len(b.positions))
+		if err := run.Sets.LoadInto(ctx, hashes, crowd); err != nil {
+			return err
 		}
 		if m.Prefixes, err = prefix.Of(ctx, run.Sets, crowd, b.Config.Threshold); err != nil {
 			return err

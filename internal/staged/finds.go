@@ -10,7 +10,6 @@ import (
 
 // finds takes what joins find among some records, and gives them their positions.
 type finds struct {
-	job          *Job
 	positions    []int // nil where they are the records' numbers
 	pairs, crowd *outlet[none]
 	families     bool // the crowd is listed bucket by bucket, with addFamily
@@ -19,7 +18,7 @@ type finds struct {
 func (t *task) newFinds(ctx context.Context, bytes int) *finds {
 	room := t.Room
 	room.Bytes = bytes * 7 / 8
-	return &finds{job: t.Job, pairs: newOutlet[none](ctx, room), crowd: newOutlet[none](ctx, room.Share(7))}
+	return &finds{pairs: newOutlet[none](ctx, room), crowd: newOutlet[none](ctx, room.Share(7))}
 }
 
 func (f *finds) position(i uint32) int {
@@ -31,8 +30,8 @@ func (f *finds) position(i uint32) int {
 
 // Add implements join.Collector.
 func (f *finds) Add(worker int, a, b uint32) {
-	if key, sub := f.job.pair(f.position(a), f.position(b)); key != sub { // two tokens of a record may share a key
-		f.pairs.add(worker, key, sub, none{})
+	if x, y := f.position(a), f.position(b); x != y { // two tokens of a record may share a key
+		f.pairs.add(worker, max(x, y), min(x, y), none{})
 	}
 }
 

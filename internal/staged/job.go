@@ -31,7 +31,8 @@ const (
 	joinStage     = "join"     // find candidates and the crowd, band by band
 	prefixStage   = "prefix"   // store the rarest shingles of the crowd
 	crowdStage    = "crowd"    // find candidates among those, by ranges of the shingles
-	verifyStage   = "verify"   // measure the candidates, by ranges of the records
+	gatherStage   = "gather"   // bring together the candidates that share records
+	verifyStage   = "verify"   // measure the candidates
 	auditStage    = "audit"    // count the sample's pairs that were found
 	judgeStage    = "judge"    // walk the records that have a match
 )
@@ -125,6 +126,7 @@ func (j *Job) stages() (stages []work.Stage) {
 	add(joinStage, joins, true)
 	add(prefixStage, j.tasks(), true)
 	add(crowdStage, j.tasks(), true)
+	add(gatherStage, j.tasks(), true)
 	add(verifyStage, j.tasks(), true)
 	add(auditStage, 1, j.Options.Audit)
 	add(judgeStage, 1, !j.Pairs)

@@ -9,6 +9,7 @@ import (
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/record"
 )
 
 // LeastRoom is the live memory that every stage can do with, long texts and
@@ -89,7 +90,7 @@ func (p *pace) each(n int, do func(from, to int) error) error {
 			p.streak++
 		case err == nil:
 			from = to
-		case !errors.Is(err, corpus.ErrTooLarge):
+		case !errors.Is(err, corpus.ErrTooLarge) && !errors.Is(err, record.ErrNoRoom):
 			return err
 		case p.size == 1:
 			return &memory.ShortageError{What: "one record with all that it matches", Bytes: 2 * int64(p.task.whole)}

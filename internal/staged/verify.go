@@ -1,72 +1,94 @@
 package staged
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
+	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/shingle"
 	"github.com/neardup/neardup/internal/spill"
+	"github.com/neardup/neardup/internal/verify"
 )
 
 // edge is a pair that matches, with its similarity.
 type edge = spill.Entry[float64]
 
-// verify measures the candidates of a range of the records.
-func (t *task) verify(ctx context.Context) (r report, err error) {
+type candidate struct{ later, earlier int }
+
+const labelBits = 40
+
+// gather files the candidates of a range of the records under a label: a hash of
+// the record's first candidate. Texts that are alike mostly share it, so they are
+// verified together, and each is read and cut once for many pairs.
+func (t *task) gather(ctx context.Context) (r report, err error) {
 	from, to := t.share(t.texts.all)
 	candidates, err := streamOf[none](t.Worker, pairsIn, uint64(from), uint64(to), joinStage, crowdStage)
 	if err != nil {
 		return r, err
 	}
-	const pairBytes = 100
-	p, most := price{record: 48, textByte: 1}, min(t.Room.Bytes/3/pairBytes, mostInPart)
-	pace := t.paceFrom(min(t.fitting(t.Room.Bytes/2, p)*3/4+1, most))
-	var edges []edge
-	err = candidates.batches(t.Room, most, func(batch []spill.Bare) error {
-		r.Candidates += int64(len(batch))
-		return pace.each(len(batch), func(from, to int) error {
-			pairs, uses := batch[from:to], make([]int, 2*(to-from))
-			for k, e := range pairs {
-				uses[2*k], uses[2*k+1] = int(e.Key), int(e.Sub)
-			}
-			positions, places := record.Renumber(uses)
-			run, err := t.load(ctx, positions, 0, t.Room.Bytes/2, p)
-			if err != nil {
-				return err
-			}
-			edges = memory.Resize(edges, len(pairs))
-			if err := measure(ctx, run.Sets.Source, places, edges); err != nil {
-				return err
-			}
-			matching := edges[:0]
-			for k, e := range pairs {
-				if edges[k].Value >= t.Settings.Threshold {
-					matching = append(matching, edge{Value: edges[k].Value, Key: e.Key, Sub: e.Sub})
-				}
-			}
-			r.Pairs.Count += len(matching)
-			_, err = t.out.Append(spill.Bytes(matching))
-			return err
-		})
+	labelled, later, label := newOutlet[candidate](ctx, t.Room.Share(2)), uint64(noEnd), 0
+	defer labelled.close()
+	err = candidates.each(ctx, t.Room, func(e spill.Bare) {
+		if e.Key != later {
+			later, label = e.Key, int(shingle.Mix(e.Sub)>>(64-labelBits))
+		}
+		labelled.add(0, label, t.Index<<labelBits+int(r.Candidates), candidate{int(e.Key), int(e.Sub)})
+		r.Candidates++
 	})
-	r.Confirmed = int64(r.Pairs.Count)
+	if err == nil {
+		err = labelled.save(t.out, &r.Pairs)
+	}
 	return r, err
 }
 
-// measure gives each edge the similarity of its two records. Few of them recur
-// within a part, so their sets are not kept.
-func measure(ctx context.Context, source *record.Source, records []uint32, edges []edge) error {
-	return parallel.Ranges(ctx, source.Threads(), len(edges), record.TaskSize(len(edges)), func(worker, from, to int) (err error) {
-		reader := source.Reader(worker)
-		for k := from; k < to && err == nil; k++ {
-			if k == from || records[2*k] != records[2*k-2] {
-				_, err = reader.Hold(int(records[2*k]))
+// verify measures the candidates of a range of the labels.
+func (t *task) verify(ctx context.Context) (r report, err error) {
+	from, to := t.share(1 << labelBits)
+	candidates, err := streamOf[candidate](t.Worker, pairsIn, uint64(from), uint64(to), gatherStage)
+	if err != nil || candidates.count() == 0 {
+		return r, err
+	}
+	const pairBytes = 112
+	edges, most := newOutlet[float64](ctx, t.Room.Share(10)), min(t.Room.Bytes/4/pairBytes+1, mostInPart)
+	defer edges.close()
+	p, bytes := price{record: 72, textByte: 1}, t.Room.Bytes/4
+	pace := t.paceFrom(min(t.fitting(bytes, p)/2+1, most))
+	// A byte makes at most one shingle, so a few pairs need little.
+	hashes := memory.Make[uint64](min(t.Room.Bytes*3/8/spill.SizeOf[uint64](), 4*min(candidates.count(), most)*t.texts.longest))
+	err = candidates.batches(t.Room, most, func(batch []spill.Entry[candidate]) error {
+		return pace.each(len(batch), func(from, to int) error {
+			uses := memory.Make[int](2 * (to - from))
+			for k, e := range batch[from:to] {
+				uses[2*k], uses[2*k+1] = e.Value.later, e.Value.earlier
 			}
-			if err == nil {
-				edges[k].Value, _, err = reader.SimilarityTo(int(records[2*k+1]))
+			positions, places := record.Renumber(uses)
+			run, err := t.load(ctx, positions, 0, bytes, p)
+			if err != nil {
+				return err
 			}
-		}
-		return err
+			if err := run.Sets.LoadInto(ctx, hashes, record.AllMarks(len(positions))); err != nil {
+				return err
+			}
+			pairs := make([]join.Pair, to-from)
+			for k := range pairs {
+				pairs[k] = join.Pair(places[2*k])<<32 | join.Pair(places[2*k+1]) // the later first, since its pairs are in a row
+			}
+			found, err := verify.Edges(ctx, run.Sets, slices.Collect(slices.Chunk(pairs, record.TaskSize(len(pairs)))), t.Config.Threshold)
+			for _, piece := range found {
+				for _, e := range piece {
+					key, sub := t.pair(positions[e.A], positions[e.B])
+					edges.add(0, key, sub, e.Similarity)
+				}
+			}
+			return cmp.Or(err, edges.drain())
+		})
 	})
+	if err == nil {
+		err = edges.save(t.out, &r.Pairs)
+	}
+	r.Confirmed = int64(r.Pairs.Count)
+	return r, err
 }

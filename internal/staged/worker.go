@@ -43,7 +43,7 @@ type report struct {
 	Named    spill.Extent // records that a decision may be about
 	Crowd    spill.Extent // records; from the crowd stage on, with their families
 	Tokens   spill.Extent // of prefixes, with their records
-	Pairs    spill.Extent // as pair orders them; from verify on, with their similarity
+	Pairs    spill.Extent // candidates by their later record, then by label; matches as pair orders them
 	Partners spill.Extent // pairs of the audit, with the index into its sample
 	Findings spill.Extent
 
@@ -73,7 +73,8 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 	}
 	r, err := map[string]func(context.Context) (report, error){
 		arrangeStage: t.arrange, planStage: t.makePlan, shingleStage: t.shingle, collapseStage: t.collapse, joinStage: t.join,
-		prefixStage: t.prefixes, crowdStage: t.joinCrowd, verifyStage: t.verify, auditStage: t.audit, judgeStage: t.judge,
+		prefixStage: t.prefixes, crowdStage: t.joinCrowd, gatherStage: t.gather,
+		verifyStage: t.verify, auditStage: t.audit, judgeStage: t.judge,
 	}[which.Stage](ctx)
 	if err == nil {
 		err = ctx.Err()
