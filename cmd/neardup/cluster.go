@@ -44,7 +44,7 @@ func (a *app) runOnSlurm(ctx context.Context, j *job, pending [][]work.Task, pro
 		return err
 	}
 	command := []string{program, "task"}
-	if j.limit.given {
+	if j.limit.source == fromFlag {
 		command = append(command, fmt.Sprint("--memory=", int64(j.limit.Limit)))
 	}
 	if j.options.Threads > 0 {

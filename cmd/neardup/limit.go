@@ -17,8 +17,16 @@ import (
 // memoryLimit is the value of --memory, or its default.
 type memoryLimit struct {
 	memory.Limit
-	given bool
+	source limitSource
 }
+
+type limitSource uint8
+
+const (
+	fromMachine limitSource = iota
+	fromFlag
+	fromSlurm
+)
 
 func (l *memoryLimit) addFlag(flags *pflag.FlagSet) {
 	flags.Var(flagValue{"SIZE", l.set}, "memory", "the most that the process may take, such as 512MiB or 8G (default by the container or machine)")
@@ -38,13 +46,13 @@ func (l *memoryLimit) set(s string) error {
 	if parts[2] != "" {
 		bytes *= math.Pow(base, float64(strings.Index("KMGT", parts[2])+1))
 	}
-	l.Limit, l.given = memory.Limit(min(bytes, 1<<60)), true
+	l.Limit, l.source = memory.Limit(min(bytes, 1<<60)), fromFlag
 	return nil
 }
 
 // settle fills in the default, and refuses what is too little for any job.
 func (l *memoryLimit) settle() error {
-	if !l.given {
+	if l.source == fromMachine {
 		l.Limit = memory.Available()
 	} else if err := l.check(staged.LeastRoom, "any run"); err != nil {
 		return usageError{err}
@@ -54,7 +62,7 @@ func (l *memoryLimit) settle() error {
 
 // inMemory is what a run may take before it turns to the work folder.
 func (l *memoryLimit) inMemory() int64 {
-	if l.given {
+	if l.source == fromFlag {
 		return l.Unplanned()
 	}
 	return max(l.Unplanned(), int64(l.Limit)*3/4) // the default has a margin of its own
@@ -74,10 +82,14 @@ func (l *memoryLimit) explain(err error) error {
 		return err
 	}
 	needed := memory.LimitFor(shortage.Bytes)
-	if l.given {
-		return fmt.Errorf("--memory %s is too little: %s needs --memory %dMiB", size(int64(l.Limit)), shortage.What, needed>>20)
+	switch have := size(int64(l.Limit)); l.source {
+	case fromFlag:
+		return fmt.Errorf("--memory %s is too little: %s needs --memory %dMiB", have, shortage.What, needed>>20)
+	case fromSlurm:
+		return fmt.Errorf("the %s that Slurm grants are too little: %s needs --sbatch=--mem=%dM", have, shortage.What, needed>>20)
+	default:
+		return fmt.Errorf("the %s of memory here are too little: %s needs %dMiB", have, shortage.What, needed>>20)
 	}
-	return fmt.Errorf("the %s of memory here are too little: %s needs %dMiB", size(int64(l.Limit)), shortage.What, needed>>20)
 }
 
 func size(bytes int64) string {

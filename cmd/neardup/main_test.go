@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,7 +16,12 @@ import (
 // TestMain puts this test binary on the PATH as neardup.
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"neardup": main}) }
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, false) }
+
+// Every result and message must hold for a run in a work folder too.
+func TestScriptsAsTasks(t *testing.T) { runScripts(t, true) }
+
+func runScripts(t *testing.T, asTasks bool) {
 	testdata, err := filepath.Abs("../../testdata")
 	if err != nil {
 		t.Fatal(err)
@@ -26,6 +32,9 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// exits N ARGS... runs neardup, and wants the exit status N.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				if asTasks && len(args) > 1 && (args[1] == "dedup" || args[1] == "pairs") && !slices.Contains(args, "reference") {
+					args = slices.Insert(args, 2, "--work-dir="+t.TempDir())
+				}
 				status := 0
 				if failure, ok := errors.AsType[*exec.ExitError](ts.Exec("neardup", args[1:]...)); ok {
 					status = failure.ExitCode()

@@ -74,8 +74,8 @@ func runTask(ctx context.Context, dir string, task work.Task, limit *memoryLimit
 	}
 
 	threads, granted := slurmGrant()
-	if threads = cmp.Or(options.Threads, threads, runtime.GOMAXPROCS(0)); granted > 0 && !limit.given {
-		limit.Limit = min(limit.Limit, granted)
+	if threads = cmp.Or(options.Threads, threads, runtime.GOMAXPROCS(0)); granted > 0 && granted < limit.Limit {
+		limit.Limit, limit.source = granted, fromSlurm
 	}
 	if err := limit.check(job.Needs(nil), "this task"); err != nil {
 		return err

@@ -15,7 +15,7 @@ var collapsePrice = price{record: 250, textByte: 1}
 
 type collapser struct {
 	*task
-	report
+	told     report
 	decided  map[uint64]bool   // the hashes of the texts that decisions name
 	spelling []engine.Decision // those that may tell copies apart
 	// carried has the distinct texts so far of a group that was cut.
@@ -53,8 +53,8 @@ func (t *task) collapse(ctx context.Context) (report, error) {
 			return report{}, err
 		}
 	}
-	err = cmp.Or(cursor.Err(), c.copies.save(t.out, &c.report.Copies), c.reworded.save(t.out, &c.Reworded), c.named.save(t.out, &c.Named), c.listed.save(t.out, &c.report.Pairs))
-	return c.report, err
+	err = cmp.Or(cursor.Err(), c.copies.save(t.out, &c.told.Copies), c.reworded.save(t.out, &c.told.Reworded), c.named.save(t.out, &c.told.Named), c.listed.save(t.out, &c.told.Pairs))
+	return c.told, err
 }
 
 func (c *collapser) hashDecisions(from, to uint64) error {
@@ -102,11 +102,11 @@ func (c *collapser) compare(ctx context.Context, members []spill.Bare) error {
 	if err := pipeline.Do(ctx, run.Collapse, run.Reword); err != nil {
 		return err
 	}
-	c.Add(run.Counts)
+	c.told.Add(run.Counts)
 
 	for _, pair := range run.Matches.Copies {
 		first, repeat := pair.Records()
-		if c.copies.add(0, positions[repeat], positions[first], none{}); c.Job.Pairs {
+		if c.copies.add(0, positions[repeat], positions[first], none{}); c.Pairs {
 			c.listed.add(0, positions[first], positions[repeat], 1)
 		}
 	}

@@ -34,14 +34,15 @@ func (j *judge) saveFindings(ctx context.Context, at *spill.Extent) error {
 	for position := j.texts.pool; position < j.texts.all; {
 		for links, uses = links[:0], uses[:0]; position < j.texts.all && len(links) <= j.Room.Bytes/8/200; position++ {
 			var l link
-			if repeats.At(uint64(position)) {
+			switch {
+			case repeats.At(uint64(position)):
 				first := int(repeats.Next().Sub)
 				if l = (link{group.CopyOf(0), first}); j.fates.is(first, dropped) {
 					l = j.fates.linkOf(first) // a copy must name what stays in its place
 				}
-			} else if j.fates.leads(position) {
+			case j.fates.leads(position):
 				continue
-			} else {
+			default:
 				l = j.fates.linkOf(position)
 			}
 			root := l.leader

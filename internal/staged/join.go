@@ -33,7 +33,7 @@ func (t *task) join(ctx context.Context) (r report, err error) {
 	if j.columns, err = t.openColumns(ctx); err != nil {
 		return r, err
 	}
-	defer j.columns.close()
+	defer j.close()
 
 	if t.Settings.Bands == 0 {
 		err = j.crowdAll(ctx)
@@ -58,14 +58,6 @@ func (j *joiner) crowdAll(ctx context.Context) error {
 		}
 		return err
 	})
-}
-
-// key marks the keys of the pool as passive.
-func (j *joiner) key(key uint32, position int) uint32 {
-	if position < j.texts.pool {
-		return key | join.Passive
-	}
-	return key
 }
 
 // joinWhole keeps all sketches in memory, if they fit, and streams only the keys.
@@ -106,9 +98,15 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int) (left []int, err er
 					return err
 				}
 			}
-			for i, key := range keys {
-				keys[kept], records[kept] = j.key(key, first+i), uint32(first+i)
-				kept += int(live[uint(first+i)/64] >> (uint(first+i) % 64) & 1)
+			for i := range keys[:min(max(j.texts.pool-first, 0), len(keys))] {
+				keys[i] |= join.Passive
+			}
+			for i := 0; i < len(keys); {
+				word, rest := live[(first+i)/64]>>((first+i)%64), keys[i:min(i+64-(first+i)%64, len(keys))]
+				for _, key := range rest {
+					keys[kept], records[kept] = key, uint32(first+i)
+					kept, word, i = kept+int(word&1), word>>1, i+1
+				}
 			}
 			table.Fill(k, keys[:kept], records[:kept])
 			w.keys, w.records = keys, records

@@ -37,7 +37,7 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 	if err == nil {
 		err = crowd.each(ctx, t.Room, func(spill.Bare) { members++ })
 	}
-	const leastShare = 1 << 14 // is worth counting the sample again
+	const leastShare = 1 << 16 // is worth counting the sample again
 	share := max(members/t.tasksOf(t.Stage)+1, leastShare)
 	if err != nil || t.Index*share >= members {
 		return r, err
@@ -102,7 +102,7 @@ func (t *task) addTokens(out *outlet[sketches], worker, position int, tokens []p
 
 // orderOf counts the same sample of the crowd in every task, whatever its room.
 func (t *task) orderOf(ctx context.Context, crowd stream[none], members int) (*prefix.Order, error) {
-	const mostSampled, mostBytes = 8192, 1 << 20
+	const mostSampled, mostBytes = 4096, 1 << 20
 	sample, next, seen := record.Sample(members, mostSampled, 0), 0, 0
 	err := crowd.each(ctx, t.Room, func(e spill.Bare) {
 		if next < len(sample) && sample[next] == seen {

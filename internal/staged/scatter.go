@@ -108,6 +108,14 @@ func (s *scatterer) markWanted(ctx context.Context, band int) error {
 	})
 }
 
+// key marks the keys of the pool as passive.
+func (s *scatterer) key(key uint32, position int) uint32 {
+	if position < s.texts.pool {
+		return key | join.Passive
+	}
+	return key
+}
+
 // partitionOf does not go by the key's top bits, since a table does.
 func partitionOf(key uint32, partitions int) uint64 {
 	return uint64(key>>1*0x9E3779B1) * uint64(partitions) >> 32
@@ -139,7 +147,8 @@ func (s *scatterer) scatter(w *scatterWorker, run, band int) error {
 	for p := range partitions {
 		w.starts[p+2] += w.starts[p+1]
 	}
-	begins, next := append(w.begins[:0], w.starts[1:]...), w.starts[1:]
+	next := w.starts[1:]
+	w.begins = append(w.begins[:0], next...)
 	for _, slab := range slabs {
 		if err := w.read(s.columns, slab); err != nil {
 			return err
@@ -158,7 +167,7 @@ func (s *scatterer) scatter(w *scatterWorker, run, band int) error {
 	}
 	end := 0
 	for p := range partitions { // closes the gaps
-		from, to := int(begins[p]), int(next[p])
+		from, to := int(w.begins[p]), int(next[p])
 		if from != end {
 			if copy(w.rows[end:], w.rows[from:to]); s.wide {
 				copy(w.wides[end:], w.wides[from:to])
@@ -168,7 +177,6 @@ func (s *scatterer) scatter(w *scatterWorker, run, band int) error {
 		end += to - from
 		next[p] = uint32(end)
 	}
-	w.begins = begins
 
 	startsAt, rowsAt, widesAt := s.layout(run)
 	_, err := s.file.WriteAt(spill.Bytes(w.starts[:partitions+1]), startsAt)

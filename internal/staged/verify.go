@@ -52,12 +52,12 @@ func (t *task) verify(ctx context.Context) (r report, err error) {
 		return r, err
 	}
 	const pairBytes = 112
-	edges, most := newOutlet[float64](ctx, t.Room.Share(10)), min(t.Room.Bytes/4/pairBytes+1, mostInPart)
+	edges, most := newOutlet[float64](ctx, t.Room.Share(12)), min(t.Room.Bytes/3/pairBytes+1, mostInPart)
 	defer edges.close()
 	p, bytes := price{record: 72, textByte: 1}, t.Room.Bytes/4
-	pace := t.paceFrom(min(t.fitting(bytes, p)/2+1, most))
+	pace := t.paceFrom(min(t.fitting(bytes, p)*5/4, most))
 	// A byte makes at most one shingle, so a few pairs need little.
-	hashes := memory.Make[uint64](min(t.Room.Bytes*3/8/spill.SizeOf[uint64](), 4*min(candidates.count(), most)*t.texts.longest))
+	hashes := memory.Make[uint64](min(t.Room.Bytes/3/spill.SizeOf[uint64](), 4*min(candidates.count(), most)*t.texts.longest))
 	err = candidates.batches(t.Room, most, func(batch []spill.Entry[candidate]) error {
 		return pace.each(len(batch), func(from, to int) error {
 			uses := memory.Make[int](2 * (to - from))
