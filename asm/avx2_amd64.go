@@ -6,6 +6,8 @@ import "unsafe"
 
 // packShuffles has, for each byte, the shuffle that moves those of eight words
 // to the front whose bit in it is clear.
+//
+//nolint:unused // the assembly reads it
 var packShuffles = func() (shuffles [256][8]uint16) {
 	for skipped := range shuffles {
 		n := 0

@@ -36,37 +36,59 @@ func (k Kernel) BandKeys(keys *[Lanes]uint32, steps [][Lanes]uint32, multipliers
 	}
 }
 
+// part is one row of a multiplier, as the twins compute it: a product of whole
+// words, with that of either half in the high half, shifted back into place.
+type part struct {
+	mask, factor uint32
+	shift        uint
+}
+
+func (w Width) parts() int {
+	if w == Halves {
+		return 2
+	}
+	return 1
+}
+
+func (w Width) part(m uint32, i int) part {
+	switch {
+	case w == Whole:
+		return part{math.MaxUint32, m, 0}
+	case i == 0:
+		return part{0xFFFF0000, m >> 16, 0}
+	}
+	return part{math.MaxUint32, m << 16, 16}
+}
+
 func bandKeysGo(keys *[Lanes]uint32, steps [][Lanes]uint32, multipliers []uint32, w Width) {
 	*keys = [Lanes]uint32{}
 	for _, m := range multipliers {
-		for lane := 0; lane < Lanes; lane += 4 {
-			var minima [4]uint32
-			if w == Whole {
-				minima = leastOfLanes(steps, lane, math.MaxUint32, m)
-			} else {
-				minima = joinHalves(leastOfLanes(steps, lane, highHalf, m>>16), leastOfLanes(steps, lane, math.MaxUint32, m<<16))
+		var minima [Lanes]uint32
+		for i := range w.parts() {
+			p := w.part(m, i)
+			for lane := 0; lane < Lanes && p.factor != 0; lane += 4 {
+				a, b, c, d := leastOfLanes(steps, lane, p.mask, p.factor)
+				p.put((*[4]uint32)(minima[lane:]), a, b, c, d)
 			}
-			for i, minimum := range minima {
-				keys[lane+i] = Fold(keys[lane+i], minimum)
-			}
+		}
+		for lane, minimum := range &minima {
+			keys[lane] = Fold(keys[lane], minimum)
 		}
 	}
 }
 
-func leastOfLanes(steps [][Lanes]uint32, lane int, mask, m uint32) [4]uint32 {
-	var a, b, c, d uint32 = math.MaxUint32, math.MaxUint32, math.MaxUint32, math.MaxUint32
-	for i := range steps {
-		h := (*[4]uint32)(steps[i][lane&(Lanes-4):])
-		a, b, c, d = min(a, h[0]&mask*m), min(b, h[1]&mask*m), min(c, h[2]&mask*m), min(d, h[3]&mask*m)
-	}
-	return [4]uint32{a, b, c, d}
+func (p part) put(minima *[4]uint32, a, b, c, d uint32) {
+	shift := p.shift % 32
+	minima[0], minima[1], minima[2], minima[3] = minima[0]|a>>shift, minima[1]|b>>shift, minima[2]|c>>shift, minima[3]|d>>shift
 }
 
-// The twins compute the product of either half in the high half of a word.
-const highHalf = 0xFFFF0000
-
-func joinHalves(high, low [4]uint32) [4]uint32 {
-	return [4]uint32{high[0] | low[0]>>16, high[1] | low[1]>>16, high[2] | low[2]>>16, high[3] | low[3]>>16}
+func leastOfLanes(steps [][Lanes]uint32, lane int, mask, m uint32) (a, b, c, d uint32) {
+	a, b, c, d, lane = math.MaxUint32, math.MaxUint32, math.MaxUint32, math.MaxUint32, lane&(Lanes-4)
+	for i := range steps {
+		h := (*[4]uint32)(steps[i][lane : lane+4])
+		a, b, c, d = min(a, h[0]&mask*m), min(b, h[1]&mask*m), min(c, h[2]&mask*m), min(d, h[3]&mask*m)
+	}
+	return a, b, c, d
 }
 
 // Minima applies Lanes multipliers to one long record: they lie across the
@@ -81,22 +103,21 @@ func (k Kernel) Minima(minima *[Lanes]uint32, hashes []uint32, multipliers *[Lan
 }
 
 func minimaGo(minima *[Lanes]uint32, hashes []uint32, multipliers *[Lanes]uint32, w Width) {
-	for row := 0; row < Lanes; row += 4 {
-		m, least := [4]uint32(multipliers[row:]), (*[4]uint32)(minima[row:])
-		if w == Whole {
-			*least = leastOfRows(hashes, math.MaxUint32, m[0], m[1], m[2], m[3])
-		} else {
-			*least = joinHalves(leastOfRows(hashes, highHalf, m[0]>>16, m[1]>>16, m[2]>>16, m[3]>>16),
-				leastOfRows(hashes, math.MaxUint32, m[0]<<16, m[1]<<16, m[2]<<16, m[3]<<16))
+	*minima = [Lanes]uint32{}
+	for lane := 0; lane < Lanes; lane += 4 {
+		for i := range w.parts() {
+			of := func(k int) part { return w.part(multipliers[lane+k], i) }
+			a, b, c, d := leastOfRows(hashes, of(0).mask, of(0).factor, of(1).factor, of(2).factor, of(3).factor)
+			of(0).put((*[4]uint32)(minima[lane:]), a, b, c, d)
 		}
 	}
 }
 
-func leastOfRows(hashes []uint32, mask, m0, m1, m2, m3 uint32) [4]uint32 {
-	var a, b, c, d uint32 = math.MaxUint32, math.MaxUint32, math.MaxUint32, math.MaxUint32
+func leastOfRows(hashes []uint32, mask, m0, m1, m2, m3 uint32) (a, b, c, d uint32) {
+	a, b, c, d = math.MaxUint32, math.MaxUint32, math.MaxUint32, math.MaxUint32
 	for _, h := range hashes {
 		h &= mask
 		a, b, c, d = min(a, h*m0), min(b, h*m1), min(c, h*m2), min(d, h*m3)
 	}
-	return [4]uint32{a, b, c, d}
+	return a, b, c, d
 }

@@ -1,6 +1,9 @@
 package asm
 
-import "unsafe"
+import (
+	"runtime"
+	"unsafe"
+)
 
 // Prefetch starts to bring the first items into the cache. It is only a hint,
 // so its twin does nothing.
@@ -15,5 +18,12 @@ func Prefetch[T any](k Kernel, items []T) {
 func PrefetchAt[T any, I ~uint64](k Kernel, items []T, indexes []I) {
 	if k == AVX2 && len(indexes) > 0 {
 		prefetchAtAVX2(unsafe.Pointer(unsafe.SliceData(items)), unsafe.Sizeof(items[0]), (*uint64)(unsafe.Pointer(&indexes[0])), len(indexes))
+		return
 	}
+	// A loop that does nothing but read has many cache misses under way at once.
+	var read byte
+	for _, i := range indexes {
+		read |= *(*byte)(unsafe.Pointer(&items[uint32(i)]))
+	}
+	runtime.KeepAlive(read)
 }

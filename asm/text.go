@@ -59,8 +59,19 @@ func (k Kernel) Where(words []uint32, mask, want uint32) uint64 {
 }
 
 func whereGo(words []uint32, mask, want uint32) (found uint64) {
-	for i := len(words) - 1; i >= 0; i-- {
-		found = found<<1 + (uint64(words[i]&mask^want)-1)>>63
+	bit := func(word uint32) (b uint64) {
+		if word&mask == want {
+			b = 1
+		}
+		return b
+	}
+	i := len(words)
+	for ; i >= 4; i -= 4 {
+		four := (*[4]uint32)(words[i-4 : i])
+		found = found<<4 + bit(four[0]) + 2*bit(four[1]) + 4*(bit(four[2])+2*bit(four[3]))
+	}
+	for ; i > 0; i-- {
+		found = found<<1 + bit(words[i-1])
 	}
 	return found
 }

@@ -41,7 +41,7 @@ func Pairs(ctx context.Context, texts Texts, opts Options) (*PairsResult, error)
 	if err := r.findMatches(ctx); err != nil {
 		return nil, err
 	}
-	return r.pairsResult(), nil
+	return r.pairsResult(ctx)
 }
 
 // findMatches lists the stages.

@@ -4,11 +4,13 @@ import (
 	"context"
 	"iter"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/neardup/neardup/internal/group"
 	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/record"
 )
 
@@ -29,28 +31,49 @@ type PairsResult struct {
 }
 
 // pairsResult merges the copies with the confirmed pairs.
-func (r *run) pairsResult() *PairsResult {
-	pairs, copies := memory.Make[Pair](r.stages.Copies + int(r.stages.Confirmed))[:0], r.stages.Matches.Copies
-	add := func(a, b uint32, similarity float64) {
-		p := Pair{Similarity: similarity}
-		p.A, p.Against = r.arranged.index(a)
-		p.B, _ = r.arranged.index(b)
-		pairs = append(pairs, p)
+func (r *run) pairsResult(ctx context.Context) (*PairsResult, error) {
+	type piece struct {
+		copies []join.Pair // those ahead of the last edge
+		edges  []record.Edge
+		start  int
 	}
-	addCopiesBefore := func(limit join.Pair) {
-		for ; len(copies) > 0 && copies[0] < limit; copies = copies[1:] {
-			a, b := copies[0].Records()
-			add(a, b, 1)
+	var pieces []piece
+	copies, total := r.stages.Matches.Copies, 0
+	for _, edges := range r.stages.Matches.Edges {
+		if len(edges) > 0 {
+			last := edges[len(edges)-1]
+			n, _ := slices.BinarySearch(copies, join.NewPair(last.A, last.B))
+			pieces, copies, total = append(pieces, piece{copies[:n], edges, total}), copies[n:], total+n+len(edges)
 		}
 	}
-	for _, edges := range r.stages.Matches.Edges {
-		for _, e := range edges {
+	pieces = append(pieces, piece{copies, nil, total})
+
+	pairs := memory.Make[Pair](total + len(copies))
+	err := parallel.Each(ctx, r.Settings.Threads, len(pieces), func(_, i int) error {
+		copies, at := pieces[i].copies, pieces[i].start
+		add := func(a, b uint32, similarity float64) {
+			index, against := r.arranged.index(a)
+			other, _ := r.arranged.index(b)
+			pairs[at] = Pair{index, other, similarity, against}
+			at++
+		}
+		addCopiesBefore := func(limit join.Pair) {
+			for ; len(copies) > 0 && copies[0] < limit; copies = copies[1:] {
+				a, b := copies[0].Records()
+				add(a, b, 1)
+			}
+		}
+		for _, e := range pieces[i].edges {
 			addCopiesBefore(join.NewPair(e.A, e.B))
 			add(e.A, e.B, e.Similarity)
 		}
+		addCopiesBefore(math.MaxUint64)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	addCopiesBefore(math.MaxUint64)
-	return &PairsResult{pairs, r.finish()}
+	return &PairsResult{pairs, r.finish()}, nil
 }
 
 // Finding is a text that is dropped or held, and why.

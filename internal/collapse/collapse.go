@@ -49,14 +49,14 @@ func Copies(ctx context.Context, source *record.Source, keys []uint32, form Form
 
 	// Suspects are compared in the order of the records, not of the keys,
 	// so that their texts are read from memory front to back.
-	suspects := join.NewPairSet(len(keys), threads)
+	found := join.NewPairSet(len(keys), threads)
 	err = parallel.Each(ctx, threads, table.Partitions(), func(worker, partition int) error {
 		var first join.Entry
 		for _, e := range finders[worker].Buckets(table, partition) {
 			if e.Key() != first.Key() {
 				first = e
 			} else {
-				suspects.Add(worker, first.Record(), e.Record())
+				found.Add(worker, first.Record(), e.Record())
 			}
 		}
 		return nil
@@ -64,11 +64,15 @@ func Copies(ctx context.Context, source *record.Source, keys []uint32, form Form
 	if err != nil {
 		return nil, err
 	}
-	pieces, err := suspects.Pairs(ctx)
+	pieces, err := found.Pairs(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return confirm(ctx, source, finders, slices.Concat(pieces...))
+	suspects, err := parallel.Concat(ctx, threads, pieces)
+	if err != nil {
+		return nil, err
+	}
+	return confirm(ctx, source, finders, suspects)
 }
 
 type finder struct {

@@ -105,33 +105,54 @@ func (s *PairSet) compact(ctx context.Context) error {
 		in := &s.inboxes[i]
 		runs, in.runs, in.pairs = append(runs, in.runs...), in.runs[:0], 0
 	}
-	scratch := make([]struct {
-		pairs, spare []Pair
-		seen         []Entry
-	}, len(s.inboxes))
-	return parallel.Each(ctx, len(s.inboxes), len(s.ranges), func(worker, i int) error {
-		own, shift := &scratch[worker], uint(32-s.recordBits)&31
-		total := 0
-		for k := range runs {
-			total += len(runs[k].partition(i))
-		}
-		own.seen = memory.Resize(own.seen, 1<<min(bits.Len(uint(total)), 14))
-		clear(own.seen)
-		pairs, n := memory.Resize(own.pairs, total), 0
-		for k := range runs {
-			n += thinOut(pairs[n:], runs[k].partition(i), own.seen)
-		}
-		pairs = pairs[:n]
-		for k, p := range pairs {
-			key, b := p.Records()
-			pairs[k] = NewPair(key>>shift, b)
-		}
-		pairs, spare := radix.Sort(pairs, memory.Resize(own.spare, len(pairs)), 0, s.recordBits)
-		own.pairs, own.spare = radix.Sort(pairs, spare, 32, 32+s.rangeBits)
-		own.spare = union(own.spare[:0], s.ranges[i], slices.Compact(own.pairs))
-		s.ranges[i] = append(s.ranges[i][:0], own.spare...)
+	mergers := make([]merger, len(s.inboxes))
+	return parallel.Each(ctx, len(mergers), len(s.ranges), func(worker, i int) error {
+		m := &mergers[worker]
+		pairs := m.collect(runs, i, uint(32-s.recordBits), s.ranges[i])
+		pairs, spare := radix.Sort(pairs, memory.Resize(m.spare, len(pairs)), 0, s.recordBits)
+		m.pairs, m.spare = radix.Sort(pairs, spare, 32, 32+s.rangeBits)
+		m.spare = union(m.spare[:0], s.ranges[i], slices.Compact(m.pairs))
+		s.ranges[i] = append(s.ranges[i][:0], m.spare...)
 		return nil
 	})
+}
+
+// merger holds one goroutine's scratch memory for compaction.
+type merger struct{ pairs, spare, seen []Pair }
+
+// collect returns the pairs of one partition, whose keys are shifted by so much. It
+// drops most repeats and most known pairs, for much less than it costs to sort them.
+func (m *merger) collect(runs []run, partition int, shift uint, known []Pair) []Pair {
+	total := 0
+	for i := range runs {
+		total += len(runs[i].partition(partition))
+	}
+	m.seen = memory.Resize(m.seen, 1<<min(bits.Len(uint(total+len(known))), 14))
+	clear(m.seen)
+	for _, pair := range known {
+		*slotOf(m.seen, pair) = pair
+	}
+	pairs, n := memory.Resize(m.pairs, total), 0
+	for i := range runs {
+		n += thinOut(pairs[n:], runs[i].partition(partition), shift, m.seen)
+	}
+	return pairs[:n]
+}
+
+func slotOf(seen []Pair, pair Pair) *Pair {
+	return &seen[pair*0x9E3779B97F4A7C15>>50&Pair(len(seen)-1)]
+}
+
+//go:noinline
+func thinOut(dst []Pair, entries []Entry, shift uint, seen []Pair) (n int) {
+	for _, e := range entries {
+		pair := Pair(e>>32>>(shift%32))<<32 | Pair(e.Record())
+		last := slotOf(seen, pair)
+		differing := *last ^ pair
+		dst[n], *last = pair, pair
+		n += int((differing | -differing) >> 63)
+	}
+	return n
 }
 
 // union appends the pairs of two sorted lists, each once.
@@ -143,16 +164,4 @@ func union(dst, a, b []Pair) []Pair {
 		i, j = i+int((x-y-1)>>63), j+int((y-x-1)>>63) // records have 31 bits, so the top bit is a sign
 	}
 	return append(append(dst, a[i:]...), b[j:]...)
-}
-
-// thinOut copies the entries but for most repeats, for much less than it costs to sort those.
-func thinOut(dst []Pair, entries, seen []Entry) (n int) {
-	mask := Entry(len(seen) - 1)
-	for _, e := range entries {
-		last := &seen[e*0x9E3779B97F4A7C15>>50&mask]
-		differing := *last ^ e
-		dst[n], *last = Pair(e), e
-		n += int((differing | -differing) >> 63)
-	}
-	return n
 }

@@ -3,6 +3,7 @@ package minhash
 import (
 	"context"
 
+	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
@@ -47,9 +48,10 @@ func NewBands(ctx context.Context, threads int, h *Hasher, shards []Shard, copie
 	for range (h.Bands + b.Rounds() - 1) / b.Rounds() {
 		b.tables = append(b.tables, join.NewTable(entries, len(b.runs)))
 	}
+	records := memory.NewArena[uint32](entries + len(shards)*asm.Lanes)
 	return b, parallel.Each(ctx, threads, len(b.runs), func(_, i int) error {
 		r := &b.runs[i]
-		r.records = make([]uint32, 0, r.room)
+		r.records = records.Make(r.room)[:0]
 		for i := range r.shards {
 			r.shards[i].remove(copies)
 			r.records = append(r.records, r.shards[i].records...)

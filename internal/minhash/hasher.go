@@ -105,7 +105,7 @@ func (h *Hasher) Signature(set []uint64) []uint32 {
 // minimaOf returns one word for each multiplier.
 func (h *Hasher) minimaOf(set []uint64) []uint32 {
 	minima := make([]uint32, len(h.multipliers))
-	h.sign(minima, narrow(make([]uint32, 0, LongestBatched), set))
+	h.sign(minima, narrow(nil, set))
 	return minima[:h.Bands*h.perBand]
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/collapse"
+	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/shingle"
@@ -89,12 +90,13 @@ func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold,
 	records := drawSample(source)
 	drawn := source.Of(records, 0, source.Threads())
 	hasher := NewHasher(Banding{trialRows, 1}, 0, 0, kernel)
-	sample := make([]sampled, len(records))
+	sample, signatures := make([]sampled, len(records)), memory.Undefined[uint32](len(records)*trialRows)
 	err := parallel.Ranges(ctx, source.Threads(), len(records), 64, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
 			// A bad text is left for the full pass, which names the first of them.
 			if text, set, _ := drawn.Reader(worker).Shingles(i); len(set) > 0 {
-				sample[i] = sampled{collapse.Key(text), slices.Clone(set), shingle.SketchOf(set), hasher.Signature(set)}
+				sample[i] = sampled{collapse.Key(text), slices.Clone(set), shingle.SketchOf(set), signatures[i*trialRows:][:trialRows]}
+				hasher.sign(sample[i].signature, narrow(make([]uint32, 0, LongestBatched), set))
 			}
 		}
 		return nil

@@ -2,6 +2,7 @@ package minhash
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/memory"
@@ -170,9 +171,7 @@ func (s *Shard) room() int { return s.batched + s.long + asm.Lanes }
 func (s *Shard) keys(h *Hasher, firstBand int, buffers [][]uint32, offset int) {
 	if s.keyed {
 		for i, keys := range buffers {
-			for batch := range s.depths {
-				copy(keys[offset+batch*asm.Lanes:], s.steps[(firstBand+i)*len(s.depths)+batch][:])
-			}
+			copy(keys[offset:], unsafe.Slice(&s.steps[(firstBand+i)*len(s.depths)][0], s.batched))
 		}
 	} else {
 		steps := s.steps

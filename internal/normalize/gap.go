@@ -35,7 +35,9 @@ func (s *subject) keptOf(before, marks, after Text) Text {
 			return oneSpace(marks)
 		}
 	}
-	g := gap{before, marks, after, left, right, isOperand(left, before.At(len(before)-2)), isOperand(right, after.At(1))}
+	var g gap // a literal would be built aside and copied, which stalls the processor
+	g.before, g.marks, g.after, g.left, g.right = before, marks, after, left, right
+	g.leftOperand, g.rightOperand = isOperand(left, before.At(len(before)-2)), isOperand(right, after.At(1))
 	if slices.Contains(marks, '\n'|Space) && right != 0 && s.isProgram() {
 		return slices.DeleteFunc(marks, func(c Char) bool { return c.Rune() == '\r' })
 	}

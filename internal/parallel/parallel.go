@@ -6,6 +6,8 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+
+	"github.com/neardup/neardup/internal/memory"
 )
 
 // Each calls do for every task from 0 to tasks-1, with worker below threads,
@@ -52,5 +54,18 @@ func Each(ctx context.Context, threads, tasks int, do func(worker, task int) err
 func Ranges(ctx context.Context, threads, n, size int, do func(worker, from, to int) error) error {
 	return Each(ctx, threads, (n+size-1)/size, func(worker, task int) error {
 		return do(worker, task*size, min(n, (task+1)*size))
+	})
+}
+
+// Concat is slices.Concat, with the copying and its page faults on all threads.
+func Concat[T memory.Flat](ctx context.Context, threads int, pieces [][]T) ([]T, error) {
+	starts := make([]int, len(pieces)+1)
+	for i, piece := range pieces {
+		starts[i+1] = starts[i] + len(piece)
+	}
+	all := memory.Undefined[T](starts[len(pieces)])
+	return all, Each(ctx, threads, len(pieces), func(_, i int) error {
+		copy(all[starts[i]:], pieces[i])
+		return nil
 	})
 }
