@@ -39,7 +39,7 @@ func (j *judge) walkBlock(ctx context.Context, visits []visit, most int, loosest
 	}
 	var leaders []int
 	limit := most
-	for leader := range j.fates.ofFamilies(visits) {
+	for leader := range j.fates.leaders.inFamilies(visits) {
 		if len(leaders) == limit {
 			b := &block{judge: j, visits: visits}
 			if err := b.walk(ctx, leaders, true, loosest); err != nil {
@@ -58,7 +58,7 @@ func (j *judge) walkBlock(ctx context.Context, visits []visit, most int, loosest
 		if l := b.walker.LinkOf(b.own[k]); l.Exists() {
 			j.fates.set(visits[k].position, link{*l, b.positions[l.Leader]})
 		} else {
-			j.fates.addLeader(&visits[k])
+			j.fates.leaders.file(&visits[k])
 		}
 	}
 	return nil
@@ -121,9 +121,11 @@ func (b *block) prepare(ctx context.Context, leaders []int) error {
 	wordings := map[int][]int{} // indexes into uses
 	for k, v := range b.visits {
 		if v.wording >= 0 && wordings[v.wording] == nil {
-			b.fates.ofWording(v.wording, func(leader int) {
-				wordings[v.wording], uses = append(wordings[v.wording], len(uses)), append(uses, leader)
-			})
+			for _, leader := range slices.AppendSeq([]int{v.wording}, b.fates.leaders.under(ofWording(v.wording))) {
+				if b.fates.leads(leader) { // the first of a wording need not be one
+					wordings[v.wording], uses = append(wordings[v.wording], len(uses)), append(uses, leader)
+				}
+			}
 		}
 		if v.wording >= 0 {
 			wordings[v.wording] = append(wordings[v.wording], len(leaders)+k)

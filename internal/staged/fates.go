@@ -2,8 +2,6 @@ package staged
 
 import (
 	"cmp"
-	"iter"
-	"slices"
 
 	"github.com/neardup/neardup/internal/group"
 	"github.com/neardup/neardup/internal/spill"
@@ -67,44 +65,4 @@ func (f *fates) set(position int, l link) {
 	f.place.Set(position, f.count)
 	f.links.Set(f.count, l)
 	f.count++
-}
-
-// addLeader files a visit that has proved a leader under its wording and its families.
-func (f *fates) addLeader(v *visit) {
-	if v.wording >= 0 {
-		f.leaders.add(2*v.wording, v.position)
-	}
-	for _, family := range v.families {
-		f.leaders.add(2*family+1, v.position)
-	}
-}
-
-// ofWording calls do with the leaders so far that have the wording of first.
-func (f *fates) ofWording(first int, do func(position int)) {
-	if f.leads(first) {
-		do(first)
-	}
-	for position := range f.leaders.under(2 * first) {
-		do(position)
-	}
-}
-
-// ofFamilies yields the leaders so far in the families of the visits, each once.
-func (f *fates) ofFamilies(visits []visit) iter.Seq[int] {
-	var families []int
-	for _, v := range visits {
-		families = append(families, v.families...)
-	}
-	slices.Sort(families)
-	families = slices.Compact(families)
-	return func(yield func(int) bool) {
-		f.leaders.search++
-		for _, family := range families {
-			for position := range f.leaders.under(2*family + 1) {
-				if f.leaders.isNew(position) && !yield(position) {
-					return
-				}
-			}
-		}
-	}
 }

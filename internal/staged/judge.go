@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/neardup/neardup/engine"
@@ -20,31 +19,24 @@ import (
 // judge walks the records that have a match, block by block.
 type judge struct {
 	*task
-	policy          group.Policy
-	edges           stream[float64]
-	reworded, crowd stream[none]
-	fates           *fates
-	walked          bool
+	policy                   group.Policy
+	edges                    stream[float64]
+	reworded, crowd, classes stream[none]
+	fates                    *fates
+	walked                   bool
 
 	// court has the records that decisions name, which stay in memory.
 	court *group.Walker
 	named []int // their positions
 }
 
-// visit is a record that may match an earlier one.
-type visit struct {
-	position int
-	wording  int   // the first record with its wording, or -1
-	families []int // whose matches are not listed
-	edges    []edge
-}
-
 func (t *task) judge(ctx context.Context) (r report, err error) {
 	j := &judge{task: t, policy: group.Policy{Threshold: t.Config.Threshold, Drop: t.Settings.Drop, Conflicts: t.Settings.Conflicts}}
-	var errs [3]error
+	var errs [4]error
 	j.edges, errs[0] = streamOf[float64](t.Worker, pairsIn, 0, noEnd, verifyStage)
 	j.reworded, errs[1] = streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Reworded }, 0, noEnd, collapseStage)
 	j.crowd, errs[2] = streamOf[none](t.Worker, crowdIn, 0, noEnd, crowdStage)
+	j.classes, errs[3] = streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Classes }, 0, noEnd, prefixStage)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return r, err
 	}
@@ -124,52 +116,4 @@ func (l link) among(positions []int, i int) group.Link {
 	}
 	l.Leader = uint32(i)
 	return l.Link
-}
-
-func (j *judge) visitAll(ctx context.Context, loosest verdict.Verdict) error {
-	most := min(j.Room.Bytes/8/(spill.SizeOf[visit]()+spill.SizeOf[edge]())+1, mostInPart)
-	edges, reworded, crowd := j.edges.cursor(j.Room), j.reworded.cursor(j.Room), j.crowd.cursor(j.Room)
-	pace := j.paceFrom(j.fitting(j.Room.Bytes/2, blockPrice)/3 + 1)
-	var visits []visit
-	var buffer []edge
-	for edges.More() || reworded.More() || crowd.More() {
-		visits, buffer = visits[:0], buffer[:0]
-		for listed := 0; len(visits) < most && len(buffer)+listed < most; {
-			key := min(nextKey(edges), nextKey(reworded), nextKey(crowd))
-			if key == math.MaxUint64 {
-				break
-			}
-			v, start := visit{position: int(key), wording: -1}, len(buffer)
-			for edges.At(key) {
-				buffer = append(buffer, edges.Next())
-			}
-			if v.edges = buffer[start:]; reworded.At(key) {
-				v.wording = int(reworded.Next().Sub)
-			}
-			for crowd.At(key) {
-				v.families = append(v.families, int(crowd.Next().Sub))
-			}
-			listed += len(v.families)
-			switch {
-			case v.position >= j.texts.pool && j.fates.leads(v.position):
-				visits = append(visits, v)
-			case v.position < j.texts.pool:
-				j.fates.addLeader(&v)
-			}
-		}
-		err := pace.each(len(visits), func(from, to int) error {
-			return j.walkBlock(ctx, visits[from:to], max(pace.size, 2*pace.size-(to-from)), loosest)
-		})
-		if err = cmp.Or(err, j.fates.err()); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(edges.Err(), reworded.Err(), crowd.Err())
-}
-
-func nextKey[V any](c *spill.Cursor[V]) uint64 {
-	if !c.More() {
-		return math.MaxUint64
-	}
-	return c.Peek().Key
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/shingle"
 	"github.com/neardup/neardup/internal/spill"
+	"github.com/neardup/neardup/internal/verdict"
 )
 
 // sketches go with each token of a prefix, so that its bucket needs no lookup.
@@ -49,6 +50,8 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 
 	tokens, sketchOf := newOutlet[sketches](ctx, t.Room.Share(3)), order.Sketcher()
 	defer tokens.close()
+	classes := newOutlet[none](ctx, t.Room.Share(16))
+	defer classes.close()
 	p, seen := price{record: 48, textByte: 1}, 0
 	pace := t.paceFrom(t.fitting(t.Room.Bytes/4, p))
 	err = crowd.batches(t.Room, t.Room.Bytes/16/24, func(batch []spill.Bare) error {
@@ -65,10 +68,15 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 			}
 			return parallel.Ranges(ctx, t.Room.Threads, to-from, record.TaskSize(to-from), func(worker, first, end int) error {
 				var buffer []prefix.Token
+				var examiner verdict.Examiner
 				for i := first; i < end; i++ {
-					_, set, err := run.Sets.Reader(worker).Shingles(i)
+					text, set, err := run.Sets.Reader(worker).Shingles(i)
 					if err != nil {
 						return err
+					}
+					if t.Settings.Conflicts && t.Settings.Drop == verdict.Similar {
+						traits := examiner.Traits(text)
+						classes.add(worker, own[from+i], int(traits.Class()), none{})
 					}
 					buffer = order.Prefix(buffer, set, t.Config.Threshold)
 					t.addTokens(tokens, worker, own[from+i], buffer, sketches{sketchOf(set), shingle.WideSketchOf(set)})
@@ -78,7 +86,7 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 		})
 	})
 	if err == nil {
-		err = tokens.save(t.out, &r.Tokens)
+		err = cmp.Or(tokens.save(t.out, &r.Tokens), classes.save(t.out, &r.Classes))
 	}
 	return r, err
 }

@@ -174,7 +174,7 @@ func TestFamiliesAreWalkedInBlocks(t *testing.T) {
 // Bands this large are scattered, and the family's buckets do not fit.
 func TestScatteredBands(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 3))
-	texts := slices.Concat(synthetic.Questions(30_000, 1), synthetic.NearMisses.Lines(6000), synthetic.Endings.Lines(2000), synthetic.Copies.Lines(9000))
+	texts := slices.Concat(synthetic.Questions(30_000, 1), synthetic.NearMisses.Lines(6000), synthetic.Endings.Lines(2000), synthetic.Numbered.Lines(3000), synthetic.Copies.Lines(9000))
 	random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
 	few := engine.Options{Bands: 4, Rows: 2, Drop: engine.Similar}
 	trial{texts: texts, options: few, tasks: 2, room: 1 << 20}.check(t)
