@@ -65,6 +65,15 @@ func TestReadmeCommands(t *testing.T) {
 	}
 }
 
+func TestAnotherSchedulerRecipe(t *testing.T) {
+	recipe := blocks(t, "docs/large.md", "sh")[2]
+	t.Chdir(t.TempDir())
+	writeLines(t, "pool.txt", []string{"会员怎么续费", "会员怎么续费？"})
+	if succeed(t, "sh", "-ec", recipe); len(readLines(t, "clean.txt")) != 1 {
+		t.Errorf("got %q", readLines(t, "clean.txt"))
+	}
+}
+
 func TestNightlyRecipe(t *testing.T) {
 	if _, err := exec.LookPath("sqlite3"); err != nil {
 		t.Skip("needs sqlite3")

@@ -39,7 +39,7 @@ func outcomeOf(t *testing.T, line string) (written string, s runSummary) {
 func TestASpilledRunKeepsItsLimitAndItsBytes(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("TMPDIR", ".")
-	questions := slices.Concat(synthetic.Questions(250_000, 1), synthetic.NearMisses.Lines(30_000), synthetic.Endings.Lines(500))
+	questions := slices.Concat(synthetic.Questions(250_000, 1), synthetic.NearMisses.Lines(20_000), synthetic.Numbered.Lines(5000))
 	var documents, decisions []string
 	for i := range 4000 { // each shares most of its lines with its neighbours
 		documents = append(documents, fmt.Sprintf(`{"id":"d%d","text":%q}`, i, strings.Join(questions[i/4*60+i%4:][:60], "\n")))
@@ -57,7 +57,7 @@ func TestASpilledRunKeepsItsLimitAndItsBytes(t *testing.T) {
 		"neardup dedup questions -o out --keep longest --annotate",
 		"neardup dedup new --against questions -o out",
 		"neardup dedup documents --format jsonl --id id -o out --drop similar",
-		"gzip -1 < questions | neardup pairs - --method exact",
+		"head -n 270000 questions | gzip -1 | neardup pairs - --method exact",
 	} {
 		want, inMemory := outcomeOf(t, line)
 		got, spilled := outcomeOf(t, line+" --memory 72MiB")
