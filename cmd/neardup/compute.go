@@ -54,8 +54,7 @@ func (j *job) tryInMemory(ctx context.Context, p *progress, run func(context.Con
 	const bytesPerRecord = 64
 	var least int64
 	for _, c := range j.corpora() {
-		held, _ := c.Footprint()
-		least += held + bytesPerRecord*int64(c.Len())
+		least += c.Footprint() + bytesPerRecord*int64(c.Len())
 	}
 	if least > most || j.records.Len()+j.poolSize()+2*len(j.options.Decisions) > engine.MaxTexts {
 		return corpus.ErrTooLarge

@@ -86,9 +86,8 @@ func explainPool(err error) error {
 // read loads the records, or fails with corpus.ErrTooLarge. p may be nil.
 func (j *job) read(ctx context.Context, p *progress) (err error) {
 	most := j.limit.inMemory() * 3 / 4
-	if j.records, err = j.inputs.Within(most).Read(ctx); err == nil && j.poolInputs != nil {
-		held, _ := j.records.Footprint()
-		j.pool, err = j.poolInputs.Within(max(most-held, 1)).Read(ctx)
+	if j.records, err = j.inputs.Read(ctx, most); err == nil && j.poolInputs != nil {
+		j.pool, err = j.poolInputs.Read(ctx, max(most-j.records.Footprint(), 1))
 		j.options.Against, err = j.pool, explainPool(err)
 	}
 	if err == nil {

@@ -17,7 +17,7 @@ func ReadColumns(ctx context.Context, path string, opts Options) (*Corpus, error
 	if err != nil {
 		return nil, err
 	}
-	c, err := in.Read(ctx)
+	c, err := in.Read(ctx, 0)
 	if malformed, ok := errors.AsType[malformedError](err); ok {
 		return nil, malformed.fault
 	} else if errors.As(err, new(*UsageError)) {

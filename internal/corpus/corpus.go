@@ -22,7 +22,8 @@ import (
 	"github.com/neardup/neardup/internal/work"
 )
 
-// A Corpus is the records of all inputs, numbered from 0 in input order. Its
+// A Corpus is the records of all inputs, numbered from 0 in input order. It is in
+// memory if it comes from Inputs.Read, and stored if from Listing.Open. Its
 // methods are safe for concurrent use.
 type Corpus struct {
 	files       []*file
@@ -42,7 +43,7 @@ type Corpus struct {
 
 const indexStep = 64
 
-// A file is one input, loaded and parsed.
+// A file is one input, and what parsing has found in it.
 type file struct {
 	input
 	tally
@@ -82,10 +83,10 @@ type file struct {
 }
 
 // Read loads and parses all inputs. It fails with ErrTooLarge as soon as they take
-// more than Options.MostBytes, and Spool can then go on.
-func (in *Inputs) Read(ctx context.Context) (*Corpus, error) {
+// more than mostBytes, unless that is 0, and Spool can then go on.
+func (in *Inputs) Read(ctx context.Context, mostBytes int64) (*Corpus, error) {
 	// Neither a read from a pipe nor a long library call can be interrupted.
-	return abandonable(ctx, func() (*Corpus, error) { return in.read(ctx) })
+	return abandonable(ctx, func() (*Corpus, error) { return in.read(ctx, &allowance{most: mostBytes}) })
 }
 
 // abandonable returns as soon as ctx ends, leaving work to finish unheard.
@@ -107,7 +108,7 @@ func abandonable[T any](ctx context.Context, work func() (T, error)) (T, error) 
 	}
 }
 
-func (in *Inputs) read(ctx context.Context) (*Corpus, error) {
+func (in *Inputs) read(ctx context.Context, a *allowance) (*Corpus, error) {
 	c := &Corpus{
 		files: make([]*file, len(in.list)), threads: in.opts.Threads,
 		nameFiles: in.opts.NameFiles || len(in.list) > 1, folderNotes: in.folderNotes(),
@@ -116,7 +117,6 @@ func (in *Inputs) read(ctx context.Context) (*Corpus, error) {
 	for _, input := range in.list {
 		total += input.size() + 1
 	}
-	a := &allowance{most: in.opts.MostBytes}
 	if err := a.take(int(total) + len(in.list)*fileBytes); err != nil {
 		return nil, err
 	}
@@ -206,8 +206,8 @@ func (c *Corpus) Len() int { return c.total.Records }
 // Lengths returns the bytes of all texts, and of the longest.
 func (c *Corpus) Lengths() (total int64, longest int) { return c.total.TextBytes, c.total.Longest }
 
-// Footprint returns about the bytes that a corpus in memory holds, and those of its texts.
-func (c *Corpus) Footprint() (held, textBytes int64) { return c.held, c.total.TextBytes }
+// Footprint returns about the bytes that a corpus in memory holds.
+func (c *Corpus) Footprint() int64 { return c.held }
 
 // Text returns the text to compare, as valid UTF-8 and without allocating. It
 // is empty for a record whose text is empty, null, missing or malformed.

@@ -154,7 +154,7 @@ func TestCancelWhileBlocked(t *testing.T) {
 		_, _ = w.Write([]byte("a\n")) // returns once the reader has begun
 		cancel()
 	}()
-	if _, err := in.Read(ctx); !errors.Is(err, context.Canceled) {
+	if _, err := in.Read(ctx, 0); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -184,9 +184,3 @@ func unreadable(path string, err error) error {
 	}
 	return fmt.Errorf("cannot read %s: %w", input{path: path}.name(), err)
 }
-
-// Within sets Options.MostBytes.
-func (in *Inputs) Within(mostBytes int64) *Inputs {
-	in.opts.MostBytes = mostBytes
-	return in
-}

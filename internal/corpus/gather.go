@@ -26,7 +26,7 @@ type group struct {
 }
 
 func (c *Corpus) newGathering(threads int, records []int) *gathering {
-	g := &gathering{corpus: c, records: records, buffers: make([][]byte, threads)}
+	g := &gathering{corpus: c, records: records, buffers: make([][]byte, max(threads, 1))}
 	for from := 0; from < len(records); {
 		ref := c.find(records[from])
 		b := &ref.file.storedBatches[ref.index]

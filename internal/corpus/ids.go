@@ -49,16 +49,28 @@ func (f *idFlaws) notes(ctx context.Context, c *Corpus) (notes []string, _ error
 		notes = append(notes, fmt.Sprintf("records without an id go by file and number: %d, the first at %s", f.missing, c.Place(f.firstMissing)))
 	}
 	for _, r := range f.shown {
-		later, err := c.Fetch(ctx, 1, []int{r.later}, math.MaxInt, true)
+		id, err := c.idOf(ctx, r.later)
 		if err != nil {
 			return nil, err
 		}
-		notes = append(notes, fmt.Sprintf("the id %s is repeated: %s and %s", quote(string(later.AppendID(nil, 0))), c.Place(r.first), c.Place(r.later)))
+		notes = append(notes, fmt.Sprintf("the id %s is repeated: %s and %s", quote(string(id)), c.Place(r.first), c.Place(r.later)))
 	}
 	if f.repeats > shownRepeats {
 		notes = append(notes, fmt.Sprintf("%d records in all repeat an earlier id", f.repeats))
 	}
 	return notes, nil
+}
+
+// idOf returns one id from either kind of corpus.
+func (c *Corpus) idOf(ctx context.Context, record int) ([]byte, error) {
+	if c.storage == nil {
+		return c.AppendID(nil, record), nil
+	}
+	r, err := c.FetchIDs(ctx, 1, []int{record}, math.MaxInt)
+	if err != nil {
+		return nil, err
+	}
+	return r.AppendID(nil, 0), nil
 }
 
 // checkIDs returns notes on the flaws of the ids in memory.

@@ -49,7 +49,7 @@ type spooled struct {
 func (in *Inputs) Spool(ctx context.Context, folder *work.Folder, firstSpool int) (*Listing, error) {
 	return abandonable(ctx, func() (*Listing, error) {
 		l := &Listing{Options: in.opts, Files: make([]listedFile, len(in.list)), Notes: in.folderNotes()}
-		l.Options.Threads, l.Options.MostBytes, l.Options.Stdin = 0, 0, nil
+		l.Options.Threads, l.Options.Stdin = 0, nil
 		var pipes []int
 		for i, input := range in.list {
 			if l.Files[i] = (listedFile{Path: input.path, Format: input.format.name}); input.regular() {

@@ -23,7 +23,6 @@ type Options struct {
 	NameFiles     bool // ids that are numbers follow the file's path even for one file
 	KeepMalformed bool // pass malformed records through instead of failing
 	Threads       int
-	MostBytes     int64 // that Read may hold; 0 for no limit
 	Stdin         io.Reader
 
 	cellsOnly bool // the text is not compared, so a part of it is better than none

@@ -64,12 +64,12 @@ func TestWhatDoesNotFitMemoryGoesOnAsTasks(t *testing.T) {
 	data := numberedLines(30_000)
 	for _, piped := range []string{data, packedAs(t, ".gz", data)} {
 		for _, most := range []int{1, len(piped), 3 * len(data) / 2, 10 * len(data)} {
-			in, err := Find([]string{stdio}, Options{Stdin: strings.NewReader(piped), MostBytes: int64(most)})
+			in, err := Find([]string{stdio}, Options{Stdin: strings.NewReader(piped)})
 			check(t, err)
-			if c, err := in.Read(t.Context()); errors.Is(err, ErrTooLarge) != (most < 2*len(data)) {
+			if c, err := in.Read(t.Context(), int64(most)); errors.Is(err, ErrTooLarge) != (most < 2*len(data)) {
 				t.Fatalf("with %d bytes: %v", most, err)
 			} else if err == nil {
-				held, _ := c.Footprint()
+				held := c.Footprint()
 				equal(t, "footprint", []bool{held > int64(len(data)), held < int64(2*len(data))}, []bool{true, true})
 			}
 			c, err := store(listInRoom(t, in))
@@ -104,7 +104,7 @@ func TestShortageNamesARoomThatIsEnough(t *testing.T) {
 			check(t, err)
 			in, err := Find([]string{"other.txt", name}, Options{})
 			check(t, err)
-			if !slices.Equal(describe(got, nil), describe(in.Read(t.Context()))) {
+			if !slices.Equal(describe(got, nil), describe(in.Read(t.Context(), 0))) {
 				t.Error("the stored corpus differs")
 			}
 		})
@@ -149,7 +149,7 @@ func TestPin(t *testing.T) {
 		return l.Pin()
 	}
 	first := pin(Options{}, "a")
-	same := []bool{pin(Options{Threads: 9, MostBytes: 9}, "a") == first, pin(Options{}, "b") == first, pin(text("1"), "a") == first}
+	same := []bool{pin(Options{Threads: 9}, "a") == first, pin(Options{}, "b") == first, pin(text("1"), "a") == first}
 	check(t, os.Chtimes("a.csv", time.Time{}, time.Unix(1, 0)))
 	equal(t, "same pin", append(same, pin(Options{}, "a") == first), []bool{true, false, false, false})
 }
@@ -167,9 +167,12 @@ func TestPartsAreBoundedRunsOfFiles(t *testing.T) {
 	l.Files[0].Unpacked, l.Files[1].Unpacked = 1<<30, 1<<30
 	c, err := store(l, room)
 	check(t, err)
-	r, err := c.FetchRange(1, 3, 9)
+	r, err := c.Fetch(t.Context(), 1, []int{1, 2}, 2, false)
 	check(t, err)
-	equal(t, "parts and texts", []any{l.Parts(), spell(r, false)}, []any{3, "b\x00c\x00"})
+	equal(t, "parts and texts", []any{l.Parts(), r.Text(0), r.Text(1)}, []any{3, "b", "c"})
+	if _, err := c.Fetch(t.Context(), 1, []int{1, 2}, 1, false); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("two texts in one byte: %v", err)
+	}
 }
 
 func TestChangedInputOfTasks(t *testing.T) {
@@ -203,7 +206,7 @@ func TestDamagedPiecesAreNamed(t *testing.T) {
 			_, err = piece.WriteAt([]byte("damage"), 20_000)
 			check(t, errors.Join(err, piece.Close()))
 
-			if _, err = c.FetchRange(0, c.Len(), 1<<30); err == nil {
+			if _, err = spell(c, everyNth(c, 1)); err == nil {
 				err = c.Write(t.Context(), Target{stdio, 0, 1}, io.Discard, keeping(without()))
 			}
 			if damaged, ok := errors.AsType[*work.DamagedError](err); !ok || damaged.Task != task {

@@ -50,7 +50,7 @@ func store(l *Listing, room spill.Room) (*Corpus, error) {
 // readTwice reads the inputs into memory, and then again as tasks do. It panics
 // if the two differ in anything, so that no test can take that for an expected error.
 func readTwice(in *Inputs) (*Corpus, error) {
-	c, readErr := in.Read(context.Background())
+	c, readErr := in.Read(context.Background(), 0)
 	dir, err := os.MkdirTemp("", "twin")
 	if err != nil {
 		panic(err)
@@ -87,25 +87,11 @@ func describe(c *Corpus, err error) (all []string) {
 	add(c.Lengths())
 	add(c.Notes(ctx))
 
-	for from, most := 0, 0; from < c.Len(); most = 4*most + 9 {
-		r, err := c.FetchRange(from, c.Len(), most)
-		if add(err); err != nil {
-			return all
-		}
-		add(r.Len(), c.Place(from), spell(r, false))
-		from += r.Len()
+	for i := 0; i < c.Len(); i = 4*i + 1 {
+		add(c.Place(i))
 	}
-	for _, step := range []int{1, 3, 1000} {
-		var records []int
-		for i := step / 2; i < c.Len(); i += step {
-			records = append(records, i)
-		}
-		r, err := c.Fetch(ctx, 2, records, math.MaxInt, true)
-		if add(err); err != nil {
-			return all
-		}
-		_, err = c.Fetch(ctx, 2, records, 20, false)
-		add(spell(r, true), err)
+	for _, n := range []int{1, 3, 1000} {
+		add(spell(c, everyNth(c, n)))
 	}
 
 	var ranks []measure
@@ -138,14 +124,30 @@ func describe(c *Corpus, err error) (all []string) {
 	return all
 }
 
-func spell(r *Records, withIDs bool) string {
-	var all []byte
-	for k := range r.Len() {
-		if all = append(append(all, r.Text(k)...), 0); withIDs {
-			all = append(r.AppendID(all, k), 0)
-		}
+func everyNth(c *Corpus, n int) (records []int) {
+	for i := n / 2; i < c.Len(); i += n {
+		records = append(records, i)
 	}
-	return string(all)
+	return records
+}
+
+// spell returns the texts and ids of some records, from either kind of corpus.
+func spell(c *Corpus, records []int) (string, error) {
+	var all []byte
+	if c.storage == nil {
+		for _, i := range records {
+			all = append(c.AppendID(append(append(all, c.Text(i)...), 0), i), 0)
+		}
+		return string(all), nil
+	}
+	r, err := c.Fetch(context.Background(), 2, records, math.MaxInt, true)
+	if err != nil {
+		return "", err
+	}
+	for k := range r.Len() {
+		all = append(r.AppendID(append(append(all, r.Text(k)...), 0), k), 0)
+	}
+	return string(all), nil
 }
 
 // selecting answers only for the range that it was asked about.

@@ -74,9 +74,9 @@ func (tr trial) check(t *testing.T) {
 
 func (tr trial) compare(t *testing.T, got *Result) {
 	t.Helper()
-	texts, options := must(inputsOf(t, tr.texts, tr.keep.Column).Read(t.Context())), tr.options
+	texts, options := must(inputsOf(t, tr.texts, tr.keep.Column).Read(t.Context(), 0)), tr.options
 	if tr.pool != nil {
-		options.Against = must(inputsOf(t, tr.pool, "").Read(t.Context()))
+		options.Against = must(inputsOf(t, tr.pool, "").Read(t.Context(), 0))
 	}
 	options.Priority = must(tr.keep.Of(t.Context(), texts))
 	var want engine.Stats
