@@ -28,8 +28,8 @@ type Comparison struct {
 	Reason     string  // for the verdict, in plain English
 }
 
-// Compare judges one pair as [Dedup] would without decisions. Unless the options name a preset,
-// it is chosen by the longer text.
+// Compare judges one pair as [Dedup] would without decisions. Unless the options
+// name a preset, it is chosen by the longer text.
 func Compare(a, b string, opts Options) (*Comparison, error) {
 	opts.Against, opts.Priority = nil, nil
 	r, err := newRun(Slice{a, b}, opts)
@@ -69,7 +69,7 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 		}
 	}
 	c.Estimate, c.Chance = float64(agreeing)/float64(hasher.Bands*hasher.Rows), r.Settings.Chance(c.Similarity)
-	if c.Verdict, c.Reason = c.judge(texts[0], texts[1], wordings); c.Verdict == Same {
+	if c.Verdict, c.Reason = c.judge(texts, wordings); c.Verdict == Same {
 		c.Similarity = 1 // even if it has no words
 	}
 	return c, nil
@@ -89,9 +89,11 @@ func divide(shingles []string, other reference.Set) (in, out []string) {
 	return in, out
 }
 
-func (c *Comparison) judge(a, b normalize.Text, wordings [2]normalize.Text) (_ Verdict, reason string) {
+// judge gives the first verdict that applies. Dedup gets the same order from its
+// stages, each of which settles one kind of match for all texts at once.
+func (c *Comparison) judge(texts, wordings [2]normalize.Text) (_ Verdict, reason string) {
 	switch {
-	case len(a) == 0 || len(b) == 0:
+	case c.A == "" || c.B == "":
 		return NoMatch, "an empty text matches nothing"
 	case c.A == c.B:
 		return Same, "the texts are equal as they are compared"
@@ -100,10 +102,8 @@ func (c *Comparison) judge(a, b normalize.Text, wordings [2]normalize.Text) (_ V
 	case c.Similarity < c.Settings.Threshold:
 		return NoMatch, fmt.Sprint("the similarity is below the threshold of ", c.Settings.Threshold)
 	}
-	var examiner verdict.Examiner
-	traitsA, traitsB := examiner.Traits(a), examiner.Traits(b)
 	reason = fmt.Sprint("the similarity reaches the threshold of ", c.Settings.Threshold)
-	if conflict := traitsA.ConflictWith(&traitsB); conflict != "" && c.Settings.Conflicts {
+	if conflict := verdict.WhyConflict(texts[0], texts[1]); conflict != "" && c.Settings.Conflicts {
 		return Conflict, reason + ", but " + conflict
 	}
 	return Similar, reason

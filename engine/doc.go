@@ -9,10 +9,13 @@
 //		fmt.Println(questions[i])
 //	}
 //
+// [Compare] explains one pair, and [Plan] foresees a run without making it.
+//
 // Two texts match if the Jaccard similarity of their shingle sets reaches the
 // threshold. Every similarity reported is exact. MinHash only chooses which
 // pairs to compare, and misses a pair at the threshold once in a thousand.
 //
 // Results depend on the texts and the options alone, never on the threads or
 // the processor. The package keeps no state, so calls may run concurrently.
+// A run works in memory; only the command can work on disk.
 package engine

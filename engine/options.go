@@ -63,8 +63,8 @@ type Options struct {
 	// Threads is the most goroutines at work. The default is GOMAXPROCS.
 	Threads int
 	// Progress, if set, is told the current stage, as Stats.Stages names it, and
-	// roughly which share of
-	// the run is done. Calls come one at a time, and should return quickly.
+	// roughly which share of the run is done. Calls come one at a time, and should
+	// return quickly.
 	Progress func(stage string, done float64)
 }
 

@@ -117,7 +117,7 @@ func PathOf(reportPath string) string { return reportPath + Suffix }
 // OtherFormats lists the names that a report gets if saved in another format.
 func OtherFormats(reportPath string) (paths []string) {
 	extension := filepath.Ext(reportPath)
-	for _, format := range [...]report.Format{report.CSV, report.TSV, report.JSONL, report.XLSX} {
+	for _, format := range report.Formats {
 		if other := "." + string(format); other != extension {
 			paths = append(paths, strings.TrimSuffix(reportPath, extension)+other)
 		}

@@ -92,3 +92,10 @@ func inAccess(err error) error {
 	}
 	return accessError{err}
 }
+
+// holdAll brings the contents into memory.
+func (f *file) holdAll() error {
+	data, err := f.bytesAt(0, f.length, new([]byte))
+	f.hold(data)
+	return err
+}

@@ -5,10 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // The limits on input, as docs/files.md states them.
@@ -88,30 +84,3 @@ func (f *file) place(offset int) string {
 }
 
 func (f *file) rowPlace(row int) string { return fmt.Sprintf("%s, row %d", f.name(), row) }
-
-// printable replaces whatever could steer a terminal.
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return utf8.RuneError
-		}
-		return r
-	}, s)
-}
-
-// quote shows the start of a user's text in a message.
-func quote(s string) string {
-	const most = 40
-	runes := 0
-	for i := range s {
-		if runes++; runes > most {
-			return strconv.QuoteToGraphic(s[:i] + "…")
-		}
-	}
-	return strconv.QuoteToGraphic(s)
-}
-
-// excerpt returns enough of a value to serve as a name or a sample.
-func excerpt(value []byte) string { return string(value[:min(len(value), excerptBytes)]) }
-
-const excerptBytes = 1000

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Notes returns plain lines for the user about the choices made in reading. A
@@ -49,12 +48,4 @@ func (c *Corpus) fileNotes() []string {
 		}
 	}
 	return notes
-}
-
-// some lists the first few items and counts the rest.
-func some(items []string, few int) string {
-	if len(items) <= few {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:few], ", "), len(items)-few)
 }

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -253,4 +254,14 @@ func (p parquetFile) read(ctx context.Context, chosen choice, leaves [][]*parque
 	})
 	p.batches = slices.Concat(batches...)
 	return err
+}
+
+// guarded runs the library on a file's bytes, where damage can make it panic.
+func (f *file) guarded(do func() error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = f.damaged(fmt.Errorf("%v", r))
+		}
+	}()
+	return do()
 }

@@ -3,7 +3,6 @@ package corpus
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"sort"
@@ -240,14 +239,4 @@ func (c *cursor) close() {
 		parquet.Release(p)
 	}
 	_ = c.pages.Close() // it only returns buffers
-}
-
-// guarded runs the library on a file's bytes, where damage can make it panic.
-func (f *file) guarded(do func() error) (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = f.damaged(fmt.Errorf("%v", r))
-		}
-	}()
-	return do()
 }

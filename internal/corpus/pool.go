@@ -39,11 +39,6 @@ func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
 	return pool, nil
 }
 
-// RecordsIn counts the records of one of the Paths, given its index.
-func (c *Corpus) RecordsIn(file int) int {
-	return c.files[file].Records
-}
-
 // Mismatch says why the pool can match few or none of the records, or else is "".
 func (c *Corpus) Mismatch(pool *Corpus) string {
 	switch own, other := c.columnCounts(), pool.columnCounts(); {

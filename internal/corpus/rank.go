@@ -79,13 +79,6 @@ func (c *Corpus) eachRank(ctx context.Context, threads int, do func(record int, 
 	}, rankSection)
 }
 
-func (b *batch) rank(i int) []byte {
-	if b.ranks == nil {
-		return nil
-	}
-	return b.bytes(b.ranks[i])
-}
-
 // headerHint is for a value that makes no sense, and may be a column's name.
 func (f *file) headerHint(record int) string {
 	if record == f.first && f.headerless {

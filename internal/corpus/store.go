@@ -106,13 +106,6 @@ func (s *storer) read(ctx context.Context, f *file, opts Options) error {
 	return f.touching(func() error { return f.parse(ctx, opts) })
 }
 
-// holdAll brings the contents into memory.
-func (f *file) holdAll() error {
-	data, err := f.bytesAt(0, f.length, new([]byte))
-	f.hold(data)
-	return err
-}
-
 func (s *storer) mapContents(ctx context.Context, f *file) (err error) {
 	if s.scratch == nil && f.listed.Spooled != nil { // whose piece has checksums among the bytes
 		if err := s.copyToScratch(f, &stream{ctx: ctx, r: f.reader(), limit: int64(f.length)}); err != nil || f.data != nil {

@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"io"
-	"sort"
 
 	"golang.org/x/sync/semaphore"
 
@@ -101,13 +100,4 @@ func (l *Listing) Open(room spill.Room, task func(part int) work.Task) (*Corpus,
 		}
 	}
 	return c, nil
-}
-
-// find returns the batch of a record in either kind of corpus.
-func (c *Corpus) find(record int) batchRef {
-	f := c.files[sort.Search(len(c.files), func(i int) bool { return c.files[i].first > record })-1]
-	if f.piece == nil {
-		return batchRef{f, sort.Search(len(f.batches), func(k int) bool { return f.batches[k].first > record }) - 1}
-	}
-	return batchRef{f, sort.Search(len(f.storedBatches), func(k int) bool { return f.first+f.storedBatches[k].First > record }) - 1}
 }

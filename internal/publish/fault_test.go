@@ -196,7 +196,7 @@ func TestAbortDuringEachCall(t *testing.T) {
 		<-aborted
 		if err == nil {
 			expectTree(t, tonight())
-		} else if expectTree(t, lastNight()); !errors.Is(err, ErrAborted) {
+		} else if expectTree(t, lastNight()); !errors.Is(err, errAborted) {
 			t.Errorf("call %d: got %v", n, err)
 		}
 	}
@@ -212,7 +212,7 @@ func TestAbortDoesNotWaitForAStalledDisk(t *testing.T) {
 		}
 		return nil
 	}}
-	if err := writeAndCommit(s, nightlyOutputs); !errors.Is(err, ErrAborted) {
+	if err := writeAndCommit(s, nightlyOutputs); !errors.Is(err, errAborted) {
 		t.Fatalf("got %v", err)
 	}
 	expectTree(t, lastNight())

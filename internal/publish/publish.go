@@ -18,8 +18,8 @@ import (
 	"time"
 )
 
-// ErrAborted is what Write and Commit return once Abort has been called.
-var ErrAborted = errors.New("the run was stopped before its outputs were published")
+// errAborted is what Write and Commit return once Abort has been called.
+var errAborted = errors.New("the run was stopped before its outputs were published")
 
 // abortPatience bounds the wait for a stalled disk, or for a huge set.
 const abortPatience = 500 * time.Millisecond
@@ -32,7 +32,7 @@ type Set struct {
 	madeFolders []string // parents first
 	names       temporaryNames
 
-	running context.Context // its cause is the first failure, or ErrAborted
+	running context.Context // its cause is the first failure, or errAborted
 	stop    context.CancelCauseFunc
 
 	// Writers share mu while they change their own output, and never hold it
@@ -64,7 +64,7 @@ func (o *output) isStream() bool { return o.target == "" }
 // one that has finished stays. Abort returns within half a second; whatever is
 // undone when the process then exits is left as a kill would leave it.
 func (s *Set) Abort() {
-	s.stop(ErrAborted)
+	s.stop(errAborted)
 	done := make(chan struct{})
 	go func() {
 		s.abandon()

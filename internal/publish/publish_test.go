@@ -140,7 +140,7 @@ func TestAbortDoesNotWaitForAWriter(t *testing.T) {
 		expectTree(t, tree{})
 		return fresh("clean")(w)
 	})
-	if !errors.Is(err, ErrAborted) || !errors.Is(s.Commit(), ErrAborted) {
+	if !errors.Is(err, errAborted) || !errors.Is(s.Commit(), errAborted) {
 		t.Fatalf("got %v", err)
 	}
 }
@@ -226,7 +226,7 @@ func TestCommitWaitsForAnotherRun(t *testing.T) {
 	must(t, err)
 	must(t, s.Write("clean", fresh("clean")))
 	time.AfterFunc(50*time.Millisecond, s.Abort)
-	if err := s.Commit(); !errors.Is(err, ErrAborted) || snapshot(t)["clean"] != "old" {
+	if err := s.Commit(); !errors.Is(err, errAborted) || snapshot(t)["clean"] != "old" {
 		t.Fatalf("got %v, and %q", err, snapshot(t))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/neardup/neardup/internal/parallel"
@@ -54,10 +55,12 @@ const (
 	XLSX  Format = "xlsx"
 )
 
+// Formats lists them all.
+var Formats = []Format{CSV, TSV, JSONL, XLSX}
+
 // FormatOf tells the format by the extension of path, in any letter case.
 func FormatOf(path string) (Format, error) {
-	switch f := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))); f {
-	case CSV, TSV, JSONL, XLSX:
+	if f := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))); slices.Contains(Formats, f) {
 		return f, nil
 	}
 	return "", fmt.Errorf("cannot tell the format of the report %s: end its name in .csv, .tsv, .jsonl or .xlsx", path)

@@ -141,7 +141,7 @@ func (b *Board) news(decisions []decision.Decision) (rulings []ledger.Ruling) {
 	return rulings
 }
 
-// inverse returns what puts things back after ledger.Rulings that are yet to be made:
+// inverse returns what puts things back after rulings that are yet to be made:
 // the last word on each spelling of their subjects, again and in the same order,
 // after Open for the spellings that had none.
 func (b *Board) inverse(rulings []ledger.Ruling) (inverse []ledger.Ruling) {

@@ -7,7 +7,6 @@ import (
 	"github.com/neardup/neardup/internal/difference"
 	"github.com/neardup/neardup/internal/ledger"
 	"github.com/neardup/neardup/internal/normalize"
-	"github.com/neardup/neardup/internal/verdict"
 )
 
 // How much is shown of long texts, unless the user asks for all.
@@ -44,18 +43,11 @@ const (
 // marker holds scratch memory for comparing texts.
 type marker struct {
 	difference.Finder
-	verdict.Examiner
 	normal, verbatim *ledger.Normalizer
 }
 
 func newMarker(spelling normalize.Options) *marker {
 	return &marker{normal: ledger.NewNormalizer(spelling), verbatim: ledger.NewNormalizer(normalize.Options{Verbatim: true})}
-}
-
-func (k *marker) conflict(a, b string) (reason string) {
-	x, y := k.normal.Pair(a, b)
-	first, second := k.Traits(x), k.Traits(y)
-	return first.ConflictWith(&second)
 }
 
 // mark compares the texts as they are spelled, which is how they are shown.

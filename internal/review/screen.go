@@ -180,7 +180,7 @@ func (b *Board) pair(v view, m *member, whole bool) pair {
 	if len(described.rows) > 0 {
 		row := described.rows[0]
 		if p.Verdict, p.Similarity = row.Verdict.String(), row.Similarity; row.Verdict == verdict.Conflict {
-			p.Reason = b.marker.conflict(against.raw, m.raw)
+			p.Reason = verdict.WhyConflict(b.marker.normal.Pair(against.raw, m.raw))
 		}
 	}
 	return p

@@ -1,5 +1,5 @@
-// Package verdict tells a plain match from one whose texts, however alike,
-// probably ask different things.
+// Package verdict names the kinds of match, and tells a conflict: a match whose
+// texts, however alike, probably ask different things.
 package verdict
 
 import (
@@ -49,6 +49,13 @@ func (t *Traits) ConflictWith(o *Traits) (reason string) {
 		return "the same characters stand in another order"
 	}
 	return ""
+}
+
+// WhyConflict is ConflictWith for a single pair of normalised texts.
+func WhyConflict(a, b normalize.Text) (reason string) {
+	var e Examiner
+	first, second := e.Traits(a), e.Traits(b)
+	return first.ConflictWith(&second)
 }
 
 // Between returns the verdict of two different texts that reach the threshold.

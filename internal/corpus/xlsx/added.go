@@ -3,13 +3,6 @@ package xlsx
 import (
 	"encoding/xml"
 	"fmt"
-	"strings"
-	"unicode/utf16"
-)
-
-const (
-	lastColumn   = 1 << 14
-	maxCellUnits = 32_767 // of UTF-16
 )
 
 // widen returns the first column that is free from the given row down, and
@@ -53,28 +46,4 @@ func addCells(row *element, number, column int, values []string) error {
 		put(row, c)
 	}
 	return nil
-}
-
-func overfills(value string) bool {
-	return len(value) > maxCellUnits && len(utf16.Encode([]rune(value))) > maxCellUnits
-}
-
-// escape is the inverse of unescape.
-func escape(s string) string {
-	var out strings.Builder
-	for i, r := range s {
-		illegal := r < ' ' && r != '\t' && r != '\n' || r == 0xfffe || r == 0xffff
-		if illegal || startsLikeEscape(s[i:]) {
-			fmt.Fprintf(&out, "_x%04X_", r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
-// startsLikeEscape leaves out the closing _, which escaping what follows may add.
-func startsLikeEscape(s string) bool {
-	const size = len("_x000D")
-	return len(s) > size && s[:2] == "_x" && strings.Trim(s[2:size], "0123456789ABCDEFabcdef") == ""
 }

@@ -8,9 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
-
-	"github.com/neardup/neardup/internal/parallel"
 )
 
 // A Row is the cells of one row that hold a value.
@@ -48,28 +45,6 @@ func (r Row) Cell(column int) Cell {
 		}
 	}
 	return Cell{}
-}
-
-// mapItems converts each element of a list, on all cores, piece by piece.
-func mapItems[T any](ctx context.Context, threads int, l list, item string, convert func(*element) (T, error)) ([][]T, error) {
-	if _, err := parse(l.frame); err != nil {
-		return nil, err
-	}
-	results := make([][]T, len(l.pieces))
-	return results, parallel.Each(ctx, threads, len(l.pieces), func(_, k int) error {
-		root, err := parse(l.pieces[k])
-		if err != nil {
-			return err
-		}
-		for _, e := range root.all(item) {
-			result, err := convert(e)
-			if err != nil {
-				return err
-			}
-			results[k] = append(results[k], result)
-		}
-		return nil
-	})
 }
 
 // A Grid is a sheet that has been read.
@@ -216,28 +191,4 @@ func plainNumber(value string) string {
 		return strconv.FormatFloat(x, 'f', -1, 64)
 	}
 	return value
-}
-
-// unescape undoes _x000D_, which spells a UTF-16 unit that XML cannot hold.
-func unescape(s string) string {
-	const size = len("_x000D_")
-	if !strings.Contains(s, "_x") {
-		return s
-	}
-	var (
-		out   strings.Builder
-		units []uint16
-	)
-	for s != "" {
-		if len(s) >= size && s[:2] == "_x" && s[size-1] == '_' {
-			if unit, err := strconv.ParseUint(s[2:size-1], 16, 16); err == nil {
-				units, s = append(units, uint16(unit)), s[size:]
-				continue
-			}
-		}
-		out.WriteString(string(utf16.Decode(units)))
-		out.WriteByte(s[0])
-		units, s = units[:0], s[1:]
-	}
-	return out.String() + string(utf16.Decode(units))
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // MaxTableRows is how many rows fit below a header.
-const MaxTableRows = 1<<20 - 1
+const MaxTableRows = lastRow - 1
 
 // A Table is a new workbook of one sheet, with a frozen header.
 type Table struct {

@@ -1,10 +1,11 @@
 // Package xlsx reads the cells of a worksheet, and writes the workbook again
-// without some of that sheet's rows, or with more columns.
+// without some of that sheet's rows, or with more columns. A Table is a new
+// workbook, such as a report.
 //
-// It edits the sheet's XML and copies the other parts as they are. A general
-// library does not serve: removing each row costs it a pass over the sheet,
-// rewriting cells loses their types, and it takes a sheet that is cut short for
-// a shorter one.
+// Writing again edits the sheet's XML and copies the other parts as they are.
+// A general library does not serve: removing each row costs it a pass over the
+// sheet, rewriting cells loses their types, and it takes a sheet that is cut short
+// for a shorter one.
 package xlsx
 
 import (

@@ -1,0 +1,116 @@
+package corpus
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+
+	"github.com/segmentio/asm/utf8"
+)
+
+// A dialect is a reading of the top of a file with one separator.
+type dialect struct {
+	separator byte
+	sample    sample
+	extents   []extent // of the sample's rows
+	tabs      int      // see rowScanner
+	fault     *fault   // the first malformed row
+	shortage  error    // a row that there is no room for
+
+	header       int // the row with a known name, or -1
+	width, agree int // the commonest number of cells above one, and how many rows have it
+}
+
+// findDialect picks among the separators, of which the first is the format's own.
+func (f *file) findDialect(separators string, opts Options) (dialect, error) {
+	// Excel's way to name the separator.
+	if line := f.data[:lineEnd(f.data[:min(f.length, excerptBytes)], 0)]; len(line) == len("sep=;") && bytes.HasPrefix(line, []byte("sep=")) && line[4] != '"' {
+		f.head = skipBreak(f.data, len(line))
+		d := f.tryDialect(line[4], f.head, opts)
+		return d, d.shortage
+	}
+	best := f.tryDialect(separators[0], 0, opts)
+	var rival byte
+	for _, separator := range []byte(separators[1:]) {
+		d := f.tryDialect(separator, 0, opts)
+		if err := cmp.Or(best.shortage, d.shortage); err != nil {
+			return best, err
+		}
+		// Without a header to show it, commas and the like may be part of the text.
+		if d.header < 0 && (d.sole() || separators[0] == '\t') {
+			continue
+		}
+		switch {
+		case d.rank() > best.rank() || d.rank() == best.rank() && d.header < 0 && d.agree > 0 && separator == '\t':
+			best, rival = d, 0
+		case d.rank() == best.rank() && d.header < 0 && d.agree > 0 && best.separator != '\t':
+			rival = separator
+		}
+	}
+	if rival != 0 {
+		return best, fmt.Errorf("%s: the separator could be %q or %q; say which in a first line such as sep=%c, or add a header",
+			f.name(), best.separator, rival, best.separator)
+	}
+	return best, nil
+}
+
+func (f *file) tryDialect(separator byte, from int, opts Options) dialect {
+	d := dialect{separator: separator}
+	if at := bytes.IndexByte(f.data[:min(len(f.data), batchBytes)], '\t'); at >= 0 {
+		near := f.data[at:][:min(f.length-at, f.longestRecord())]
+		d.tabs = bytes.Count(near[:lineEnd(near, 0)], []byte{'\t'})
+	}
+	s := rowScanner{data: f.data, separator: separator, tabs: d.tabs, trail: f.trailFrom(from), longest: f.longestRecord()}
+	defer f.mapping.drop(f.data)
+	for faults := 0; from < len(f.data) && len(d.sample)+faults < sampleRows; {
+		end, cause := s.scan(from)
+		if end-from > maxRecordBytes {
+			d.fault = &fault{f, from, errLongRecord}
+			break
+		}
+		if d.shortage = f.checkRecord(from, end); d.shortage != nil {
+			break
+		}
+		if !utf8.Valid(f.data[from:end]) {
+			cause = errNotUTF8
+		}
+		if cause != nil {
+			if faults++; d.fault == nil {
+				d.fault = &fault{f, from, cause}
+			}
+		} else if s.used() > 0 {
+			row := make([]string, len(s.cells))
+			for i := range row {
+				row[i] = excerpt(s.value(i))
+			}
+			d.sample, d.extents = append(d.sample, row), append(d.extents, extent{from, end})
+		}
+		from = skipBreak(f.data, end)
+	}
+	d.header = d.sample.namedHeader(opts)
+	d.width, d.agree = d.sample.commonest(func(row []string) int { return len(row) }, 2)
+	return d
+}
+
+// rank orders dialects: a header of several names is the best sign, and then
+// rows of equal width.
+func (d dialect) rank() int {
+	switch {
+	case d.header < 0:
+		return d.agree
+	case len(d.sample[d.header]) == 1:
+		return sampleRows + 1
+	}
+	return sampleRows + 2 + d.agree
+}
+
+// sole reports whether most rows have no separator.
+func (d dialect) sole() bool {
+	single := 0
+	for _, row := range d.sample {
+		if len(row) == 1 {
+			single++
+		}
+	}
+	return single > d.agree
+}
