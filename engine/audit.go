@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/neardup/neardup/internal/audit"
@@ -28,7 +29,7 @@ func (r *run) drawAuditSample(ctx context.Context) (err error) {
 		return nil
 	}
 	r.begin("audit", 0.01)
-	r.probe, err = audit.NewProbe(ctx, r.sets.Source, r.stages.Threshold, r.Settings.Seed)
+	r.probe, err = audit.NewProbe(ctx, r.sets.Source, r.stages.Threshold, r.Settings.Seed, math.MaxInt)
 	r.partners = make([][]partner, r.Settings.Threads)
 	r.stages.Observe = func(worker, i int, t pipeline.Shingled) {
 		for _, sample := range r.probe.Observe(worker, i, t.Key, t.Set, t.Sketch) {

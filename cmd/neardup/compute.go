@@ -9,6 +9,8 @@ import (
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/shingle"
 	"github.com/neardup/neardup/internal/staged"
 )
 
@@ -50,16 +52,9 @@ func (j *job) tryInMemory(ctx context.Context, p *progress, run func(context.Con
 			return err
 		}
 	}
-	// This is the least that a run takes. One that then takes more is stopped.
-	const bytesPerRecord = 64
-	var least int64
-	for _, c := range j.corpora() {
-		least += c.Footprint() + bytesPerRecord*int64(c.Len())
-	}
-	if least > most || j.records.Len()+j.poolSize()+2*len(j.options.Decisions) > engine.MaxTexts {
+	if !j.mayFit(most) {
 		return corpus.ErrTooLarge
 	}
-
 	watched, stop := memory.Watch(ctx, most)
 	defer j.limit.Enforce()
 	defer stop()
@@ -70,4 +65,26 @@ func (j *job) tryInMemory(ctx context.Context, p *progress, run func(context.Con
 		return corpus.ErrTooLarge
 	}
 	return err
+}
+
+// mayFit goes by the least that a run takes, and by what long texts take, since
+// the work on one cannot be stopped. A run that then takes more is stopped.
+func (j *job) mayFit(most int64) bool {
+	const bytesPerRecord = 64
+	var least, textBytes int64
+	records, longest := 2*len(j.options.Decisions), 0
+	for _, c := range j.corpora() {
+		total, length := c.Lengths()
+		least, textBytes, records, longest = least+c.Footprint(), textBytes+total, records+c.Len(), max(longest, length)
+	}
+	least += bytesPerRecord * int64(records)
+	if inWork := min(longest*j.reading.Threads, int(textBytes)); inWork > int(most>>10) {
+		s, _ := j.options.Settle(j.records) // the options are valid
+		scratch := int64((&record.Source{Shingle: shingle.Spec(s.Shingle), LongestCut: s.LongestText}).ScratchBytes(inWork))
+		if j.limit.source == fromMachine {
+			scratch /= 3 // as is usual, rather than at worst: the default has a margin
+		}
+		least += scratch
+	}
+	return least <= most && records <= engine.MaxTexts
 }

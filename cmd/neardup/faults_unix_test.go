@@ -44,7 +44,7 @@ func startBlocked(t *testing.T) (run *exec.Cmd, pipe *os.File) {
 }
 
 func TestASignalLeavesTheLastOutput(t *testing.T) {
-	for signal, status := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 130, syscall.SIGKILL: -1} {
+	for signal, status := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 130, syscall.SIGHUP: 130, syscall.SIGKILL: -1} {
 		t.Run(signal.String(), func(t *testing.T) {
 			run, _ := startBlocked(t)
 			check(t, run.Process.Signal(signal))

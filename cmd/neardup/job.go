@@ -16,6 +16,7 @@ import (
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/publish"
+	"github.com/neardup/neardup/internal/staged"
 )
 
 // job is a command that reads records and runs the engine on them.
@@ -158,6 +159,12 @@ func (j *job) ignored() (patterns []string) {
 func (a *app) prepare(j *job, paths []string, opts publish.Options) (*publish.Set, error) {
 	if opts.Public = j.summary; j.summary != "" {
 		paths = append(paths, j.summary)
+	}
+	const bytesPerOutput, few = 700, 100
+	if j.limit.aside = int64(max(len(paths)-few, 0) * bytesPerOutput); j.limit.aside > 0 {
+		if err := j.limit.check(staged.LeastRoom+int64(len(j.inputs.Paths()))<<10, "a run with "+count(len(paths), "output")); err != nil {
+			return nil, err
+		}
 	}
 	opts.Inputs = slices.DeleteFunc(append(opts.Inputs, a.config), func(path string) bool { return path == "" })
 	if opts.Sources = append(opts.Sources, j.inputs.Paths()...); j.poolInputs != nil {

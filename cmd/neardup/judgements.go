@@ -47,8 +47,8 @@ func (j *dedupJob) readJudgements(ctx context.Context) (err error) {
 		j.forgotten = earlierDecisions(j.report)
 		return nil
 	}
-	if info, err := os.Stat(j.decisions); err == nil && 3*info.Size() > int64(j.limit.Room()) {
-		return j.limit.check(staged.LeastRoom+8*info.Size(), "following "+j.decisions) // it cannot even be read
+	if info, err := os.Stat(j.decisions); err == nil && 3*info.Size() > int64(j.limit.room()) {
+		return j.limit.check(staged.LeastRoom+11*info.Size(), "following "+j.decisions) // it cannot even be read
 	}
 	// A mistyped name must not pass for a file without decisions: restored records would be dropped again.
 	if j.journal, err = journal.Read(ctx, j.decisions, j.reading.Threads); errors.Is(err, fs.ErrNotExist) {

@@ -11,13 +11,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/staged"
 )
 
 // memoryLimit is the value of --memory, or its default.
 type memoryLimit struct {
 	memory.Limit
 	source limitSource
+	aside  int64 // bytes of the room that the list of outputs takes
 }
 
 type limitSource uint8
@@ -50,14 +50,11 @@ func (l *memoryLimit) set(s string) error {
 	return nil
 }
 
-// settle fills in the default, and refuses what is too little for any job.
-func (l *memoryLimit) settle() error {
+// settle fills in the default.
+func (l *memoryLimit) settle() {
 	if l.source == fromMachine {
 		l.Limit = memory.Available()
-	} else if err := l.check(staged.LeastRoom, "any run"); err != nil {
-		return usageError{err}
 	}
-	return nil
 }
 
 // inMemory is what a run may take before it turns to the work folder.
@@ -68,11 +65,18 @@ func (l *memoryLimit) inMemory() int64 {
 	return max(l.Unplanned(), int64(l.Limit)*3/4) // the default has a margin of its own
 }
 
+func (l *memoryLimit) room() int { return l.Room() - int(l.aside) }
+
+// check refuses a limit at the start.
 func (l *memoryLimit) check(room int64, what string) error {
-	if int64(l.Room()) >= room {
+	if int64(l.room()) >= room {
 		return nil
 	}
-	return l.explain(&memory.ShortageError{What: what, Bytes: room})
+	err := l.explain(&memory.ShortageError{What: what, Bytes: room})
+	if l.source == fromFlag {
+		return usageError{err}
+	}
+	return err
 }
 
 // explain turns a shortage of room into the size to ask for, and passes other errors on.
@@ -81,14 +85,17 @@ func (l *memoryLimit) explain(err error) error {
 	if !ok {
 		return err
 	}
-	needed := memory.LimitFor(shortage.Bytes)
+	needed, needs := memory.LimitFor(shortage.Bytes+l.aside), "needs"
+	if shortage.Guessed {
+		needs = "needs more; try"
+	}
 	switch have := size(int64(l.Limit)); l.source {
 	case fromFlag:
-		return fmt.Errorf("--memory %s is too little: %s needs --memory %dMiB", have, shortage.What, needed>>20)
+		return fmt.Errorf("--memory %s is too little: %s %s --memory %dMiB", have, shortage.What, needs, needed>>20)
 	case fromSlurm:
-		return fmt.Errorf("the %s that Slurm grants are too little: %s needs --sbatch=--mem=%dM", have, shortage.What, needed>>20)
+		return fmt.Errorf("the %s that Slurm grants are too little: %s %s --sbatch=--mem=%dM", have, shortage.What, needs, needed>>20)
 	default:
-		return fmt.Errorf("the %s of memory here are too little: %s needs %dMiB", have, shortage.What, needed>>20)
+		return fmt.Errorf("the %s of memory here are too little: %s %s %dMiB", have, shortage.What, needs, needed>>20)
 	}
 }
 

@@ -37,7 +37,7 @@ type app struct {
 	started     bool                        // the command line was accepted
 	outputs     atomic.Pointer[publish.Set] // to be abandoned on a signal
 	onInterrupt atomic.Pointer[func()]      // ends what would outlive the process
-	farewell    atomic.Pointer[string]      // set by a command that only a signal ends
+	farewell    atomic.Pointer[string]      // said on a signal, in place of the plain line
 }
 
 func main() { os.Exit(run()) }
@@ -45,7 +45,11 @@ func main() { os.Exit(run()) }
 func run() int {
 	delayFirstCollection()
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe becomes an error, after which we clean up
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
 
 	var a app

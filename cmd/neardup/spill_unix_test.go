@@ -55,7 +55,7 @@ func TestASpilledRunKeepsItsLimitAndItsBytes(t *testing.T) {
 	for _, line := range []string{
 		"neardup dedup questions -o out --drop similar --decisions decisions",
 		"neardup dedup questions -o out --keep longest --annotate",
-		"neardup dedup new --against questions -o out",
+		"neardup dedup new --against questions -o out --audit",
 		"neardup dedup documents --format jsonl --id id -o out --drop similar",
 		"head -n 270000 questions | gzip -1 | neardup pairs - --method exact",
 	} {

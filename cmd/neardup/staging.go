@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/spf13/pflag"
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/slurm"
 	"github.com/neardup/neardup/internal/spill"
 	"github.com/neardup/neardup/internal/staged"
@@ -52,12 +54,18 @@ func (s *staging) check(method engine.Method) error {
 			return err
 		}
 	}
-	return s.limit.settle()
+	s.limit.settle()
+	return nil
 }
 
 // runTasks puts the job in a work folder, and has its tasks done.
 func (a *app) runTasks(ctx context.Context, j *job, tasks *staged.Job, p *progress) (*staged.Result, error) {
-	j.limit.Enforce()
+	if slices.Contains(j.inputs.Paths(), "-") { // what it needs shows only once it is used up
+		if err := j.limit.check(staged.LeastRoom, "this run"); err != nil {
+			return nil, err
+		}
+	}
+	max(j.limit.Limit, memory.LimitFor(staged.LeastRoom)).Enforce()
 	if err := a.claimFolder(j); err != nil {
 		return nil, err
 	}
@@ -68,13 +76,15 @@ func (a *app) runTasks(ctx context.Context, j *job, tasks *staged.Job, p *progre
 		return nil, err
 	}
 	l := &staged.Leader{
-		Worker:   staged.Worker{Job: tasks, Kernel: j.options.Kernel, Room: spill.Room{Folder: j.folder, Bytes: j.limit.Room(), Threads: j.reading.Threads}},
+		Worker:   staged.Worker{Job: tasks, Kernel: j.options.Kernel, Room: spill.Room{Folder: j.folder, Bytes: j.limit.room(), Threads: j.reading.Threads}},
 		Progress: p.setTasks(j.folder), Inspect: j.inspect,
 	}
 	done, stale, err := l.Begin(j.options.Decisions)
 	switch {
 	case err != nil:
 		return nil, err
+	case j.workDir == "":
+		say("The run does not fit in %s of memory, so it works in the temporary folder %s.", size(int64(j.limit.Limit)), j.folder.Dir())
 	case stale:
 		say("Starting afresh: the work in %s was for other inputs, settings or another version.", j.workDir)
 	case done > 0:
@@ -98,7 +108,9 @@ func (a *app) runTasks(ctx context.Context, j *job, tasks *staged.Job, p *progre
 
 func (a *app) claimFolder(j *job) (err error) {
 	if j.workDir != "" {
-		j.folder, err = work.Claim(j.workDir)
+		if j.folder, err = work.Claim(j.workDir); err == nil {
+			a.farewell.Store(new(fmt.Sprintf("neardup: interrupted; repeat the command to resume from the work in %s", j.workDir)))
+		}
 		return err
 	}
 	parent := cmp.Or(j.beside, os.Getenv("TMPDIR"))
@@ -109,7 +121,6 @@ func (a *app) claimFolder(j *job) (err error) {
 		}
 	}
 	if j.folder, err = work.Temporary(parent); err == nil {
-		say("The run does not fit in %s of memory, so it works in a temporary folder in %s.", size(int64(j.limit.Limit)), parent)
 		a.onInterrupt.Store(new(func() { _ = j.folder.Remove() }))
 	}
 	return err

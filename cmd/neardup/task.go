@@ -3,10 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -37,9 +39,10 @@ the result of an earlier task is missing or damaged.`,
 			if err != nil {
 				return usagef("the index must be a whole number, not %q", args[2])
 			}
-			if err := cmp.Or(options.Validate(), limit.settle()); err != nil {
+			if err := options.Validate(); err != nil {
 				return err
 			}
+			limit.settle()
 			return limit.explain(runTask(cmd.Context(), args[0], work.Task{Stage: args[1], Index: index}, &limit, options))
 		},
 	}
@@ -59,7 +62,11 @@ func runTask(ctx context.Context, dir string, task work.Task, limit *memoryLimit
 	}
 	defer folder.Close()
 	if !folder.Has(task) {
-		return usagef("the job has no task %s %d; its stages and their counts are %v, and indexes start at 0", task.Stage, task.Index, folder.Stages)
+		var stages []string
+		for _, stage := range folder.Stages {
+			stages = append(stages, fmt.Sprint(stage.Name, " ", stage.Tasks))
+		}
+		return usagef("the job has no task %s %d; indexes start at 0, and its stages have so many tasks: %s", task.Stage, task.Index, strings.Join(stages, ", "))
 	}
 	program, err := programID()
 	if err != nil {

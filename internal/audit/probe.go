@@ -7,8 +7,10 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 
 	"github.com/neardup/neardup/internal/collapse"
+	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/prefix"
 	"github.com/neardup/neardup/internal/record"
@@ -24,6 +26,8 @@ const (
 
 // Probe is an index of the sample's prefixes, which every record is shown to.
 type Probe struct {
+	Bytes int // that it takes, at most
+
 	threshold  shingle.Threshold
 	records    int
 	candidates int // for the sample: the records outside the pool
@@ -54,8 +58,8 @@ type observer struct {
 	matching []int
 }
 
-// NewProbe draws the sample.
-func NewProbe(ctx context.Context, source *record.Source, t shingle.Threshold, seed uint64) (*Probe, error) {
+// NewProbe draws the sample. It fails with a memory.ShortageError if that takes more than the room.
+func NewProbe(ctx context.Context, source *record.Source, t shingle.Threshold, seed uint64, room int) (*Probe, error) {
 	n, threads := source.Len(), source.Threads()
 	p := &Probe{threshold: t, records: n, candidates: n - source.Pool, observers: make([]observer, threads)}
 	const probes, mostBytes = 128, 4 << 20
@@ -66,20 +70,29 @@ func NewProbe(ctx context.Context, source *record.Source, t shingle.Threshold, s
 	for _, i := range record.Sample(p.candidates, min(max(n/70, 2000), 30_000, max(mostBytes*min(n, probes)/bytes, leastSampled)), seed) {
 		p.sample = append(p.sample, sampled{record: source.Pool + i})
 	}
-	err := parallel.Ranges(ctx, threads, len(p.sample), 64, func(worker, from, to int) error {
+	var taken atomic.Int64
+	perShingle, size := 14+int(140*(1-t)), len(p.sample)/256+1 // a set, its counts, and the index of its prefix
+	err := parallel.Ranges(ctx, threads, len(p.sample), size, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
 			text, set, _ := source.Reader(worker).Shingles(p.sample[i].record) // the full pass names a bad text
-			p.sample[i].key, p.sample[i].set = collapse.Key(text), slices.Clone(set)
+			if taken.Add(int64(150+len(set)*perShingle)) <= int64(room) {
+				p.sample[i].key, p.sample[i].set = collapse.Key(text), slices.Clone(set)
+			}
 		}
 		return nil
 	})
+	if p.Bytes = int(taken.Load()); err == nil && p.Bytes > room {
+		err = &memory.ShortageError{What: "--audit", Bytes: int64(p.Bytes)}
+	}
 	if err != nil {
 		return nil, err
 	}
 	p.order = prefix.NewOrder(len(p.sample), func(i int) []uint64 { return p.sample[i].set })
-	err = parallel.Ranges(ctx, threads, len(p.sample), 64, func(_, from, to int) error {
+	err = parallel.Ranges(ctx, threads, len(p.sample), size, func(worker, from, to int) error {
+		o := &p.observers[worker]
 		for i := from; i < to; i++ {
-			p.sample[i].tokens = p.order.Prefix(nil, p.sample[i].set, t)
+			o.tokens = p.order.Prefix(o.tokens, p.sample[i].set, t)
+			p.sample[i].tokens = slices.Clone(o.tokens)
 		}
 		return nil
 	})

@@ -37,7 +37,8 @@ func (f *file) checkRecord(from, to int) error {
 	case to-from > maxRecordBytes:
 		return &fault{f, from, errLongRecord}
 	}
-	return &memory.ShortageError{What: "the record at " + f.place(from), Bytes: recordCopies * int64(to-from)}
+	const toCompare = 33 // with word shingles; asking for less would only lead to a second refusal
+	return &memory.ShortageError{What: "the record at " + f.place(from), Bytes: toCompare * int64(to-from)}
 }
 
 // threadsWithin returns how many of the threads a room has so many bytes for, but

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
@@ -17,7 +18,7 @@ type Limit int64
 
 // overhead is what a process takes whatever it does: its code, its stacks, and
 // the buffers of its files.
-const overhead = 28 << 20
+const overhead = 32 << 20
 
 // Available is the limit of the container or the machine, less a tenth for the
 // system and for others.
@@ -38,7 +39,7 @@ func (l Limit) Room() int { return int(l-overhead) / 4 * 3 }
 func LimitFor(room int64) Limit { return Limit((room+2)/3*4+overhead)>>20<<20 + 1<<20 }
 
 // Enforce has the collector work harder near the limit, unless GOMEMLIMIT says otherwise.
-func (l Limit) Enforce() { collectAt(int64(l) - overhead + 8<<20 - int64(l)/32) }
+func (l Limit) Enforce() { collectAt(int64(l) - overhead + 7<<20 - int64(l)/32) }
 
 func collectAt(bytes int64) {
 	if os.Getenv("GOMEMLIMIT") == "" {
@@ -58,17 +59,17 @@ func Watch(ctx context.Context, bytes int64) (_ context.Context, stop func()) {
 	collectAt(bytes / 8 * 7) // garbage is no reason to stop
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
-		ticker := time.NewTicker(2 * time.Millisecond)
-		defer ticker.Stop()
-		held := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-		for {
+		samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+		for ctx.Err() == nil {
+			metrics.Read(samples)
+			spare := bytes - int64(samples[0].Value.Uint64()-samples[1].Value.Uint64())
+			if spare < 0 {
+				cancel(ErrExceeded)
+			}
+			const fastestFill = 8 // bytes a nanosecond, on one core
 			select {
 			case <-ctx.Done():
-				return
-			case <-ticker.C:
-				if metrics.Read(held); int64(held[0].Value.Uint64()-held[1].Value.Uint64()) > bytes {
-					cancel(ErrExceeded)
-				}
+			case <-time.After(max(time.Duration(spare/fastestFill/int64(runtime.GOMAXPROCS(0))), 2*time.Millisecond)):
 			}
 		}
 	}()

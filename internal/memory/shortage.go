@@ -5,8 +5,9 @@ import "fmt"
 // ShortageError says that something cannot be cut into parts that fit the room
 // for live data. The command turns that room into a size for --memory.
 type ShortageError struct {
-	What  string
-	Bytes int64 // of room that it needs
+	What    string
+	Bytes   int64 // of room that it needs
+	Guessed bool  // it is only known to need more than it had
 }
 
 func (e *ShortageError) Error() string {

@@ -3,16 +3,25 @@ package staged
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/audit"
+	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/spill"
 )
 
-// drawProbe draws the same sample in every task.
+// drawProbe draws the same sample in every task, and sets its memory aside.
 func (t *task) drawProbe(ctx context.Context) (*audit.Probe, error) {
 	all := &sampler{ctx: ctx, texts: t.texts}
-	probe, err := audit.NewProbe(ctx, t.reading.Of(all, t.texts.pool, t.Room.Threads), t.Config.Threshold, t.Settings.Seed)
+	probe, err := audit.NewProbe(ctx, t.reading.Of(all, t.texts.pool, t.Room.Threads), t.Config.Threshold, t.Settings.Seed, t.Room.Bytes*3/4)
+	if shortage, ok := errors.AsType[*memory.ShortageError](err); ok {
+		// The threads' scratch memory grows with the room, to at most half of it.
+		needs := shortage.Bytes*4/3 + 1
+		shortage.Bytes = needs + max(min(needs, int64(t.threads*t.scratch)), 2*int64(t.scratch))
+	} else if err == nil {
+		t.Room.Bytes -= probe.Bytes
+	}
 	return probe, cmp.Or(all.err, err)
 }
 

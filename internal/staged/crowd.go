@@ -89,7 +89,7 @@ func (c *crowdJoiner) addBucket(ctx context.Context, cursor *spill.Cursor[sketch
 // giveUp leaves to the walk the bucket from a row on, with e and the rest of it.
 func (c *crowdJoiner) giveUp(start int, e spill.Entry[sketches], rest func() (position int, ok bool)) error {
 	if c.Pairs {
-		return &memory.ShortageError{What: "listing the pairs of a family of look-alikes", Bytes: 2 * int64(c.whole)}
+		return &memory.ShortageError{What: "listing the pairs of a family of look-alikes", Bytes: 2 * int64(c.whole), Guessed: true}
 	}
 	family := c.positions[start]
 	for _, position := range c.positions[start:c.rows] {

@@ -72,7 +72,7 @@ func (j *judge) convene(ctx context.Context) error {
 	_, applied := decisionBytes(decisions)
 	run, err := j.load(ctx, j.named, j.texts.inPool(j.named), applied+j.Room.Bytes/4, price{record: 200, textByte: 1})
 	if errors.Is(err, corpus.ErrTooLarge) {
-		return &memory.ShortageError{What: "following the decisions", Bytes: 2 * int64(j.whole)}
+		return &memory.ShortageError{What: "following the decisions", Bytes: 2 * int64(j.whole), Guessed: true}
 	} else if err != nil {
 		return err
 	}

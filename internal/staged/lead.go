@@ -101,6 +101,10 @@ func (l *Leader) Finish(ctx context.Context, schedule Scheduler) (result *Result
 		if err == nil {
 			result, err = l.result()
 		}
+		if shortage, ok := errors.AsType[*memory.ShortageError](err); ok {
+			held, _ := decisionBytes(l.decisions)
+			shortage.Bytes += int64(held)
+		}
 		if damaged, ok := errors.AsType[*work.DamagedError](err); ok {
 			folder.Discard(damaged.Task)
 		} else if !errors.Is(err, ErrRedo) {

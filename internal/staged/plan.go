@@ -65,11 +65,11 @@ func (t *task) follow(p plan, options engine.Options) error {
 	t.reading = record.Reading(normalize.Options{Verbatim: s.Verbatim, Ignore: options.Ignore}, shingle.Spec(s.Shingle), s.LongestText, options.Rules)
 	t.reading.Kernel = here.Kernel
 
-	scratch := t.reading.ScratchBytes(t.texts.longest) + 1
-	if needs := 2 * scratch; needs > t.Room.Bytes {
+	t.scratch = t.reading.ScratchBytes(t.texts.longest) + 1
+	if needs := 2 * t.scratch; needs > t.Room.Bytes {
 		return &memory.ShortageError{What: fmt.Sprintf("the longest text, of %d bytes,", t.texts.longest), Bytes: int64(needs)}
 	}
-	t.Room.Threads = min(t.Room.Threads, t.Room.Bytes/2/scratch)
-	t.Room.Bytes -= t.Room.Threads * scratch
+	t.Room.Threads = min(t.Room.Threads, t.Room.Bytes/2/t.scratch)
+	t.Room.Bytes -= t.Room.Threads * t.scratch
 	return nil
 }

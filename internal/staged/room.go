@@ -14,7 +14,7 @@ import (
 
 // LeastRoom is the live memory that every stage can do with, long texts and
 // decisions aside.
-const LeastRoom = 24 << 20
+const LeastRoom = 21 << 20
 
 const (
 	roomPerThread = 8 << 20
@@ -93,7 +93,7 @@ func (p *pace) each(n int, do func(from, to int) error) error {
 		case !errors.Is(err, corpus.ErrTooLarge) && !errors.Is(err, record.ErrNoRoom):
 			return err
 		case p.size == 1:
-			return &memory.ShortageError{What: "one record with all that it matches", Bytes: 2 * int64(p.task.whole)}
+			return &memory.ShortageError{What: "one record with all that it matches", Bytes: 2 * int64(p.task.whole), Guessed: true}
 		default:
 			p.size, p.streak = max((to-from)/2, p.size/8, 1), 0
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/spill"
 )
 
@@ -44,8 +45,9 @@ type shingler struct {
 
 type slabWorker struct {
 	pipeline.Counts
-	slabs []slab
-	keys  []uint32
+	slabs  []slab
+	keys   []uint32
+	source *record.Source // kept for its reader's scratch memory
 }
 
 // stretch is a range of texts.
@@ -58,17 +60,15 @@ func (s stretch) Len() int          { return s.to - s.from }
 func (s stretch) Text(i int) string { return s.fetched.Text(s.from + i) }
 
 func (t *task) shingle(ctx context.Context) (r report, err error) {
-	s := &shingler{
-		task: t, hasher: t.hasher(), workers: make([]slabWorker, t.Room.Threads),
-		hashes: newOutlet[none](ctx, t.Room.Share(4)), partners: newOutlet[int](ctx, t.Room.Share(32)),
-	}
-	defer s.hashes.close()
-	defer s.partners.close()
+	s := &shingler{task: t, hasher: t.hasher(), workers: make([]slabWorker, t.Room.Threads)}
 	if t.Options.Audit {
 		if s.probe, err = t.drawProbe(ctx); err != nil {
 			return r, err
 		}
 	}
+	s.hashes, s.partners = newOutlet[none](ctx, t.Room.Share(4)), newOutlet[int](ctx, t.Room.Share(32))
+	defer s.hashes.close()
+	defer s.partners.close()
 	// In keep order the texts lie all over the store, and it pays to fetch many at once.
 	window := t.Room.Bytes / 4
 	if t.texts.order == nil {
@@ -108,7 +108,12 @@ func (s *shingler) cut(window *fetched) (stretches []stretch) {
 
 func (s *shingler) writeSlab(ctx context.Context, worker, first int, texts stretch) error {
 	w, n := &s.workers[worker], texts.Len()
-	run := pipeline.New(s.Config, s.reading.Of(texts, min(max(s.texts.pool-first, 0), n), 1))
+	if w.source == nil {
+		w.source = s.reading.Of(nil, 0, 1)
+	}
+	w.source.Texts, w.source.Pool = texts, min(max(s.texts.pool-first, 0), n)
+	defer func() { w.source.Texts = nil }()
+	run := pipeline.New(s.Config, w.source)
 	run.Hasher, run.Observe = s.hasher, func(_, i int, text pipeline.Shingled) {
 		if len(text.Wording) > 0 {
 			s.hashes.add(worker, int(wordingHash(text.Wording)), first+i, none{})

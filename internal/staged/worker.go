@@ -23,13 +23,15 @@ type Worker struct {
 type task struct {
 	Worker
 	work.Task
-	out   *work.Writer
-	whole int // the bytes of the room, before any were set aside
+	out     *work.Writer
+	whole   int // the bytes of the room, before any were set aside
+	threads int // before the room limited them
 
 	// These are known from the plan on.
 	texts *texts
 	plan
 	reading record.Source
+	scratch int // bytes that a thread takes for the longest text
 }
 
 // report is the index of a piece: where its runs are, and what the task counted.
@@ -59,7 +61,7 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 	if folder.Done(which) {
 		return nil
 	}
-	t := &task{Worker: w, Task: which, whole: w.Room.Bytes}
+	t := &task{Worker: w, Task: which, whole: w.Room.Bytes, threads: w.Room.Threads}
 	defer t.tidy()
 	t.Room.Threads = max(min(t.Room.Threads, t.Room.Bytes/roomPerThread), 1)
 	if t.out, err = folder.Create(which); err != nil {

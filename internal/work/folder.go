@@ -18,7 +18,8 @@ const FolderName = "neardup-work"
 
 const (
 	lockName = "lock"
-	// madeName marks a user's folder that did not exist before the job.
+	logsName = "logs"
+	// madeName has a byte for each level of the user's folder that did not exist before the job.
 	madeName = "made-parent"
 )
 
@@ -39,9 +40,18 @@ func folderIn(dir string) *Folder {
 // Claim opens dir for the one process that leads a job, and creates it if need be.
 func Claim(dir string) (*Folder, error) {
 	f := folderIn(dir)
-	_, absent := os.Stat(dir)
+	absent := 0
+	for parent := filepath.Clean(dir); !exists(parent) && parent != filepath.Dir(parent); parent = filepath.Dir(parent) {
+		absent++
+	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file; --work-dir takes a folder", dir)
+	}
 	if err := os.MkdirAll(f.path, 0o700); err != nil {
 		return nil, f.cannotWrite(err)
+	}
+	if entries, _ := os.ReadDir(f.path); len(entries) > 0 && !exists(f.file(lockName)) {
+		return nil, fmt.Errorf("%s holds files that are no job's; move them away, or name another --work-dir", f.path)
 	}
 	if err := f.checkPrivate(); err != nil {
 		return nil, err
@@ -51,13 +61,20 @@ func Claim(dir string) (*Folder, error) {
 	if locked, err := f.lock.TryLock(); !locked && err == nil {
 		return nil, fmt.Errorf("another run is using the work folder %s; wait for it, or give this one its own --work-dir", dir)
 	}
-	if absent != nil {
-		return f, f.markMade()
+	if absent > 0 {
+		return f, f.markMade(absent)
 	}
 	return f, nil
 }
 
-func (f *Folder) markMade() error { return f.cannotWrite(os.WriteFile(f.file(madeName), nil, 0o600)) }
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func (f *Folder) markMade(levels int) error {
+	return f.cannotWrite(os.WriteFile(f.file(madeName), make([]byte, levels), 0o600))
+}
 
 // Attach opens dir for a task of the job that is there.
 func Attach(dir string) (*Folder, error) {
@@ -86,7 +103,7 @@ func (f *Folder) Dir() string { return f.dir }
 
 // Logs returns a folder for what tasks print.
 func (f *Folder) Logs() (string, error) {
-	path := f.file("logs")
+	path := f.file(logsName)
 	return path, f.cannotWrite(os.MkdirAll(path, 0o700))
 }
 
@@ -102,21 +119,6 @@ func (f *Folder) Close() {
 	if clear(f.pieces); f.lock != nil {
 		_ = f.lock.Close()
 	}
-}
-
-// Remove closes the folder and deletes all that the job has put there.
-func (f *Folder) Remove() error {
-	_, unmarked := os.Stat(f.file(madeName))
-	_ = os.Remove(f.file(manifestName)) // first, so that no task starts on what remains
-	f.Close()
-	err := os.RemoveAll(f.path)
-	if err != nil { // a task may have been making a file
-		err = os.RemoveAll(f.path)
-	}
-	if unmarked == nil {
-		_ = os.Remove(f.dir) // fails if the user has put something there since
-	}
-	return err
 }
 
 func (f *Folder) cannotWrite(err error) error {

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -61,18 +61,11 @@ func (f *Folder) readManifest() (Manifest, error) {
 func (f *Folder) Begin(m Manifest) (stale bool, err error) {
 	earlier, unreadable := f.readManifest()
 	stale = unreadable == nil && (earlier.Pin != m.Pin || !slices.Equal(earlier.Stages, m.Stages))
-	entries, err := os.ReadDir(f.path)
-	if err != nil {
-		return false, err
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		ofStage := strings.HasSuffix(name, pieceSuffix) && !strings.HasPrefix(name, Spool)
-		if strings.HasPrefix(name, temporaryPrefix) || stale && ofStage {
-			_ = os.Remove(f.file(name)) // a stale piece that stays fails its checksums
+	if _ = removeAll(f.path, temporaryPattern); stale { // a stale piece that stays fails its checksums
+		for _, stage := range earlier.Stages {
+			_ = removeAll(f.path, regexp.QuoteMeta(stage.Name)+`\.\d+\`+pieceSuffix)
 		}
 	}
-
 	f.Manifest = m
 	text, _ := json.MarshalIndent(storedManifest{m, m.checksum()}, "", "  ") // of strings and numbers
 	file, err := f.Scratch()

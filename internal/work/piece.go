@@ -48,7 +48,7 @@ func checksum(seed uint32, page int64, data []byte) uint32 {
 type DamagedError struct{ Task Task }
 
 func (e *DamagedError) Error() string {
-	return fmt.Sprintf("the result of task %s %d is missing or damaged; that task must run first", e.Task.Stage, e.Task.Index)
+	return fmt.Sprintf("the result of task %s %d is missing or damaged; repeat the command that started the job", e.Task.Stage, e.Task.Index)
 }
 
 // Piece is what a task has written. It is safe for concurrent use.

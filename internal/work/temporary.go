@@ -23,7 +23,7 @@ func Temporary(parent string) (*Folder, error) {
 	}
 	f, err := Claim(dir)
 	if err == nil {
-		err = f.markMade()
+		err = f.markMade(1)
 	}
 	if err != nil {
 		_ = os.RemoveAll(dir)

@@ -103,12 +103,24 @@ func TestOnlyTheSameJobResumes(t *testing.T) {
 func TestRemoveLeavesWhatIsNotOurs(t *testing.T) {
 	existing := t.TempDir()
 	must(0, os.WriteFile(filepath.Join(existing, "mine"), nil, 0o600))
-	for _, dir := range []string{existing, filepath.Join(existing, "new")} {
+	for _, dir := range []string{existing, filepath.Join(existing, "new", "newer")} {
 		f := begin(t, dir, manifest)
 		put(f, Task{"first", 0}, nil)
 		must(0, f.Remove())
 		if left := must(os.ReadDir(existing)); len(left) != 1 || left[0].Name() != "mine" {
 			t.Errorf("%s: left %v", dir, left)
 		}
+	}
+}
+
+func TestOtherFilesInOurFolderAreSafe(t *testing.T) {
+	dir := t.TempDir()
+	f, mine := begin(t, dir, manifest), filepath.Join(dir, FolderName, "clean.txt")
+	must(0, os.WriteFile(mine, nil, 0o600))
+	if must(0, f.Remove()); !exists(mine) {
+		t.Error("the file is gone")
+	}
+	if _, err := Claim(dir); err == nil {
+		t.Error("a folder of other files was taken for a job's")
 	}
 }
