@@ -14,7 +14,7 @@ CONCURRENT   := ./engine ./internal/parallel ./internal/publish ./internal/spill
 TEST_SYNTHETIC := NEARDUP_SHARED= go test
 TEST_EMULATED  := $(TEST_SYNTHETIC) -skip '^TestPromisesOn(Families|RandomPools)$$'
 
-.PHONY: build test test-purego test-race test-arm64 test-no-avx2 test-cluster vet-platforms lint bench pgo install dist clean
+.PHONY: build test test-purego test-race test-arm64 test-no-avx2 test-cluster vet-platforms lint bench install dist clean
 
 build:
 	$(BUILD) -o neardup ./cmd/neardup
@@ -62,13 +62,6 @@ bench:
 	@$(MAKE) --no-print-directory build >&2
 	@go run ./internal/benchmark -only '$(value ONLY)' -python '$(DATASKETCH_PYTHON)' -chart '$(CHART)' \
 		$(if $(FULL),-full) $(if $(RUNS),-runs $(RUNS))
-
-# Remakes the profile that guides the build. Needs NEARDUP_SHARED.
-pgo:
-	set -e; scratch=$$(mktemp -d); trap 'rm -r "$$scratch"' EXIT; \
-		go test -trimpath -pgo off -run '^$$' -bench TypicalJobs -benchtime 12x \
-			-o "$$scratch/test" -cpuprofile "$$scratch/profile" ./cmd/neardup; \
-		cp "$$scratch/profile" cmd/neardup/default.pgo
 
 # The manual page and the completions, below the folder $(1).
 define share
