@@ -31,7 +31,7 @@ func Copies(ctx context.Context, source *record.Source, keys []uint32, form Form
 	threads, size := source.Threads(), join.RunEntries(len(keys), source.Threads())
 	table := join.NewTable(len(keys), (len(keys)+size-1)/size)
 	defer table.Release()
-	finders := slices.Repeat([]finder{{form: form, Sorter: join.Sorter{Kernel: source.Kernel}}}, threads)
+	finders := slices.Repeat([]finder{{form: form, Grouper: join.Grouper{Kernel: source.Kernel}}}, threads)
 	err := parallel.Ranges(ctx, threads, len(keys), size, func(worker, from, to int) error {
 		f := &finders[worker]
 		wanted, records, n := memory.Resize(f.keys, to-from), memory.Resize(f.records, to-from), 0
@@ -76,7 +76,7 @@ func Copies(ctx context.Context, source *record.Source, keys []uint32, form Form
 }
 
 type finder struct {
-	join.Sorter
+	join.Grouper
 	form          Form
 	keys, records []uint32
 	text          normalize.Text

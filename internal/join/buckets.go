@@ -8,12 +8,12 @@ import (
 	"github.com/neardup/neardup/internal/memory"
 )
 
-// Sorter holds one goroutine's scratch memory for reading tables.
+// Grouper holds one goroutine's scratch memory for reading tables.
 //
 // Most keys occur once, and the order of the buckets does not matter, so nothing
 // is sorted. One cheap pass over a hash table finds the followers: the entries
 // whose slot an earlier one has used. Only they are looked at again.
-type Sorter struct {
+type Grouper struct {
 	Kernel asm.Kernel // changes only the speed
 
 	entries, grouped []Entry
@@ -31,7 +31,7 @@ type link uint64
 type span struct{ first, size uint32 }
 
 // Buckets is Group for the entries of a partition, in the order of filling.
-func (s *Sorter) Buckets(t *Table, partition int) []Entry {
+func (s *Grouper) Buckets(t *Table, partition int) []Entry {
 	const ahead = 8
 	entries, passive := s.entries[:0], false
 	for i := -ahead; i < len(t.runs); i++ {
@@ -49,7 +49,7 @@ func (s *Sorter) Buckets(t *Table, partition int) []Entry {
 // Group returns the entries bucket by bucket, leaving out the buckets that have one
 // member or only passive ones. Within a bucket the passive, if there may be any,
 // come last, and else the order stays. The result is valid until the next call.
-func (s *Sorter) Group(entries []Entry, passive bool) []Entry {
+func (s *Grouper) Group(entries []Entry, passive bool) []Entry {
 	n := len(entries)
 	s.grouped = memory.Resize(s.grouped, n)
 	if passive {

@@ -10,7 +10,7 @@ import (
 
 func TestBucketsAreThoseOfAMap(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	var sorter Sorter
+	var sorter Grouper
 	for round := range 60 {
 		const runs = 3
 		n, want := round*round*2, map[uint32][]Entry{}

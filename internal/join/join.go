@@ -28,7 +28,7 @@ type Join struct {
 
 type scanner struct {
 	*Join
-	Sorter
+	Grouper
 	rows
 	worker int
 	hits   []asm.Hit
@@ -42,7 +42,7 @@ func New(sets *record.Sets, t shingle.Threshold, kernel asm.Kernel, candidates C
 	for worker := range j.scanners {
 		j.scanners[worker] = scanner{
 			Join: j, worker: worker,
-			Sorter: Sorter{Kernel: kernel}, rows: rows{kernel: kernel, share: t.DifferingShare()}, set: shingle.Set{Kernel: kernel},
+			Grouper: Grouper{Kernel: kernel}, rows: rows{kernel: kernel, share: t.DifferingShare()}, set: shingle.Set{Kernel: kernel},
 		}
 	}
 	return j
@@ -79,39 +79,47 @@ func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crow
 		var found int
 		found, row = s.kernel.Scan(s.hits, &s.block, row)
 		for hits := s.hits[:found]; len(hits) > 0; {
-			first, n := hits[0].Row, 1
-			end := int(s.bucketEnds[first])
-			if !limits.Loaded && !limits.mayCrowd(entries, end) {
-				if a, b := entries[first].Record(), entries[hits[0].Other].Record(); s.mayMatch(a, b, hits[0]) {
+			if hit := hits[0]; !limits.Loaded && !limits.mayCrowd(entries, int(s.bucketEnds[hit.Row])) { // nearly every bucket
+				if a, b := entries[hit.Row].Record(), entries[hit.Other].Record(); s.mayMatch(a, b, hit) {
 					s.candidates.Add(s.worker, a, b)
 				}
 				hits = hits[1:]
 				continue
 			}
-			for n < len(hits) && hits[n].Row == first {
-				n++
+			done := s.takeRow(entries, hits, limits, crowd)
+			for len(hits) > 0 && int(hits[0].Row) < done {
+				hits = hits[1:]
 			}
-			if end != s.bucket.end {
-				s.bucket.start(entries, end, limits)
-			}
-			if !s.propose(entries, hits[:n], limits) {
-				for i := s.bucket.from; i < s.bucket.end; i++ {
-					if crowd.Add(entries[i].Record()); i >= int(first) {
-						s.compared -= int64(int(s.block.End[i]) - i - 1)
-					}
-				}
-				if s.Crowded != nil {
-					s.Crowded(s.worker, entries[s.bucket.from:s.bucket.end])
-				}
-				for n < len(hits) && int(hits[n].Row) < s.bucket.end {
-					n++
-				}
-				row = max(row, s.bucket.end)
-			}
-			hits = hits[n:]
+			row = max(row, done)
 		}
 	}
 	return nil
+}
+
+// takeRow deals with the hits of the first row among them, in a bucket that may be
+// crowded. It returns the row before which all is done.
+func (s *scanner) takeRow(entries []Entry, hits []asm.Hit, limits Limits, crowd record.Marks) (done int) {
+	row, n := int(hits[0].Row), 1
+	for n < len(hits) && int(hits[n].Row) == row {
+		n++
+	}
+	if end := int(s.bucketEnds[row]); end != s.bucket.end {
+		s.bucket.start(entries, end, limits)
+	}
+	if s.propose(entries, hits[:n], limits) {
+		return row + 1
+	}
+	members := entries[s.bucket.from:s.bucket.end]
+	for _, e := range members {
+		crowd.Add(e.Record())
+	}
+	if s.Crowded != nil {
+		s.Crowded(s.worker, members)
+	}
+	for i := row; i < s.bucket.end; i++ {
+		s.compared -= int64(int(s.block.End[i]) - i - 1)
+	}
+	return s.bucket.end
 }
 
 // propose makes candidates of the partners among one row's hits, unless they crowd the bucket.

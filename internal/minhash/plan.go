@@ -21,6 +21,7 @@ import (
 const (
 	entryCost           = 9     // a record's key, partitioned and grouped
 	hashCost            = 0.025 // one shingle and one multiplier
+	longHashCost        = 0.1   // as on a slow kernel, since hashing can be most of the run
 	comparisonCost      = 0.27  // two sketches
 	hitCost             = 15    // a pair that they let through
 	nearMissCost        = 40    // a candidate that fails, plus nearMissShingleCost
@@ -44,6 +45,8 @@ const (
 type Planner struct {
 	// Wide says whether wide sketches are worth their memory.
 	Wide bool
+	// Long says whether the typical set is too large for a batch.
+	Long bool
 
 	threshold   shingle.Threshold
 	threads     int
@@ -113,6 +116,7 @@ func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold,
 			p.meanSize += (float64(len(s.set)) - p.meanSize) / float64(len(p.sample))
 		}
 	}
+	p.Long = p.meanSize > LongestBatched
 	p.Wide = 2*p.meanSize*t.DifferingShare() > widestNarrow
 	return p, err
 }
@@ -133,11 +137,15 @@ func (p *Planner) Cheapest(ctx context.Context, recall float64) (Plan, error) {
 	const smallCrowd = 0.03 // its comparisons go by its square, so they do not matter
 	best := Plan{cost: math.Inf(1)}
 	var crowded []Plan
+	perHash := hashCost
+	if p.Long {
+		perHash = longHashCost
+	}
 	for rows := 1; rows <= 16; rows++ {
 		b, ok := Reaching(rows, float64(p.threshold), recall)
 		_, multipliers := layout(rows, p.longest)
 		// The conversions here forbid fused multiply-adds, which round differently.
-		plan := Plan{Banding: b, cost: float64(float64(b.Bands) * p.records() * (entryCost + float64(hashCost*p.meanSize*float64(multipliers))))}
+		plan := Plan{Banding: b, cost: float64(float64(b.Bands) * p.records() * (entryCost + float64(perHash*p.meanSize*float64(multipliers))))}
 		// A few trial bands cannot foresee the rare huge buckets among very many.
 		if foreseeable := rows <= trialRows/8 || b.Bands <= 64; !ok || !foreseeable || plan.cost >= best.cost {
 			break

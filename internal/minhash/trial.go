@@ -43,7 +43,7 @@ func (p *Planner) tryBands(ctx context.Context, plan *Plan) error {
 
 // bench is one goroutine's scratch memory for trials.
 type bench struct {
-	join.Sorter
+	join.Grouper
 	entries []join.Entry
 	set     shingle.Set
 }

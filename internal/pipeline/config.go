@@ -17,6 +17,7 @@ type Config struct {
 	ListAll    bool // even the pairs within a family
 	Wide       bool // records get wide sketches too
 	OfFamilies bool // look-alikes are a large part of the texts
+	Long       bool // most sets are too large for a batch
 	Flukes     bool // see minhash.Plan
 }
 
@@ -24,7 +25,7 @@ type Config struct {
 // returns the cheapest banding that reaches it.
 func (c *Config) Plan(ctx context.Context, source *record.Source, recall float64) (minhash.Banding, error) {
 	planner, err := minhash.NewPlanner(ctx, source, c.Threshold, c.Kernel)
-	if c.Wide = planner.Wide; err != nil || recall == 0 {
+	if c.Wide, c.Long = planner.Wide, planner.Long; err != nil || recall == 0 {
 		return minhash.Banding{}, err
 	}
 	plan, err := planner.Cheapest(ctx, recall)

@@ -22,6 +22,7 @@ type Run struct {
 	Sets      *record.Sets
 	Hasher    *minhash.Hasher // nil where no band keys are wanted
 	Decisions []decision.Decision
+	IsPart    bool // of a job whose other parts keep the other threads busy
 	// Observe, if set, is shown each record as it is shingled.
 	Observe func(worker, i int, text Shingled)
 	Begin   func(stage string, done float64)

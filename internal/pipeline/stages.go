@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/collapse"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/join"
@@ -17,14 +18,23 @@ import (
 	"github.com/neardup/neardup/internal/verify"
 )
 
-// shardSize is how many records are shingled together: enough to fill batches
-// of one size, and few enough to keep all threads busy.
-func shardSize(records, threads int) int { return min(max(records/(32*threads), 32), 2048) }
+// shardSize is how many records are shingled together. It does not go by the threads,
+// since it decides the order within a bucket, and so the counts of the funnel.
+func (r *Run) shardSize() int {
+	const most = 2048
+	switch {
+	case r.IsPart:
+		return most
+	case r.Long:
+		return min(r.Sets.Len()/256+1, most)
+	}
+	return min(max(r.Sets.Len()/256, asm.Lanes), most)
+}
 
 // Shingle normalises, cuts and sketches each text.
 func (r *Run) Shingle(ctx context.Context) error {
 	r.Begin("shingle", 0.02)
-	size := shardSize(r.Sets.Len(), r.Sets.Threads())
+	size := r.shardSize()
 	r.Sets.Sketches, r.textKeys = memory.Make[shingle.Sketch](r.Sets.Len()), memory.Undefined[uint32](r.Sets.Len())
 	if r.Wide {
 		r.Sets.Wide = memory.Make[shingle.WideSketch](r.Sets.Len())
@@ -100,20 +110,21 @@ func (r *Run) Collapse(ctx context.Context) (err error) {
 	err = parallel.Ranges(ctx, r.Sets.Threads(), len(copies), record.TaskSize(len(copies)), func(_, from, to int) error {
 		for _, pair := range copies[from:to] {
 			_, repeat := pair.Records()
-			if r.Repeats.Add(repeat); r.wordingKeys != nil {
+			r.Repeats.Add(repeat)
+			if r.wordingKeys != nil {
 				r.wordingKeys[repeat] = 0
 			}
 		}
 		return nil
 	})
 	all := len(copies)
-	if r.Matches.Copies = copies; r.Sets.Pool > 0 {
-		r.Matches.Copies = slices.DeleteFunc(copies, func(pair join.Pair) bool {
+	if r.Sets.Pool > 0 {
+		copies = slices.DeleteFunc(copies, func(pair join.Pair) bool {
 			_, repeat := pair.Records()
 			return int(repeat) < r.Sets.Pool
 		})
 	}
-	r.Copies = len(r.Matches.Copies)
+	r.Matches.Copies, r.Copies = copies, len(copies)
 	r.DistinctInPool -= all - r.Copies
 	return err
 }

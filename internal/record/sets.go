@@ -29,8 +29,8 @@ type load struct {
 var ErrNoRoom = errors.New("the sets do not fit")
 
 // LoadInto is Load for records that no stage has sketched, so that their sizes are
-// not known. It puts their sets in hashes, and unless Sketches is nil, fills in
-// that and Wide.
+// not known. It puts their sets in hashes, and fills in Sketches
+// and Wide, which must both be there or both be nil.
 func (s *Sets) LoadInto(ctx context.Context, hashes []uint64, wanted Marks) (err error) {
 	l := load{Subset: wanted.Subset(), hashes: hashes}
 	l.starts, l.ends = memory.Make[int](len(l.Records)), memory.Make[int](len(l.Records))

@@ -114,7 +114,7 @@ func (s *shingler) writeSlab(ctx context.Context, worker, first int, texts stret
 	w.source.Texts, w.source.Pool = texts, min(max(s.texts.pool-first, 0), n)
 	defer func() { w.source.Texts = nil }()
 	run := pipeline.New(s.Config, w.source)
-	run.Hasher, run.Observe = s.hasher, func(_, i int, text pipeline.Shingled) {
+	run.IsPart, run.Hasher, run.Observe = true, s.hasher, func(_, i int, text pipeline.Shingled) {
 		if len(text.Wording) > 0 {
 			s.hashes.add(worker, int(wordingHash(text.Wording)), first+i, none{})
 		}
