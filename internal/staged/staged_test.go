@@ -15,6 +15,7 @@ import (
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/keep"
+	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/spill"
 	"github.com/neardup/neardup/internal/synthetic"
 	"github.com/neardup/neardup/internal/work"
@@ -66,6 +67,10 @@ func (tr trial) check(t *testing.T) {
 	t.Helper()
 	l := tr.leader(t)
 	got, err := l.Finish(t.Context(), l.Here)
+	if shortage, ok := errors.AsType[*memory.ShortageError](err); ok && tr.options.Audit && !shortage.Guessed {
+		l.Room.Bytes = int(shortage.Bytes) // the size that it names must do
+		got, err = l.Finish(t.Context(), l.Here)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
