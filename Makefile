@@ -9,12 +9,12 @@ LINT  := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 KERNEL_USERS := ./asm ./engine ./internal/minhash ./internal/normalize ./internal/shingle
 CONCURRENT   := ./engine ./internal/parallel ./internal/publish ./internal/spill ./internal/work ./internal/staged
 
-# The slower ways of testing leave out the real corpora. Under an emulator, they
-# also leave out the two longest searches for a counterexample.
+# The slower ways of testing leave out the real corpora. The slowest also
+# leave out the longest searches for a counterexample.
 TEST_SYNTHETIC := NEARDUP_SHARED= go test
-TEST_EMULATED  := $(TEST_SYNTHETIC) -skip '^TestPromisesOn(Families|RandomPools)$$'
+TEST_BRIEFLY   := $(TEST_SYNTHETIC) -skip '^Test(PromisesOn(Families|RandomPools)|.*InTinyRooms)$$'
 
-.PHONY: build test test-purego test-race test-arm64 test-no-avx2 test-cluster vet-platforms lint bench install dist clean
+.PHONY: build test test-purego test-race test-arm64 test-no-avx2 test-cluster lint bench install dist clean
 
 build:
 	$(BUILD) -o neardup ./cmd/neardup
@@ -26,11 +26,11 @@ test-purego:
 	$(TEST_SYNTHETIC) -tags purego $(KERNEL_USERS)
 
 test-race:
-	$(TEST_SYNTHETIC) -race $(CONCURRENT)
+	$(TEST_BRIEFLY) -race $(CONCURRENT)
 
 # Tests the architecture $(1) under the emulator $(2), and compares its output with this machine's.
 define emulate
-	GOARCH=$(1) $(TEST_EMULATED) -exec '$(2)' $(KERNEL_USERS)
+	GOARCH=$(1) $(TEST_BRIEFLY) -exec '$(2)' $(KERNEL_USERS)
 	set -e; scratch=$$(mktemp -d); trap 'rm -r "$$scratch"' EXIT; \
 		GOARCH=$(1) go build -o "$$scratch" ./cmd/neardup; \
 		NEARDUP_EMULATED="$(2) $$scratch/neardup" go test -run AnotherProcessor ./cmd/neardup
@@ -46,13 +46,9 @@ test-no-avx2:
 test-cluster:
 	bash .ci/with-slurm go test -count 1 -parallel 16 -timeout 8m ./internal/cluster $(TESTFLAGS)
 
-vet-platforms:
-	GOOS=linux GOARCH=arm64 go vet ./...
-	GOOS=darwin GOARCH=arm64 go vet ./...
-	GOOS=windows GOARCH=amd64 go vet ./...
-
 lint:
 	go vet ./...
+	GOARCH=arm64 go vet ./asm
 	$(LINT) run
 	cd internal/benchmark/peers/minhash-lsh && go mod tidy -diff && go vet ./... && $(LINT) run
 

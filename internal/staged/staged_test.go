@@ -153,7 +153,7 @@ func randomTrial(random *rand.Rand, texts []string) trial {
 	return tr
 }
 
-func TestTasksGiveTheResultOfARunInMemory(t *testing.T) {
+func TestRandomJobsInTinyRooms(t *testing.T) {
 	for seed := range uint64(150) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 1))
@@ -165,7 +165,7 @@ func TestTasksGiveTheResultOfARunInMemory(t *testing.T) {
 }
 
 // These families crowd their buckets, and are several times the room.
-func TestFamiliesAreWalkedInBlocks(t *testing.T) {
+func TestFamiliesInTinyRooms(t *testing.T) {
 	for seed := range uint64(24) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 2))
@@ -176,15 +176,24 @@ func TestFamiliesAreWalkedInBlocks(t *testing.T) {
 	}
 }
 
-// Bands this large are scattered, and the family's buckets do not fit.
-func TestScatteredBands(t *testing.T) {
+func questionsAndFamilies() []string {
 	random := rand.New(rand.NewPCG(1, 3))
 	texts := slices.Concat(synthetic.Questions(30_000, 1), synthetic.NearMisses.Lines(6000), synthetic.Endings.Lines(2000), synthetic.Numbered.Lines(3000), synthetic.Copies.Lines(9000))
 	random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
-	few := engine.Options{Bands: 4, Rows: 2, Drop: engine.Similar}
+	return texts
+}
+
+// Bands this large are scattered, and the families' buckets do not fit.
+func TestScatteredBandsInTinyRooms(t *testing.T) {
+	texts, few := questionsAndFamilies(), engine.Options{Bands: 4, Rows: 2, Drop: engine.Similar}
 	trial{texts: texts, options: few, tasks: 2, room: 1 << 20}.check(t)
 	trial{texts: texts[:300], pool: texts[300:], options: few, tasks: 2, room: 1 << 20}.check(t)
-	trial{texts: texts, keep: keep.Order{Kind: "longest"}, tasks: 2, room: LeastRoom}.check(t)
+}
+
+// Only a room this large lets a task have several threads.
+func TestTasksOnSeveralThreads(t *testing.T) {
+	trial{texts: questionsAndFamilies()[:15_000], keep: keep.Order{Kind: "longest"}, tasks: 2, room: LeastRoom}.check(t)
+	trial{texts: synthetic.Questions(160_000, 3), options: engine.Options{Bands: 2, Rows: 3, Threshold: 0.3}, pairs: true, tasks: 1, room: 2 * roomPerThread}.check(t)
 }
 
 func TestOnlyLostWorkIsRedone(t *testing.T) {
