@@ -35,13 +35,6 @@ func (f fate) String() string { return [...]string{kept: "kept", held: "held", d
 // write fills the outputs. A run that is stopped fills only the report.
 func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, result *dedupResult, stopped bool) error {
 	tasks := []func() error{func() error { return j.writeReport(ctx, outputs, result) }}
-	if j.folder != nil { // the report and the records each take the whole room
-		if err := tasks[0](); err != nil {
-			return err
-		}
-		tasks = nil
-		debug.FreeOSMemory()
-	}
 	for _, d := range j.destinations() {
 		for _, t := range d.targets {
 			if stopped {
@@ -50,6 +43,14 @@ func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, result *dedu
 				tasks = append(tasks, func() error { return j.writeTarget(ctx, outputs, result, d, t) })
 			}
 		}
+	}
+	// The report takes most of the room, which leaves enough for one plain file.
+	if j.folder != nil && (len(tasks) > 2 || j.toWrite > int64(j.room.Bytes/4)) {
+		if err := tasks[0](); err != nil {
+			return err
+		}
+		tasks = tasks[1:]
+		debug.FreeOSMemory()
 	}
 	const filesAtOnce = 16 // each waits for the disk
 	return parallel.Each(ctx, filesAtOnce, len(tasks), func(_, i int) error { return tasks[i]() })

@@ -31,6 +31,7 @@ type staging struct {
 	beside  string                     // a folder for a temporary work folder; "" for the system's
 	folder  *work.Folder               // nil while the run is in memory
 	room    spill.Room                 // for writing the outputs
+	toWrite int64                      // the most of it that one file of records takes
 }
 
 func (s *staging) addFlags(flags *pflag.FlagSet) {
@@ -103,6 +104,9 @@ func (a *app) runTasks(ctx context.Context, j *job, tasks *staged.Job, p *progre
 		return nil, err
 	}
 	j.records, j.pool, j.room, j.readTime = result.Inputs, result.Pool, l.Room, 0
+	const perThread, copies = 8 << 20, 5
+	_, longest := j.records.Lengths()
+	j.toWrite = int64(l.Room.Threads) * (perThread + copies*int64(longest) + tasks.Inputs.Needs())
 	return result, j.takeNotes(ctx)
 }
 

@@ -8,13 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"math/rand/v2"
 	"slices"
 	"time"
 )
 
 const (
-	longJob      = 2 * time.Second // one that takes this long runs once
-	unitInterval = 3 * time.Second // between two timings of U
+	enough       = 25 * time.Second // for one job, after which it is not run again
+	unitInterval = 3 * time.Second  // between two timings of U
 )
 
 // An outcome is all that is known of one job.
@@ -45,9 +46,13 @@ func measure(ctx context.Context, space *workspace, jobs []job, runs int) (*resu
 	}
 	for round := range max(runs, 1) {
 		var lastUnit time.Time
+		if round > 0 { // a job runs slower after one that has left the memory cold
+			jobs = slices.Clone(jobs)
+			rand.New(rand.NewPCG(uint64(round), 0)).Shuffle(len(jobs), func(a, b int) { jobs[a], jobs[b] = jobs[b], jobs[a] })
+		}
 		for _, j := range jobs {
 			o := r.outcomes[j.command]
-			if o.skipped || round > 0 && (!o.timed() || o.costs[0].elapsed > longJob) {
+			if o.skipped || round > 0 && (!o.timed() || time.Duration(len(o.costs))*o.costs[0].elapsed > enough) {
 				continue
 			}
 			if time.Since(lastUnit) > unitInterval {

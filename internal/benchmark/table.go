@@ -10,7 +10,7 @@ import (
 )
 
 const legend = `
-Times are medians and peaks are maxima; a job of over %v runs once. Threads: %d, but one for datasketch and the reference.
+Times are medians and peaks are maxima; a job is not run again once it has taken %v. Threads: %d, but one for datasketch and the reference.
 Recall is the share of the pairs of ` + "`--method exact`" + ` that a row lists, copies included; for the peers, with ` + "`--normalize none`" + `.
 ≈ marks the estimate of ` + "`--audit`" + ` in an untimed run, copies aside. It is blank where no pairs are listed, and for the 4 GB.
 The library's time is that of the call alone; its memory includes the slice.
@@ -29,7 +29,7 @@ func table(groups []group, r *results) string {
 			row(r.cells(j)...)
 		}
 	}
-	fmt.Fprintf(&b, legend, longJob, runtime.GOMAXPROCS(0))
+	fmt.Fprintf(&b, legend, enough, runtime.GOMAXPROCS(0))
 	return b.String()
 }
 

@@ -86,6 +86,15 @@ func (s *PairSet) CompactIfLarge(ctx context.Context) error {
 	return s.compact(ctx)
 }
 
+// Compact removes nearly all repeats now, and returns how many pairs that leaves.
+func (s *PairSet) Compact(ctx context.Context) (pairs int, err error) {
+	err = s.compact(ctx)
+	for _, sorted := range s.ranges {
+		pairs += len(sorted)
+	}
+	return pairs, err
+}
+
 // Pairs returns every pair, once, in order, in pieces. It ends the adding.
 func (s *PairSet) Pairs(ctx context.Context) ([][]Pair, error) {
 	defer s.arena.Release()

@@ -108,7 +108,7 @@ func (j *Job) bytes() int64 {
 
 func (j *Job) stages() (stages []work.Stage) {
 	// Each join task reads all sketches, and there are seldom more bands than this.
-	joins := min(j.tasks(), j.tasks()/8+2, 64)
+	joins := min(j.tasks(), max(j.tasks()/8, 2), 64)
 	reads := j.Inputs.Parts()
 	if j.Pool != nil {
 		reads += j.Pool.Parts()

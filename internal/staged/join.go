@@ -1,7 +1,9 @@
 package staged
 
 import (
+	"cmp"
 	"context"
+	"math"
 
 	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/memory"
@@ -37,7 +39,7 @@ func (t *task) join(ctx context.Context) (r report, err error) {
 
 	if t.Settings.Bands == 0 {
 		err = j.crowdAll(ctx)
-	} else if bands, err = j.joinWhole(ctx, bands); err == nil && len(bands) > 0 {
+	} else if bands, err = j.joinWhole(ctx, bands, &r.Sifted); err == nil && len(bands) > 0 {
 		err = j.joinScattered(ctx, bands)
 	}
 	if r.Compared = j.compared; err == nil {
@@ -62,7 +64,7 @@ func (j *joiner) crowdAll(ctx context.Context) error {
 
 // joinWhole keeps all sketches in memory, if they fit, and streams only the keys.
 // It returns the bands that remain.
-func (j *joiner) joinWhole(ctx context.Context, bands []int) (left []int, err error) {
+func (j *joiner) joinWhole(ctx context.Context, bands []int, sifted *spill.Extent) (left []int, err error) {
 	n := j.texts.all
 	spare := j.Room.Bytes*13/16 - n*(j.sketchBytes+spill.SizeOf[join.Entry]()) - n/2
 	if spare < 0 || n > record.MaxRecords {
@@ -88,7 +90,8 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int) (left []int, err er
 
 	runs := j.runs(join.RunEntries(n, len(workers)))
 	table, crowd := join.NewTable(n, len(runs)), record.NewMarks(n)
-	scan := join.New(sets, j.Config.Threshold, j.Config.Kernel, j.found)
+	sieve := newSieve(j.found, n, len(workers), spare/2+j.Room.Bytes*3/16)
+	scan := join.New(sets, j.Config.Threshold, j.Config.Kernel, sieve)
 	for _, band := range bands {
 		err := parallel.Each(ctx, len(workers), len(runs), func(worker, k int) error {
 			w, first := &workers[worker], runs[k].first()
@@ -103,10 +106,7 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int) (left []int, err er
 			}
 			for i := 0; i < len(keys); {
 				word, rest := live[(first+i)/64]>>((first+i)%64), keys[i:min(i+64-(first+i)%64, len(keys))]
-				for _, key := range rest {
-					keys[kept], records[kept] = key, uint32(first+i)
-					kept, word, i = kept+int(word&1), word>>1, i+1
-				}
+				kept, i = kept+pick(keys[kept:], records[kept:], rest, uint32(first+i), word), i+len(rest)
 			}
 			table.Fill(k, keys[:kept], records[:kept])
 			w.keys, w.records = keys, records
@@ -115,12 +115,27 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int) (left []int, err er
 		if err != nil {
 			return nil, err
 		}
-		if table.Largest()*scannerBytes*len(workers) > spare+j.Room.Bytes/16 {
+		if table.Largest()*scannerBytes*len(workers) > spare/2+j.Room.Bytes/16 {
 			left = append(left, band)
-		} else if err := scan.Scan(ctx, []*join.Table{table}, j.Config.Limits(), crowd); err != nil {
+		} else if err := cmp.Or(scan.Scan(ctx, []*join.Table{table}, j.Config.Limits(), crowd), sieve.endBand(ctx)); err != nil {
 			return nil, err
 		}
 	}
 	j.compared += scan.Compared()
-	return left, j.found.endScan(crowd)
+	return left, cmp.Or(sieve.save(ctx, j.out, sifted), j.found.endScan(crowd))
+}
+
+// pick copies the keys whose bit is set, numbers their records, and returns how many they are.
+func pick(keys, records, from []uint32, first uint32, wanted uint64) (n int) {
+	if wanted == math.MaxUint64 {
+		for i := range records[:len(from)] {
+			records[i] = first + uint32(i)
+		}
+		return copy(keys, from)
+	}
+	for i, key := range from {
+		keys[n], records[n] = key, first+uint32(i)
+		n, wanted = n+int(wanted&1), wanted>>1
+	}
+	return n
 }

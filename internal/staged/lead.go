@@ -143,10 +143,10 @@ func (l *Leader) schedule(ctx context.Context, schedule Scheduler, pending [][]w
 func (l *Leader) Here(ctx context.Context, pending [][]work.Task) error {
 	for _, tasks := range pending {
 		// Several tasks at once fill the gaps in which one has work for a single
-		// thread. The join is quicker for having all the memory.
+		// thread. The join is quicker for having all the memory, and most prefix tasks are empty.
 		const roomPerLane = 48 << 20
 		lanes := max(min(l.Room.Threads, l.Room.Bytes/roomPerLane, len(tasks)), 1)
-		if tasks[0].Stage == joinStage {
+		if stage := tasks[0].Stage; stage == joinStage || stage == prefixStage {
 			lanes = 1
 		}
 		err := l.runStage(ctx, tasks, lanes)
@@ -162,7 +162,7 @@ func (l *Leader) Here(ctx context.Context, pending [][]work.Task) error {
 
 func (l *Leader) runStage(ctx context.Context, tasks []work.Task, lanes int) error {
 	w, stage := l.Worker, tasks[0].Stage
-	w.Room.Bytes, w.Room.Threads = w.Room.Bytes/lanes, min(w.Room.Threads, 2*w.Room.Threads/lanes)
+	w.Room.Bytes, w.Room.Threads = w.Room.Bytes/lanes, (w.Room.Threads+lanes-1)/lanes
 	var done atomic.Int64
 	done.Store(int64(l.tasksOf(stage) - len(tasks)))
 	l.Tell(stage, int(done.Load()), l.tasksOf(stage))

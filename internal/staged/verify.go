@@ -26,9 +26,11 @@ const labelBits = 40
 func (t *task) gather(ctx context.Context) (r report, err error) {
 	from, to := t.share(t.texts.all)
 	candidates, err := streamOf[none](t.Worker, pairsIn, uint64(from), uint64(to), joinStage, crowdStage)
-	if err != nil {
+	sifted, siftedErr := streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Sifted }, uint64(from), uint64(to), joinStage)
+	if err = cmp.Or(err, siftedErr); err != nil {
 		return r, err
 	}
+	candidates = append(candidates, sifted...)
 	labelled, later, label := newOutlet[candidate](ctx, t.Room.Share(2)), uint64(noEnd), 0
 	defer labelled.close()
 	err = candidates.each(ctx, t.Room, func(e spill.Bare) {

@@ -46,6 +46,7 @@ type report struct {
 	Crowd    spill.Extent // records; from the crowd stage on, with their families
 	Tokens   spill.Extent // of prefixes, with their records
 	Classes  spill.Extent // members of the crowd, with the class of their numbers and negations
+	Sifted   spill.Extent // further candidates of a join
 	Pairs    spill.Extent // candidates by their later record, then by label; matches as pair orders them
 	Partners spill.Extent // pairs of the audit, with the index into its sample
 	Findings spill.Extent
