@@ -52,13 +52,14 @@ func (l *lookup) appendID(dst []byte, use int, r ref) []byte {
 
 // windowRows is how many rows of an output are looked up at a time, of so many that are left.
 func (j *job) windowRows(left int, withTexts bool) int {
-	if j.folder == nil {
-		return left
-	}
-	rowBytes := 400
+	mean := 0
 	if total, _ := j.records.Lengths(); withTexts {
-		rowBytes += 8 * int(total) / max(j.records.Len(), 1)
+		mean = int(total) / max(j.records.Len(), 1)
 	}
+	if j.folder == nil { // only the rendered rows take memory
+		return min(left, j.reading.Threads*(16<<20/(mean+1)+4))
+	}
+	rowBytes := 400 + 8*mean
 	return min(left, j.room.Bytes*3/4/rowBytes+1, 1<<22)
 }
 
