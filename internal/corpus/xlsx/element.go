@@ -5,7 +5,10 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"iter"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -56,6 +59,21 @@ func parse(data []byte) (*element, error) {
 			}
 		}
 	}
+}
+
+var notXML = regexp.MustCompile(`(?i)</?br\s*/?>|<!\[(?:if|endif)[^\]]*\]>|&nbsp;`)
+
+// mendVML rewrites the bits of HTML that Excel leaves in VML drawings.
+func mendVML(data []byte) []byte {
+	return notXML.ReplaceAllFunc(bytes.ToValidUTF8(data, []byte("\uFFFD")), func(html []byte) []byte {
+		switch html[1] {
+		case '!', '/':
+			return nil
+		case 'n', 'N':
+			return []byte("\u00A0")
+		}
+		return []byte("<br/>")
+	})
 }
 
 // xml.EscapeText would spell out every line break and tab in a text.
@@ -119,17 +137,70 @@ func (e *element) set(name, value string) {
 	}
 }
 
-// find follows a path of names, and returns an empty element if it leads nowhere.
-func (e *element) find(path ...string) *element {
-	if len(path) == 0 {
-		return e
-	}
+// number returns an attribute that is a whole number, or 0.
+func (e *element) number(name string) int {
+	n, _ := strconv.Atoi(e.attr(name))
+	return n
+}
+
+// numberIn returns an element's text as a whole number, or 0.
+func numberIn(e *element) int {
+	n, _ := strconv.Atoi(strings.TrimSpace(e.content()))
+	return n
+}
+
+// child returns the first of a name, or nil.
+func (e *element) child(name string) *element {
 	for _, child := range e.children {
-		if child.is(path[0]) {
-			return child.find(path[1:]...)
+		if child.is(name) {
+			return child
 		}
 	}
-	return new(element)
+	return nil
+}
+
+// find follows a path of names, and returns an empty element if it leads nowhere.
+func (e *element) find(path ...string) *element {
+	for _, name := range path {
+		e = e.child(name)
+		if e == nil {
+			return new(element)
+		}
+	}
+	return e
+}
+
+// itemAt returns an empty element for an index that is not in the list.
+func itemAt(items []*element, index string) *element {
+	i, err := strconv.Atoi(strings.TrimSpace(index))
+	if err != nil || i < 0 || i >= len(items) {
+		return new(element)
+	}
+	return items[i]
+}
+
+// elements returns the children that are not text.
+func (e *element) elements() []*element {
+	if !slices.ContainsFunc(e.children, (*element).isText) {
+		return e.children
+	}
+	return slices.DeleteFunc(slices.Clone(e.children), (*element).isText)
+}
+
+func (e *element) isText() bool { return e.name.Local == "" }
+
+// descendants yields all elements within e, each before its children.
+func (e *element) descendants() iter.Seq[*element] {
+	return func(yield func(*element) bool) { e.walk(yield) }
+}
+
+func (e *element) walk(yield func(*element) bool) bool {
+	for _, child := range e.children {
+		if !child.isText() && (!yield(child) || !child.walk(yield)) {
+			return false
+		}
+	}
+	return true
 }
 
 func (e *element) all(name string) []*element {
@@ -146,6 +217,9 @@ func (e *element) content() string {
 	if len(e.children) == 0 {
 		return e.text
 	}
+	if len(e.children) == 1 && e.children[0].isText() && !e.holdsRuns() {
+		return e.children[0].text
+	}
 	var text strings.Builder
 	if e.is("r") && e.find("rPr", "vertAlign").attr("val") == "superscript" {
 		text.WriteByte('^')
@@ -159,6 +233,8 @@ func (e *element) content() string {
 }
 
 // holdsRuns reports whether text directly within is only indentation.
-func (e *element) holdsRuns() bool { return e.is("si") || e.is("is") || e.is("r") || e.is("rPr") }
+func (e *element) holdsRuns() bool {
+	return e.is("si") || e.is("is") || e.is("r") || e.is("rPr") || e.is("p")
+}
 
 func (e *element) setContent(text string) { e.children = []*element{{text: text}} }

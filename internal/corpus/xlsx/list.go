@@ -52,9 +52,6 @@ func cutList(data []byte, container, item string) (list, error) {
 
 // mapItems converts each element of a list, on all cores, piece by piece.
 func mapItems[T any](ctx context.Context, threads int, l list, item string, convert func(*element) (T, error)) ([][]T, error) {
-	if _, err := parse(l.frame); err != nil {
-		return nil, err
-	}
 	results := make([][]T, len(l.pieces))
 	return results, parallel.Each(ctx, threads, len(l.pieces), func(_, k int) error {
 		root, err := parse(l.pieces[k])

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -14,18 +15,29 @@ import (
 type Row struct {
 	Number int // from 1, as a spreadsheet shows it
 	Cells  []Cell
+
+	// Pictures has a line for each picture, text box or object that is anchored to
+	// the row or to the blank rows below it: its digest or text, in order of column.
+	Pictures string
+	Comments string // a line for each comment on the row's cells
 }
 
 // A Cell holds what is stored, not what its number format shows: all the
 // digits of a number, a date's serial number, a formula's last result.
 type Cell struct {
-	Column int // from 0
-	Value  string
-	State  State
+	Column int    // from 0
+	Value  string // "[picture <digest>]" for a picture
 
-	isNumber bool
-	style    uint16
+	Emphasis string // the parts of the text that stand out, as in "underlined: Mia; bold: not"
+	Link     string // where its hyperlink leads; "#" comes before a place in a workbook
+	State    State
+
+	isNumber  bool
+	style     uint16
+	richValue uint32 // from 1
 }
+
+func (c Cell) hasValue() bool { return c.State == Pending || strings.TrimSpace(c.Value) != "" }
 
 // A State says whether a cell's value is known. If not, it is "".
 type State uint8
@@ -51,21 +63,34 @@ func (r Row) Cell(column int) Cell {
 type Grid struct {
 	Width int // the columns up to the last with a value
 
-	rows   []Row // ascending, with or without cells
-	book   *Workbook
-	part   string
-	pieces []int // the index in rows where each piece of the XML starts
+	outline
+	book     *Workbook
+	valued   []int // the rows that are not blank
+	anchored []int // the rows that pictures start in
+}
+
+// An outline is where a sheet's rows and formulas are.
+type outline struct {
+	part     string
+	rows     []Row     // in the order of the XML, with or without cells
+	pieces   []int     // the index in rows where each piece of the XML starts
+	formulas []formula // in the same order
+}
+
+// rowIndex returns the index of the first row with at least the given number.
+func (g *Grid) rowIndex(number int) int {
+	return sort.Search(len(g.rows), func(i int) bool { return g.rows[i].Number >= number })
 }
 
 // TakeValues hands over the rows that are not blank. The grid keeps only what
 // it needs for writing.
 func (g *Grid) TakeValues() []Row {
-	var rows []Row
+	rows := make([]Row, 0, len(g.valued))
 	for i, row := range g.rows {
-		if slices.ContainsFunc(row.Cells, func(c Cell) bool { return c.State == Pending || strings.TrimSpace(c.Value) != "" }) {
+		if slices.ContainsFunc(row.Cells, Cell.hasValue) {
 			rows = append(rows, row)
 		}
-		g.rows[i].Cells = nil
+		g.rows[i] = Row{Number: row.Number}
 	}
 	return rows
 }
@@ -75,32 +100,77 @@ func (w *Workbook) Read(ctx context.Context, sheet Sheet, threads int) (*Grid, e
 	if err := w.readShared(ctx, threads); err != nil {
 		return nil, err
 	}
-	l, err := w.cut(sheet.part, "sheetData", "row")
+	found, frame, err := w.scan(ctx, sheet.part, threads, w.readCells)
 	if err != nil {
 		return nil, err
 	}
-	pieces, err := mapItems(ctx, threads, l, "row", w.readRow)
-	if err != nil {
-		return nil, err
-	}
-	g := &Grid{book: w, part: sheet.part}
+	g := &Grid{book: w, outline: found}
 	last := 0
+	for _, row := range g.rows {
+		if row.Number <= last || row.Number > 16*lastRow {
+			return nil, fmt.Errorf("its row %d is out of order", row.Number)
+		}
+		last = row.Number
+		for _, c := range row.Cells {
+			g.Width = max(g.Width, c.Column+1)
+		}
+	}
+	return g, g.attach(frame)
+}
+
+// scan goes through a sheet's rows on all cores. It also returns the XML around them.
+func (w *Workbook) scan(
+	ctx context.Context, part string, threads int, readCells func(row *element) ([]Cell, error),
+) (outline, *element, error) {
+	type scanned struct {
+		number   int
+		cells    []Cell
+		formulas []formula
+	}
+	o := outline{part: part}
+	l, err := w.cut(part, "sheetData", "row")
+	if err != nil {
+		return o, nil, err
+	}
+	frame, err := parse(l.frame)
+	if err != nil {
+		return o, nil, err
+	}
+	pieces, err := mapItems(ctx, threads, l, "row", func(row *element) (scanned, error) {
+		cells, err := readCells(row)
+		return scanned{row.number("r"), cells, w.formulasOf(row)}, err
+	})
+	if err != nil {
+		return o, nil, err
+	}
+	total, number := 0, 0
 	for _, rows := range pieces {
-		g.pieces = append(g.pieces, len(g.rows))
+		o.pieces = append(o.pieces, total)
+		total += len(rows)
+	}
+	o.rows = make([]Row, 0, total)
+	for _, rows := range pieces {
 		for _, row := range rows {
-			if row.Number == 0 {
-				row.Number = last + 1
-			}
-			if row.Number <= last || row.Number > 16*lastRow {
-				return nil, fmt.Errorf("its row %d is out of order", row.Number)
-			}
-			g.rows, last = append(g.rows, row), row.Number
-			for _, c := range row.Cells {
-				g.Width = max(g.Width, c.Column+1)
+			number = cmp.Or(row.number, number+1) // rows and cells need not say where they are
+			o.rows = append(o.rows, Row{Number: number, Cells: row.cells})
+			for _, f := range row.formulas {
+				f.row = number
+				o.formulas = append(o.formulas, f)
 			}
 		}
 	}
-	return g, nil
+	shareTexts(o.formulas)
+	return o, frame, nil
+}
+
+// A sharedString is a text that cells name by its index.
+type sharedString struct {
+	text string
+	rich *richText
+}
+
+func readString(item *element) sharedString {
+	return sharedString{text: unescape(item.content()), rich: richTextOf(item)}
 }
 
 func (w *Workbook) readShared(ctx context.Context, threads int) error {
@@ -112,50 +182,75 @@ func (w *Workbook) readShared(ctx context.Context, threads int) error {
 	if err != nil {
 		return err
 	}
-	pieces, err := mapItems(ctx, threads, l, "si", func(e *element) (string, error) { return unescape(e.content()), nil })
+	if _, err := parse(l.frame); err != nil {
+		return err
+	}
+	pieces, err := mapItems(ctx, threads, l, "si", func(e *element) (sharedString, error) { return readString(e), nil })
 	w.shared = slices.Concat(pieces...)
 	return err
 }
 
-func (w *Workbook) readRow(e *element) (Row, error) {
-	var row Row
-	row.Number, _ = strconv.Atoi(e.attr("r")) // rows and cells need not say where they are
-	for column, c := range cells(e) {
-		cell, value := Cell{Column: column}, c.find("v").content()
-		switch c.attr("t") {
-		case "s":
-			if value == "" {
-				continue
-			}
-			i, err := strconv.Atoi(strings.TrimSpace(value))
-			if err != nil || i < 0 || i >= len(w.shared) {
-				return row, fmt.Errorf("the text of cell %s is missing", c.attr("r"))
-			}
-			value = w.shared[i]
-		case "inlineStr":
-			value = unescape(c.find("is").content())
-		case "str":
-			value = unescape(value)
-		case "e":
-			value, cell.State = "", Failed
-		case "", "n":
-			style, _ := strconv.ParseUint(cmp.Or(c.attr("s"), "0"), 10, 16)
-			value, cell.isNumber, cell.style = plainNumber(value), true, uint16(style)
+// sharedIndex returns the index in a cell of the type "s", and whether there is such a string.
+func (w *Workbook) sharedIndex(value string) (int, bool) {
+	i, err := strconv.Atoi(strings.TrimSpace(value))
+	return i, err == nil && i >= 0 && i < len(w.shared)
+}
+
+func (w *Workbook) readCells(row *element) ([]Cell, error) {
+	found := make([]Cell, 0, 32)
+	for column, c := range cells(row) {
+		cell, err := w.readCell(c)
+		if err != nil {
+			return nil, err
 		}
-		if w.isPending(c) {
-			value, cell.State = "", Pending
-		}
-		if cell.Value = value; value != "" || cell.State != Stored {
-			row.Cells = append(row.Cells, cell)
+		cell.Column = column
+		if cell.Value != "" || cell.State != Stored {
+			found = append(found, cell)
 		}
 	}
-	return row, nil
+	return slices.Clone(found), nil // which has no room to spare
+}
+
+func (w *Workbook) readCell(c *element) (Cell, error) {
+	cell := Cell{Value: c.find("v").content()}
+	if vm := c.attr("vm"); vm != "" {
+		cell.richValue = uint32(c.number("vm"))
+	}
+	switch c.attr("t") {
+	case "s":
+		if cell.Value == "" {
+			return cell, nil
+		}
+		i, ok := w.sharedIndex(cell.Value)
+		if !ok {
+			return cell, fmt.Errorf("the text of cell %s is missing", c.attr("r"))
+		}
+		cell.Value, cell.Emphasis = w.shared[i].text, w.emphasis(w.shared[i].rich, c)
+	case "inlineStr":
+		s := readString(c.find("is"))
+		cell.Value, cell.Emphasis = s.text, w.emphasis(s.rich, c)
+	case "str":
+		cell.Value = unescape(cell.Value)
+	case "e":
+		cell.Value, cell.State = "", Failed
+	case "", "n":
+		style, _ := strconv.ParseUint(cmp.Or(c.attr("s"), "0"), 10, 16)
+		cell.Value, cell.isNumber, cell.style = plainNumber(cell.Value), true, uint16(style)
+	}
+	if w.isPending(c) {
+		cell.Value, cell.State = "", Pending
+	}
+	// Programs other than WPS store an error as this formula's result.
+	if f := c.child("f"); f != nil && pictureID(f.content()) != "" {
+		cell.Value = f.content()
+	}
+	return cell, nil
 }
 
 // isPending reports whether a cell is a formula without a result. Libraries
 // that cannot calculate leave it out, or store 0 and ask for a calculation.
 func (w *Workbook) isPending(c *element) bool {
-	if !slices.ContainsFunc(c.children, func(e *element) bool { return e.is("f") }) {
+	if c.child("f") == nil {
 		return false
 	}
 	result := c.find("v").content()

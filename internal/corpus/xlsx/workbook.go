@@ -13,8 +13,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/zip"
 )
@@ -30,7 +30,10 @@ type Workbook struct {
 	parts   map[string]*zip.File // by name in lower case
 	main    string
 	links   []link // of the main part
-	shared  []string
+	shared  []sharedString
+
+	digests   map[string]string // by part
+	fontMarks func() []marks
 
 	from1904     bool // dates count from that year
 	uncalculated bool
@@ -43,16 +46,14 @@ type Sheet struct {
 	part   string
 }
 
-// A link is a relationship from one part to another.
-type link struct{ id, kind, part string }
-
 // Open reads the list of sheets. limit bounds the unpacked size of all parts.
 func Open(data []byte, limit int64) (*Workbook, error) {
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return nil, err
 	}
-	w := &Workbook{archive: archive, parts: map[string]*zip.File{}}
+	w := &Workbook{archive: archive, parts: map[string]*zip.File{}, digests: map[string]string{}}
+	w.fontMarks = sync.OnceValue(w.readFontMarks)
 	for _, f := range archive.File {
 		// Unpacking fails for a part that is larger than it says.
 		if f.UncompressedSize64 > uint64(limit) {
@@ -100,10 +101,6 @@ func UnpackedSize(r io.ReaderAt, size int64) (total int64, err error) {
 	return total, nil
 }
 
-func partKey(name string) string {
-	return strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(name, `\`, "/"), "/"))
-}
-
 func (w *Workbook) unpack(part string) ([]byte, error) {
 	f := w.parts[part]
 	if f == nil {
@@ -124,7 +121,14 @@ func (w *Workbook) parse(part string) (*element, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(data)
+	if strings.HasSuffix(part, ".vml") {
+		data = mendVML(data)
+	}
+	root, err := parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", part, err)
+	}
+	return root, nil
 }
 
 func (w *Workbook) cut(part, container, item string) (list, error) {
@@ -133,37 +137,4 @@ func (w *Workbook) cut(part, container, item string) (list, error) {
 		return list{}, err
 	}
 	return cutList(data, container, item)
-}
-
-func linksPart(part string) string {
-	folder, name := path.Split(part)
-	return folder + "_rels/" + name + ".rels"
-}
-
-func (w *Workbook) linksOf(part string) ([]link, error) {
-	if w.parts[linksPart(part)] == nil {
-		return nil, nil
-	}
-	root, err := w.parse(linksPart(part))
-	if err != nil {
-		return nil, err
-	}
-	var links []link
-	for _, e := range root.find("Relationships").all("Relationship") {
-		target := e.attr("Target")
-		if !path.IsAbs(target) {
-			target = path.Join(path.Dir(part), target)
-		}
-		links = append(links, link{e.attr("Id"), path.Base(e.attr("Type")), partKey(target)})
-	}
-	return links, nil
-}
-
-func partOf(links []link, kind string) string {
-	for _, l := range links {
-		if l.kind == kind {
-			return l.part
-		}
-	}
-	return ""
 }

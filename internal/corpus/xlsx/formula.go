@@ -1,0 +1,104 @@
+package xlsx
+
+import (
+	"slices"
+	"strings"
+)
+
+// A formula is that of one cell.
+type formula struct {
+	column, row int
+	text        string
+	kind        string // "shared", "array", "dataTable", or else ordinary
+	group       string // of a shared formula, whose text only one of its cells has
+	spread      string // the cells that an array or data table fills
+	right, down int    // how far this cell is from the one that has the text
+	pending     bool
+}
+
+func (w *Workbook) formulasOf(row *element) []formula {
+	var found []formula
+	for column, c := range cells(row) {
+		f := c.child("f")
+		if f == nil {
+			continue
+		}
+		one := formula{column: column, text: f.content(), kind: f.attr("t"), pending: w.isPending(c)}
+		if one.kind == "shared" {
+			one.group = f.attr("si")
+		} else {
+			one.spread = f.attr("ref")
+		}
+		found = append(found, one)
+	}
+	return found
+}
+
+// shareTexts gives the cells of shared formulas the text of their group.
+func shareTexts(formulas []formula) {
+	masters := map[string]formula{}
+	for _, f := range slices.Backward(formulas) {
+		if f.kind == "shared" && f.text != "" {
+			masters[f.group] = f
+		}
+	}
+	for i := range formulas {
+		f := &formulas[i]
+		if f.kind != "shared" {
+			continue
+		}
+		if f.text != "" { // a group's number may be used again
+			masters[f.group] = *f
+			continue
+		}
+		master := masters[f.group]
+		f.text, f.right, f.down = master.text, f.column-master.column, f.row-master.row
+	}
+}
+
+func (f formula) tokens() []token {
+	tokens := tokenize(f.text)
+	fill(tokens, f.right, f.down)
+	return tokens
+}
+
+// firstArgument returns that of the first call of a function, or nil.
+func firstArgument(tokens []token, function string) []token {
+	call := slices.IndexFunc(tokens, func(t token) bool { return t.function() == function })
+	if call < 0 {
+		return nil
+	}
+	argument := tokens[call+2:]
+	depth := 0
+	for i, t := range argument {
+		switch {
+		case depth == 0 && (t.text == "," || t.text == ")"):
+			return argument[:i]
+		case t.text == "(" || t.text == "{":
+			depth++
+		case t.text == ")" || t.text == "}":
+			depth--
+		}
+	}
+	return argument
+}
+
+// spellOut works out an address that is strings and cells of the row, joined
+// by &. What else there is stays as it is written, so that addresses that may
+// differ do.
+func spellOut(tokens []token, row Row) string {
+	var text strings.Builder
+	for _, t := range tokens {
+		switch {
+		case t.kind == stringToken:
+			text.WriteString(unquote(t.text))
+		case t.kind == referenceToken && t.prefix == "" && t.area.isCell && t.area.top.row == row.Number:
+			text.WriteString(row.Cell(t.area.top.column).Value)
+		case t.function() == "ROW" || t.kind == nameToken && strings.Contains(t.text, "["):
+			text.WriteString(t.text + "@" + cellAt(0, row.Number).String()) // reads alike in every row
+		case t.text != "&" && t.text != " ":
+			text.WriteString(t.prefix + t.text)
+		}
+	}
+	return text.String()
+}
