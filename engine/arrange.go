@@ -52,6 +52,14 @@ func (a *arrangement) Text(record int) string {
 	return a.texts.Text(i)
 }
 
+func (a *arrangement) Content(record int) Content {
+	i, inPool := a.index(uint32(record))
+	if inPool {
+		return contentOf(a.against, i)
+	}
+	return contentOf(a.texts, i)
+}
+
 // index returns the caller's index for a record.
 func (a *arrangement) index(record uint32) (i int, inPool bool) {
 	switch i = int(record); {

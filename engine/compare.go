@@ -4,19 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/minhash"
-	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/reference"
-	"github.com/neardup/neardup/internal/verdict"
 )
 
 // Comparison explains why two texts do or do not match.
 type Comparison struct {
 	// Settings has the banding of a typical run, unless the options fix one.
 	Settings Settings
-	// A and B are the texts as they are compared: normalised.
+	// A and B are the texts in their normal form. Shingles are cut from a blunter
+	// one, without capitals and with fewer marks.
 	A, B string
 	// The shingles of both texts, and of only one, in the order of the texts.
 	Shared, OnlyA, OnlyB []string
@@ -41,25 +40,26 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 	banding := cmp.Or(r.Settings.banding(), minhash.Banding{Bands: reference.Permutations, Rows: 1}) // the exact method has none
 	hasher := minhash.NewHasher(banding, r.Settings.LongestText, opts.Seed, r.Settings.Kernel)
 	var (
-		texts, wordings [2]normalize.Text
-		shingles        [2][]string
-		sets            [2]reference.Set
-		signatures      [2][]uint32
+		texts      [2]string
+		shingles   [2][]string
+		sets       [2]reference.Set
+		signatures [2][]uint32
 	)
 	for i := range texts {
 		text, set, err := r.sets.Reader(0).Shingles(i)
 		if err != nil {
 			return nil, &TextError{Index: i, Err: errors.Unwrap(err)}
 		}
-		wording, _ := r.sets.Reader(0).Reword(text)
-		wordings[i] = slices.Clone(wording)
-		texts[i], shingles[i] = slices.Clone(text), reference.Shingles(text, r.sets.Shingle)
+		shingles[i] = reference.Shingles(text, r.sets.Shingle)
 		if sets[i] = reference.SetOf(shingles[i]); len(set) > 0 {
 			signatures[i] = hasher.Signature(set)
 		}
+		text, _ = r.sets.Reader(0).NormalForm(i)
+		texts[i] = text.String()
 	}
 
-	c := &Comparison{Settings: r.Settings, A: texts[0].String(), B: texts[1].String(), Similarity: reference.Jaccard(sets[0], sets[1])}
+	pair := judge.New(r.sets.Source, r.policy()).Pair(r.sets.Record(0), r.sets.Record(1))
+	c := &Comparison{Settings: r.Settings, A: texts[0], B: texts[1], Similarity: pair.Similarity, Verdict: pair.Verdict}
 	c.Shared, c.OnlyA = divide(shingles[0], sets[1])
 	_, c.OnlyB = divide(shingles[1], sets[0])
 	agreeing := 0
@@ -69,9 +69,8 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 		}
 	}
 	c.Estimate, c.Chance = float64(agreeing)/float64(hasher.Bands*hasher.Rows), r.Settings.Chance(c.Similarity)
-	if c.Verdict, c.Reason = c.judge(texts, wordings); c.Verdict == Same {
-		c.Similarity = 1 // even if it has no words
-	}
+	wording, _ := r.sets.Reader(0).Wording(0)
+	c.Reason = c.explain(pair.TextConflict, wording.String())
 	return c, nil
 }
 
@@ -89,22 +88,22 @@ func divide(shingles []string, other reference.Set) (in, out []string) {
 	return in, out
 }
 
-// judge gives the first verdict that applies. Dedup gets the same order from its
-// stages, each of which settles one kind of match for all texts at once.
-func (c *Comparison) judge(texts, wordings [2]normalize.Text) (_ Verdict, reason string) {
+// explain words the reason at more length than a report has room for.
+func (c *Comparison) explain(conflict, wording string) string {
+	reaches := fmt.Sprint("the similarity reaches the threshold of ", c.Settings.Threshold)
 	switch {
 	case c.A == "" || c.B == "":
-		return NoMatch, "an empty text matches nothing"
-	case c.A == c.B:
-		return Same, "the texts are equal as they are compared"
-	case slices.Equal(wordings[0], wordings[1]):
-		return Reworded, "the wording rules turn both into " + wordings[0].String()
+		return "an empty text matches nothing"
+	case c.Verdict == NoMatch:
+		return fmt.Sprint("the similarity is below the threshold of ", c.Settings.Threshold)
+	case c.Verdict == Same:
+		return "the texts are equal as they are compared"
+	case c.Verdict == Reworded:
+		return "the wording rules turn both into " + wording
+	case c.Verdict == Similar:
+		return reaches
 	case c.Similarity < c.Settings.Threshold:
-		return NoMatch, fmt.Sprint("the similarity is below the threshold of ", c.Settings.Threshold)
+		return "the wording rules make the texts equal, but " + conflict
 	}
-	reason = fmt.Sprint("the similarity reaches the threshold of ", c.Settings.Threshold)
-	if conflict := verdict.WhyConflict(texts[0], texts[1]); conflict != "" && c.Settings.Conflicts {
-		return Conflict, reason + ", but " + conflict
-	}
-	return Similar, reason
+	return reaches + ", but " + conflict
 }

@@ -110,11 +110,9 @@ func TestRandomDecisionsKeepThePromises(t *testing.T) {
 		opts.Recall = sure
 		latest := map[[2]string]engine.Decision{}
 		o := newOracle(texts, engine.Options{}, dedupOf(t, texts, opts).Settings)
+		originals := o.originals()
 		key := func(i, j int) [2]string {
-			a, b := o.normal[i], o.normal[j]
-			if a == b {
-				a, b = texts[i], texts[j]
-			}
+			a, b := texts[originals[i]], texts[originals[j]]
 			return [2]string{min(a, b), max(a, b)}
 		}
 		for range random.IntN(40) {
@@ -146,8 +144,8 @@ func TestNoSettledPairIsHeldAgain(t *testing.T) {
 	for night := range 4 {
 		got := dedupOf(t, texts, opts)
 		for _, f := range got.Findings {
-			c, _ := engine.Compare(texts[f.Match], texts[f.Record], engine.Options{})
-			if pair := [2]string{min(c.A, c.B), max(c.A, c.B)}; !f.Dropped && settled[pair] {
+			a, b := strings.TrimSpace(texts[f.Match]), strings.TrimSpace(texts[f.Record])
+			if pair := [2]string{min(a, b), max(a, b)}; !f.Dropped && settled[pair] {
 				t.Fatalf("night %d: %q is held again", night, pair)
 			} else if !f.Dropped {
 				d := []func(a, b string) engine.Decision{same, different}[random.IntN(2)](texts[f.Match], texts[f.Record])

@@ -4,23 +4,26 @@ import (
 	"context"
 	"errors"
 
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/group"
 	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/record"
 )
 
 // Dedup decides which texts are dropped, and which are held for a person. By
-// default it drops only those that equal an earlier one after normalisation.
+// default it drops only those that equal an earlier one but for spelling.
+// If the texts are a [Table], their content must agree too.
 func Dedup(ctx context.Context, texts Texts, opts Options) (*DedupResult, error) {
 	r, err := newRun(texts, opts)
 	if err != nil {
 		return nil, err
 	}
+	r.sets.Columns = content.NewColumns(columnsOf(texts), columnsOf(opts.Against))
 	if err := r.findMatches(ctx); err != nil {
 		return nil, err
 	}
 	r.begin("judge", 0.9)
-	policy := group.Policy{Threshold: r.stages.Threshold, Drop: r.Settings.Drop, Conflicts: r.Settings.Conflicts}
+	policy := group.Policy{Policy: r.policy(), Drop: r.Settings.Drop}
 	outcome, err := group.Decide(ctx, r.sets, r.stages.Matches, policy)
 	if err != nil {
 		return nil, err

@@ -11,14 +11,14 @@ type Verdict = verdict.Verdict
 
 // The verdicts. A pair gets the first that applies, with Conflict before Similar.
 const (
-	// Same means equal text after normalisation.
+	// Same means equal but for spelling.
 	Same = verdict.Same
 	// Reworded means equal after the wording rules, whatever the similarity.
 	Reworded = verdict.Reworded
 	// Similar means a Jaccard similarity at or above the threshold.
 	Similar = verdict.Similar
-	// Conflict means similar, but the numbers or the negations differ, or the
-	// same characters stand in another order. Only a decision drops it.
+	// Conflict means a match, but a number, a negation, the order, a meaningful
+	// mark or the content of a Table differs. Only a decision drops it.
 	Conflict = verdict.Conflict
 	// NoMatch is the zero Verdict.
 	NoMatch = verdict.None
@@ -39,7 +39,8 @@ func BuiltInRules() *Rules { return wording.BuiltIn() }
 // them. Of several decisions on the same pair, the last counts.
 //
 // Keep may say which of two duplicates stays. ByDifference widens the decision
-// to every match that differs just as A and B do.
+// to every match that differs just as A and B do. ContentA and ContentB narrow it
+// to the records of a [Table] that have this content.
 type Decision = decision.Decision
 
 // The values of Decision.Judgement and Decision.Keep.

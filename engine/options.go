@@ -35,7 +35,7 @@ type Options struct {
 	// Drop is the loosest verdict that Dedup drops: Same, the default,
 	// Reworded or Similar.
 	Drop Verdict
-	// Conflicts says whether Dedup gives the verdict Conflict.
+	// Conflicts says whether texts can get the verdict Conflict. Content always can.
 	Conflicts Switch
 	// Rules are the wording rules behind the verdict Reworded. The default is
 	// BuiltInRules(), and new(Rules) has none.

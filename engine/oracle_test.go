@@ -5,46 +5,69 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/reference"
 	"github.com/neardup/neardup/internal/shingle"
-	"github.com/neardup/neardup/internal/verdict"
 	"github.com/neardup/neardup/internal/wording"
 )
 
-// oracle gives the promised results by brute force over sets of strings. It
-// numbers the pool first, and then the other texts by priority.
+// oracle gives the promised results by brute force over sets of strings, asking
+// the judge of every pair that matches. It numbers the pool first, and then the
+// other texts by priority.
 type oracle struct {
 	engine.Settings
 	pool           int
 	indexes        []int
+	records        []record.Record
 	normal, worded []string
 	sets           []reference.Set
-	traits         []verdict.Traits
+	judge          *judge.Judge
 }
 
 func newOracle(texts []string, opts engine.Options, s engine.Settings) *oracle {
-	pool, _ := opts.Against.(engine.Slice)
-	o, normalizer := &oracle{Settings: s, pool: len(pool)}, normalize.New(normalize.Options{Verbatim: s.Verbatim})
-	for _, list := range [][]string{pool, texts} {
-		for i := range list {
+	return newTableOracle(engine.Slice(texts), opts, s)
+}
+
+func newTableOracle(texts engine.Texts, opts engine.Options, s engine.Settings) *oracle {
+	o := &oracle{Settings: s}
+	var columns [2][]string
+	for side, list := range []engine.Texts{opts.Against, texts} {
+		table, hasContent := list.(engine.Table)
+		if hasContent {
+			columns[side] = table.ContentColumns()
+		}
+		for i := 0; list != nil && i < list.Len(); i++ {
 			o.indexes = append(o.indexes, i)
+			o.pool += 1 - side
 		}
 	}
 	if opts.Priority != nil {
 		slices.SortStableFunc(o.indexes[o.pool:], func(a, b int) int { return cmp.Compare(opts.Priority(b), opts.Priority(a)) })
 	}
-	rewriter := wording.NewRewriter(wording.BuiltIn(), normalizer)
+	reading := record.Reading(normalize.Options{Verbatim: s.Verbatim}, shingle.Spec(s.Shingle), 0, wording.BuiltIn())
+	reading.Kernel, reading.Columns = engine.KernelGo, content.NewColumns(columns[1], columns[0])
+	o.judge = judge.New(&reading, judge.Policy{Threshold: shingle.Threshold(s.Threshold), Conflicts: s.Conflicts})
+	normalizer := normalize.New(reading.Normalize)
 	for at, i := range o.indexes {
 		list := texts
 		if at < o.pool {
-			list = pool
+			list = opts.Against
 		}
-		text, _ := normalizer.Text(nil, list[i])
-		worded, _ := rewriter.Rewrite(new(normalize.Text), text)
-		o.normal, o.worded = append(o.normal, text.String()), append(o.worded, worded.String())
-		o.sets = append(o.sets, reference.SetOf(reference.Shingles(text, shingle.Spec(s.Shingle))))
-		o.traits = append(o.traits, new(verdict.Examiner).Traits(text))
+		r := record.Record{Text: list.Text(i), InPool: at < o.pool}
+		if table, ok := list.(engine.Table); ok {
+			r.Content = table.Content(i)
+		}
+		fold, _ := normalizer.Fold(nil, r.Text)
+		normal, _ := normalizer.Text(nil, r.Text)
+		worded, _ := reading.FoldRewriter.Rewrite(new(normalize.Text), fold)
+		if len(fold) > 0 {
+			normal = slices.Concat(normal, normalize.Text{0}, fold)
+		}
+		o.records, o.normal, o.worded = append(o.records, r), append(o.normal, normal.String()), append(o.worded, worded.String())
+		o.sets = append(o.sets, reference.SetOf(reference.Shingles(fold, shingle.Spec(s.Shingle))))
 	}
 	return o
 }
@@ -71,49 +94,78 @@ func (o *oracle) pairs() (pairs []engine.Pair) {
 func (o *oracle) best(i int, others []int) (best engine.Finding) {
 	for _, other := range others {
 		f := engine.Finding{Record: o.indexes[i], Match: o.indexes[other], Against: other < o.pool, Similarity: reference.Jaccard(o.sets[i], o.sets[other])}
-		switch {
-		case o.normal[i] == "":
+		if o.worded[i] != o.worded[other] && f.Similarity < o.Threshold {
 			continue
-		case o.normal[i] == o.normal[other]:
-			f.Verdict, f.Similarity = engine.Same, 1
-		case o.worded[i] == o.worded[other]:
-			f.Verdict = engine.Reworded
-		case f.Similarity < o.Threshold:
-			continue
-		case o.Conflicts && o.traits[i].ConflictWith(&o.traits[other]) != "":
-			f.Verdict = engine.Conflict
-		default:
-			f.Verdict = engine.Similar
 		}
-		if cmp.Or(cmp.Compare(f.Verdict, best.Verdict), cmp.Compare(f.Similarity, best.Similarity)) > 0 {
+		if f.Verdict = o.judge.Pair(o.records[other], o.records[i]).Verdict; len(o.sets[i]) == 0 && o.normal[i] == o.normal[other] {
+			f.Similarity = 1
+		}
+		if f.Verdict != engine.NoMatch && cmp.Or(cmp.Compare(f.Verdict, best.Verdict), cmp.Compare(f.Similarity, best.Similarity)) > 0 {
 			best = f
 		}
 	}
 	return best
 }
 
+// matchOf is the inverse of the numbering in a finding.
+func (o *oracle) matchOf(f engine.Finding) int {
+	if f.Against {
+		return f.Match
+	}
+	return o.pool + slices.Index(o.indexes[o.pool:], f.Match)
+}
+
+// originals gives each record the earliest one that it is a copy of, or else itself.
+func (o *oracle) originals() (of []int) {
+	byForm := map[string][]int{}
+	for i, text := range o.normal {
+		at := slices.IndexFunc(byForm[text], func(k int) bool { return o.best(i, []int{k}).Verdict == engine.Same })
+		if at < 0 {
+			at, byForm[text] = len(byForm[text]), append(byForm[text], i)
+		}
+		of = append(of, byForm[text][at])
+	}
+	return of
+}
+
 func (o *oracle) findings() (findings []engine.Finding) {
 	var survivors, notHeld []int
-	droppedAs := map[string]engine.Finding{}
-	for i, text := range o.normal {
+	originals, firstWorded, droppedAs := o.originals(), map[string]int{}, map[int]engine.Finding{}
+	for i, keeper := range originals {
+		if keeper != i && i >= o.pool {
+			if gone, dropped := droppedAs[keeper]; dropped {
+				keeper = o.matchOf(gone)
+			}
+			f := o.best(i, []int{keeper})
+			f.Dropped = f.Verdict >= o.Drop
+			findings = append(findings, f)
+		}
+		if originals[i] != i {
+			continue
+		}
+		if _, met := firstWorded[o.worded[i]]; !met {
+			firstWorded[o.worded[i]] = i
+		}
 		if i < o.pool {
 			survivors, notHeld = append(survivors, i), append(notHeld, i)
 			continue
 		}
-		f, again := droppedAs[text]
-		if f.Record = o.indexes[i]; !again {
-			f = o.best(i, survivors)
-		}
+		f := o.best(i, survivors)
 		if f.Dropped = f.Verdict >= o.Drop; f.Dropped {
-			findings, droppedAs[text] = append(findings, f), f
+			findings, droppedAs[i] = append(findings, f), f
 			continue
 		}
 		survivors = append(survivors, i)
-		if f = o.best(i, notHeld); f.Verdict != engine.NoMatch {
-			findings = append(findings, f)
-		} else {
+		if f = o.best(i, notHeld); f.Verdict == engine.NoMatch {
 			notHeld = append(notHeld, i)
+			continue
 		}
+		first := firstWorded[o.worded[i]]
+		pair := o.judge.Pair(o.records[first], o.records[i])
+		if _, dropped := droppedAs[first]; !dropped && pair.OneText && pair.Verdict == engine.Conflict {
+			f = o.best(i, []int{first})
+		}
+		findings = append(findings, f)
 	}
 	slices.SortFunc(findings, func(f, g engine.Finding) int { return f.Record - g.Record })
 	return findings

@@ -14,7 +14,7 @@ func (r *run) runReference(ctx context.Context) error {
 	r.begin("shingle", 0)
 	sets := make([]reference.Set, r.sets.Len())
 	for i := range sets {
-		text, err := r.sets.Reader(0).Text(i)
+		text, err := r.sets.Reader(0).Fold(i)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}

@@ -5,10 +5,12 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/neardup/neardup/internal/group"
 	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/record"
@@ -105,6 +107,9 @@ type DedupResult struct {
 
 	found   *record.Subset // indexes Findings
 	dropped record.Marks
+	// These are for Reason.
+	texts, against Texts
+	judges         *sync.Pool
 }
 
 // dedupResult puts the findings in the caller's numbering and order.
@@ -120,6 +125,9 @@ func (r *run) dedupResult(ctx context.Context, outcome *group.Outcome) (*DedupRe
 		return nil, err
 	}
 	result := &DedupResult{found: found.Subset(), dropped: dropped, Dropped: dropped.Count()}
+	result.texts, result.against = r.arranged.texts, r.arranged.against
+	reading, policy := r.sets.Of(nil, 0, 0), r.policy() // without the run's memory
+	result.judges = &sync.Pool{New: func() any { return judge.New(reading, policy) }}
 	result.Findings = memory.Make[Finding](len(result.found.Records))
 	err = outcome.Each(ctx, func(f group.Finding) {
 		i, _ := r.arranged.index(f.Record)
@@ -147,6 +155,21 @@ func (r *DedupResult) Finding(i int) (f Finding, found bool) {
 	return r.Findings[r.found.Slot(uint32(i))], true
 }
 
+// Reason says in plain English why a finding got its verdict. For a Conflict it
+// names the columns that differ. The texts must not have changed since the run.
+func (r *DedupResult) Reason(f Finding) string {
+	keepers := r.texts
+	if f.Against {
+		keepers = r.against
+	}
+	keeper := record.Record{Text: keepers.Text(f.Match), Content: contentOf(keepers, f.Match), InPool: f.Against}
+	own := record.Record{Text: r.texts.Text(f.Record), Content: contentOf(r.texts, f.Record)}
+	j := r.judges.Get().(*judge.Judge)
+	defer r.judges.Put(j)
+	pair := j.Explain(f.Verdict, keeper, own)
+	return pair.Reason()
+}
+
 // Kept yields the indexes of the texts that stay, in order.
 func (r *DedupResult) Kept() iter.Seq[int] {
 	return func(yield func(int) bool) {
@@ -165,7 +188,7 @@ type Stats struct {
 	Against  int // texts in Options.Against
 	Empty    int // texts with nothing to compare
 	TooLong  int // texts past Settings.LongestText
-	Copies   int // texts equal to an earlier one after normalisation
+	Copies   int // texts equal to an earlier one but for spelling
 	Funnel   Funnel
 	Audit    *Audit // nil unless Options.Audit is set
 	Stages   []Stage

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/neardup/neardup/internal/audit"
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/minhash"
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/pipeline"
@@ -64,6 +65,10 @@ func runWith(texts Texts, s Settings, opts Options) *run {
 	}
 	stages.Decisions, stages.Begin, stages.Advance = opts.Decisions, r.begin, r.advance
 	return r
+}
+
+func (r *run) policy() judge.Policy {
+	return judge.Policy{Threshold: r.stages.Threshold, Conflicts: r.Settings.Conflicts}
 }
 
 func (r *run) plan(ctx context.Context) error {

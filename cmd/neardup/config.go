@@ -48,7 +48,7 @@ func setFlag(flag *pflag.Flag, value any) error {
 	list, isList := value.([]any)
 	if !isList {
 		list = []any{value}
-	} else if len(list) > 1 && !slices.Contains([]string{"text", "ignore", "against", "against-text", "sbatch"}, flag.Name) {
+	} else if len(list) > 1 && !slices.Contains([]string{"text", "agree", "disregard", "ignore", "against", "against-text", "sbatch"}, flag.Name) {
 		return fmt.Errorf("%s takes one value, not a list", flag.Name)
 	}
 	for _, item := range list {

@@ -21,6 +21,7 @@ type dedupJob struct {
 	reportFormat          report.Format
 	annotate, dryRun      bool
 	keep                  keep.Order
+	agree                 []string
 	maxDrop               *dropLimit
 
 	decisions string // path
@@ -40,10 +41,11 @@ func (a *app) dedupCommand() *cobra.Command {
 		Long: `Write a copy of the input without its duplicates, and a report that explains
 every record that was dropped, or held: kept, but worth a person's look.
 
-  same      equal but for case, width, spaces and punctuation    dropped
+  same      equal but for spelling                               dropped
   reworded  equal after the wording rules                        held
   similar   Jaccard similarity at or above the threshold         held
-  conflict  similar, but numbers, negations or order differ      held, always`,
+  conflict  a match, but a number, a negation, the order, a      held, always
+            meaningful mark or a column such as the answer differs`,
 		Example: `  neardup dedup pool.txt -o clean.txt
   neardup dedup bank.xlsx -o clean.xlsx --drop reworded
   neardup dedup new.csv --against pool.csv -o accepted.csv --held held.csv --decisions decisions.jsonl`,
@@ -58,6 +60,7 @@ every record that was dropped, or held: kept, but worth a person's look.
 	flags.StringVar(&j.report, "report", "", "write the report to `FILE`: .csv, .tsv, .jsonl or .xlsx (default OUTPUT.report.csv)")
 	flags.Var(choice(func(v engine.Verdict) { j.options.Drop = v }, engine.Same, engine.Reworded, engine.Similar), "drop",
 		"the loosest verdict that is dropped (default same)")
+	addAgreementFlags(flags, &j.agree, &j.reading.Agree)
 	addVerdictFlags(flags, &j.options, &j.rules)
 	flags.StringVar(&j.decisions, "decisions", "", "follow the judgements that neardup review recorded in `FILE`")
 	flags.Var(completed{flagValue{"ORDER", j.keep.Set}, slices.Concat(keep.Plain, []string{"max:", "min:"})}, "keep", "which record stays: first, last, longest, shortest, max:COL or min:COL (default first)")
@@ -72,7 +75,8 @@ every record that was dropped, or held: kept, but worth a person's look.
 }
 
 func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) (err error) {
-	j.reading.Rank = j.keep.Column
+	j.reading.Rank, j.reading.Drops = j.keep.Column, true
+	setAgreement(&j.reading.Agree, j.agree)
 	if err := j.find(paths); err != nil {
 		return err
 	}
@@ -100,7 +104,7 @@ func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) (err error
 	undecided := outcome.Dropped - outcome.Decided // what a person asked for is no accident
 	stopped := j.maxDrop.exceeded(undecided, result.Records)
 	outcome.Written = !stopped && !j.dryRun
-	if err := j.write(ctx, outputs, result, stopped); err != nil {
+	if err := j.write(ctx, outputs, result, outcome.Content, stopped); err != nil {
 		return err
 	}
 	if err := j.checkReport(ctx, outputs); err != nil { // again: someone may have saved it meanwhile
@@ -108,6 +112,7 @@ func (a *app) dedup(ctx context.Context, j *dedupJob, paths []string) (err error
 	}
 	s := j.summarize(result.Stats)
 	s.Settings.Keep, s.Settings.Rules, s.Settings.Decisions = j.keep.String(), j.rules.path, j.decisions
+	s.Settings.Agree, s.Settings.Disregard = j.agree, j.reading.Agree.Disregard
 	if s.outcome = outcome; j.maxDrop != nil {
 		s.Settings.MaxDrop = j.maxDrop.given
 	}

@@ -14,6 +14,7 @@ type outcome struct {
 	tally
 	Decided   int                              `json:"dropped_by_decision"`
 	Verdicts  map[engine.Verdict]*verdictTally `json:"verdicts"`
+	Content   *contentTally                    `json:"content,omitempty"` // nil without content columns
 	Inputs    []inputTally                     `json:"inputs"`
 	Written   bool                             `json:"written"` // false for --dry-run, and when --max-drop stops the run
 	Overruled []overruled                      `json:"overruled_decisions,omitempty"`
@@ -53,6 +54,9 @@ func (t *verdictTally) add(f *engine.Finding) {
 
 func (j *dedupJob) outcomeOf(result *dedupResult) (*outcome, error) {
 	o := &outcome{Verdicts: map[engine.Verdict]*verdictTally{}}
+	if columns := j.records.ContentColumns(); len(columns) > 0 {
+		o.Content = newContentTally(columns)
+	}
 	var byVerdict [engine.Same + 1]verdictTally
 	for _, v := range verdicts {
 		o.Verdicts[v] = &byVerdict[v]
@@ -128,6 +132,7 @@ func (j *dedupJob) sayOutcome(stats engine.Stats, o *outcome) {
 			say("Held %s of those for review%s.", held, why)
 		}
 	}
+	j.sayContent(o.Content)
 	j.sayDecisions(o)
 	j.saySettings(stats)
 

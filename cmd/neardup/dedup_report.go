@@ -1,18 +1,25 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/difference"
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/publish"
+	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/shingle"
 )
 
 // The most characters of a text that a report shows.
@@ -58,51 +65,73 @@ type explainer struct {
 	normal, verbatim *normalize.Normalizer
 	text, match      normalize.Text
 	cell             []byte
+	judge            *judge.Judge
+	drop             engine.Verdict
+	tally            *contentTally
 }
 
-// writeReport writes the report, and beside it the companion that review reads.
-func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, result *dedupResult) error {
-	if j.report == "" {
+// writeReport writes the report, and beside it the companion that review reads. On
+// the way it fills in the tally, unless that is nil.
+func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, result *dedupResult, tally *contentTally) error {
+	if j.report == "" && tally == nil {
 		return nil
 	}
-	threads, explainers := j.reading.Threads, make([]*explainer, j.reading.Threads)
-	state := new(reportState)
+	threads, state := j.reading.Threads, new(reportState)
+	explainers := j.newExplainers(state, result.Settings)
 	rows := report.Rows{Count: result.Findings(), Load: func(from int) (int, error) {
-		clear(explainers)
+		for _, e := range explainers {
+			e.ahead = nil
+		}
 		return state.load(ctx, &j.job, result, from)
 	}}
-	explainerOf := func(worker int) *explainer {
-		if explainers[worker] == nil {
-			explainers[worker] = &explainer{
-				reportState: state,
-				normal:      normalize.New(normalize.Options{Verbatim: j.options.Verbatim, Ignore: j.options.Ignore}),
-				verbatim:    normalize.New(normalize.Options{Verbatim: true}),
-			}
-		}
-		return explainers[worker]
-	}
 	longest, hash := longestQuestionShown, xxhash.New()
 	if result.Settings.Preset == engine.Document {
 		longest = longestDocumentShown
 	}
-	err := outputs.Write(j.report, func(w io.Writer) error {
-		return report.Write(ctx, io.MultiWriter(w, hash), j.reportFormat, threads, rows, func(worker, i int) report.Row {
-			return explainerOf(worker).reportRow(i-state.first, longest)
+	render := func(w io.Writer) error {
+		err := report.Write(ctx, io.MultiWriter(w, hash), cmp.Or(j.reportFormat, report.CSV), threads, rows, func(worker, i int) report.Row {
+			return explainers[worker].reportRow(i-state.first, longest)
 		})
-	})
+		for k := 0; k < len(explainers) && tally != nil; k++ {
+			tally.add(explainers[k].tally)
+		}
+		return err
+	}
+	if j.report == "" {
+		return render(io.Discard)
+	}
+	err := outputs.Write(j.report, render)
 	if err != nil || publish.IsStream(j.report) {
 		return err
 	}
 	return outputs.Write(companion.PathOf(j.report), func(w io.Writer) error {
 		return companion.Write(ctx, w, j.header(result.Stats, hash.Sum64()), threads, rows, func(worker, i int) companion.Row {
-			return explainerOf(worker).fullRow(i - state.first)
+			return explainers[worker].fullRow(i - state.first)
 		})
 	})
 }
 
+func (j *dedupJob) newExplainers(state *reportState, s engine.Settings) []*explainer {
+	spelling := normalize.Options{Verbatim: s.Verbatim, Ignore: j.options.Ignore}
+	reading := record.Reading(spelling, shingle.Spec(s.Shingle), s.LongestText, j.options.Rules)
+	reading.Kernel, reading.Columns = asm.Best(), content.NewColumns(j.records.ContentColumns(), j.pool.ContentColumns())
+	explainers := make([]*explainer, j.reading.Threads)
+	for worker := range explainers {
+		explainers[worker] = &explainer{
+			reportState: state,
+			normal:      normalize.New(spelling),
+			verbatim:    normalize.New(normalize.Options{Verbatim: true}),
+			judge:       judge.New(&reading, judge.Policy{Threshold: shingle.Threshold(s.Threshold), Conflicts: s.Conflicts}),
+			drop:        s.Drop,
+			tally:       newContentTally(nil),
+		}
+	}
+	return explainers
+}
+
 type textPair struct {
-	text, match string
-	ends        byte // read only to bring the texts into the cache
+	own, match record.Record
+	ends       byte // read only to bring the texts into the cache
 }
 
 // texts returns those of a finding. They lie all over memory, so it fetches many
@@ -111,15 +140,15 @@ func (e *explainer) texts(i int) textPair {
 	if i < e.aheadFrom || i >= e.aheadFrom+len(e.ahead) {
 		e.ahead, e.aheadFrom = e.ahead[:0], i
 		for k := i; k < min(i+64, len(e.findings)); k++ {
-			record, match := e.refs(k)
-			p := textPair{text: e.records.text(2*k, record)}
-			if p.match = p.text; !e.reported || !e.identical[k] {
-				p.match = e.records.text(2*k+1, match)
+			own, match := e.refs(k)
+			p := textPair{own: e.records.record(2*k, own)}
+			if p.match = p.own; !e.reported || !e.identical[k] {
+				p.match = e.records.record(2*k+1, match)
 			}
 			e.ahead = append(e.ahead, p)
 		}
 		for k, p := range e.ahead { // a text with a finding is never empty
-			e.ahead[k].ends = p.text[0] ^ p.text[len(p.text)-1] ^ p.match[0] ^ p.match[len(p.match)-1]
+			e.ahead[k].ends = p.own.Text[0] ^ p.own.Text[len(p.own.Text)-1] ^ p.match.Text[0] ^ p.match.Text[len(p.match.Text)-1]
 		}
 	}
 	return e.ahead[i-e.aheadFrom]
@@ -130,6 +159,9 @@ func (j *dedupJob) header(stats engine.Stats, reportHash uint64) companion.Heade
 	h := companion.Header{
 		Command: j.command, Decisions: j.decisions, Records: stats.Records, ReportHash: reportHash,
 		Preset: string(s.Preset), Shingle: s.Shingle.String(), Threshold: s.Threshold, Verbatim: s.Verbatim, Ignore: j.ignored(),
+	}
+	if h.Agree = j.records.ContentColumns(); h.Agree != nil {
+		h.AgainstAgree = j.pool.ContentColumns()
 	}
 	h.Directory, _ = os.Getwd()
 	return h
@@ -144,7 +176,8 @@ func (e *explainer) fullRow(i int) companion.Row {
 	ids := string(e.cell)
 	return companion.Row{
 		ID: ids[:idEnd], MatchID: ids[idEnd:], Verdict: f.Verdict, Against: f.Against, Dropped: f.Dropped, Decided: f.Decided,
-		Similarity: f.Similarity, Text: texts.text, MatchText: texts.match,
+		Similarity: f.Similarity, Text: texts.own.Text, MatchText: texts.match.Text,
+		Content: texts.own.Content, MatchContent: texts.match.Content,
 	}
 }
 
@@ -155,16 +188,31 @@ func (e *explainer) reportRow(i, longest int) report.Row {
 		row.Decision = string(engine.JudgedSame)
 	}
 	row.Text, row.MatchText = difference.Excerpts(full.Text, full.MatchText, longest)
-	if e.identical[i] = full.Text == full.MatchText; !e.identical[i] {
-		// Texts that are the same differ only in what normalising takes away.
-		normalizer := e.normal
-		if f.Verdict == engine.Same {
-			normalizer = e.verbatim
-		}
-		e.text, _ = normalizer.Text(e.text, full.Text) // the engine has read both
-		e.match, _ = normalizer.Text(e.match, full.MatchText)
-		e.cell = e.Describe(e.cell[:0], e.match, e.text, row.Text != full.Text || row.MatchText != full.MatchText)
-		row.Difference = string(e.cell)
+	match, own := full.Records()
+	e.identical[i] = own.Text == match.Text && own.Content == match.Content
+	pair := e.judge.Explain(f.Verdict, match, own)
+	row.Reason = pair.Reason()
+	if !f.Dropped && len(pair.Columns) > 0 && pair.OfTexts >= e.drop {
+		e.tally.count(pair.Columns)
 	}
+	e.cell = e.cell[:0]
+	if own.Text != match.Text {
+		e.describeTexts(match.Text, own.Text, pair.OfTexts, row.Text != own.Text || row.MatchText != match.Text)
+	}
+	row.Difference = string(e.judge.AppendDifferences(e.cell, match, own, pair.Columns))
 	return row
+}
+
+// describeTexts puts the difference of two texts in e.cell.
+func (e *explainer) describeTexts(match, own string, v engine.Verdict, areCut bool) {
+	if v != engine.Same {
+		e.text, _ = e.normal.Text(e.text, own) // the engine has read both
+		e.match, _ = e.normal.Text(e.match, match)
+	}
+	// Such texts differ only in what normalising takes away.
+	if v == engine.Same || slices.Equal(e.text, e.match) {
+		e.text, _ = e.verbatim.Text(e.text, own)
+		e.match, _ = e.verbatim.Text(e.match, match)
+	}
+	e.cell = e.Describe(e.cell, e.match, e.text, areCut)
 }

@@ -21,8 +21,8 @@ type dedupResult struct {
 type findings interface {
 	Findings() int
 	FindingsBefore(record int) (int, error)
-	// Read also returns, if the run annotates, the ref of the record that each
-	// finding hangs on in the end: its match, or what that is held against.
+	// Read also returns, if the run annotates, the ref of the record that names each
+	// finding's group: its match, or for a held one, what that is held against.
 	Read(from, to int) (findings []engine.Finding, roots []int, err error)
 }
 
@@ -52,7 +52,7 @@ func (m findingsInMemory) Read(from, to int) (findings []engine.Finding, roots [
 	findings = m.result.Findings[from:to]
 	for k := 0; k < len(findings) && m.withRoots; k++ {
 		root := findings[k]
-		if above, held := m.result.Finding(root.Match); held && !root.Against {
+		if above, held := m.result.Finding(root.Match); held && !root.Against && !root.Dropped {
 			root = above
 		}
 		roots = append(roots, int(refTo(root.Match, root.Against)))

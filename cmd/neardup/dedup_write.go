@@ -33,8 +33,8 @@ func fateOf(f *engine.Finding) fate {
 func (f fate) String() string { return [...]string{kept: "kept", held: "held", dropped: "dropped"}[f] }
 
 // write fills the outputs. A run that is stopped fills only the report.
-func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, result *dedupResult, stopped bool) error {
-	tasks := []func() error{func() error { return j.writeReport(ctx, outputs, result) }}
+func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, result *dedupResult, tally *contentTally, stopped bool) error {
+	tasks := []func() error{func() error { return j.writeReport(ctx, outputs, result, tally) }}
 	for _, d := range j.destinations() {
 		for _, t := range d.targets {
 			if stopped {
@@ -86,7 +86,7 @@ func (j *dedupJob) writeTarget(ctx context.Context, outputs *publish.Set, result
 	return outputs.Write(t.Path, func(w io.Writer) error { return fill(ctx, t, w, selection) })
 }
 
-// annotations name a record's group by the record that it hangs on in the end.
+// annotations name a dropped record's group by the record that it was dropped for.
 func (j *dedupJob) annotations(ctx context.Context, result *dedupResult) corpus.Selection {
 	return func(from, to int) (corpus.Selected, error) {
 		findings, roots, err := result.ofRecords(from, to)

@@ -90,7 +90,7 @@ func addMatchFlags(flags *pflag.FlagSet, o *engine.Options) {
 func addVerdictFlags(flags *pflag.FlagSet, o *engine.Options, rules *rulesFile) {
 	flags.StringVar(&rules.path, "rules", "", "`FILE|none` adds wording rules of your own, or turns all off")
 	flags.Var(choice(func(s string) { o.Conflicts = engine.Switch(s) }, "on", "off"), "conflicts",
-		"leave to a person each match whose numbers, negations or order differ (default on; off for documents)")
+		"leave to a person each match whose numbers, negations, order or marks differ (default on; off for documents)")
 }
 
 // addSearchFlags adds the flags that say how matches are found.

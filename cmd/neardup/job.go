@@ -69,6 +69,9 @@ func (j *job) find(paths []string) (err error) {
 		return err
 	}
 	j.reading.Threads, j.reading.Stdin, j.reading.NameFiles = cmp.Or(j.options.Threads, runtime.GOMAXPROCS(0)), os.Stdin, len(j.poolPaths) > 0
+	if !j.reading.Drops { // content only bears on a drop
+		j.reading.Agree.None = true
+	}
 	if j.inputs, err = corpus.Find(paths, j.reading); err != nil || len(j.poolPaths) == 0 {
 		return err
 	}

@@ -34,12 +34,13 @@ func (l *lookup) fetched(use int) (*corpus.Records, int) {
 	return l.inPool, int(l.places[use])
 }
 
-func (l *lookup) text(use int, r ref) string {
-	if l.places == nil {
-		return l.side(r < 0).Text(int(max(r, ^r)))
+func (l *lookup) record(use int, r ref) record.Record {
+	var table record.Table = l.side(r < 0)
+	i := int(max(r, ^r))
+	if l.places != nil {
+		table, i = l.fetched(use)
 	}
-	records, k := l.fetched(use)
-	return records.Text(k)
+	return record.Record{Text: table.Text(i), Content: table.Content(i), InPool: r < 0}
 }
 
 func (l *lookup) appendID(dst []byte, use int, r ref) []byte {
@@ -53,8 +54,10 @@ func (l *lookup) appendID(dst []byte, use int, r ref) []byte {
 // windowRows is how many rows of an output are looked up at a time, of so many that are left.
 func (j *job) windowRows(left int, withTexts bool) int {
 	mean := 0
-	if total, _ := j.records.Lengths(); withTexts {
-		mean = int(total) / max(j.records.Len(), 1)
+	if withTexts {
+		texts, _ := j.records.Lengths()
+		contents, _ := j.records.ContentLengths()
+		mean = int(texts+2*contents) / max(j.records.Len(), 1)
 	}
 	if j.folder == nil { // only the rendered rows take memory
 		return min(left, j.reading.Threads*(16<<20/(mean+1)+4))
@@ -95,14 +98,10 @@ func (j *job) fetch(ctx context.Context, threads, rows, mostBytes int, withTexts
 		records[k] -= pool
 	}
 	from := func(c *corpus.Corpus, records []int) (found *corpus.Records) {
-		switch {
-		case len(records) == 0 || err != nil:
-			found = new(corpus.Records)
-		case withTexts:
-			found, err = c.Fetch(ctx, threads, records, mostBytes, true)
-		default:
-			found, err = c.FetchIDs(ctx, threads, records, mostBytes)
+		if len(records) == 0 || err != nil {
+			return new(corpus.Records)
 		}
+		found, err = c.Fetch(ctx, threads, records, mostBytes, corpus.Parts{Text: withTexts, Content: withTexts, ID: true})
 		return found
 	}
 	l = &lookup{j, places, from(j.pool, records[:split]), from(j.records, records[split:])}

@@ -101,7 +101,7 @@ func TestNightlyRecipe(t *testing.T) {
 	night("1 2 3 7", "5 6", "4")
 
 	report := readLines(t, "report.csv")
-	report[1], report[2] = report[1]+"different", report[2]+"same"
+	report[1], report[2] = strings.Replace(report[1], ",,", ",different,", 1), strings.Replace(report[2], ",,", ",same,", 1)
 	writeLines(t, "report.csv", report)
 	succeed(t, "sh", "-c", scripts[1])
 	night("1 2 3 5 7", "", "4 6")

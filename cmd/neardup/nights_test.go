@@ -75,7 +75,7 @@ func TestSevenNightsWithReview(t *testing.T) {
 		judged = nil
 		for _, row := range report.Rows {
 			if choice := random.IntN(3); !row.Dropped && choice < 2 { // the rest wait for another day
-				judged = append(judged, row.Decision([]decision.Judgement{decision.Same, decision.Different}[choice]))
+				judged = append(judged, new(companion.Header).Decision(&row, []decision.Judgement{decision.Same, decision.Different}[choice]))
 			}
 		}
 		check(t, journal.Append("decisions.jsonl", judged...))

@@ -35,6 +35,8 @@ type settings struct {
 	Text      []string `json:"text,omitempty"`
 	ID        string   `json:"id,omitempty"`
 	Against   []string `json:"against,omitempty"`
+	Agree     []string `json:"agree,omitempty"`
+	Disregard []string `json:"disregard,omitempty"`
 	Keep      string   `json:"keep,omitempty"`
 	Rules     string   `json:"rules,omitempty"`
 	Decisions string   `json:"decisions,omitempty"`

@@ -1,4 +1,5 @@
-// Package collapse finds the copies: records whose normalised texts are equal.
+// Package collapse finds the copies: records that say nothing that an earlier one
+// does not, spelling aside. Every other record is an original.
 package collapse
 
 import (
@@ -14,7 +15,7 @@ import (
 	"github.com/neardup/neardup/internal/record"
 )
 
-// Key brings equal texts into one bucket. It is zero only for the empty text.
+// Key brings equal folds into one bucket. It is zero only for the empty text.
 func Key(text normalize.Text) uint32 {
 	if len(text) == 0 {
 		return 0
@@ -22,12 +23,12 @@ func Key(text normalize.Text) uint32 {
 	return max(uint32(xxhash.Sum64(text.Bytes()))&^join.Passive, 2)
 }
 
-// Form is the text of a record that is compared, such as (*record.Reader).Text.
+// Form is the text of a record that is compared, such as (*record.Reader).NormalForm.
 type Form func(r *record.Reader, i int) (normalize.Text, error)
 
-// Copies pairs every copy with the first occurrence of its text, in order,
-// given the Key of each record's form. Records with the key zero are left out.
-func Copies(ctx context.Context, source *record.Source, keys []uint32, form Form) ([]join.Pair, error) {
+// Equal pairs every record with the first that has its key and its form, in order.
+// Records with the key zero are left out.
+func Equal(ctx context.Context, source *record.Source, keys []uint32, form Form) ([]join.Pair, error) {
 	threads, size := source.Threads(), join.RunEntries(len(keys), source.Threads())
 	table := join.NewTable(len(keys), (len(keys)+size-1)/size)
 	defer table.Release()
@@ -84,48 +85,74 @@ type finder struct {
 
 // confirm compares the texts of records that share a key with the first of them.
 func confirm(ctx context.Context, source *record.Source, finders []finder, suspects []join.Pair) ([]join.Pair, error) {
-	equal := make([]bool, len(suspects))
-	err := parallel.Ranges(ctx, source.Threads(), len(suspects), record.TaskSize(len(suspects)), func(worker, from, to int) (err error) {
+	equal, strangers, err := divide(ctx, source, suspects, func(worker int, pair join.Pair) (bool, error) {
+		return finders[worker].equal(source, worker, pair)
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The few that differ from the first under their key may still equal each other.
+	again, err := regroup(ctx, source, finders[0].form, strangers)
+	if err != nil || len(again) == 0 {
+		return equal, err
+	}
+	more, err := confirm(ctx, source, finders, again)
+	return merge(equal, more), err
+}
+
+// divide puts the pairs that pass a test in the memory of all, and returns the others too.
+func divide(ctx context.Context, source *record.Source, all []join.Pair, test func(worker int, pair join.Pair) (bool, error)) (passed, failed []join.Pair, err error) {
+	passes := make([]bool, len(all))
+	err = parallel.Ranges(ctx, source.Threads(), len(all), record.TaskSize(len(all)), func(worker, from, to int) (err error) {
 		for i := from; i < to && err == nil; i++ {
 			if (i-from)%record.Stretch == 0 {
-				for _, pair := range suspects[i:min(i+record.Stretch, to)] {
+				for _, pair := range all[i:min(i+record.Stretch, to)] {
 					a, b := pair.Records()
 					source.Prefetch(a)
 					source.Prefetch(b)
 				}
 			}
-			equal[i], err = finders[worker].equal(source, worker, suspects[i])
+			passes[i], err = test(worker, all[i])
 		}
 		return err
 	})
-	if err != nil {
-		return nil, err
+	passed = all[:0]
+	for i, pair := range all {
+		if passes[i] {
+			passed = append(passed, pair)
+		} else {
+			failed = append(failed, pair)
+		}
 	}
+	return passed, failed, err
+}
 
-	// The few that differ from the first under their key may still equal each other.
-	copies, strangers := suspects[:0], []join.Pair(nil)
-	for i, pair := range suspects {
-		if equal[i] {
-			copies = append(copies, pair)
-		} else {
-			strangers = append(strangers, pair)
+// regroup pairs the later records of some pairs with each other, by a hash of their form.
+func regroup(ctx context.Context, source *record.Source, form Form, strangers []join.Pair) ([]join.Pair, error) {
+	hashes := make([]uint64, len(strangers))
+	err := parallel.Ranges(ctx, source.Threads(), len(strangers), record.TaskSize(len(strangers)), func(worker, from, to int) error {
+		for i := from; i < to; i++ {
+			first, stranger := strangers[i].Records()
+			text, err := form(source.Reader(worker), int(stranger))
+			if err != nil {
+				return err
+			}
+			hashes[i] = xxhash.Sum64(text.Bytes()) + uint64(first)
 		}
-	}
-	var again []join.Pair
-	var group, leader uint32
+		return nil
+	})
+	var pairs []join.Pair
+	earliest := map[uint64]uint32{}
 	for i, pair := range strangers {
-		if first, stranger := pair.Records(); i == 0 || first != group {
-			group, leader = first, stranger
+		_, stranger := pair.Records()
+		if first, met := earliest[hashes[i]]; met {
+			pairs = append(pairs, join.NewPair(first, stranger))
 		} else {
-			again = append(again, join.NewPair(leader, stranger))
+			earliest[hashes[i]] = stranger
 		}
 	}
-	if len(again) == 0 {
-		return copies, nil
-	}
-	slices.Sort(again)
-	more, err := confirm(ctx, source, finders, again)
-	return merge(copies, more), err
+	slices.Sort(pairs)
+	return pairs, err
 }
 
 func (f *finder) equal(source *record.Source, worker int, pair join.Pair) (bool, error) {

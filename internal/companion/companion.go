@@ -4,14 +4,17 @@
 // The file is JSON Lines: a header, an array for each row of the report, and
 // then a note for each import from a spreadsheet.
 //
-//	{"version":1,"rows":2,"command":["dedup","pool.txt","-o","clean.txt"],…}
+//	{"version":2,"rows":2,"command":["dedup","pool.txt","-o","clean.txt"],…}
 //	["3","1","same",1,"dropped","花呗怎么还"]
 //	["4","1","similar",0.75,"held","花呗怎么还款","花呗怎么还"]
+//	["7","1","conflict",1,"held","花呗怎么还","花呗怎么还",{"答案":"自动扣款"},{"答案":"手动还"}]
 //	{"sheet_hash":"8120…","judgements":{"1":"different"}}
 //
 // A row is the id, the match's id, the verdict, the similarity, what became of
 // the record, its text, and the match's text unless that is the same. What became
 // of it is held, dropped or decided, with ":pool" added if the match is of --against.
+// If either record has content, both texts are there, and then both contents.
+// Version 1 had no content.
 package companion
 
 import (
@@ -21,13 +24,18 @@ import (
 	"strings"
 	"time"
 
+	"github.com/neardup/neardup/asm"
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/shingle"
 	"github.com/neardup/neardup/internal/verdict"
+	"github.com/neardup/neardup/internal/wording"
 )
 
-const version = 1
+const version = 2
 
 // The endings of a companion's name, and of a decisions file's by default.
 const (
@@ -46,22 +54,28 @@ type Header struct {
 	Threshold float64  `json:"threshold"`
 	Verbatim  bool     `json:"verbatim"`
 	Ignore    []string `json:"ignore,omitempty"`
+	// The content columns of the inputs, and of the pool.
+	Agree        []string `json:"agree,omitempty"`
+	AgainstAgree []string `json:"against_agree,omitempty"`
 	// ReportHash is the xxhash of the report as it was written. It spares the
 	// next run from searching an untouched report for decisions.
 	ReportHash uint64 `json:"report_hash,string"`
 }
 
-// Spelling returns how the run normalised its texts.
-func (h *Header) Spelling() (normalize.Options, error) {
+// Reading returns how the run read its records, as far as a pair of them needs.
+// The user's own wording rules are not kept.
+func (h *Header) Reading() (*record.Source, error) {
 	spelling := normalize.Options{Verbatim: h.Verbatim}
 	for _, source := range h.Ignore {
 		pattern, err := regexp.Compile(source)
 		if err != nil {
-			return spelling, err
+			return nil, err
 		}
 		spelling.Ignore = append(spelling.Ignore, pattern)
 	}
-	return spelling, nil
+	reading := record.Reading(spelling, shingle.Spec{Words: true, K: 1}, 0, wording.BuiltIn())
+	reading.Kernel, reading.Columns = asm.Best(), content.NewColumns(h.Agree, h.AgainstAgree)
+	return &reading, nil
 }
 
 // DecisionsPath returns, as seen from the current directory, the file that takes
@@ -84,18 +98,27 @@ type firstLine struct {
 
 // Row is a row of the report, with its texts in full and as they were read.
 type Row struct {
-	ID, MatchID     string
-	Verdict         verdict.Verdict
-	Against         bool // the match is a record of --against
-	Dropped         bool
-	Decided         bool // dropped by a person's decision, so the report says "same" already
-	Similarity      float64
-	Text, MatchText string
+	ID, MatchID           string
+	Verdict               verdict.Verdict
+	Against               bool // the match is a record of --against
+	Dropped               bool
+	Decided               bool // dropped by a person's decision, so the report says "same" already
+	Similarity            float64
+	Text, MatchText       string
+	Content, MatchContent content.Cells
 }
 
-// Decision applies a judgement to the row. A is the match, and B the record.
-func (r *Row) Decision(j decision.Judgement) decision.Decision {
+// Records returns the match and the record.
+func (r *Row) Records() (match, own record.Record) {
+	return record.Record{Text: r.MatchText, Content: r.MatchContent, InPool: r.Against}, record.Record{Text: r.Text, Content: r.Content}
+}
+
+// Decision applies a judgement to a row. A is the match, and B the record.
+func (h *Header) Decision(r *Row, j decision.Judgement) decision.Decision {
 	d := decision.Decision{A: r.MatchText, B: r.Text, Judgement: j}
+	if len(h.Agree) > 0 {
+		d.ContentA, d.ContentB, d.WithContent = r.MatchContent, r.Content, true
+	}
 	if j == decision.Same && r.Verdict != verdict.Same {
 		d.Keep = decision.KeepA
 	}

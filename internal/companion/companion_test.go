@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"pgregory.net/rapid"
 
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/verdict"
@@ -84,6 +85,28 @@ func TestVersion1Opens(t *testing.T) {
 	}
 }
 
+// Users have files like testdata/v2.csv.neardup too.
+func TestVersion2Opens(t *testing.T) {
+	got := read(t, "testdata/v2.csv")
+	want := []Row{
+		{
+			ID: "2", MatchID: "1", Verdict: verdict.Conflict, Against: true, Similarity: 1, Text: "水的沸点", MatchText: "水的沸点",
+			Content: content.Of(map[string]string{"答案": "90"}), MatchContent: content.Of(map[string]string{"answer": "100"}),
+		},
+		{ID: "3", MatchID: "4", Verdict: verdict.Same, Dropped: true, Similarity: 1, Text: "q\x1fa␟b", MatchText: "q\x1fa␟b"},
+	}
+	if !slices.Equal(got.Rows, want) || !slices.Equal(slices.Concat(got.Agree, got.AgainstAgree), []string{"答案", "answer"}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestVersion1ListsOfOptionsAreSpreadOut(t *testing.T) {
+	data := bytes.Replace(render(t, Header{}, []Row{{Text: "q\x1fa␟b"}}, 1), []byte(`"version":2`), []byte(`"version":1`), 1)
+	if got := read(t, store(t, filepath.Join(t.TempDir(), "r.csv"), data)).Rows[0]; got.Text != "q\x1fa\x1fb" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestRowsComeBack(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "r.csv")
 	rapid.Check(t, func(r *rapid.T) {
@@ -92,6 +115,8 @@ func TestRowsComeBack(t *testing.T) {
 			rows[i].Dropped = rows[i].Dropped || rows[i].Decided
 			rows[i].Similarity = math.Mod(math.Abs(rows[i].Similarity), 1)
 			rows[i].Verdict %= verdict.Same + 1
+			rows[i].Content = content.Of(map[string]string{rows[i].ID: string(rows[i].Content), "": rows[i].Text})
+			rows[i].MatchContent = content.Of(map[string]string{"answer": string(rows[i].MatchContent)})
 		}
 		data := render(t, Header{}, rows, 2)
 		for line := range bytes.Lines(data) {
@@ -129,7 +154,7 @@ func TestUnusableFilesNameARemedy(t *testing.T) {
 		}
 	}
 	fails("put the report back")
-	store(t, path, []byte(`{"version":2,"rows":"elsewhere"}`))
+	store(t, path, []byte(`{"version":3,"rows":"elsewhere"}`))
 	fails("newer neardup")
 	data := render(t, version1().Header, version1().Rows, 1)
 	for size := range len(data) - 1 {
@@ -176,7 +201,7 @@ func TestDecision(t *testing.T) {
 		keep      decision.Side
 	}{{verdict.Similar, decision.Same, decision.KeepA}, {verdict.Same, decision.Same, ""}, {verdict.Similar, decision.Different, ""}} {
 		r := Row{Verdict: c.verdict, Text: "record", MatchText: "match"}
-		if got := r.Decision(c.judgement); got != (decision.Decision{A: "match", B: "record", Judgement: c.judgement, Keep: c.keep}) {
+		if got := new(Header).Decision(&r, c.judgement); got != (decision.Decision{A: "match", B: "record", Judgement: c.judgement, Keep: c.keep}) {
 			t.Errorf("%v: got %+v", c, got)
 		}
 	}

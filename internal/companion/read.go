@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/jsonl"
 	"github.com/neardup/neardup/internal/verdict"
 )
@@ -42,6 +43,9 @@ func parse(ctx context.Context, path, data string, threads int) (*File, error) {
 	f.Rows, err = jsonl.Parse(ctx, data, threads, func(i int, line string, r *Row) error {
 		if i < first.Rows && !r.parse(line) {
 			return damaged(path, i+2)
+		}
+		if first.Version == 1 {
+			r.Text, r.MatchText = decision.FromVersion1(r.Text), decision.FromVersion1(r.MatchText)
 		}
 		return nil
 	})
@@ -98,6 +102,11 @@ func (r *Row) parse(line string) bool {
 	r.Against, r.Text = s.Skip(against), s.Text(`",`)
 	if r.MatchText = r.Text; s.Skip(",") {
 		r.MatchText = s.Text("")
+	}
+	if s.Skip(",") {
+		s.Decode(&r.Content)
+		s.Expect(",")
+		s.Decode(&r.MatchContent)
 	}
 	s.Expect("]")
 	return s.Done() && r.Verdict.String() == name && r.Similarity >= 0 && r.Similarity <= 1

@@ -66,8 +66,13 @@ func (r *Row) appendLine(dst []byte) []byte {
 		dst = append(dst, against...)
 	}
 	dst = jsonl.AppendString(append(dst, '"', ','), r.Text)
-	if r.MatchText != r.Text {
+	hasContent := r.Content != "" || r.MatchContent != ""
+	if r.MatchText != r.Text || hasContent {
 		dst = jsonl.AppendString(append(dst, ','), r.MatchText)
+	}
+	if hasContent {
+		dst = r.Content.AppendJSON(append(dst, ','))
+		dst = r.MatchContent.AppendJSON(append(dst, ','))
 	}
 	return append(dst, "]\n"...)
 }

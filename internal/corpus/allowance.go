@@ -49,6 +49,7 @@ func (a *allowance) replace(f *file, r io.Reader) error {
 func (a *allowance) keep(b *builder) (*batch, error) {
 	done := b.batch
 	done.built, done.texts, done.ids, done.ranks, done.lines = exact(b.built), exact(b.texts), exact(b.ids), exact(b.ranks), nil
+	done.contents = exact(b.contents)
 	if done.extents = done.texts; !slices.Equal(b.extents, b.texts) {
 		done.extents = exact(b.extents)
 	}
@@ -64,7 +65,7 @@ func (a *allowance) forget(b *batch) { a.give(b.footprint()) }
 func exact[T any](s []T) []T { return append([]T(nil), s...) }
 
 func (b *batch) footprint() int {
-	spans := len(b.texts) + len(b.ids) + len(b.ranks)
+	spans := len(b.texts) + len(b.contents) + len(b.ids) + len(b.ranks)
 	if unsafe.SliceData(b.extents) != unsafe.SliceData(b.texts) {
 		spans += len(b.extents)
 	}

@@ -16,12 +16,20 @@ func (s span) size() uint32 { return s.to - s.from&^inBuilt }
 type tally struct {
 	Records, Malformed int
 	TextBytes          int64
-	Longest            int  // text
+	ContentBytes       int64
+	Longest            int // text
+	LongestContent     int
 	HasText            bool // one that is not blank
 }
 
 func (t *tally) add(o tally) {
-	*t = tally{t.Records + o.Records, t.Malformed + o.Malformed, t.TextBytes + o.TextBytes, max(t.Longest, o.Longest), t.HasText || o.HasText}
+	t.Records += o.Records
+	t.Malformed += o.Malformed
+	t.TextBytes += o.TextBytes
+	t.ContentBytes += o.ContentBytes
+	t.Longest = max(t.Longest, o.Longest)
+	t.LongestContent = max(t.LongestContent, o.LongestContent)
+	t.HasText = t.HasText || o.HasText
 }
 
 // A batch is a run of records from one file.
@@ -31,11 +39,12 @@ type batch struct {
 	texts []span
 	first int // the corpus's number for its first record
 
-	file    *file
-	offset  int    // of raw in the file's data
-	extents []span // whole records in raw, without the line ending
-	ids     []span // nil without an id column
-	ranks   []span // nil without a rank column
+	file     *file
+	offset   int    // of raw in the file's data
+	extents  []span // whole records in raw, without the line ending
+	contents []span // nil if no record has any
+	ids      []span // nil without an id column
+	ranks    []span // nil without a rank column
 
 	lines                  []uint32 // each record's line or row in the batch, from 0; nil if none is left out
 	lineCount, linesBefore int

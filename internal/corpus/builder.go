@@ -8,7 +8,7 @@ import (
 )
 
 // Fields are the values that are read from a record.
-type fields struct{ text, id, rank []byte }
+type fields struct{ text, content, id, rank []byte }
 
 // A builder makes one batch after another in the same scratch memory, so that
 // each batch is allocated once and at its exact size.
@@ -33,6 +33,7 @@ func (b *builder) start(f *file, opts *Options, raw []byte, offset int) {
 	b.batch = batch{
 		file: f, raw: raw, offset: offset,
 		built: b.built[:0], texts: b.texts[:0], extents: b.extents[:0], ids: b.ids[:0], ranks: b.ranks[:0], lines: b.lines[:0],
+		contents: b.contents[:0],
 	}
 }
 
@@ -53,12 +54,21 @@ func (b *builder) store(value []byte) span {
 func (b *builder) add(f *fields) {
 	b.texts = append(b.texts, b.store(f.text))
 	b.lines = append(b.lines, uint32(b.lineCount))
+	if len(f.content) > 0 {
+		b.padContents(len(b.texts) - 1)
+		b.contents = append(b.contents, b.store(f.content))
+	}
 	if b.opts.ID != "" {
 		b.ids = append(b.ids, b.store(f.id))
 	}
 	if b.opts.Rank != "" {
 		b.ranks = append(b.ranks, b.store(f.rank))
 	}
+}
+
+// padContents gives the records that have no content, up to record n, an empty span.
+func (b *builder) padContents(n int) {
+	b.contents = append(b.contents, make([]span, n-len(b.contents))...)
 }
 
 // addExtent adds the record that stands in raw[from:to]. If it has a cause to
@@ -81,7 +91,7 @@ func (b *builder) addExtent(from, to int, f *fields, cause error) error {
 // addRow adds a record of a format that is not text.
 func (b *builder) addRow(row int, f fields) error {
 	var cause error
-	if len(f.text)+len(f.id)+len(f.rank) > maxRecordBytes {
+	if len(f.text)+len(f.content)+len(f.id)+len(f.rank) > maxRecordBytes {
 		cause = errLongRecord
 	} else if !utf8.Valid(f.text) || !utf8.Valid(f.id) {
 		cause = errors.New("a value is not UTF-8 text")
@@ -113,14 +123,23 @@ func (b *builder) reject(f *fault) error {
 
 // finish returns the batch, which covers the first size bytes of raw.
 func (b *builder) finish(size int) (*batch, error) {
-	var total, longest uint32
-	for _, s := range b.texts {
-		total, longest = total+s.size(), max(longest, s.size())
+	b.raw, b.Records = b.raw[:size], len(b.texts)
+	if len(b.contents) > 0 {
+		b.padContents(b.Records)
 	}
-	b.raw, b.Records, b.TextBytes, b.Longest = b.raw[:size], len(b.texts), int64(total), int(longest)
+	b.TextBytes, b.Longest = lengths(b.texts)
+	b.ContentBytes, b.LongestContent = lengths(b.contents)
 	b.HasText = slices.ContainsFunc(b.texts, func(s span) bool { return !blank(b.bytes(s)) })
 	defer b.file.mapping.drop(b.raw)
 	return b.file.keeper.keep(b)
+}
+
+func lengths(spans []span) (total int64, longest int) {
+	for _, s := range spans {
+		total += int64(s.size())
+		longest = max(longest, int(s.size()))
+	}
+	return total, longest
 }
 
 // hasGaps reports whether a line or row was left out before some record.

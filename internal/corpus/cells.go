@@ -12,7 +12,7 @@ var ErrColumns = errors.New("a column is missing or repeated")
 // ReadColumns reads the columns opts.Text of one table for a command that has
 // no flags to choose them, so its errors suggest none.
 func ReadColumns(ctx context.Context, path string, opts Options) (*Corpus, error) {
-	opts.cellsOnly = true
+	opts.cellsOnly, opts.Agree = true, Agreement{None: true}
 	in, err := Find([]string{path}, opts)
 	if err != nil {
 		return nil, err

@@ -15,6 +15,8 @@ import (
 	"os"
 	"strconv"
 	"unsafe"
+
+	"github.com/neardup/neardup/internal/content"
 )
 
 // A Corpus is the records of all inputs, numbered from 0 in input order. It is in
@@ -53,6 +55,11 @@ func (c *Corpus) Len() int { return c.total.Records }
 // Lengths returns the bytes of all texts, and of the longest.
 func (c *Corpus) Lengths() (total int64, longest int) { return c.total.TextBytes, c.total.Longest }
 
+// ContentLengths is Lengths for the records' content.
+func (c *Corpus) ContentLengths() (total int64, longest int) {
+	return c.total.ContentBytes, c.total.LongestContent
+}
+
 // Footprint returns about the bytes that a corpus in memory holds.
 func (c *Corpus) Footprint() int64 { return c.held }
 
@@ -61,9 +68,21 @@ func (c *Corpus) Footprint() int64 { return c.held }
 // Like AppendID, it is for a corpus in memory only.
 func (c *Corpus) Text(i int) string {
 	b, i := c.locate(i)
-	text := b.bytes(b.texts[i])
-	return unsafe.String(unsafe.SliceData(text), len(text))
+	return view(b.bytes(b.texts[i]))
 }
+
+// Content returns the cells that must agree for a record to be dropped. Like Text,
+// it is for a corpus in memory only.
+func (c *Corpus) Content(i int) content.Cells {
+	b, i := c.locate(i)
+	if b.contents == nil {
+		return ""
+	}
+	return content.Cells(view(b.bytes(b.contents[i])))
+}
+
+// view returns bytes that will not change as a string, without copying them.
+func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
 // AppendID appends the record's value in the id column, or else its line
 // number, or else, where records are not lines, its number in its file. A

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -62,6 +63,9 @@ func readTable(ctx context.Context, f *file, opts Options, separators string) er
 	t.endsBlank = t.width == d.width && slices.ContainsFunc(d.sample[t.skip:], func(row []string) bool {
 		return len(row) == t.width && filled(row[len(row)-1:]) == 0
 	})
+	if t.width > 0 { // cells past the last column are those of a broken row
+		t.plans = t.plans[:min(t.width, len(t.plans))]
+	}
 	f.table, f.width = t, t.width
 	return t.read(ctx)
 }
@@ -86,9 +90,10 @@ type stretch struct {
 	from, to      int
 	batch         *batch // nil if it has to be parsed again
 	err           error
-	unfit         extent // a row that there was no room for, which ends it early
-	width         int    // of the widest row
-	long, firstAt int    // rows that have more cells than they should
+	unfit         extent          // a row that there was no room for, which ends it early
+	width         int             // of the widest row
+	long, firstAt int             // rows that have more cells than they should
+	met           map[string]bool // see picker
 }
 
 // read parses stretches side by side, each from a guess: that its first line
@@ -110,6 +115,7 @@ func (t *table) read(ctx context.Context) error {
 		stretches = make([]stretch, len(cuts)-1)
 		starts    = slices.Clone(cuts)
 		builders  = newBuilders(threads)
+		pickers   = make([]*picker, threads)
 		longest   = f.longestRecord() / threads // a longer row waits for the last round
 		guessing  = true
 		misses    atomic.Int64
@@ -121,7 +127,11 @@ func (t *table) read(ctx context.Context) error {
 		} else if s.batch != nil {
 			f.keeper.forget(s.batch)
 		}
-		if *s = t.parse(b, starts[k], cuts[k+1], longest); s.to > cuts[k+1] {
+		if pickers[worker] == nil {
+			pickers[worker] = newPicker(t.choice)
+		}
+		pickers[worker].met = map[string]bool{} // what a wrong guess meets must not count
+		if *s = t.parse(b, pickers[worker], starts[k], cuts[k+1], longest); s.to > cuts[k+1] {
 			misses.Add(1)
 		}
 		// Where guesses often miss, storing them would fill the disk for nothing.
@@ -143,7 +153,7 @@ func (t *table) read(ctx context.Context) error {
 	}
 
 	builders, longest = builders[:1], f.longestRecord()
-	long, firstAt := 0, 0
+	long, firstAt, met := 0, 0, map[string]bool{}
 	for k := range stretches {
 		if err := parse(0, k); err != nil {
 			return err
@@ -157,9 +167,11 @@ func (t *table) read(ctx context.Context) error {
 		if long == 0 {
 			firstAt = s.firstAt
 		}
+		maps.Copy(met, s.met)
 		starts[k+1], long = s.to, long+s.long
 		f.batches, f.width = append(f.batches, s.batch), max(f.width, s.width)
 	}
+	f.noteContent(t.plans, met, t.opts)
 	if long > 0 && t.width != 1 {
 		line, err := f.lineAt(firstAt)
 		if err != nil {
@@ -173,13 +185,12 @@ func (t *table) read(ctx context.Context) error {
 }
 
 // parse leaves the stretch's records in the builder.
-func (t *table) parse(b *builder, from, cut, longest int) stretch {
+func (t *table) parse(b *builder, p *picker, from, cut, longest int) stretch {
 	var (
 		data  = t.file.data
 		s     = rowScanner{data: data, separator: t.separator, tabs: t.tabs, trail: t.file.trailFrom(from), longest: longest}
-		out   = stretch{from: from, to: from}
+		out   = stretch{from: from, to: from, met: p.met}
 		valid = from >= cut || utf8.Valid(data[from:cut])
-		cells tuple
 	)
 	b.start(t.file, &t.opts, data[from:], from)
 	for out.to < cut {
@@ -197,12 +208,7 @@ func (t *table) parse(b *builder, from, cut, longest int) stretch {
 		if (!valid || end > cut) && !utf8.Valid(data[at:end]) {
 			cause = errNotUTF8
 		}
-		long := false
-		for _, i := range t.text {
-			value, stretched := t.value(&s, i, used)
-			cells.add(value)
-			long = long || stretched
-		}
+		long := t.pick(p, &s, used)
 		if long {
 			if out.long++; out.long == 1 {
 				out.firstAt = at
@@ -211,11 +217,7 @@ func (t *table) parse(b *builder, from, cut, longest int) stretch {
 		if !t.sole || used == 1 {
 			out.width = max(out.width, len(s.cells))
 		}
-		found := fields{text: t.join(&cells), id: s.value(t.id)}
-		if found.rank = s.value(t.rank); t.rank >= 0 && t.rank > t.text[0] {
-			// A value that may have been pushed along must fail to be a number.
-			found.rank, _ = t.value(&s, t.rank, used)
-		}
+		found := p.finish()
 		// A wrong guess may meet faults that are none, and has to go on to
 		// show where the next stretch starts.
 		if err := b.addExtent(at-from, end-from, &found, cause); out.err == nil {
@@ -223,6 +225,41 @@ func (t *table) parse(b *builder, from, cut, longest int) stretch {
 		}
 	}
 	return out
+}
+
+// extraCells is the content of a row whose cells do not fit the columns.
+const extraCells = "extra cells"
+
+// pick gives a row to the picker, and reports whether its text took in further cells.
+func (t *table) pick(p *picker, s *rowScanner, used int) (long bool) {
+	p.start()
+	firstRead, hasContent := used, false
+	for i, plan := range t.plans {
+		for _, u := range plan.uses {
+			isText := u.slot < len(t.text)
+			// A value to keep by that may have been pushed along must fail to be a number.
+			if isText || i == t.rank && u.slot == len(p.slots)-1 && i > t.text[0] {
+				value, stretched := t.value(s, i, used)
+				p.takeTextFor(u, plan, value)
+				long = long || stretched && isText
+				firstRead = min(firstRead, i)
+			} else {
+				p.takeTextFor(u, plan, s.value(i))
+			}
+		}
+		if plan.role != bookkeeping {
+			p.takeContent(plan, s.value(i))
+			firstRead, hasContent = min(firstRead, i), true
+		}
+	}
+	// An unquoted separator pushes cells into other columns, and so maybe into bookkeeping.
+	if used > len(t.plans) && (hasContent || !long) && firstRead < used && p.counts(extraCells) {
+		if !hasContent {
+			firstRead = len(t.plans)
+		}
+		p.gather(extraCells, s.data[s.cells[firstRead].from:s.cells[used-1].to])
+	}
+	return long
 }
 
 // value returns cell i with those after it that an unquoted separator may have

@@ -2,13 +2,14 @@ package corpus
 
 import (
 	"context"
-	"unsafe"
+
+	"github.com/neardup/neardup/internal/content"
 )
 
 // Records are some records of a stored corpus, numbered from 0 in the order asked.
 type Records struct {
-	count      int
-	texts, ids packed
+	count                int
+	texts, contents, ids packed
 }
 
 // packed is values in a row. Value k ends where the next starts.
@@ -23,34 +24,44 @@ func (p *packed) at(k int) []byte { return p.bytes[p.starts[k]:p.starts[k+1]] }
 func (r *Records) Len() int { return r.count }
 
 // Text is as for a Corpus.
-func (r *Records) Text(k int) string {
-	text := r.texts.at(k)
-	return unsafe.String(unsafe.SliceData(text), len(text))
+func (r *Records) Text(k int) string { return view(r.texts.at(k)) }
+
+// Content is as for a Corpus, if the records were fetched with their content.
+func (r *Records) Content(k int) content.Cells {
+	if r.contents.starts == nil {
+		return ""
+	}
+	return content.Cells(view(r.contents.at(k)))
 }
+
+// Bytes is the length of their texts and content.
+func (r *Records) Bytes() int { return len(r.texts.bytes) + len(r.contents.bytes) }
 
 // AppendID is as for a Corpus, if the records were fetched with their ids.
 func (r *Records) AppendID(dst []byte, k int) []byte {
 	return append(dst, r.ids.at(k)...)
 }
 
+// Parts says what to fetch of each record.
+type Parts struct{ Text, Content, ID bool }
+
 // Fetch reads the records of a list that ascends without repeats from a stored
-// corpus. It fails with ErrTooLarge if their texts pass mostBytes, or if several
-// have values of --id that do. Besides its text, each takes 12 bytes, and with its
-// id about 50.
-func (c *Corpus) Fetch(ctx context.Context, threads int, records []int, mostBytes int, withIDs bool) (_ *Records, err error) {
+// corpus. It fails with ErrTooLarge if their texts and content pass mostBytes, or
+// if several have values of --id that do. Besides those, each takes 12 bytes for
+// a text, as many for content, and about 40 for an id.
+func (c *Corpus) Fetch(ctx context.Context, threads int, records []int, mostBytes int, parts Parts) (_ *Records, err error) {
 	r, g := &Records{count: len(records)}, c.newGathering(threads, records)
-	if r.texts, err = g.values(ctx, textSection, mostBytes); err == nil && withIDs {
+	if parts.Text {
+		r.texts, err = g.values(ctx, textSection, mostBytes)
+	}
+	if err == nil && parts.Content && c.total.ContentBytes > 0 {
+		r.contents, err = g.values(ctx, contentSection, mostBytes-r.Bytes())
+	}
+	if err == nil && parts.ID {
 		r.ids, err = g.ids(ctx, mostBytes)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return r, nil
-}
-
-// FetchIDs is Fetch for the ids alone.
-func (c *Corpus) FetchIDs(ctx context.Context, threads int, records []int, mostBytes int) (_ *Records, err error) {
-	r := &Records{count: len(records)}
-	r.ids, err = c.newGathering(threads, records).ids(ctx, mostBytes)
-	return r, err
 }

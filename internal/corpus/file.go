@@ -40,7 +40,8 @@ type file struct {
 	firstFault string   // where the first malformed record is, and why
 
 	columns    []column // unless each record names its own
-	compared   int      // columns that make up a text; 0 where a format has none
+	content    []string // the names of the columns that must agree
+	compared   int      // columns that make up a text; 0 where a format has none, and -1 with a list among them
 	width      int      // cells in the widest row of a table or sheet
 	headerless bool     // the first row of a table or sheet is a record
 	table      *table

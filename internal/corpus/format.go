@@ -33,6 +33,7 @@ const documentFormat = "document"
 
 var formats = []format{
 	{"text", []string{".txt", ".text"}, isText | hasLines | joins, readText, writeText},
+	{blocksFormat, nil, isText | hasLines | joins, readBlocks, writeText},
 	{"csv", []string{".csv"}, isText | hasLines | hasColumns | joins, readCSV, writeTable},
 	{"tsv", []string{".tsv", ".tab"}, isText | hasLines | hasColumns | joins, readTSV, writeTable},
 	{"jsonl", []string{".jsonl", ".ndjson"}, isText | hasLines | hasColumns | joins, readJSON, writeJSON},

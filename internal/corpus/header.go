@@ -16,7 +16,8 @@ type sample [][]string
 // A layout says what the top of a table means.
 type layout struct {
 	choice
-	skip int // rows that are no records: the header and the titles above it
+	plans []*columnPlan
+	skip  int // rows that are no records: the header and the titles above it
 }
 
 func filled(row []string) (n int) {
@@ -69,6 +70,9 @@ func (s sample) namedHeader(opts Options) int {
 	for i, row := range s[:min(len(s), maxTitleRows+1)] {
 		width := filled(row)
 		at := slices.IndexFunc(row, isName)
+		if at < 0 && i == 0 && len(asked) == 0 && width > 1 { // these are too common as words to be sought further down
+			at = slices.IndexFunc(row, isOtherTextName)
+		}
 		// A title is a line, a label with its value, or narrower than the table.
 		underTitles := len(asked) > 0 || widestAbove <= 2 && widestAbove <= width || widestAbove < width
 		switch {
@@ -111,7 +115,9 @@ func (f *file) layOut(s sample, sole bool, opts Options) (l layout, err error) {
 		promised := opts.Header == "yes" || len(opts.askedNames()) > 0
 		// A name on its own above wider rows may be a title. In a text file the
 		// rows are then compared whole, which is safe either way.
-		if header >= 0 && filled(s[header]) == 1 && !sole && len(opts.askedNames()) == 0 &&
+		usual, _ := s.commonest(filled, 1)
+		afterIndex := header == 0 && len(s[0]) == 2 && s[0][0] == "" && f.format.has(isText) // as pandas saves one column
+		if header >= 0 && filled(s[header]) == 1 && !sole && !afterIndex && (usual > 1 || len(opts.Text) > 0) && len(opts.askedNames()) == 0 &&
 			(len(opts.Text) > 0 || len(s[header]) > 1 || !f.format.has(isText)) {
 			header = -1
 		}
@@ -129,16 +135,15 @@ func (f *file) layOut(s sample, sole bool, opts Options) (l layout, err error) {
 		sole = len(f.columns) == 1
 	}
 	for _, row := range s[l.skip:] {
-		if sole && len(opts.Text) == 0 && filled(row) > 1 {
+		if sole && f.format.has(isText) && len(opts.Text) == 0 && filled(row) > 1 {
 			row = row[:1]
 		}
 		for i, cell := range row {
 			if i == len(f.columns) {
 				f.columns = append(f.columns, column{})
 			}
-			if f.columns[i].sample == "" {
-				f.columns[i].sample = strings.TrimSpace(cell)
-			}
+			f.columns[i].addValue(cell)
+			f.columns[i].isFirst = i == 0
 		}
 	}
 	if unsure {
@@ -147,6 +152,12 @@ func (f *file) layOut(s sample, sole bool, opts Options) (l layout, err error) {
 	if l.choice, err = f.choose(f.columns, opts); err != nil {
 		return l, err
 	}
+	if opts.Drops && !opts.Agree.None {
+		if err := f.checkOneRowEach(s[l.skip:], l.choice); err != nil {
+			return l, err
+		}
+	}
+	l.plans = l.planAll(f.columns)
 	f.noteChoice(f.columns, l.choice, opts)
 	if header > 0 {
 		f.notes = append(f.notes, "what stands above the header, from "+quote(strings.TrimSpace(strings.Join(s[0], " ")))+" on, is a title and is not compared")

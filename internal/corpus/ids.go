@@ -66,7 +66,7 @@ func (c *Corpus) idOf(ctx context.Context, record int) ([]byte, error) {
 	if c.storage == nil {
 		return c.AppendID(nil, record), nil
 	}
-	r, err := c.FetchIDs(ctx, 1, []int{record}, math.MaxInt)
+	r, err := c.Fetch(ctx, 1, []int{record}, math.MaxInt, Parts{ID: true})
 	if err != nil {
 		return nil, err
 	}

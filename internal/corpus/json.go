@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -36,32 +37,19 @@ func readJSON(ctx context.Context, f *file, opts Options) error {
 	}
 	f.mapping.drop(f.data)
 	columns := j.jsonColumns()
+	if j.isByColumn() {
+		return fmt.Errorf("%s is one object with all values of each column, as pandas saves a table by default; "+
+			`save it with to_json(orient="records", lines=True)`, f.name())
+	}
 	if len(j.sample) == 0 || len(columns) == 0 && len(opts.Text) == 0 {
 		// With no text in sight there is nothing to choose, unless some follows.
-		parsers, err := j.parseRecords([]column{{}}, choice{text: []int{0}, id: -1, rank: -1}, opts)
+		parsers, err := j.parseRecords([]column{{}}, choice{text: []int{0}, id: -1, rank: -1, agreement: opts.Agree}, opts)
 		if columns = lateColumns(parsers, nil); err != nil || len(columns) == 0 {
 			return err
 		}
 	}
 	sampled := len(columns)
-	// A name that is asked for may first appear after the sample.
-	opts.Text = slices.Clone(opts.Text)
-	ask := func(want *string) {
-		if _, isPosition := position(*want); *want != "" && !isPosition && named(columns, *want) == nil {
-			if path := dotted(*want); path != "" {
-				*want = path
-			}
-			if named(columns, *want) == nil {
-				columns = append(columns, column{name: *want, nested: true})
-			}
-		}
-	}
-	for i := range opts.Text {
-		ask(&opts.Text[i])
-	}
-	ask(&opts.ID)
-	ask(&opts.Rank)
-
+	columns = askForPaths(columns, &opts)
 	for {
 		chosen, err := f.choose(columns, opts)
 		if err != nil && j.fault != nil {
@@ -74,13 +62,12 @@ func readJSON(ctx context.Context, f *file, opts Options) error {
 			return err
 		}
 		if late := lateColumns(parsers, columns); len(late) > 0 && len(opts.Text) == 0 {
-			columns = append(columns, late...)
+			top := len(matching(columns, func(c column) bool { return !c.nested }))
+			columns = slices.Insert(columns, top, late...)
 			continue
 		}
-		for i, path := range newJSONParser(columns, chosen).paths {
-			if sampled > 0 && path != "" && !slices.ContainsFunc(parsers, func(p *jsonParser) bool { return p.found[i] }) {
-				return f.columnError("no record has "+quote(path), columns[:sampled])
-			}
+		if missing := chosen.missingPath(columns, pickersOf(parsers), opts); sampled > 0 && missing != "" {
+			return f.columnError("no record has "+quote(missing), columns[:sampled])
 		}
 		f.noteChoice(columns, chosen, opts)
 		return nil
@@ -91,11 +78,13 @@ func readJSON(ctx context.Context, f *file, opts Options) error {
 func lateColumns(parsers []*jsonParser, columns []column) []column {
 	names := map[string]bool{}
 	for _, p := range parsers {
-		maps.Copy(names, p.late)
+		for _, name := range p.late {
+			names[name] = true
+		}
 	}
 	var late []column
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		if names[name] && !slices.ContainsFunc(columns, func(c column) bool { return c.name == name }) {
+		if !slices.ContainsFunc(columns, func(c column) bool { return c.name == name && !c.nested }) {
 			late = append(late, column{name: name})
 		}
 	}
@@ -196,7 +185,7 @@ func (j *jsonFile) listIn(opts Options) int {
 				listsOfObjects = append(listsOfObjects, s.at-len(value))
 			}
 		}
-		isRecord = isRecord || value[0] != '[' && isTextName(string(name)) ||
+		isRecord = isRecord || value[0] != '[' && isTextName(string(name)) || isChatName(string(name)) && startsWithTurn(value) ||
 			len(opts.Text) > 0 && strings.HasPrefix(dotted(opts.Text[0])+".", string(name)+".")
 	})
 	if len(listsOfObjects) > 0 {
@@ -234,10 +223,11 @@ func (j *jsonFile) parseRecords(columns []column, chosen choice, opts Options) (
 		parsers []*jsonParser
 		mu      sync.Mutex
 	)
+	plans := chosen.planAll(columns)
 	newParser := func() recordParser {
 		mu.Lock()
 		defer mu.Unlock()
-		parsers = append(parsers, newJSONParser(columns, chosen))
+		parsers = append(parsers, newJSONParser(columns, chosen, plans))
 		return parsers[len(parsers)-1].parse
 	}
 	var err error
@@ -246,7 +236,33 @@ func (j *jsonFile) parseRecords(columns []column, chosen choice, opts Options) (
 	} else {
 		err = readBatches(j.ctx, j.file, opts, j.cuts, newParser, splitValues)
 	}
+	j.noteContent(plans, metBy(pickersOf(parsers)...), opts)
 	return parsers, err
+}
+
+func pickersOf(parsers []*jsonParser) (pickers []*picker) {
+	for _, p := range parsers {
+		pickers = append(pickers, p.picker)
+	}
+	return pickers
+}
+
+// isByColumn reports whether the file is one object whose members are columns, and no record.
+func (j *jsonFile) isByColumn() bool {
+	if len(j.sample) != 1 || j.shape == jsonArray {
+		return false
+	}
+	members, hasText := membersOf(j.sample[0]), false
+	rows := func(m member) int { return len(membersOf(m.value)) + len(elementsOf(m.value)) }
+	for _, m := range members {
+		if rows(m) < 2 || rows(m) != rows(members[0]) || turnsOf(elementsOf(m.value)) != nil {
+			return false
+		}
+		cells := membersOf(m.value)
+		isNumbered := len(cells) > 0 && numberLength([]byte(cells[0].name)) > 0
+		hasText = hasText || isNumbered || isTextName(m.name) && len(members) > 1
+	}
+	return hasText
 }
 
 // splitValues adds the values in a batch that locate has found well-formed. In

@@ -192,7 +192,8 @@ func numberLength(data []byte) (n int) {
 }
 
 // appendUnescaped appends what the inside of a JSON string stands for. Half of
-// a surrogate pair, as cutting a text short leaves it, becomes U+FFFD.
+// a surrogate pair, as cutting a text short leaves it, becomes U+FFFD and its number,
+// so that no two become one.
 func appendUnescaped(dst, src []byte) ([]byte, error) {
 	for len(src) > 0 {
 		if src[0] != '\\' {
@@ -203,10 +204,14 @@ func appendUnescaped(dst, src []byte) ([]byte, error) {
 			dst, src = append(dst, src[:plain]...), src[plain:]
 		}
 		if r := codeUnit(src); r >= 0 {
-			if src = src[6:]; utf16.IsSurrogate(r) {
-				if r = utf16.DecodeRune(r, codeUnit(src)); r != utf8.RuneError {
-					src = src[6:]
+			src = src[6:]
+			if utf16.IsSurrogate(r) {
+				whole := utf16.DecodeRune(r, codeUnit(src))
+				if whole == utf8.RuneError {
+					dst = fmt.Appendf(dst, "%s%04x", replacement, r)
+					continue
 				}
+				r, src = whole, src[6:]
 			}
 			dst = utf8.AppendRune(dst, r)
 			continue

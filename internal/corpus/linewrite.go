@@ -86,6 +86,9 @@ func (out output) writeLines(ctx context.Context, head []byte, editorFor func(*b
 		if !last {
 			buf = b.file.endLine(buf)
 		}
+		if !last && b.file.shape == blocksShape && b.offset+len(b.raw) == b.file.length && len(buf) > 0 {
+			buf = append(buf, cmp.Or(b.file.lineBreak, "\n")...) // or its last block would run into the next file
+		}
 		return buf, err
 	})
 }

@@ -1,21 +1,14 @@
 package corpus
 
 import (
+	"slices"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/neardup/neardup/internal/content"
 )
 
 // fold removes the differences between two ways to type one column name.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == '_' || r == '-' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, width.Fold.String(name))
-}
+func fold(name string) string { return content.FoldName(name) }
 
 // bare is fold without what import templates add, as in "*题干(必填):".
 func bare(name string) string {
@@ -38,6 +31,20 @@ func isTextName(name string) bool {
 	return false
 }
 
+func isChatName(name string) bool {
+	return wordList(" messages conversations conversation dialog dialogue turns chat 对话 ").has(bare(name))
+}
+
+// otherTextNames mean the text where no name above does. The first that a file has is taken.
+var otherTextNames = strings.Fields("instruction 指令 problem qstem rawcontent article inputs input 输入 user chosen")
+
+func isOtherTextName(name string) bool {
+	return isChatName(name) || slices.Contains(otherTextNames, bare(name))
+}
+
+// isInputName is for the column that completes an instruction.
+func isInputName(name string) bool { return bare(name) == "input" || bare(name) == "输入" }
+
 // isTitleName is for names that mean the text only where no other does.
 func isTitleName(name string) bool {
 	switch bare(name) {
@@ -52,16 +59,22 @@ func isTitleName(name string) bool {
 func optionLabel(name string) (label string, ok bool) {
 	name = bare(name)
 	if len(name) == 1 {
-		return name, "a" <= name && name <= "h"
+		return name, "a" <= name && name <= "j"
+	}
+	if len(name) == 2 && name[0] == 'q' { // qA
+		return name[1:], 'a' <= name[1] && name[1] <= 'h'
 	}
 	for _, word := range [...]struct {
 		text  string
 		alone bool // it means options even without a label
 	}{
 		{"options", true}, {"option", true}, {"choices", true}, {"choice", true}, {"opt", false}, {"op", false},
-		{"answer", false}, {"distractor", true},
+		{"answer", false}, {"distractor", true}, {"distractors", true}, {"item", false}, {"ans", false},
+		{"alternative", false}, {"alternatives", true}, {"candidates", true}, {"ending", false}, {"endings", true},
+		{"answerchoices", true}, {"answeroptions", true}, {"optionlist", true},
 		{"选项", true}, {"選項", true}, {"备选项", true}, {"备选答案", true}, {"可选项", true}, {"选择项", true},
 		{"题目选项", true}, {"选项内容", true}, {"答案选项", true}, {"答案", false}, {"项", false},
+		{"候选项", true}, {"候选答案", true}, {"试题选项", true}, {"备选", false}, {"选择", false}, {"选", false},
 	} {
 		label, found := strings.CutPrefix(name, word.text)
 		if !found {

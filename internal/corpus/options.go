@@ -20,6 +20,10 @@ type Options struct {
 	Rank   string   // the column that Ranks orders the records by
 	Header string   // "yes", "no", or "" to tell from the file and the columns asked for
 
+	Agree Agreement
+
+	Drops         bool // records may be dropped, so a file whose records may be misread is refused
+	IsPool        bool // of --against
 	NameFiles     bool // ids that are numbers follow the file's path even for one file
 	KeepMalformed bool // pass malformed records through instead of failing
 	Threads       int
@@ -51,6 +55,12 @@ func (o Options) checked() (Options, error) {
 	}
 	if slices.Contains(o.Text, "") {
 		return o, usagef("--text names an empty column")
+	}
+	if slices.Contains(o.Agree.Columns, "") || slices.Contains(o.Agree.Disregard, "") {
+		return o, usagef("--agree or --disregard names an empty column")
+	}
+	if !o.Agree.Auto() && len(o.Agree.Disregard) > 0 {
+		return o, usagef("--disregard takes columns out of --agree auto; with another --agree, leave it out")
 	}
 	_, err := encodingNamed(o.Encoding)
 	return o, err

@@ -10,14 +10,13 @@ import (
 	"github.com/neardup/neardup/internal/parallel"
 )
 
-// columns lists the top-level columns and then the fields within them, whose
-// paths leave out the levels that only spell a list.
+// columns lists the top-level columns and then the fields within them, by their paths.
 func (p parquetFile) columns() (columns []column, nodes []*parquet.Column) {
 	var visit func(node *parquet.Column, path string)
 	visit = func(node *parquet.Column, path string) {
 		for _, child := range node.Columns() {
 			childPath := path
-			if len(node.Columns()) > 1 || !child.Repeated() && !node.Repeated() {
+			if !isListLevel(node) && !isElementLevel(node) {
 				childPath += "." + child.Name()
 				columns, nodes = append(columns, column{name: childPath, nested: true}), append(nodes, child)
 			}
@@ -25,8 +24,8 @@ func (p parquetFile) columns() (columns []column, nodes []*parquet.Column) {
 		}
 	}
 	top := p.source.Root().Columns()
-	for _, node := range top {
-		columns, nodes = append(columns, column{name: node.Name()}), append(nodes, node)
+	for i, node := range top {
+		columns, nodes = append(columns, column{name: node.Name(), isFirst: i == 0, isList: !isFlat(node)}), append(nodes, node)
 	}
 	for _, node := range top {
 		visit(node, node.Name())
@@ -46,59 +45,92 @@ func readParquet(ctx context.Context, f *file, opts Options) error {
 		if f.columns = columns; len(columns) == 0 { // as an empty table without a schema is saved
 			return nil
 		}
+		p.sample(columns, nodes, false)
+		known := len(columns)
+		columns = askForPaths(columns, &opts)
 		chosen, err := f.choose(columns, opts)
 		if err != nil {
-			p.sample(columns, nodes)
+			p.sample(columns[:known], nodes, true)
 			_, err = f.choose(columns, opts)
 			return err
 		}
-		f.noteChoice(columns, chosen, opts)
-
-		var leaves [][]*parquet.Column
-		for _, i := range chosen.all() {
-			leaves = append(leaves, leavesOf(nodes[i]))
-		}
+		plans := chosen.planAll(columns)
+		read := readColumns(plans, nodes)
 		if f.room > 0 {
 			_, f.writeBytes = f.estimateParquet(ctx)
 		}
-		return p.read(ctx, chosen, leaves, opts)
+		pickers, err := p.read(ctx, chosen, read, opts)
+		if err != nil {
+			return err
+		}
+		if missing := chosen.missingPath(columns, pickers, opts); missing != "" && p.source.NumRows() > 0 {
+			p.sample(columns[:known], nodes, true)
+			return f.columnError("no record has "+quote(missing), columns[:known])
+		}
+		f.noteChoice(columns, chosen, opts)
+		f.noteContent(plans, metBy(pickers...), opts)
+		return nil
 	})
 }
 
-// sample fills in a value of each column, as far as one can be read.
-func (p parquetFile) sample(columns []column, nodes []*parquet.Column) {
+// sample fills in the first values of the flat columns, or else of the others, as
+// far as they can be read.
+func (p parquetFile) sample(columns []column, nodes []*parquet.Column, others bool) {
 	for i, node := range nodes {
-		leaf := leavesOf(node)[0]
-		pages := leaf.Pages()
-		if page, err := pages.ReadPage(); err == nil {
-			var first [1]parquet.Value
-			_, _ = page.Values().ReadValues(first[:])
-			columns[i].sample = excerpt(valueText(new([]byte), first[0], leaf.Type()))
+		if (columns[i].nested || columns[i].isList) != others || len(leavesOf(node)) == 0 {
+			continue
 		}
-		_ = pages.Close()
+		// Whatever is wrong with a column shows if it is read.
+		_ = p.guarded(func() error {
+			leaf := leavesOf(node)[0]
+			pages := leaf.Pages()
+			defer pages.Close()
+			page, err := pages.ReadPage()
+			if err != nil {
+				return err
+			}
+			defer parquet.Release(page)
+			first := make([]parquet.Value, sampleRows)
+			n, _ := page.Values().ReadValues(first)
+			for _, value := range first[:n] {
+				columns[i].addValue(excerpt(valueText(new([]byte), value, leaf.Type())))
+			}
+			return nil
+		})
 	}
 }
 
-// read makes the batches. leaves has those of each chosen column.
-func (p parquetFile) read(ctx context.Context, chosen choice, leaves [][]*parquet.Column, opts Options) error {
-	ranges, err := p.split(ctx, opts.Threads, slices.Concat(leaves...), batchBytes)
+// read makes the batches, and returns the pickers for what they met.
+func (p parquetFile) read(ctx context.Context, chosen choice, read []parquetColumn, opts Options) ([]*picker, error) {
+	var leaves []*parquet.Column
+	for _, c := range read {
+		leaves = append(leaves, leavesOf(c.node)...)
+	}
+	if len(leaves) == 0 {
+		return nil, nil
+	}
+	ranges, err := p.split(ctx, opts.Threads, leaves, batchBytes)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := p.keeper.afford(p.file, rangeBytes(ranges)); err != nil {
-		return err
+		return nil, err
 	}
 	opts.Threads = threadsWithin(p.room, opts.Threads, rangeBytes(ranges))
 	var (
 		batches  = make([][]*batch, len(ranges))
 		builders = newBuilders(opts.Threads)
+		pickers  = make([]*picker, opts.Threads)
 		budget   atomic.Int64 // a dictionary can repeat a long text at no cost
 	)
 	budget.Store(unpackedLimit(p.length))
 	err = parallel.Each(ctx, opts.Threads, len(ranges), func(worker, k int) error {
 		return p.guarded(func() error {
 			r, b := ranges[k], builders[worker]
-			rows := parquetRows{chosen: chosen, leaves: leaves}
+			if pickers[worker] == nil {
+				pickers[worker] = newPicker(chosen)
+			}
+			rows := parquetRows{picker: pickers[worker], columns: read}
 			for _, c := range r.chunks {
 				cur := c.cursor(r.from)
 				defer cur.close()
@@ -129,5 +161,5 @@ func (p parquetFile) read(ctx context.Context, chosen choice, leaves [][]*parque
 		})
 	})
 	p.batches = slices.Concat(batches...)
-	return err
+	return pickers, err
 }

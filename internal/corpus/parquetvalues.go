@@ -10,34 +10,6 @@ import (
 	parquetformat "github.com/parquet-go/parquet-go/format"
 )
 
-// parquetRows turns the values of one row after another into fields.
-type parquetRows struct {
-	chosen      choice
-	leaves      [][]*parquet.Column // of each chosen column
-	cursors     []*cursor           // one for each leaf
-	values      [][]byte
-	cells, list tuple
-	scratch     []byte
-}
-
-func (r *parquetRows) next() (fields, error) {
-	r.scratch, r.values = r.scratch[:0], r.values[:0]
-	cursors := r.cursors
-	for _, leaves := range r.leaves {
-		for k, leaf := range leaves {
-			values, err := cursors[k].next()
-			if err != nil {
-				return fields{}, err
-			}
-			for _, v := range values {
-				r.list.add(valueText(&r.scratch, v, leaf.Type()))
-			}
-		}
-		cursors, r.values = cursors[len(leaves):], append(r.values, r.list.value(&r.scratch))
-	}
-	return r.chosen.fields(r.values, &r.cells), nil
-}
-
 // valueText returns a string as it is, and spells anything else in scratch.
 func valueText(scratch *[]byte, v parquet.Value, t parquet.Type) []byte {
 	if v.IsNull() {

@@ -10,15 +10,16 @@ import (
 // A piece has the batches of some files in any order, and an index of storedFiles.
 // A batch of n records is these sections, of which those that it lacks are empty:
 //
-//	texts, ids, ranks   n+1 offsets from 0, and then the values in a row
-//	lines               n numbers
-//	extents             n spans of the file's contents
+//	texts, contents, ids, ranks   n+1 offsets from 0, and then the values in a row
+//	lines                         n numbers
+//	extents                       n spans of the file's contents
 //
 // So any text takes two small reads, and a run of texts no more.
 type section int
 
 const (
 	textSection section = iota
+	contentSection
 	idSection
 	rankSection
 	lineSection
@@ -54,7 +55,7 @@ func (b *storedBatch) values(s section) int64 {
 func (b *builder) encode() *storedBatch {
 	stored := &storedBatch{Offset: b.offset, Size: uint32(len(b.raw)), Records: uint32(b.Records)}
 	out := b.encoded[:0]
-	for s, spans := range [...][]span{textSection: b.texts, idSection: b.ids, rankSection: b.ranks} {
+	for s, spans := range [...][]span{textSection: b.texts, contentSection: b.contents, idSection: b.ids, rankSection: b.ranks} {
 		if len(spans) > 0 {
 			out = b.appendValues(out, spans)
 		}

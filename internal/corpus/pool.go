@@ -15,7 +15,10 @@ import (
 func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
 	opts.Threads, opts.Stdin, opts.KeepMalformed, opts.NameFiles = in.opts.Threads, in.opts.Stdin, in.opts.KeepMalformed, true
 	named := slices.ContainsFunc(paths, func(path string) bool { return formatOf(path) != nil })
-	if !named || in.opts.Format == documentFormat {
+	opts.Agree, opts.IsPool = in.opts.Agree, true
+	allText := !slices.ContainsFunc(paths, func(path string) bool { return formatOf(path) != nil && formatOf(path).name != "text" })
+	splitsText := in.opts.Format == blocksFormat || in.opts.Format == "text"
+	if !named || in.opts.Format == documentFormat || allText && splitsText {
 		opts.Format = cmp.Or(opts.Format, in.opts.Format)
 	}
 	pool, err := Find(paths, opts)
@@ -42,10 +45,10 @@ func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
 // Mismatch says why the pool can match few or none of the records, or else is "".
 func (c *Corpus) Mismatch(pool *Corpus) string {
 	switch own, other := c.columnCounts(), pool.columnCounts(); {
-	case own == "" || other == "":
+	case c.Len() == 0 || pool.Len() == 0:
 	case !pool.total.HasText:
 		return "no record of --against has a text, so none can match; --against-text names its column"
-	case own != other:
+	case own != other && own != "" && other != "":
 		return fmt.Sprintf("the input and --against are compared on different numbers of columns, %s and %s, so even equal questions may not match; "+
 			"name the same columns with --text and --against-text", own, other)
 	}
@@ -56,6 +59,9 @@ func (c *Corpus) Mismatch(pool *Corpus) string {
 func (c *Corpus) columnCounts() string {
 	var counts []string
 	for _, f := range c.files {
+		if f.Records > 0 && (f.compared < 0 || f.shape == blocksShape) {
+			return "" // each record has its own number
+		}
 		if f.Records > 0 {
 			counts = append(counts, strconv.Itoa(max(f.compared, 1)))
 		}

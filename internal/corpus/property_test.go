@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -183,7 +184,8 @@ func FuzzJSONAgainstLibrary(f *testing.F) {
 		if want, ok := want.(string); ok {
 			got, err := appendUnescaped(nil, value[1:len(value)-1])
 			check(t, err)
-			equal(t, "string", got, []byte(want))
+			withoutNumbers := regexp.MustCompile("\uFFFDd[89a-f][0-9a-f]{2}")
+			equal(t, "string", withoutNumbers.ReplaceAll(got, []byte(replacement)), withoutNumbers.ReplaceAll([]byte(want), []byte(replacement)))
 		}
 	})
 }

@@ -54,11 +54,11 @@ func TestTexts(t *testing.T) {
 		{"line break in the middle of a TSV row", "tsv", "id\ttext\tn\n1\t\"a\nb\"\t7\n", "a\nb", Options{}},
 		{"quoted TSV", "tsv", "id\ttext\n1\t\"a\nb\tc\td\"\n", "a\nb\tc\td", Options{}},
 
-		{"escapes", "jsonl", `{"text":"\u4f60\ud83d\ude00\n\\\ud83d"}`, "你😀\n\\\uFFFD", Options{}},
+		{"escapes", "jsonl", `{"text":"\u4f60\ud83d\ude00\n\\\ud83d"}`, "你😀\n\\\uFFFDd83d", Options{}},
 		{"no text", "jsonl", "{\"text\":null}\n{\"n\":1}\n{\"text\":NaN}\n{\"text\":12}\n", "|||12", Options{}},
 		{"path", "jsonl", `{"turns":[{"say":"a"},{"say":"b"}]}`, "b", text("$.turns[1].say")},
 		{"dot in a name", "jsonl", `{"a.b":"x","a":1}`, "x", text("a.b")},
-		{"list of options", "jsonl", `{"question":"q","choices":["a", "b"],"answer":0}`, "q+a␟b", Options{}},
+		{"list of options", "jsonl", `{"question":"q","choices":["a", "b"],"answer":0}`, "q+a+b", Options{}},
 		{"array", "json", `[{"text":"a"}, {"text":"b"}]`, "a|b", Options{}},
 		{"array of strings", "json", `["a",null,"b"]`, "a||b", Options{}},
 		{"wrapped array", "json", `{"v":[1],"data":[{"text":"a"},{"text":"b"}]}`, "a|b", Options{}},

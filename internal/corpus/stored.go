@@ -20,7 +20,7 @@ type storedFile struct {
 	Marked, IDIsLine, Headerless bool
 	Head, Tail, Compared, Width  int
 	Shape, LineBreak, FirstFault string
-	Notes, Columns               []string
+	Notes, Columns, Content      []string
 	Table                        *storedTable
 }
 
@@ -35,7 +35,7 @@ func (f *file) stored() storedFile {
 		Tally: f.tally, Batches: make([]storedBatch, len(f.batches)), Length: f.length, WriteBytes: f.writeBytes,
 		Marked: f.marked, IDIsLine: f.idIsLine, Headerless: f.headerless,
 		Head: f.head, Tail: f.tail, Compared: f.compared, Width: f.width,
-		Shape: f.shape, LineBreak: f.lineBreak, FirstFault: f.firstFault, Notes: f.notes,
+		Shape: f.shape, LineBreak: f.lineBreak, FirstFault: f.firstFault, Notes: f.notes, Content: f.content,
 	}
 	for k, b := range f.batches {
 		b.stored.First, b.stored.LinesBefore = b.first, b.linesBefore
@@ -62,6 +62,7 @@ func (f *file) restore(s *storedFile, piece *work.Piece) {
 	f.marked, f.idIsLine, f.headerless = s.Marked, s.IDIsLine, s.Headerless
 	f.head, f.tail, f.compared, f.width = s.Head, s.Tail, s.Compared, s.Width
 	f.shape, f.lineBreak, f.firstFault, f.notes = s.Shape, s.LineBreak, s.FirstFault, s.Notes
+	f.content = s.Content
 	for _, name := range s.Columns {
 		f.columns = append(f.columns, column{name: name})
 	}

@@ -167,10 +167,10 @@ func TestPartsAreBoundedRunsOfFiles(t *testing.T) {
 	l.Files[0].Unpacked, l.Files[1].Unpacked = 1<<30, 1<<30
 	c, err := store(l, room)
 	check(t, err)
-	r, err := c.Fetch(t.Context(), 1, []int{1, 2}, 2, false)
+	r, err := c.Fetch(t.Context(), 1, []int{1, 2}, 2, Parts{Text: true})
 	check(t, err)
 	equal(t, "parts and texts", []any{l.Parts(), r.Text(0), r.Text(1)}, []any{3, "b", "c"})
-	if _, err := c.Fetch(t.Context(), 1, []int{1, 2}, 1, false); !errors.Is(err, ErrTooLarge) {
+	if _, err := c.Fetch(t.Context(), 1, []int{1, 2}, 1, Parts{Text: true}); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("two texts in one byte: %v", err)
 	}
 }

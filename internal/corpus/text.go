@@ -2,8 +2,20 @@ package corpus
 
 import "context"
 
-// readText makes each line a record.
+// readText makes each line a record, unless no format was named and the lines
+// plainly belong together.
 func readText(ctx context.Context, f *file, opts Options) error {
+	if opts.Format != "" {
+		return readLines(ctx, f, opts, verbatim)
+	}
+	switch s := f.survey(); {
+	case s.isBank():
+		f.notes = append(f.notes, "reading a bank with several lines to a question, and comparing stems and options; --format text makes each line a record")
+		return f.readBlocks(ctx, opts, true)
+	case opts.Drops && s.belongsInBlocks():
+		return usagef("the lines of %s belong together in blocks, which dropping single lines would break up; "+
+			"give --format blocks to make each block a record, or --format text to make each line one", f.name())
+	}
 	return readLines(ctx, f, opts, verbatim)
 }
 
@@ -26,9 +38,12 @@ func verbatim() recordParser {
 
 // writeText puts added columns after tabs.
 func writeText(ctx context.Context, out output) error {
-	return out.writeLines(ctx, nil, func(*batch) editor {
+	return out.writeLines(ctx, nil, func(b *batch) editor {
 		if out.names == nil {
 			return nil
+		}
+		if b.file.shape == blocksShape {
+			return blockEditor(b.file, out.names)
 		}
 		return func(dst, line []byte, values []string) []byte { return appendCells(append(dst, line...), '\t', values) }
 	})

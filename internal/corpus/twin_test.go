@@ -85,6 +85,7 @@ func describe(c *Corpus, err error) (all []string) {
 	ctx := context.Background()
 	add(c.Len(), c.Malformed(), c.RecordsIn(0), c.Mismatch(c), c.Unchanged(), c.CheckNames(ctx, addedNames))
 	add(c.Lengths())
+	add(c.ContentColumns())
 	add(c.Notes(ctx))
 
 	for i := 0; i < c.Len(); i = 4*i + 1 {
@@ -136,16 +137,16 @@ func spell(c *Corpus, records []int) (string, error) {
 	var all []byte
 	if c.storage == nil {
 		for _, i := range records {
-			all = append(c.AppendID(append(append(all, c.Text(i)...), 0), i), 0)
+			all = append(c.AppendID(append(append(all, c.Text(i)+string(c.Content(i))...), 0), i), 0)
 		}
 		return string(all), nil
 	}
-	r, err := c.Fetch(context.Background(), 2, records, math.MaxInt, true)
+	r, err := c.Fetch(context.Background(), 2, records, math.MaxInt, Parts{Text: true, Content: true, ID: true})
 	if err != nil {
 		return "", err
 	}
 	for k := range r.Len() {
-		all = append(r.AppendID(append(append(all, r.Text(k)...), 0), k), 0)
+		all = append(r.AppendID(append(append(all, r.Text(k)+string(r.Content(k))...), 0), k), 0)
 	}
 	return string(all), nil
 }

@@ -2,7 +2,12 @@
 // are about.
 package decision
 
-// Decision is a person's judgement of two texts. It holds the texts themselves,
+import (
+	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/record"
+)
+
+// Decision is a person's judgement of two records. It holds the texts themselves,
 // so it applies wherever they, or any copies of them, turn up. Of several
 // decisions on the same thing, the last one counts.
 type Decision struct {
@@ -13,6 +18,23 @@ type Decision struct {
 	// ByDifference widens the decision to every match that differs exactly as A
 	// and B do. A decision on a pair outranks it, and Keep does not apply.
 	ByDifference bool
+
+	// ContentA and ContentB tell the two records from others with their texts.
+	ContentA, ContentB content.Cells
+	// WithContent says that the person saw the content, even if both are empty.
+	// A decision without any is about the texts alone.
+	WithContent bool
+}
+
+// SawContent reports whether the decision is about just this content.
+func (d *Decision) SawContent() bool { return d.WithContent || d.ContentA != "" || d.ContentB != "" }
+
+// Record returns one side of the decision.
+func (d *Decision) Record(side Side) record.Record {
+	if side == KeepA {
+		return record.Record{Text: d.A, Content: d.ContentA}
+	}
+	return record.Record{Text: d.B, Content: d.ContentB}
 }
 
 // Judgement is what a person said of a pair.

@@ -36,15 +36,15 @@ func (w *withDecided) Text(i int) string {
 	}
 }
 
-// Resolve is collapse.Copies for a run with decisions. Their texts join in as
-// if they were further records: each is then a copy of the record it is about.
+// Resolve finds the copies in a run with decisions, and the records that those are
+// about. Their texts join in as if they were further records, to find their normal forms.
 func Resolve(ctx context.Context, source *record.Source, keys []uint32, decisions []Decision) ([]join.Pair, Rulings, error) {
 	records := source.Len()
 	both := source.Of(&withDecided{source.Texts, records, decisions}, source.Pool, source.Threads())
 	keys = append(keys, make([]uint32, 2*len(decisions))...)
 	err := parallel.Ranges(ctx, both.Threads(), 2*len(decisions), 1024, func(worker, from, to int) error {
 		for i := records + from; i < records+to; i++ {
-			text, err := both.Reader(worker).Text(i)
+			text, err := both.Reader(worker).Fold(i)
 			if err != nil {
 				return fmt.Errorf("decision at index %d: %w", (i-records)/2, errors.Unwrap(err))
 			}
@@ -55,34 +55,39 @@ func Resolve(ctx context.Context, source *record.Source, keys []uint32, decision
 	if err != nil {
 		return nil, Rulings{}, err
 	}
-	all, err := collapse.Copies(ctx, both, keys, (*record.Reader).Text)
+	all, err := collapse.Equal(ctx, both, keys, (*record.Reader).NormalForm)
 	if err != nil {
 		return nil, Rulings{}, err
 	}
 
-	copies, firsts := all[:0], slices.Repeat([]uint32{absent}, 2*len(decisions))
+	equal, firsts := all[:0], slices.Repeat([]uint32{absent}, 2*len(decisions))
 	for _, pair := range all {
 		if first, repeat := pair.Records(); int(repeat) < records {
-			copies = append(copies, pair)
+			equal = append(equal, pair)
 		} else if int(first) < records {
 			firsts[int(repeat)-records] = first
 		}
 	}
-	spellings, copies := partSpellings(source, copies, decisions, firsts)
+	spellings := singleOut(source, decisions, firsts)
+	sorted, err := collapse.Sort(ctx, source, equal, spellings.apart)
+	if err != nil {
+		return nil, Rulings{}, err
+	}
+	subjects := newSubjects(spellings, sorted.Originals, firsts)
 
-	r := Rulings{decisions: decisions, Spellings: spellings.firstOf, differences: map[difference.Core]int{}, edits: map[rune][]edit{}}
+	r := Rulings{decisions: decisions, PartSpellings: len(spellings.among) > 0, differences: map[difference.Core]int{}, edits: map[rune][]edit{}}
 	rulings := make([]Ruling, 0, 2*len(decisions))
 	for i, d := range decisions {
 		if d.ByDifference {
 			reader := both.Reader(0)
-			a, _ := reader.Text(records + 2*i)
+			a, _ := reader.NormalForm(records + 2*i)
 			a = slices.Clone(a)
-			b, _ := reader.Text(records + 2*i + 1)
+			b, _ := reader.NormalForm(records + 2*i + 1)
 			r.noteDifference(i, a, b)
 		} else {
-			rulings = spellings.appendRulings(rulings, i, firsts[2*i], firsts[2*i+1])
+			rulings = subjects.appendRulings(rulings, &decisions[i], i, firsts[2*i], firsts[2*i+1])
 		}
 	}
 	r.index(rulings, records)
-	return copies, r, nil
+	return sorted.Copies, r, nil
 }

@@ -26,9 +26,9 @@ func (r Ruling) Settles() bool { return r.Same || r.Different }
 type Rulings struct {
 	// All is ordered by Record, then Other. Each pair is there from both sides.
 	All []Ruling
-	// Spellings gives the first occurrence of the normalised text for each record
-	// of a text whose spellings a decision tells apart.
-	Spellings map[uint32]uint32
+	// PartSpellings is set if some records are originals only because a decision
+	// singles out a spelling. Others may then be the same as they are.
+	PartSpellings bool
 
 	decisions   []Decision
 	named       *record.Subset
@@ -65,10 +65,9 @@ func (r *Rulings) EachEdited(text normalize.Text, do func(edited normalize.Text)
 }
 
 // Within returns the rulings as a run on fewer records sees them. pairs has those
-// that it needs, in its own numbers, as do the spellings.
-func (r Rulings) Within(records int, pairs []Ruling, spellings map[uint32]uint32) Rulings {
+// that it needs, in its own numbers.
+func (r Rulings) Within(records int, pairs []Ruling) Rulings {
 	r.index(pairs, records)
-	r.Spellings = spellings
 	return r
 }
 

@@ -1,111 +1,101 @@
 package decision
 
 import (
-	"slices"
+	"github.com/cespare/xxhash/v2"
 
-	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/shingle"
 )
 
-// spellings are the exceptions to "copies are one text". A spelling that a
-// person has told apart from another, or chosen over it, is a text of its own.
-// All other spellings together remain one.
+// A spelling is a hash of a record just as it is written.
+type spelling uint64
+
+// anySpelling stands for all of a text's spellings that are not singled out.
+const anySpelling spelling = 0
+
+// spellings are the exceptions to "copies are one record". A spelling that a
+// person has told apart from a copy of it, or chosen over one, is singled out,
+// and is no copy of any other. All other spellings together remain one.
 type spellings struct {
-	decisions []Decision
-	singled   map[string]bool
-	// parts has, by a text's first occurrence, the first record of each
-	// spelling that is singled out, and of the rest under "".
-	parts   map[uint32]map[string]uint32
-	firstOf map[uint32]uint32 // the reverse
+	source  *record.Source
+	singled map[spelling]bool
+	among   map[uint32]bool // the normal forms that have one, by their first record
 }
 
-// partSpellings rewrites copies so that none is paired with another part of its
-// text, and leaves the first of each part out. firsts has the first occurrence
-// of the two texts of each decision.
-func partSpellings(source *record.Source, copies []join.Pair, decisions []Decision, firsts []uint32) (*spellings, []join.Pair) {
-	s := &spellings{decisions, map[string]bool{}, map[uint32]map[string]uint32{}, map[uint32]uint32{}}
-	latest := map[[2]string]int{}
-	for i, d := range decisions {
-		if !d.ByDifference && firsts[2*i] != absent && firsts[2*i] == firsts[2*i+1] && d.A != d.B {
-			latest[[2]string{min(d.A, d.B), max(d.A, d.B)}] = i
+// singleOut goes by the decisions alone, so that all parts of a job agree.
+// firsts has the first record with the normal form of each decision's two texts.
+func singleOut(source *record.Source, decisions []Decision, firsts []uint32) *spellings {
+	s := &spellings{source, map[spelling]bool{}, map[uint32]bool{}}
+	latest := map[[2]spelling]int{}
+	for i := range decisions {
+		d := &decisions[i]
+		if d.ByDifference || firsts[2*i] == absent || firsts[2*i] != firsts[2*i+1] {
+			continue
+		}
+		a, b := s.ofSide(d, KeepA), s.ofSide(d, KeepB)
+		if a != b {
+			latest[[2]spelling{min(a, b), max(a, b)}] = i
 		}
 	}
+	j := judge.New(source, judge.Policy{})
 	for _, i := range latest {
-		d, first := decisions[i], firsts[2*i]
-		if d.Judgement == Different || d.Judgement == Same && d.Keep == KeepA {
-			s.singled[d.A], s.firstOf[first] = true, first
+		d := &decisions[i]
+		if !d.SinglesOut(j) {
+			continue
 		}
-		if d.Judgement == Different || d.Judgement == Same && d.Keep == KeepB {
-			s.singled[d.B], s.firstOf[first] = true, first
-		}
-	}
-	if len(s.firstOf) == 0 {
-		return s, copies
-	}
-
-	for first := range s.firstOf {
-		s.parts[first] = map[string]uint32{s.partName(source.Text(int(first))): first}
-	}
-	kept := copies[:0]
-	for _, pair := range copies {
-		if first, repeat := pair.Records(); s.parts[first] != nil {
-			name := s.partName(source.Text(int(repeat)))
-			part, seen := s.parts[first][name]
-			if !seen {
-				s.parts[first][name], s.firstOf[repeat] = repeat, first
-				continue
-			}
-			pair = join.NewPair(part, repeat)
-		}
-		kept = append(kept, pair)
-	}
-	slices.Sort(kept)
-	return s, kept
-}
-
-func (s *spellings) partName(text string) string {
-	if s.singled[text] {
-		return text
-	}
-	return ""
-}
-
-// appendRulings appends what a decision says of records, given the first
-// occurrences of its texts.
-func (s *spellings) appendRulings(rulings []Ruling, i int, firstA, firstB uint32) []Ruling {
-	d := &s.decisions[i]
-	if firstA == absent || firstB == absent {
-		return rulings
-	}
-	// Better to part too many spellings than to lose one that was meant.
-	widely := d.Judgement != Same && firstA != firstB
-	var bufA, bufB [1]uint32
-	for _, a := range s.recordsOf(bufA[:0], d.A, firstA, widely) {
-		for _, b := range s.recordsOf(bufB[:0], d.B, firstB, widely) {
-			aStays := d.Keep == KeepA || d.Keep == "" && a < b
-			if a != b {
-				same, different := d.Judgement == Same, d.Judgement == Different
-				rulings = append(rulings, Ruling{a, b, int32(i), same, different, aStays}, Ruling{b, a, int32(i), same, different, !aStays})
+		for _, side := range [...]Side{KeepA, KeepB} {
+			if d.Judgement == Different || d.Keep == side {
+				s.singled[s.ofSide(d, side)] = true
+				s.among[firsts[2*i]] = true
 			}
 		}
 	}
-	return rulings
+	return s
 }
 
-// recordsOf appends the record that stands for a text: widely, every part of the
-// text if none has its spelling.
-func (s *spellings) recordsOf(records []uint32, text string, first uint32, widely bool) []uint32 {
-	parts := s.parts[first]
-	if parts == nil {
-		return append(records, first)
+// SinglesOut reports whether a decision on two texts of one normal form is about
+// their spelling: without it, they could be taken for copies.
+func (d *Decision) SinglesOut(j *judge.Judge) bool {
+	a, b := d.Record(KeepA), d.Record(KeepB)
+	if !j.Covers(a, b) && !j.Covers(b, a) {
+		return false
 	}
-	if part, present := parts[s.partName(text)]; present {
-		return append(records, part)
-	}
-	for _, part := range parts {
-		if widely {
-			records = append(records, part)
+	return d.Judgement == Different || d.Judgement == Same && d.Keep != "" && j.MarksAgree(a.Text, b.Text)
+}
+
+func ofText(text string) spelling { return spelling(xxhash.Sum64String(text) | 1) }
+
+// withContent does not go by the order of the columns, nor by those that the run does not count.
+func (s *spellings) withContent(r record.Record) spelling {
+	sum := shingle.Mix(uint64(ofText(r.Text)))
+	for name, value := range r.Content.All() {
+		column, counts := s.source.Columns.Named(name)
+		if counts {
+			sum += shingle.Mix(column.Key ^ xxhash.Sum64String(value))
 		}
 	}
-	return records
+	return spelling(sum | 1)
+}
+
+func (s *spellings) ofSide(d *Decision, side Side) spelling {
+	if d.SawContent() {
+		return s.withContent(d.Record(side))
+	}
+	return ofText(d.Record(side).Text)
+}
+
+// of returns the spelling of a record if that is singled out, or else anySpelling.
+func (s *spellings) of(r record.Record) spelling {
+	for _, own := range [...]spelling{s.withContent(r), ofText(r.Text)} {
+		if s.singled[own] {
+			return own
+		}
+	}
+	return anySpelling
+}
+
+// apart implements collapse.Apart.
+func (s *spellings) apart(first, a, b uint32) bool {
+	return s.among[first] && s.of(s.source.Record(a)) != s.of(s.source.Record(b))
 }

@@ -57,3 +57,13 @@ func appendBetween(dst []byte, text normalize.Text, afterEdit, beforeEdit bool) 
 	}
 	return dst
 }
+
+// AppendCell appends how a record's cell differs from its keeper's: 答案: [A→B].
+// It shows short values whole, since an answer makes no sense in parts.
+func AppendCell(dst []byte, column, kept, own string) []byte {
+	if len(dst) > 0 {
+		dst = append(dst, ' ')
+	}
+	kept, own = Excerpts(kept, own, longestSide)
+	return append(dst, column+": ["+kept+"→"+own+"]"...)
+}

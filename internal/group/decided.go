@@ -6,9 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/parallel"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/verdict"
 )
 
 // Overruled is a decision that clashed with others, or with the pool. The clash
@@ -62,31 +61,17 @@ func (w *Walker) yields(ctx context.Context) ([]yield, error) {
 	}
 	return yields, parallel.Ranges(ctx, w.sets.Threads(), len(yields), 256, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
-			if err := w.measure(w.sets.Reader(worker), &yields[i]); err != nil {
-				return err
-			}
+			w.measure(w.judges[worker], &yields[i])
 		}
 		return nil
 	})
 }
 
 // measure gives a yield the verdict and similarity that its pair really has.
-func (w *Walker) measure(reader *record.Reader, y *yield) error {
-	a, b := w.matched.Records[y.slot], w.matched.Records[y.keeper]
-	similarity, tooLong, err := reader.Similarity(int(a), int(b))
-	y.link = Link{Leader: b, Drops: true, Decided: true, Similarity: similarity}
-	switch reaches := !tooLong && similarity >= float64(w.Threshold); {
-	case w.shareWording(y.slot, y.keeper), reaches && (!w.Conflicts || w.examined.Has(a) && w.examined.Has(b)):
-		y.link.Verdict = w.verdictOf(y.slot, y.keeper)
-	case reaches: // one of the few pairs that MinHash missed
-		var traits [2]verdict.Traits
-		for side, i := range []uint32{a, b} {
-			text, _ := reader.Text(int(i)) // just read
-			traits[side] = new(verdict.Examiner).Traits(text)
-		}
-		y.link.Verdict = verdict.Between(&traits[0], &traits[1])
-	}
-	return err
+func (w *Walker) measure(j *judge.Judge, y *yield) {
+	keeper := w.matched.Records[y.keeper]
+	pair := j.Pair(w.sets.Record(keeper), w.sets.Record(w.matched.Records[y.slot]))
+	y.link = Link{Leader: keeper, Verdict: pair.Verdict, Drops: true, Decided: true, Similarity: pair.Similarity}
 }
 
 // followDecisions starts the links afresh with the drops that people decided.

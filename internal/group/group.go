@@ -12,18 +12,19 @@ import (
 
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/judge"
+	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/prefix"
 	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/shingle"
 	"github.com/neardup/neardup/internal/verdict"
 )
 
 // Matches is all that is known of which records match.
 type Matches struct {
-	Copies   []join.Pair     // each with its first occurrence
-	Reworded []join.Pair     // each first occurrence with the first that has its wording
-	Edges    [][]record.Edge // between first occurrences, ordered by A
+	Copies   []join.Pair     // each with its original
+	Reworded []join.Pair     // each original with the first that has its wording
+	Edges    [][]record.Edge // between originals, ordered by A
 	// Crowd, unless nil, holds records whose matches with each other were too
 	// many to list. Prefixes has theirs.
 	Crowd    record.Marks
@@ -33,9 +34,8 @@ type Matches struct {
 
 // Policy says what to do about matches.
 type Policy struct {
-	Threshold shingle.Threshold
-	Drop      verdict.Verdict // the loosest that is dropped
-	Conflicts bool
+	judge.Policy
+	Drop verdict.Verdict // the loosest that is dropped
 }
 
 // Finding is a record that is dropped or held, and why.
@@ -50,6 +50,7 @@ type Finding struct {
 type Outcome struct {
 	Overruled []Overruled // decisions that could not be followed
 	walker    *Walker
+	ofCopies  []Link // as Matches.Copies lists them
 }
 
 // Decide settles the fate of every record.
@@ -59,7 +60,34 @@ func Decide(ctx context.Context, sets *record.Sets, m Matches, p Policy) (*Outco
 		return nil, err
 	}
 	overruled, err := w.Settle(ctx, w.Walk)
-	return &Outcome{overruled, w}, err
+	if err != nil {
+		return nil, err
+	}
+	ofCopies := memory.Make[Link](len(m.Copies))
+	err = parallel.Ranges(ctx, sets.Threads(), len(ofCopies), record.TaskSize(len(ofCopies)), func(worker, from, to int) error {
+		for k := from; k < to; k++ {
+			original, repeat := m.Copies[k].Records()
+			ofCopies[k] = CopyOf(original)
+			if w.matched.Has(original) && w.LinkOf(original).Drops {
+				ofCopies[k] = p.InPlaceOfOriginal(w.judges[worker], sets.Source, repeat, original, *w.LinkOf(original))
+			}
+		}
+		return nil
+	})
+	return &Outcome{overruled, w, ofCopies}, err
+}
+
+// InPlaceOfOriginal returns the link of a copy whose original is dropped by the
+// given link. The copy must name what stays, and that very pair must allow a
+// drop: a capital that the original leaves out may part the two.
+func (p Policy) InPlaceOfOriginal(j *judge.Judge, source *record.Source, repeat, original uint32, l Link) Link {
+	own := source.Record(repeat)
+	if l.Decided || own == source.Record(original) {
+		return l
+	}
+	l.Verdict = max(j.Pair(source.Record(l.Leader), own).Verdict, verdict.Conflict)
+	l.Drops = l.Verdict >= p.Drop
+	return l
 }
 
 // Settle follows the decisions, and calls walk as often as it takes. walk starts
@@ -68,7 +96,7 @@ func (w *Walker) Settle(ctx context.Context, walk func(ctx context.Context, loos
 	yields, err := w.yields(ctx)
 	for again := true; again && err == nil; {
 		w.followDecisions(yields)
-		if w.Drop < verdict.Same || w.Rulings.CoverDifferences() || len(w.Rulings.Spellings) > 0 {
+		if w.Drop < verdict.Same || w.Rulings.CoverDifferences() || w.Rulings.PartSpellings {
 			err = walk(ctx, w.Drop)
 		}
 		again = w.withdrawBroken(yields)
@@ -95,12 +123,8 @@ func (o *Outcome) Each(ctx context.Context, found func(Finding)) error {
 				}
 				continue
 			}
-			// A copy of a dropped record must name what stays in its place.
-			if first, repeat := w.Copies[k-len(w.links)].Records(); w.matched.Has(first) && w.LinkOf(first).Drops {
-				do(repeat, *w.LinkOf(first))
-			} else {
-				do(repeat, CopyOf(first))
-			}
+			_, repeat := w.Copies[k-len(w.links)].Records()
+			do(repeat, o.ofCopies[k-len(w.links)])
 		}
 		return nil
 	})

@@ -15,13 +15,13 @@ import (
 // The walk goes block by block. All threads search the leaders of earlier blocks
 // at once, which leaves the walk itself only those of the block it is in.
 //
-// Each leader is filed under its numbers and negations, so that a numbered
-// family never meets while similar matches are sought. Where conflicts count,
-// it is filed a second time without them.
+// Each leader is filed under its classes, so that a family whose members differ
+// in a number or a picture never meets while similar matches are sought. Where
+// conflicts count, it is filed a second time without them.
 type leaders struct {
 	*Walker
 	anyClass        bool
-	classSizes      map[uint64]int32
+	classes         *classes
 	earlier, recent index
 	recentRecords   []uint32
 	searches        []search // by worker
@@ -44,16 +44,14 @@ type shelved struct {
 }
 
 func newLeaders(w *Walker) *leaders {
-	l := &leaders{
-		Walker: w, anyClass: w.Conflicts && w.loosest == verdict.Conflict, classSizes: map[uint64]int32{},
-		earlier: index{}, recent: index{}, searches: make([]search, w.sets.Threads()),
+	return &leaders{
+		Walker:   w,
+		anyClass: (w.Conflicts || w.tokens != nil) && w.loosest == verdict.Conflict,
+		classes:  newClasses(w),
+		earlier:  index{},
+		recent:   index{},
+		searches: make([]search, w.sets.Threads()),
 	}
-	for slot, i := range w.matched.Records {
-		if w.inCrowd(i) {
-			l.classSizes[w.traits[slot].Class()]++
-		}
-	}
-	return l
 }
 
 // startBlock links the free crowd members in these slots to the leaders so far.
@@ -101,7 +99,7 @@ func (l *leaders) file(in index, i uint32) {
 			s.mostLeft, s.leaders = max(s.mostLeft, left), append(s.leaders, shelved{i, left, sketch})
 		}
 	}
-	if class := l.traits[l.matched.Slot(i)].Class(); l.classSizes[class] > 1 {
+	for class := range l.classes.toFileUnder(l.matched.Slot(i)) {
 		under(class)
 	}
 	if l.anyClass {
@@ -115,8 +113,8 @@ func (l *leaders) improve(worker int, in index, slot int) {
 		return
 	}
 	s := &l.searches[worker]
-	s.Walker, s.slot, s.loaded = l.Walker, slot, false
-	if class := l.traits[slot].Class(); l.classSizes[class] > 1 {
+	s.Walker, s.worker, s.slot, s.loaded = l.Walker, worker, slot, false
+	for class := range l.classes.toSearch(slot) {
 		s.run(in, class, verdict.Similar)
 	}
 	if l.anyClass && l.links[slot].Verdict <= verdict.Conflict {
@@ -127,6 +125,7 @@ func (l *leaders) improve(worker int, in index, slot int) {
 // search is one goroutine's search on behalf of one record.
 type search struct {
 	*Walker
+	worker   int
 	slot     int
 	set      shingle.Set
 	loaded   bool
@@ -171,7 +170,11 @@ func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
 // verdict and similar enough.
 func (s *search) compare(leader uint32, wanted verdict.Verdict, least shingle.Threshold) Link {
 	verified, slot := &s.verified[leader%uint32(len(s.verified))], s.matched.Slot(leader)
-	if *verified == leader+1 || s.verdictOf(s.slot, slot) != wanted {
+	if *verified == leader+1 || s.shareWording(s.slot, slot) {
+		return Link{}
+	}
+	m := s.matchOf(s.worker, s.slot, slot)
+	if m.verdict != wanted {
 		return Link{}
 	}
 	if *verified = leader + 1; !s.loaded {
@@ -179,7 +182,8 @@ func (s *search) compare(leader uint32, wanted verdict.Verdict, least shingle.Th
 		s.loaded = true
 	}
 	if similarity, ok := s.set.Match(s.sets.Set(leader), least); ok {
-		return s.offer(s.slot, slot, similarity)
+		m.similarity = similarity
+		return s.offer(m)
 	}
 	return Link{}
 }

@@ -2,12 +2,11 @@ package group
 
 import (
 	"context"
-	"slices"
 
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/normalize"
-	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/verdict"
 )
@@ -20,9 +19,9 @@ type Link struct {
 	Similarity     float64
 }
 
-// CopyOf is the link of a copy to its first occurrence.
-func CopyOf(first uint32) Link {
-	return Link{Leader: first, Verdict: verdict.Same, Drops: true, Similarity: 1}
+// CopyOf is the link of a copy to its original.
+func CopyOf(original uint32) Link {
+	return Link{Leader: original, Verdict: verdict.Same, Drops: true, Similarity: 1}
 }
 
 // Exists tells a link from the zero value.
@@ -49,21 +48,22 @@ type Walker struct {
 	// PoolOnly has a walk find only the best link of each record to the pool.
 	PoolOnly bool
 
-	sets     *record.Sets
-	matched  *record.Subset // every record that may have a match; its slots index the slices below
-	examined record.Marks   // those of them that have traits and texts: all but the ones that only a decision joins
-	links    []Link
-	traits   []verdict.Traits
-	wording  []uint32         // the first record with the same wording, plus one; 0 if there is no other
-	texts    []normalize.Text // only if decisions cover differences
-	implied  []record.Edge    // within the crowd, that such decisions call the same
+	sets    *record.Sets
+	matched *record.Subset // every record that may have a match; its slots index the slices below
+	judges  []*judge.Judge // by worker
+	links   []Link
+	traits  []verdict.Traits
+	tokens  [][]content.Token // nil without content columns
+	wording []uint32          // the first record with the same wording, plus one; 0 if there is no other
+	texts   []normalize.Text  // only if decisions cover differences
+	implied []record.Edge     // within the crowd, that such decisions call the same
 
 	loosest verdict.Verdict // that the current walk accepts
 }
 
 // NewWalker prepares the walks. The records in named get a link even if they match none.
 func NewWalker(ctx context.Context, sets *record.Sets, m Matches, p Policy, named record.Marks) (*Walker, error) {
-	w := &Walker{Matches: m, Policy: p, sets: sets, Spared: map[int]bool{}}
+	w := &Walker{Matches: m, Policy: p, sets: sets, judges: judge.ForWorkers(sets.Source, p.Policy), Spared: map[int]bool{}}
 	if err := w.examine(ctx, named); err != nil {
 		return nil, err
 	}
@@ -75,98 +75,36 @@ func (w *Walker) LinkOf(i uint32) *Link { return &w.links[w.matched.Slot(i)] }
 
 func (w *Walker) inCrowd(i uint32) bool { return w.Crowd != nil && w.Crowd.Has(i) }
 
-// examine reads what the walks need to know of the records that have a match.
-func (w *Walker) examine(ctx context.Context, named record.Marks) error {
-	threads, marks := w.sets.Threads(), record.NewMarks(w.sets.Len())
-	copy(marks, w.Crowd)
-	err := parallel.Each(ctx, threads, len(w.Edges), func(_, piece int) error {
-		for _, e := range w.Edges[piece] {
-			marks.Add(e.A)
-			marks.Add(e.B)
-		}
-		return nil
-	})
-	for _, pair := range w.Reworded {
-		first, other := pair.Records()
-		marks.Add(first)
-		marks.Add(other)
-	}
-	w.examined = slices.Clone(marks)
-	for _, ruling := range w.Rulings.All {
-		if ruling.Same {
-			marks.Add(ruling.Record)
-		}
-	}
-	for i, word := range named {
-		marks[i] |= word
-	}
-	w.matched = marks.Subset()
-	records := w.matched.Records
-	w.links, w.traits, w.wording = memory.Make[Link](len(records)), memory.Make[verdict.Traits](len(records)), make([]uint32, len(records))
-	for _, pair := range w.Reworded {
-		first, other := pair.Records()
-		w.wording[w.matched.Slot(first)], w.wording[w.matched.Slot(other)] = first+1, first+1
-	}
-	if w.Rulings.CoverDifferences() {
-		w.texts = make([]normalize.Text, len(records))
-	}
-	if err != nil || !w.Conflicts && w.texts == nil {
-		return err
-	}
-	return parallel.Ranges(ctx, threads, len(records), record.TaskSize(len(records)), func(worker, from, to int) error {
-		var examiner verdict.Examiner
-		var texts normalize.Text
-		for slot := from; slot < to; slot++ {
-			if !w.examined.Has(records[slot]) {
-				continue
-			}
-			text, err := w.sets.Reader(worker).Text(int(records[slot]))
-			if err != nil {
-				return err
-			}
-			if w.Conflicts {
-				w.traits[slot] = examiner.Traits(text)
-			}
-			if w.texts != nil {
-				if len(text) > cap(texts)-len(texts) {
-					texts = make(normalize.Text, 0, max(len(text), 2048))
-				}
-				texts = append(texts, text...)
-				w.texts[slot] = texts[len(texts)-len(text):]
-			}
-		}
-		return nil
-	})
+// A match is a record's verdict against a leader, by their slots.
+type match struct {
+	slot, leader int
+	verdict      verdict.Verdict
+	losesContent bool
+	similarity   float64
 }
 
-func (w *Walker) shareWording(a, b int) bool {
-	return w.wording[a] != 0 && w.wording[a] == w.wording[b]
+// matchOf judges two records that reach the threshold and do not share their
+// wording. It is judge.Pair for the many such pairs, from what examine has kept.
+func (w *Walker) matchOf(worker, slot, leader int) match {
+	if !w.covers(worker, leader, slot) {
+		return match{slot: slot, leader: leader, verdict: verdict.Conflict, losesContent: true}
+	}
+	return match{slot: slot, leader: leader, verdict: verdict.Between(&w.traits[slot], &w.traits[leader])}
 }
 
-// verdictOf judges two records that share their wording or reach the threshold.
-func (w *Walker) verdictOf(a, b int) verdict.Verdict {
-	if !w.shareWording(a, b) {
-		return verdict.Between(&w.traits[a], &w.traits[b])
-	}
-	first, parted := w.Rulings.Spellings[w.matched.Records[a]]
-	if other, also := w.Rulings.Spellings[w.matched.Records[b]]; parted && also && first == other {
-		return verdict.Same
-	}
-	return verdict.Reworded
-}
-
-// offer returns the link from the record in a slot to a leader that it matches.
-// It is empty if the pair is settled, or too loose for the current walk.
-func (w *Walker) offer(slot, leader int, similarity float64) Link {
-	l := Link{Leader: w.matched.Records[leader], Verdict: w.verdictOf(slot, leader), Similarity: similarity}
-	if w.Rulings.OnPair(w.matched.Records[slot], l.Leader).Settles() {
+// offer returns the link that a match makes. It is empty if the pair is settled,
+// or too loose for the current walk.
+func (w *Walker) offer(m match) Link {
+	l := Link{Leader: w.matched.Records[m.leader], Verdict: m.verdict, Similarity: m.similarity}
+	if m.verdict == verdict.None || w.Rulings.OnPair(w.matched.Records[m.slot], l.Leader).Settles() {
 		return Link{}
 	}
 	judgement := decision.Open
-	if w.texts != nil {
-		judgement = w.Rulings.OnDifference(w.texts[slot], w.texts[leader])
+	if w.texts != nil && !m.losesContent { // who judged the difference saw no content
+		judgement = w.Rulings.OnDifference(w.texts[m.slot], w.texts[m.leader])
 	}
-	if l.Decided = judgement == decision.Same; judgement == decision.Different || !l.Decided && l.Verdict < w.loosest {
+	l.Decided = judgement == decision.Same
+	if judgement == decision.Different || !l.Decided && l.Verdict < w.loosest {
 		return Link{}
 	}
 	l.Drops = l.Decided || w.loosest > verdict.Conflict
@@ -186,7 +124,7 @@ func (w *Walker) Walk(ctx context.Context, loosest verdict.Verdict) error {
 			keeper[slot] = true
 		}
 	}
-	crowd, byWording := newLeaders(w), map[uint32][]int{}
+	crowd, byWording := newLeaders(w), map[uint32]*content.Index{}
 	pieces, edges, implied := w.Edges, []record.Edge(nil), w.implied
 	for slot, i := range w.matched.Records {
 		const block = 2048
@@ -199,19 +137,18 @@ func (w *Walker) Walk(ctx context.Context, loosest verdict.Verdict) error {
 		best := &w.links[slot]
 		if !dropped[slot] && int(i) >= w.sets.Pool {
 			crowd.visit(slot)
-			if err := w.visitWording(slot, byWording[w.wording[slot]]); err != nil {
-				return err
-			}
+			w.visitWording(slot, byWording[w.wording[slot]])
 			if best.Drops && !w.PoolOnly && (keeper[slot] || w.partedFromGroup(slot, dropped)) {
 				*best = Link{}
+			}
+			if best.Exists() && !best.Drops && !w.PoolOnly {
+				w.holdAgainstSameText(slot)
 			}
 		}
 		leads := !best.Exists() && (!w.PoolOnly || int(i) < w.sets.Pool)
 		if leads {
 			crowd.add(i)
-			if w.wording[slot] != 0 {
-				byWording[w.wording[slot]] = append(byWording[w.wording[slot]], slot)
-			}
+			w.fileByWording(byWording, slot)
 		}
 
 		for len(edges) == 0 && len(pieces) > 0 {
@@ -220,7 +157,7 @@ func (w *Walker) Walk(ctx context.Context, loosest verdict.Verdict) error {
 		for _, list := range [...]*[]record.Edge{&edges, &implied} {
 			for ; len(*list) > 0 && (*list)[0].A == i; *list = (*list)[1:] {
 				if e := (*list)[0]; leads && !dropped[w.matched.Slot(e.B)] {
-					w.take(w.matched.Slot(e.B), slot, e.Similarity)
+					w.followEdge(w.matched.Slot(e.B), slot, e.Similarity)
 				}
 			}
 		}
@@ -228,22 +165,19 @@ func (w *Walker) Walk(ctx context.Context, loosest verdict.Verdict) error {
 	return nil
 }
 
-// take links the record in a slot to a leader, if that is the best offer so far.
-func (w *Walker) take(slot, leader int, similarity float64) {
-	if offer := w.offer(slot, leader, similarity); offer.beats(w.links[slot]) {
-		w.links[slot] = offer
+// take makes a match the link of its record, if that is the best offer so far.
+func (w *Walker) take(m match) {
+	offer := w.offer(m)
+	if offer.beats(w.links[m.slot]) {
+		w.links[m.slot] = offer
 	}
 }
 
-// visitWording takes offers from the leaders with the same wording, however
-// little they share. There is seldom more than one.
-func (w *Walker) visitWording(slot int, leaders []int) error {
-	for _, leader := range leaders {
-		similarity, _, err := w.sets.Reader(0).Similarity(int(w.matched.Records[slot]), int(w.matched.Records[leader]))
-		if err != nil {
-			return err
-		}
-		w.take(slot, leader, similarity)
+// followEdge leaves two records with one wording to visitWording.
+func (w *Walker) followEdge(slot, leader int, similarity float64) {
+	if !w.shareWording(slot, leader) {
+		m := w.matchOf(0, slot, leader)
+		m.similarity = similarity
+		w.take(m)
 	}
-	return nil
 }

@@ -4,8 +4,9 @@
 //
 //	{"version":1,"decision":"same","a":"花呗怎么还","b":"蚂蚁花呗怎么还","keep":"a"}
 //	{"version":1,"decision":"different","a":"今天星期几","b":"明天星期几","scope":"difference"}
+//	{"version":2,"decision":"same","a":"水的沸点","b":"水的沸点","a_content":{"答案":"100"},"b_content":{"答案":"100度"}}
 //
-// Other keys are ignored, so that users may add their own.
+// A line has version 2 only if a reader of version 1 would mistake it. Other keys are ignored, so that users may add their own.
 package journal
 
 import (
@@ -23,18 +24,21 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/jsonl"
 	"github.com/neardup/neardup/internal/publish"
 )
 
-const version = 1
+const firstVersion, latestVersion = 1, 2
 
 type line struct {
 	Version  int                `json:"version"`
 	Decision decision.Judgement `json:"decision"`
 	A        *string            `json:"a"`
 	B        *string            `json:"b"`
+	ContentA *content.Cells     `json:"a_content,omitzero"`
+	ContentB *content.Cells     `json:"b_content,omitzero"`
 	Keep     decision.Side      `json:"keep,omitempty"`
 	Scope    string             `json:"scope,omitempty"`
 }
@@ -89,6 +93,7 @@ func parseAsAppended(text string, d *decision.Decision) bool {
 	}
 	d.ByDifference = s.Skip(`,"scope":"` + differenceScope + `"`)
 	s.Expect("}")
+	d.A, d.B = decision.FromVersion1(d.A), decision.FromVersion1(d.B)
 	return s.Done() && d.Valid()
 }
 
@@ -108,17 +113,36 @@ func parse(text string) (decision.Decision, error) {
 		return decision.Decision{}, errTorn
 	case !utf8.ValidString(text):
 		return decision.Decision{}, errors.New("the line is not UTF-8; save the file as UTF-8")
-	case l.Version > version:
+	case l.Version > latestVersion:
 		return decision.Decision{}, fmt.Errorf("this decision has version %d, and needs a newer neardup", l.Version)
 	case err != nil:
 		return decision.Decision{}, fmt.Errorf("this is not a decision (%w); mend the line or delete it", err)
 	}
 	d := decision.Decision{Judgement: l.Decision, Keep: l.Keep, ByDifference: l.Scope == differenceScope}
-	if l.Version != version || l.A == nil || l.B == nil || !d.Valid() || !d.ByDifference && cmp.Or(l.Scope, "pair") != "pair" {
+	if l.Version < firstVersion || l.A == nil || l.B == nil || !d.Valid() || !d.ByDifference && cmp.Or(l.Scope, "pair") != "pair" {
 		return decision.Decision{}, errors.New(`this is not a decision; write it like {"version":1,"decision":"same","a":"…","b":"…"}, or delete it`)
 	}
-	d.A, d.B = *l.A, *l.B
+	if l.Version == firstVersion {
+		d.A, d.B = decision.FromVersion1(*l.A), decision.FromVersion1(*l.B)
+		return d, nil
+	}
+	d.A, d.B, d.WithContent = *l.A, *l.B, l.ContentA != nil || l.ContentB != nil
+	d.ContentA, d.ContentB = *cmp.Or(l.ContentA, new(content.Cells)), *cmp.Or(l.ContentB, new(content.Cells))
 	return d, nil
+}
+
+func lineOf(d decision.Decision) line {
+	l := line{Version: firstVersion, Decision: d.Judgement, A: &d.A, B: &d.B, Keep: d.Keep}
+	if d.ByDifference {
+		l.Scope = differenceScope
+	}
+	if d.SawContent() {
+		l.ContentA, l.ContentB = &d.ContentA, &d.ContentB
+	}
+	if d.SawContent() || strings.Contains(d.A+d.B, decision.ListMark) {
+		l.Version = latestVersion
+	}
+	return l
 }
 
 // Create starts the file if there is none, for those only who may read the
@@ -146,11 +170,7 @@ func Append(path string, decisions ...decision.Decision) error {
 		if !d.Valid() { // it would make the whole file unreadable
 			return fmt.Errorf("cannot record the judgement %q with the keeper %q", d.Judgement, d.Keep)
 		}
-		l := line{Version: version, Decision: d.Judgement, A: &d.A, B: &d.B, Keep: d.Keep}
-		if d.ByDifference {
-			l.Scope = differenceScope
-		}
-		text, err := json.Marshal(l)
+		text, err := json.Marshal(lineOf(d))
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/decision"
 )
 
@@ -91,8 +92,8 @@ func TestATornLineCostsOnlyItself(t *testing.T) {
 func TestBadLinesStopTheRead(t *testing.T) {
 	before := contentsOf(t, store(t, "", many(5000)...)) // several pieces
 	for line, want := range map[string]string{
-		`{"version":2,"decision":"same","a":"x","b":"y"}`:               "newer neardup",
-		`{"version":2,"decision":{"votes":3}}`:                          "newer neardup",
+		`{"version":3,"decision":"same","a":"x","b":"y"}`:               "newer neardup",
+		`{"version":3,"decision":{"votes":3}}`:                          "newer neardup",
 		`{"decision":"same","a":"x","b":"y"}`:                           "write it like",
 		`{"version":1,"decision":"maybe","a":"x","b":"y"}`:              "write it like",
 		`{"version":1,"decision":"same","a":"x"}`:                       "write it like",
@@ -177,5 +178,26 @@ func BenchmarkRead(b *testing.B) {
 	path := store(b, "", many(100_000)...)
 	for b.Loop() {
 		read(b, path)
+	}
+}
+
+// Users have files like testdata/v2.jsonl: never change it.
+func TestVersion2Opens(t *testing.T) {
+	want := []decision.Decision{
+		{Judgement: decision.Same, A: "几个季节\x1f两个\x1f四个", B: "季节\x1f两个\x1f四个"}, // as lists of options are read today
+		{Judgement: decision.Different, A: "q\x1fa␟b", B: "q"},
+		{
+			Judgement: decision.Same, A: "水的沸点", B: "水的沸点", Keep: decision.KeepA,
+			ContentA: content.Of(map[string]string{"图片": "a.png", "答案": "100"}), WithContent: true,
+		},
+	}
+	again := filepath.Join(t.TempDir(), "decisions.jsonl")
+	if err := Append(again, want...); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{"testdata/v2.jsonl", again} {
+		if got, err := Read(t.Context(), path, 1); err != nil || !slices.Equal(got.Decisions, want) {
+			t.Errorf("%s: got %+v, %v", path, got, err)
+		}
 	}
 }

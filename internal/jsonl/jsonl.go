@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/segmentio/asm/utf8"
 )
@@ -98,4 +99,11 @@ func (s *Scanner) Number(before string) float64 {
 	number, err := strconv.ParseFloat(s.rest[:end], 64)
 	s.rest, s.failed = s.rest[end:], s.failed || err != nil
 	return number
+}
+
+// Decode reads a value of any layout, through the general library.
+func (s *Scanner) Decode(into any) {
+	decoder := jsontext.NewDecoder(strings.NewReader(s.rest))
+	s.failed = json.UnmarshalDecode(decoder, into) != nil || s.failed
+	s.rest = s.rest[decoder.InputOffset():]
 }

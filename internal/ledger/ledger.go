@@ -3,24 +3,35 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"slices"
 
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/difference"
 	"github.com/neardup/neardup/internal/journal"
-	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/record"
 )
 
+// Spelling is a record as it is written.
+type Spelling struct {
+	Raw     string
+	Content content.Cells
+}
+
 // Text is a spelling, and the form that normalising leaves of it.
-type Text struct{ Raw, Form string }
+type Text struct {
+	Spelling
+	Form string
+}
 
 // Subject is what a decision is about: two forms, or a change.
 type Subject struct {
 	Forms     [2]string
-	spellings [2]string // if the forms are one
+	spellings [2]Spelling // if the forms are one
 	Change    difference.Core
 }
 
@@ -31,16 +42,18 @@ type Ruling struct {
 	Texts   [2]Text // of a pair, in the subject's order
 	Kept    Text    // if the decision names a keeper
 	Serial  int     // its place in the ledger, from 1
+
+	singlesOut bool
 }
 
 // between starts a ruling on two texts, in either order.
 func between(a, b Text) Ruling {
-	if a.Form > b.Form || a.Form == b.Form && a.Raw > b.Raw {
+	if cmp.Or(cmp.Compare(a.Form, b.Form), cmp.Compare(a.Raw, b.Raw), cmp.Compare(a.Content, b.Content)) > 0 {
 		a, b = b, a
 	}
 	r := Ruling{Subject: Subject{Forms: [2]string{a.Form, b.Form}}, Texts: [2]Text{a, b}}
 	if a.Form == b.Form {
-		r.Subject.spellings = [2]string{a.Raw, b.Raw}
+		r.Subject.spellings = [2]Spelling{a.Spelling, b.Spelling}
 	}
 	return r
 }
@@ -51,28 +64,29 @@ type Ledger struct {
 	// singled counts the standing decisions that tell a spelling from another of
 	// its form, or choose between them. As in the engine, such a spelling is then
 	// judged on its own, and the form's other spellings together.
-	singled map[string]int
-	serial  int // of the latest ruling
+	singled    map[Spelling]int
+	normalizer *Normalizer
+	serial     int // of the latest ruling
 }
 
 // New returns an empty ledger with room for n rulings.
-func New(n int) *Ledger {
-	return &Ledger{rulings: make(map[Subject][]Ruling, n), singled: map[string]int{}}
+func New(reading *record.Source, n int) *Ledger {
+	return &Ledger{rulings: make(map[Subject][]Ruling, n), singled: map[Spelling]int{}, normalizer: NewNormalizer(reading)}
 }
 
 // Read loads a decisions file. A missing one has no decisions.
-func Read(ctx context.Context, path string, spelling normalize.Options, threads int) (*Ledger, error) {
+func Read(ctx context.Context, path string, reading *record.Source, threads int) (*Ledger, error) {
 	file, err := journal.Read(ctx, path, threads)
 	if errors.Is(err, fs.ErrNotExist) {
-		return New(0), nil
+		return New(reading, 0), nil
 	} else if err != nil {
 		return nil, err
 	}
 	rulings := make([]Ruling, len(file.Decisions))
-	if err := Each(ctx, spelling, threads, len(rulings), func(n *Normalizer, i int) { rulings[i] = n.Rule(file.Decisions[i]) }); err != nil {
+	if err := Each(ctx, reading, threads, len(rulings), func(n *Normalizer, i int) { rulings[i] = n.Rule(file.Decisions[i]) }); err != nil {
 		return nil, err
 	}
-	l := New(len(rulings))
+	l := New(reading, len(rulings))
 	for _, r := range rulings {
 		l.Enter(r)
 	}
@@ -82,9 +96,9 @@ func Read(ctx context.Context, path string, spelling normalize.Options, threads 
 // Enter adds a ruling after all others.
 func (l *Ledger) Enter(r Ruling) {
 	single := func(r Ruling, by int) {
-		if r.Judgement == decision.Different || r.Kept != (Text{}) {
-			l.singled[r.A] += by
-			l.singled[r.B] += by
+		if r.singlesOut {
+			l.singled[r.Texts[0].Spelling] += by
+			l.singled[r.Texts[1].Spelling] += by
 		}
 	}
 	if spellings := r.Subject.spellings; spellings[0] != spellings[1] {
@@ -119,5 +133,8 @@ func (l *Ledger) History(s Subject) []Ruling { return l.rulings[s] }
 
 // JudgedAlike reports whether a decision on one text covers the other.
 func (l *Ledger) JudgedAlike(a, b Text) bool {
-	return a.Raw == b.Raw || a.Form == b.Form && l.singled[a.Raw] == 0 && l.singled[b.Raw] == 0
+	if a.Spelling == b.Spelling {
+		return true
+	}
+	return a.Form == b.Form && l.singled[a.Spelling] == 0 && l.singled[b.Spelling] == 0 && l.normalizer.AreCopies(a.Spelling, b.Spelling)
 }

@@ -13,16 +13,20 @@ const (
 	twoLetterWords = " Am An As At Be By Do Go He Hi If In Is It Me My No Of Ok On Or So To Up Us We "
 )
 
-func (n *Normalizer) lower(word Text) {
+func lower(word Text) {
 	for i, c := range word {
-		switch {
-		case !c.Is(upper):
-		case c.Rune() <= 'Z':
-			word[i] = c&^upper + 'a' - 'A'
-		default:
-			word[i] = Char(n.lookup(unicode.ToLower(c.Rune())))
-		}
+		word[i] = c.lowered()
 	}
+}
+
+func (c Char) lowered() Char {
+	switch {
+	case !c.Is(upper):
+		return c
+	case c.Rune() <= 'Z':
+		return c&^upper + 'a' - 'A'
+	}
+	return Char(plainTable.lookup(unicode.ToLower(c.Rune())))
 }
 
 // caseIsValue reports whether a word with a capital in it might mean something

@@ -24,14 +24,15 @@ const (
 
 	upper     // has a lower-case form
 	composing // NFC may change it, or join it to the character before
-	replaced  // folds to no character or to several; only in the fold table
+	replaced  // its plain spelling is no character or several; only in a table
 	separator // stands between the columns of a record
 
 	runeBits = 21
 	runeMask = 1<<runeBits - 1
 )
 
-const columnSeparator = '\x1f'
+// ColumnSeparator stands between the columns of a text.
+const ColumnSeparator = '\x1f'
 
 // Rune returns the code point.
 func (c Char) Rune() rune { return rune(c & runeMask) }
@@ -121,7 +122,7 @@ func classify(r rune) Char {
 		return c | Punctuation
 	case '-', '*', '/', '^', '%', '&', '(', ')', '[', ']', '{', '}':
 		return c | Operator
-	case columnSeparator:
+	case ColumnSeparator:
 		return c | separator
 	case 'ー', '〇':
 		return c | Unspaced

@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/memory"
 )
@@ -24,32 +26,33 @@ type table struct {
 	han     sync.Once
 }
 
-var verbatimTable, foldingTable table
+// The tables leave a character as it is, give its plain spelling, or that in lower case.
+var verbatimTable, plainTable, lowerTable table
 
-func (n *Normalizer) lookup(r rune) entry {
-	if e := n.table.entries[r].Load(); e != 0 {
+func (t *table) lookup(r rune) entry {
+	if e := t.entries[r].Load(); e != 0 {
 		return e
 	}
-	return n.learn(r)
+	return t.learn(r)
 }
 
 // Nearly every Han character lies here, and nothing that has another spelling.
 const firstHan, lastHan = 0x4000, 0x9FFF
 
-func (n *Normalizer) learn(r rune) entry {
+func (t *table) learn(r rune) entry {
 	switch {
 	case firstHan <= r && r <= lastHan:
-		n.table.han.Do(func() {
+		t.han.Do(func() {
 			for c := Char(firstHan); c <= lastHan; c++ {
-				n.table.put(c.Rune(), c|Unspaced)
+				t.put(c.Rune(), c|Unspaced)
 			}
 		})
-	case n.Verbatim:
-		n.table.put(r, classify(r))
+	case t == &verbatimTable:
+		t.put(r, classify(r))
 	default:
-		n.table.put(r, classifyFolded(r))
+		t.put(r, classifyPlain(r, t == &lowerTable))
 	}
-	return n.table.entries[r].Load()
+	return t.entries[r].Load()
 }
 
 func (t *table) put(r rune, c Char) {
@@ -57,24 +60,33 @@ func (t *table) put(r rune, c Char) {
 }
 
 // decode returns the characters of s in the memory of buf, and all their classes and hints together.
-func (n *Normalizer) decode(buf Text, s string) (_ Text, classes Char, _ hint, err error) {
+func (n *Normalizer) decode(t *table, buf Text, s string) (_ Text, classes Char, _ hint, err error) {
 	// No replacement has more characters than the original has bytes.
 	text := slices.Grow(buf[:0], len(s)+asm.WhereWidth)[:len(s)]
-	count, all := n.decodeCommon(text, s)
+	count, all := n.decodeCommon(t, text, s)
 	if count < 0 {
-		count, all, err = n.decodeAny(text, s)
+		count, all, err = t.decodeAny(text, s)
 	}
 	return text[:count], Char(all), hint(all >> 32), err
 }
 
+// decodeComposed is decode, with each accent joined to its letter.
+func (n *Normalizer) decodeComposed(t *table, buf Text, s string) (Text, Char, hint, error) {
+	text, classes, hinted, err := n.decode(t, buf, s)
+	if err != nil || !classes.Is(composing) {
+		return text, classes, hinted, err
+	}
+	return n.decode(t, text, norm.NFC.String(text.String()))
+}
+
 // decodeCommon is decodeAny without a branch for each character. It returns -1
 // if one of them is invalid, beyond 16 bits, replaced, or not yet in the table.
-func (n *Normalizer) decodeCommon(text Text, s string) (count int, all entry) {
+func (n *Normalizer) decodeCommon(t *table, text Text, s string) (count int, all entry) {
 	n.points = memory.Resize(n.points, len(s)+asm.DecodeWidth)
 	if count = n.Kernel.Decode(n.points, s); count < 0 {
 		return -1, 0
 	}
-	all, each := n.table.translate(text, n.points[:count])
+	all, each := t.translate(text, n.points[:count])
 	if each&known == 0 || Char(all).Is(replaced) {
 		return -1, 0
 	}
@@ -94,18 +106,18 @@ func (t *table) translate(text Text, points []uint16) (all, each entry) {
 	return all, each
 }
 
-func (n *Normalizer) decodeAny(text Text, s string) (count int, all entry, err error) {
+func (t *table) decodeAny(text Text, s string) (count int, all entry, err error) {
 	for i, r := range s {
 		if r == utf8.RuneError && !strings.HasPrefix(s[i:], string(utf8.RuneError)) {
 			return 0, 0, ErrInvalidUTF8
 		}
-		if e := n.lookup(r); Char(e) != replaced {
+		if e := t.lookup(r); Char(e) != replaced {
 			text[count], all = Char(e), all|e
 			count++
 			continue
 		}
-		for _, r := range fold(r) {
-			text[count] = Char(n.lookup(r))
+		for _, r := range plainSpelling(r) {
+			text[count] = Char(t.lookup(r))
 			all |= entry(text[count])
 			count++
 		}

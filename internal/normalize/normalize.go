@@ -1,6 +1,12 @@
-// Package normalize decodes texts and evens out their spelling. It never
-// changes a value: when in doubt a character stays, which at worst sends a
-// pair to review.
+// Package normalize decodes texts and evens out their spelling, in three steps.
+//
+// The fold is cheap and blunt. Every text gets one, and matches are found by it.
+//
+// The normal form is careful. It never changes a value: when in doubt a character
+// stays, which at worst sends a pair to review. Only texts that match get one.
+//
+// MarkBetween sees two texts at once, and so can tell whether a capital or a
+// comma that their normal forms have lost was telling them apart.
 package normalize
 
 import (
@@ -9,12 +15,10 @@ import (
 	"regexp"
 	"slices"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/neardup/neardup/asm"
 )
 
-// ErrInvalidUTF8 is the only error of Normalizer.Text.
+// ErrInvalidUTF8 is the only error of a Normalizer.
 var ErrInvalidUTF8 = errors.New("not valid UTF-8")
 
 // Options say what a Normalizer does besides decoding.
@@ -27,28 +31,24 @@ type Options struct {
 type Normalizer struct {
 	Options
 	Kernel asm.Kernel // changes only the speed
-	table  *table
 	points []uint16
 }
 
 // New returns a Normalizer.
 func New(opts Options) *Normalizer {
-	n := &Normalizer{Options: opts, Kernel: asm.Best(), table: &foldingTable}
-	if opts.Verbatim {
-		n.table = &verbatimTable
-	}
-	return n
+	return &Normalizer{Options: opts, Kernel: asm.Best()}
 }
 
 // Text returns the normal form of s, reusing the memory of buf.
 func (n *Normalizer) Text(buf Text, s string) (Text, error) {
 	s = n.Cut(s)
-	text, classes, hinted, err := n.decode(buf, s)
-	if err != nil || n.Verbatim {
+	if n.Verbatim {
+		text, _, _, err := n.decode(&verbatimTable, buf, s)
 		return text, err
 	}
-	if classes.Is(composing) {
-		text, classes, hinted, _ = n.decode(text, norm.NFC.String(text.String()))
+	text, classes, hinted, err := n.decodeComposed(&plainTable, buf, s)
+	if err != nil {
+		return text, err
 	}
 	whole := subject{raw: s, hints: hinted}
 	if !classes.Is(separator) {
@@ -84,8 +84,7 @@ func (o *Options) Cut(s string) string {
 func (n *Normalizer) column(text Text, classes Char, s *subject) Text {
 	switch {
 	case !classes.Is(Letter | Unspaced | Digit):
-		// Punctuation is all that such a text has to say: ？？？ or ;-)
-		return slices.DeleteFunc(text, func(c Char) bool { return c.Is(Space) })
+		return onlyMarks(text)
 	case s.isLiteral(len(text), classes):
 		for text[len(text)-1].Is(Space) {
 			text = text[:len(text)-1]
@@ -95,6 +94,11 @@ func (n *Normalizer) column(text Text, classes Char, s *subject) Text {
 		text = n.respell(text, classes, s)
 	}
 	return trimEnding(text)
+}
+
+// onlyMarks is for a text whose punctuation is all that it has to say: ？？？ or ;-)
+func onlyMarks(text Text) Text {
+	return slices.DeleteFunc(text, func(c Char) bool { return c.Is(Space) })
 }
 
 // respell settles case, spaces and punctuation, in place.
@@ -116,7 +120,7 @@ func (n *Normalizer) respell(text Text, classes Char, s *subject) Text {
 				}
 				keepUpTo(text.skip(i+1, Letter))
 				if word := text[start:w]; !s.caseIsValue(text[:start], word, text[i:]) {
-					n.lower(word)
+					lower(word)
 				}
 			default:
 				end := text.skip(i+1, Space|Punctuation)

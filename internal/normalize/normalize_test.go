@@ -1,14 +1,12 @@
 package normalize
 
 import (
-	"encoding/json"
 	"errors"
 	"regexp"
+	"strings"
 	"testing"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/neardup/neardup/internal/shared"
 )
 
 func normal(t testing.TB, n *Normalizer, s string) string {
@@ -45,6 +43,10 @@ func TestSpellingsMerge(t *testing.T) {
 		for _, s := range spellings {
 			if got := normal(t, n, s); got != want {
 				t.Errorf("%q became %q, want %q", s, got, want)
+			}
+			fold, _ := n.Fold(nil, s)
+			if first, _ := n.Fold(nil, spellings[0]); fold.String() != first.String() {
+				t.Errorf("%q folds to %q, and so is not found beside %q", s, fold, first)
 			}
 		}
 	}
@@ -114,23 +116,18 @@ func TestValuesStayApart(t *testing.T) {
 	}
 }
 
-func TestSharedSpellingCases(t *testing.T) {
-	shared.Require(t)
-	lines, err := shared.Lines("cases/spelling.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
+func TestTheFoldIsBlunt(t *testing.T) {
 	n := New(Options{})
-	for _, line := range lines {
-		var c struct {
-			A, B, Why string
-			Same      bool
-		}
-		if err := json.Unmarshal([]byte(line), &c); err != nil {
-			t.Fatal(err)
-		}
-		if a, b := normal(t, n, c.A), normal(t, n, c.B); (a == b) != c.Same {
-			t.Errorf("%s: got %q and %q", c.Why, a, b)
+	for s, want := range map[string]string{
+		"基因型 Aa，５ｍW？":              "基因型aa5mw",
+		"We’re  here, (now)!":      "we're here(now)",
+		"1.5, 2 3":                 "1.5,2 3",
+		"正确的是（ ）。\x1fA, b~":        "正确的是\x1fa b~",
+		"？ ！":                      "?!",
+		strings.Repeat("Ab, ", 40): strings.TrimSpace(strings.Repeat("ab ", 40)),
+	} {
+		if got, _ := n.Fold(nil, s); got.String() != want {
+			t.Errorf("%q folds to %q, want %q", s, got, want)
 		}
 	}
 }
@@ -168,6 +165,12 @@ func FuzzText(f *testing.F) {
 		text, err := n.Text(nil, s)
 		if errors.Is(err, ErrInvalidUTF8) == utf8.ValidString(s) {
 			t.Fatalf("%q: %v", s, err)
+		}
+		if fold, _ := n.Fold(nil, s); err == nil && (digits(fold.String()) != digits(s) || (len(fold) == 0) != (len(text) == 0)) {
+			t.Fatalf("%q folds to %q", s, fold)
+		}
+		if err == nil {
+			n.MarkBetween(new([2]Text), Written{Text: s}, Written{Text: text.String()}) // it must not panic
 		}
 		if err == nil && digits(text.String()) != digits(s) {
 			t.Fatalf("%q lost a digit in %q", s, text)

@@ -35,7 +35,7 @@ type Run struct {
 	Matches group.Matches
 
 	textKeys    []uint32
-	wordingKeys []uint32                   // nil if no two texts can have one wording
+	wordingKeys []uint32                   // nil for a list of pairs
 	batches     memory.Arena[minhash.Step] // of the shards
 	shards      []minhash.Shard
 	candidates  *join.PairSet

@@ -31,7 +31,7 @@ func (r *Run) shardSize() int {
 	return min(max(r.Sets.Len()/256, asm.Lanes), most)
 }
 
-// Shingle normalises, cuts and sketches each text.
+// Shingle folds, cuts and sketches each text.
 func (r *Run) Shingle(ctx context.Context) error {
 	r.Begin("shingle", 0.02)
 	size := r.shardSize()
@@ -39,7 +39,7 @@ func (r *Run) Shingle(ctx context.Context) error {
 	if r.Wide {
 		r.Sets.Wide = memory.Make[shingle.WideSketch](r.Sets.Len())
 	}
-	if r.Sets.Rewriter != nil || len(r.Decisions) > 0 {
+	if !r.ListAll {
 		r.wordingKeys = memory.Undefined[uint32](r.Sets.Len())
 	}
 	r.shards = make([]minhash.Shard, (r.Sets.Len()+size-1)/size)
@@ -94,14 +94,9 @@ func (r *Run) Shingle(ctx context.Context) error {
 func (r *Run) BandKeys(keys [][]uint32) { r.Hasher.Keys(r.shards, keys) }
 
 // Collapse sets the copies aside, and finds the records that decisions name.
-func (r *Run) Collapse(ctx context.Context) (err error) {
+func (r *Run) Collapse(ctx context.Context) error {
 	r.Begin("collapse", 0.32)
-	var copies []join.Pair
-	if len(r.Decisions) == 0 {
-		copies, err = collapse.Copies(ctx, r.Sets.Source, r.textKeys, (*record.Reader).Text)
-	} else {
-		copies, r.Matches.Rulings, err = decision.Resolve(ctx, r.Sets.Source, r.textKeys, r.Decisions)
-	}
+	copies, err := r.findCopies(ctx)
 	if err != nil {
 		return err
 	}
@@ -129,10 +124,23 @@ func (r *Run) Collapse(ctx context.Context) (err error) {
 	return err
 }
 
-// Reword groups the texts that the wording rules make equal.
+func (r *Run) findCopies(ctx context.Context) (copies []join.Pair, err error) {
+	if len(r.Decisions) > 0 {
+		copies, r.Matches.Rulings, err = decision.Resolve(ctx, r.Sets.Source, r.textKeys, r.Decisions)
+		return copies, err
+	}
+	equal, err := collapse.Equal(ctx, r.Sets.Source, r.textKeys, (*record.Reader).NormalForm)
+	if err != nil || r.ListAll { // a list of pairs drops nothing, so it needs no closer look
+		return equal, err
+	}
+	sorted, err := collapse.Sort(ctx, r.Sets.Source, equal, nil)
+	return sorted.Copies, err
+}
+
+// Reword groups the originals whose folds are equal, or that the wording rules make equal.
 func (r *Run) Reword(ctx context.Context) (err error) {
 	if r.wordingKeys != nil {
-		r.Matches.Reworded, err = collapse.Copies(ctx, r.Sets.Source, r.wordingKeys, (*record.Reader).Wording)
+		r.Matches.Reworded, err = collapse.Equal(ctx, r.Sets.Source, r.wordingKeys, (*record.Reader).Wording)
 		r.wordingKeys = nil
 	}
 	return err

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/neardup/neardup/asm"
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/shingle"
 	"github.com/neardup/neardup/internal/wording"
@@ -20,6 +21,19 @@ const MaxRecords = math.MaxInt32
 type Texts interface {
 	Len() int
 	Text(i int) string
+}
+
+// Table is Texts whose records have content too.
+type Table interface {
+	Texts
+	Content(i int) content.Cells
+}
+
+// Record is one record, with all that bears on whether it may be dropped.
+type Record struct {
+	Text    string
+	Content content.Cells
+	InPool  bool // it is a record of --against
 }
 
 // Edge joins two records that match. A is the earlier.
@@ -38,7 +52,7 @@ func (e *TextError) Error() string { return fmt.Sprintf("text at index %d: %v", 
 
 func (e *TextError) Unwrap() error { return e.Err }
 
-// Source derives normal forms and shingles whenever they are asked for. That
+// Source derives folds, normal forms and shingles whenever they are asked for. That
 // is cheaper than keeping them, since few records are needed a second time.
 type Source struct {
 	Texts
@@ -47,24 +61,46 @@ type Source struct {
 	Kernel    asm.Kernel
 	// LongestCut, unless zero, is the most characters that a text may have and still get shingles.
 	LongestCut int
-	Rewriter   *wording.Rewriter // nil without wording rules
+	// These apply the wording rules to a fold, and to a normal form. They are nil without rules.
+	FoldRewriter, Rewriter *wording.Rewriter
+	// Columns, unless nil, are the content columns. The texts are then a Table.
+	Columns *content.Columns
 	// Pool is how many records at the start are only there to be matched by the
 	// rest. They are not compared with each other.
 	Pool int
+	// Against is how many records at the start are those of --against. It is less
+	// than Pool in a part of a job, whose pool is the leaders of the parts before.
+	Against int
 
 	readers []*Reader
 }
 
 // Of returns a source that reads other texts in the same way, for so many workers.
 func (s Source) Of(texts Texts, pool, threads int) *Source {
-	s.Texts, s.Pool, s.readers = texts, pool, make([]*Reader, threads)
+	s.Texts, s.Pool, s.Against = texts, pool, pool
+	s.readers = make([]*Reader, threads)
 	return &s
 }
 
 // Reading returns a Source without texts, for Of.
 func Reading(spelling normalize.Options, spec shingle.Spec, longestCut int, rules *wording.Rules) Source {
-	rewriter := wording.NewRewriter(rules, normalize.New(normalize.Options{Verbatim: spelling.Verbatim}))
-	return Source{Normalize: spelling, Shingle: spec, LongestCut: longestCut, Rewriter: rewriter}
+	phrases := normalize.New(normalize.Options{Verbatim: spelling.Verbatim})
+	return Source{
+		Normalize:    spelling,
+		Shingle:      spec,
+		LongestCut:   longestCut,
+		FoldRewriter: wording.NewRewriter(rules, phrases.Fold),
+		Rewriter:     wording.NewRewriter(rules, phrases.Text),
+	}
+}
+
+// Record returns record i.
+func (s *Source) Record(i uint32) Record {
+	r := Record{Text: s.Text(int(i)), InPool: int(i) < s.Against}
+	if s.Columns != nil {
+		r.Content = s.Texts.(Table).Content(int(i))
+	}
+	return r
 }
 
 // Threads is the number of workers that may read at once.
@@ -73,11 +109,21 @@ func (s *Source) Threads() int { return len(s.readers) }
 // Reader returns the Reader of one worker.
 func (s *Source) Reader(worker int) *Reader {
 	if s.readers[worker] == nil {
-		normalizer := normalize.New(s.Normalize)
-		normalizer.Kernel = s.Kernel
-		s.readers[worker] = &Reader{source: s, normalizer: normalizer, Cutter: shingle.Cutter{Spec: s.Shingle, Set: shingle.Set{Kernel: s.Kernel}}}
+		s.readers[worker] = &Reader{source: s, normalizer: s.NewNormalizer(s.Normalize), Cutter: s.NewCutter()}
 	}
 	return s.readers[worker]
+}
+
+// NewNormalizer returns one that uses the source's kernel.
+func (s *Source) NewNormalizer(spelling normalize.Options) *normalize.Normalizer {
+	normalizer := normalize.New(spelling)
+	normalizer.Kernel = s.Kernel
+	return normalizer
+}
+
+// NewCutter returns one for the source's shingles.
+func (s *Source) NewCutter() shingle.Cutter {
+	return shingle.Cutter{Spec: s.Shingle, Set: shingle.Set{Kernel: s.Kernel}}
 }
 
 // Reader reads records for one goroutine. What a method returns is valid until
@@ -87,51 +133,48 @@ type Reader struct {
 	source         *Source
 	normalizer     *normalize.Normalizer
 	text, reworded normalize.Text
-	first          []uint64
 }
 
-// Text returns the normal form of record i.
-func (r *Reader) Text(i int) (_ normalize.Text, err error) {
-	if r.text, err = r.normalizer.Text(r.text, r.source.Text(i)); err != nil {
+// Fold returns the fold of record i.
+func (r *Reader) Fold(i int) (_ normalize.Text, err error) {
+	r.text, err = r.normalizer.Fold(r.text, r.source.Text(i))
+	if err != nil {
 		return nil, &TextError{i, err}
 	}
 	return r.text, nil
 }
 
-// Shingles returns the normal form of record i and its shingles.
+// NormalForm returns the normal form of record i.
+func (r *Reader) NormalForm(i int) (_ normalize.Text, err error) {
+	r.text, err = r.normalizer.Text(r.text, r.source.Text(i))
+	if err != nil {
+		return nil, &TextError{i, err}
+	}
+	return r.text, nil
+}
+
+// Shingles returns the fold of record i and its shingles.
 func (r *Reader) Shingles(i int) (normalize.Text, []uint64, error) {
-	text, err := r.Text(i)
+	text, err := r.Fold(i)
 	if err != nil || r.source.TooLong(text) {
 		return text, nil, err
 	}
 	return text, r.Cut(text), nil
 }
 
-// Reword applies the wording rules to a normal form.
+// Reword applies the wording rules to a fold.
 func (r *Reader) Reword(text normalize.Text) (_ normalize.Text, changed bool) {
-	if r.source.Rewriter == nil || r.source.TooLong(text) {
+	if r.source.FoldRewriter == nil || r.source.TooLong(text) {
 		return text, false
 	}
-	return r.source.Rewriter.Rewrite(&r.reworded, text)
+	return r.source.FoldRewriter.Rewrite(&r.reworded, text)
 }
 
-// Wording returns the normal form of record i after the wording rules.
+// Wording returns the fold of record i after the wording rules.
 func (r *Reader) Wording(i int) (normalize.Text, error) {
-	text, err := r.Text(i)
+	text, err := r.Fold(i)
 	text, _ = r.Reword(text)
 	return text, err
-}
-
-// Similarity measures two records, even if one of them is too long to be called similar.
-func (r *Reader) Similarity(a, b int) (similarity float64, tooLong bool, err error) {
-	text, err := r.Text(a)
-	if err != nil {
-		return 0, false, err
-	}
-	r.first, tooLong = append(r.first[:0], r.Cut(text)...), r.source.TooLong(text)
-	text, err = r.Text(b)
-	second := r.Cut(text)
-	return shingle.Jaccard(r.Overlap(r.first, 0), len(r.first), len(second)), tooLong || r.source.TooLong(text), err
 }
 
 // ScratchBytes bounds the memory that a Reader takes for a text of so many bytes.

@@ -19,18 +19,19 @@ type Row struct {
 	Similarity                   float64
 	Difference, Text, MatchText  string
 	Decision                     string // "same" where a person's decision dropped the record
+	Reason                       string // for the verdict
 }
 
 const (
-	columnCount      = 9
+	columnCount      = 10
 	similarityColumn = 4
 )
 
-var columns = [columnCount]string{"id", "match_id", "verdict", "action", "similarity", "difference", "text", "match_text", "decision"}
+var columns = [columnCount]string{"id", "match_id", "verdict", "action", "similarity", "difference", "text", "match_text", "decision", "reason"}
 
 // cells lays the row out under columns. The similarity is left out, being a number.
 func (r *Row) cells() [columnCount]string {
-	return [...]string{r.ID, r.MatchID, r.Verdict, r.Action, "", divided(r.Difference), divided(r.Text), divided(r.MatchText), r.Decision}
+	return [...]string{r.ID, r.MatchID, r.Verdict, r.Action, "", divided(r.Difference), divided(r.Text), divided(r.MatchText), r.Decision, r.Reason}
 }
 
 // Divider stands between the columns of a text, for the U+001F that joins them.

@@ -25,7 +25,7 @@ import (
 var formats = []Format{CSV, TSV, JSONL, XLSX}
 
 func sample() Row {
-	return Row{"1000017", "20345", "similar", "held", 0.75, "今 → 明", "今天是什么日子请告诉我一下好吗", "明天是什么日子请告诉我一下好吗", ""}
+	return Row{"1000017", "20345", "similar", "held", 0.75, "今 → 明", "今天是什么日子请告诉我一下好吗", "明天是什么日子请告诉我一下好吗", "", "reaches the threshold"}
 }
 
 func must(t rapid.TB, err error) {
@@ -98,14 +98,14 @@ func TestFormatOf(t *testing.T) {
 }
 
 func TestLayout(t *testing.T) {
-	row := Row{"007", "-1", "conflict", "held", 2. / 3, "a,b", `=say "hi"`, "\t@你好", ""}
+	row := Row{"007", "-1", "conflict", "held", 2. / 3, "a,b", `=say "hi"`, "\t@你好", "", "why"}
 	for f, want := range map[Format]string{
-		CSV: "\ufeffid,match_id,verdict,action,similarity,difference,text,match_text,decision\n" +
-			"007,'-1,conflict,held,0.666667,\"a,b\",\"'=say \"\"hi\"\"\",\"'\t@你好\",\n",
-		TSV: "\ufeffid\tmatch_id\tverdict\taction\tsimilarity\tdifference\ttext\tmatch_text\tdecision\n" +
-			"007\t'-1\tconflict\theld\t0.666667\ta,b\t\"'=say \"\"hi\"\"\"\t\"'\t@你好\"\t\n",
+		CSV: "\ufeffid,match_id,verdict,action,similarity,difference,text,match_text,decision,reason\n" +
+			"007,'-1,conflict,held,0.666667,\"a,b\",\"'=say \"\"hi\"\"\",\"'\t@你好\",,why\n",
+		TSV: "\ufeffid\tmatch_id\tverdict\taction\tsimilarity\tdifference\ttext\tmatch_text\tdecision\treason\n" +
+			"007\t'-1\tconflict\theld\t0.666667\ta,b\t\"'=say \"\"hi\"\"\"\t\"'\t@你好\"\t\twhy\n",
 		JSONL: `{"id":"007","match_id":"-1","verdict":"conflict","action":"held","similarity":0.666667,` +
-			`"difference":"a,b","text":"=say \"hi\"","match_text":"\t@你好","decision":""}` + "\n",
+			`"difference":"a,b","text":"=say \"hi\"","match_text":"\t@你好","decision":"","reason":"why"}` + "\n",
 	} {
 		if got := string(render(t, f, row)); got != want {
 			t.Errorf("%s:\n got %q\nwant %q", f, got, want)
@@ -118,8 +118,8 @@ func TestAwkwardTextReadsBack(t *testing.T) {
 		Filter(func(s string) bool { return !strings.Contains(s, "\r\n") }) // encoding/csv reads it as \n
 	rapid.Check(t, func(t *rapid.T) {
 		f, id, a, b := rapid.SampledFrom(formats).Draw(t, "format"), text.Draw(t, "id"), text.Draw(t, "a"), text.Draw(t, "b")
-		got := readBack(t, f, render(t, f, Row{id, "1234567890123456789", "same", "dropped", 1, "", a, b, ""}))
-		want := []string{id, "1234567890123456789", "same", "dropped", "1.000000", "", a, b, ""}
+		got := readBack(t, f, render(t, f, Row{id, "1234567890123456789", "same", "dropped", 1, "", a, b, "", ""}))
+		want := []string{id, "1234567890123456789", "same", "dropped", "1.000000", "", a, b, "", ""}
 		if len(got) != 1 || !slices.Equal(got[0], want) {
 			t.Fatalf("got %q, want %q", got, want)
 		}

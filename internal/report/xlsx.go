@@ -20,7 +20,7 @@ func writeWorkbook(ctx context.Context, w io.Writer, threads int, rows Rows, row
 		return fmt.Errorf("the report has %d rows and an xlsx sheet holds %d: %s", n, xlsx.MaxTableRows, useOtherFormat)
 	}
 	table := xlsx.Table{Sheet: sheetName}
-	for i, width := range [columnCount]int{14, 14, 10, 10, 11, 28, 60, 60, 12} {
+	for i, width := range [columnCount]int{14, 14, 10, 10, 11, 28, 60, 60, 12, 32} {
 		table.Columns = append(table.Columns, xlsx.Column{Name: columns[i], Width: width, Numeric: i == similarityColumn})
 	}
 	ctx, fail := context.WithCancelCause(ctx)

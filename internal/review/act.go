@@ -53,12 +53,12 @@ func (b *Board) act(a action) (outcome, error) {
 		if a.Judgement == decision.Open && m.form == g.keeper.form && g.keeper != g.origin {
 			a.Judgement = decision.Same // or an earlier spelling would outrank the chosen one
 		}
-		decisions = append(decisions, judge(g.keeper, m, a.Judgement))
+		decisions = append(decisions, b.judge(g.keeper, m, a.Judgement))
 	case a.Reach == openPairs:
 		passes := b.compile(a.Filter)
 		for _, other := range g.members {
 			if other.state == open && (other == m || passes(other)) {
-				decisions = append(decisions, judge(g.keeper, other, a.Judgement))
+				decisions = append(decisions, b.judge(g.keeper, other, a.Judgement))
 			}
 		}
 	case a.Reach == alike && m.change != nil:
@@ -96,8 +96,8 @@ func (b *Board) apply(at place, rulings []ledger.Ruling) (outcome, error) {
 	return outcome{at, err == nil, changed}, err
 }
 
-func judge(keeper, m *member, j decision.Judgement) decision.Decision {
-	return (&companion.Row{MatchText: keeper.raw, Text: m.raw}).Decision(j)
+func (b *Board) judge(keeper, m *member, j decision.Judgement) decision.Decision {
+	return b.header.Decision(&companion.Row{MatchText: keeper.raw, MatchContent: keeper.content, Text: m.raw, Content: m.content}, j)
 }
 
 // handOver makes heir the keeper. Nothing is dropped through a chain, so what
@@ -114,13 +114,13 @@ func (b *Board) handOver(heir *member) []decision.Decision {
 		// Choosing among spellings revives what was once said of each, so that goes too.
 		judged := (m.state == same || m.state == different) && !m.byDifference || m.form == heir.form
 		if judged && !staysApart && m != old {
-			takenBack = append(takenBack, judge(old, m, decision.Open))
+			takenBack = append(takenBack, b.judge(old, m, decision.Open))
 		}
 		switch {
 		case m.state == different && !b.ledger.JudgedAlike(m.key(), heir.key()):
-			carried = append(carried, judge(heir, m, decision.Different))
+			carried = append(carried, b.judge(heir, m, decision.Different))
 		case m.state != open || m.form == heir.form:
-			carried = append(carried, judge(heir, m, decision.Same))
+			carried = append(carried, b.judge(heir, m, decision.Same))
 		}
 	}
 	return append(takenBack, carried...)
@@ -147,13 +147,13 @@ func (b *Board) news(decisions []decision.Decision) (rulings []ledger.Ruling) {
 func (b *Board) inverse(rulings []ledger.Ruling) (inverse []ledger.Ruling) {
 	type spelled struct {
 		ledger.Subject
-		a, b string
+		a, b ledger.Spelling
 	}
 	seen := map[spelled]bool{}
 	add := func(r ledger.Ruling) {
 		key := spelled{Subject: r.Subject}
 		if !r.ByDifference {
-			key.a, key.b = r.Texts[0].Raw, r.Texts[1].Raw
+			key.a, key.b = r.Texts[0].Spelling, r.Texts[1].Spelling
 		}
 		if !seen[key] {
 			seen[key], inverse = true, append(inverse, r)

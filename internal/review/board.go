@@ -13,9 +13,10 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/difference"
 	"github.com/neardup/neardup/internal/ledger"
-	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/verdict"
 )
 
@@ -29,11 +30,12 @@ type Options struct {
 // Board is a report under review. It is not safe for concurrent use.
 type Board struct {
 	Options
-	header   companion.Header
-	spelling normalize.Options
-	marker   *marker
+	header  companion.Header
+	reading *record.Source
+	columns *content.Columns // nil if the run had no content
+	marker  *marker
 
-	forms    map[string]*form
+	forms    map[string][]*form // several where a mark tells texts of one form apart
 	changeOf map[difference.Core]*change
 	members  []*member // each of these three is indexed by id
 	groups   []*group
@@ -49,14 +51,20 @@ type Board struct {
 
 // text is a spelling; its form is what normalising leaves of it.
 type text struct {
-	raw  string
-	form *form
+	raw     string
+	content content.Cells
+	form    *form
 }
 
-func (t *text) key() ledger.Text { return ledger.Text{Raw: t.raw, Form: t.form.normal} }
+func (t *text) key() ledger.Text { return ledger.Text{Spelling: t.spelling(), Form: t.form.normal} }
+
+func (t *text) spelling() ledger.Spelling { return ledger.Spelling{Raw: t.raw, Content: t.content} }
+
+func (t *text) record() record.Record { return record.Record{Text: t.raw, Content: t.content} }
 
 type form struct {
 	normal string
+	first  *text
 	groups []*group // in which it stands
 }
 
@@ -90,12 +98,12 @@ type change struct {
 
 // Open arranges a report's rows, and reads the decisions made so far.
 func Open(ctx context.Context, file *companion.File, opts Options) (*Board, error) {
-	spelling, err := file.Spelling()
+	reading, err := file.Reading()
 	if err != nil {
 		return nil, err
 	}
-	b := &Board{Options: opts, header: file.Header, spelling: spelling}
-	b.marker = newMarker(b.spelling)
+	b := &Board{Options: opts, header: file.Header, reading: reading, columns: reading.Columns}
+	b.marker = newMarker(b.reading)
 	if err := b.findForms(ctx, b.gather(file.Rows)); err != nil {
 		return nil, err
 	}
@@ -107,12 +115,13 @@ func Open(ctx context.Context, file *companion.File, opts Options) (*Board, erro
 
 // gather makes the groups and their members, and returns the distinct texts.
 func (b *Board) gather(rows []companion.Row) (texts []*text) {
-	known := make(map[string]*text, len(rows))
-	intern := func(raw string) *text {
-		t := known[raw]
+	known := make(map[ledger.Spelling]*text, len(rows))
+	intern := func(raw string, cells content.Cells) *text {
+		spelling := ledger.Spelling{Raw: raw, Content: cells.Sorted()}
+		t := known[spelling]
 		if t == nil {
-			t = &text{raw: raw}
-			known[raw], texts = t, append(texts, t)
+			t = &text{raw: raw, content: spelling.Content}
+			known[spelling], texts = t, append(texts, t)
 		}
 		return t
 	}
@@ -123,7 +132,7 @@ func (b *Board) gather(rows []companion.Row) (texts []*text) {
 	}
 	groupOf, memberOf := map[*text]*group{}, make(map[[2]*text]*member, len(rows))
 	for i := range rows {
-		match, own := intern(rows[i].MatchText), intern(rows[i].Text)
+		match, own := intern(rows[i].MatchText, rows[i].MatchContent), intern(rows[i].Text, rows[i].Content)
 		g := groupOf[match]
 		if g == nil {
 			g = &group{id: len(b.groups)}
@@ -168,11 +177,17 @@ func (m *member) recordID() string {
 
 func (b *Board) findForms(ctx context.Context, texts []*text) error {
 	forms := make([]form, len(texts))
-	err := ledger.Each(ctx, b.spelling, b.Threads, len(texts), func(n *ledger.Normalizer, i int) { forms[i].normal = n.Form(texts[i].raw) })
-	b.forms = make(map[string]*form, len(texts))
+	err := ledger.Each(ctx, b.reading, b.Threads, len(texts), func(n *ledger.Normalizer, i int) {
+		forms[i] = form{normal: n.Text(texts[i].record()).Form, first: texts[i]}
+	})
+	b.forms = make(map[string][]*form, len(texts))
 	for i, t := range texts {
-		if t.form = b.forms[forms[i].normal]; t.form == nil {
-			t.form, b.forms[forms[i].normal] = &forms[i], &forms[i]
+		alike := b.forms[forms[i].normal]
+		at := slices.IndexFunc(alike, func(f *form) bool { return b.marker.normal.AreCopies(f.first.spelling(), t.spelling()) })
+		if at >= 0 {
+			t.form = alike[at]
+		} else {
+			t.form, b.forms[forms[i].normal] = &forms[i], append(alike, &forms[i])
 		}
 	}
 	for _, g := range b.groups {
@@ -187,10 +202,15 @@ func (b *Board) findForms(ctx context.Context, texts []*text) error {
 
 func (b *Board) findChanges(ctx context.Context) error {
 	changed := slices.DeleteFunc(slices.Clone(b.members), func(m *member) bool {
-		return m.form == m.group.origin.form || m.rows[0].Verdict == verdict.None
+		origin := m.group.origin
+		if ledger.TextOf(m.form.normal) == ledger.TextOf(origin.form.normal) || m.rows[0].Verdict == verdict.None {
+			return true
+		}
+		// A decision on a difference in the texts does not reach a pair whose content differs.
+		return m.rows[0].Verdict == verdict.Conflict && !b.marker.normal.Judge.Covers(origin.keeperRecord(), m.record())
 	})
 	cores := make([]difference.Core, len(changed))
-	err := ledger.Each(ctx, b.spelling, b.Threads, len(changed), func(n *ledger.Normalizer, i int) {
+	err := ledger.Each(ctx, b.reading, b.Threads, len(changed), func(n *ledger.Normalizer, i int) {
 		cores[i] = difference.CoreOf(n.Pair(changed[i].group.origin.raw, changed[i].raw))
 	})
 	b.changeOf = make(map[difference.Core]*change, len(changed))

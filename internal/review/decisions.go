@@ -24,11 +24,12 @@ func (b *Board) refresh(ctx context.Context) error {
 func (b *Board) reread(ctx context.Context) error {
 	b.stale = true
 	b.seen, _ = os.Stat(b.Decisions)
-	read, err := ledger.Read(ctx, b.Decisions, b.spelling, b.Threads)
+	read, err := ledger.Read(ctx, b.Decisions, b.reading, b.Threads)
 	if err != nil {
 		return err
 	}
 	b.ledger, b.stale = read, false
+	b.adoptTextDecisions()
 	for _, g := range b.groups {
 		b.settle(g)
 	}
@@ -57,8 +58,10 @@ func (b *Board) record(rulings []ledger.Ruling) (changed int, err error) {
 			}
 			continue
 		}
-		for _, g := range b.forms[r.Subject.Forms[0]].groups {
-			touched[g] = true
+		for _, f := range b.forms[r.Subject.Forms[0]] {
+			for _, g := range f.groups {
+				touched[g] = true
+			}
 		}
 	}
 	for g := range touched {

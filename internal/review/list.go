@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/ledger"
+	"github.com/neardup/neardup/internal/record"
 )
 
 // view is a way of listing the members.
@@ -63,9 +65,10 @@ func (s status) admits(m *member) bool {
 // out so that a row stays in sight once it is settled.
 func (b *Board) compile(f filter) func(*member) bool {
 	typed := strings.TrimSpace(f.Search)
-	normal := b.marker.normal.Form(typed)
+	normal := b.marker.normal.Text(record.Record{Text: typed}).Form
 	holds := func(t *text) bool {
-		return normal != "" && strings.Contains(t.form.normal, normal) || strings.Contains(t.raw, typed)
+		return normal != "" && strings.Contains(ledger.TextOf(t.form.normal), normal) ||
+			strings.Contains(t.raw, typed) || strings.Contains(string(t.content), typed)
 	}
 	found := func(m *member) bool {
 		return typed == "" || holds(m.text) || !m.isExactCopy() && holds(m.group.origin.text) ||

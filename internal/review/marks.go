@@ -7,6 +7,7 @@ import (
 	"github.com/neardup/neardup/internal/difference"
 	"github.com/neardup/neardup/internal/ledger"
 	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/record"
 )
 
 // How much is shown of long texts, unless the user asks for all.
@@ -46,8 +47,10 @@ type marker struct {
 	normal, verbatim *ledger.Normalizer
 }
 
-func newMarker(spelling normalize.Options) *marker {
-	return &marker{normal: ledger.NewNormalizer(spelling), verbatim: ledger.NewNormalizer(normalize.Options{Verbatim: true})}
+func newMarker(reading *record.Source) *marker {
+	asWritten := *reading
+	asWritten.Normalize = normalize.Options{Verbatim: true}
+	return &marker{normal: ledger.NewNormalizer(reading), verbatim: ledger.NewNormalizer(&asWritten)}
 }
 
 // mark compares the texts as they are spelled, which is how they are shown.

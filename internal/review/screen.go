@@ -87,6 +87,7 @@ type pair struct {
 	Reason     string  `json:"reason,omitzero"`
 
 	marks
+	Fields []field `json:"fields"`
 }
 
 func (b *Board) screen(r screenRequest) (s screen, err error) {
@@ -171,6 +172,8 @@ func (b *Board) pair(v view, m *member, whole bool) pair {
 		State: m.state, ByDifference: m.byDifference, Fixed: m.isFixed(), ExactCopy: m.isExactCopy(), Pooled: g.pooled && m != g.origin,
 		marks: b.marker.mark(against.raw, m.raw, whole),
 	}
+	judge := b.marker.normal.Judge
+	p.Fields = b.fields(against.record(), m.record(), judge.LostColumns(against.keeperRecord(), m.record()), whole)
 	described := m
 	if m.form == g.origin.form && against != g.origin {
 		described = against
@@ -180,7 +183,7 @@ func (b *Board) pair(v view, m *member, whole bool) pair {
 	if len(described.rows) > 0 {
 		row := described.rows[0]
 		if p.Verdict, p.Similarity = row.Verdict.String(), row.Similarity; row.Verdict == verdict.Conflict {
-			p.Reason = verdict.WhyConflict(b.marker.normal.Pair(against.raw, m.raw))
+			p.Reason = judge.Pair(against.keeperRecord(), m.record()).TextConflict
 		}
 	}
 	return p

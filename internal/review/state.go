@@ -53,8 +53,8 @@ func (b *Board) keeperOf(g *group) *member {
 	for _, m := range g.members[1:] {
 		r := b.ledger.OnPair(g.origin.key(), m.key())
 		// Several spellings of the chosen form may be members; the one named is preferred.
-		named := r.Kept.Raw == m.raw
-		chosen := named || r.Kept.Form == m.form.normal && m.form != g.origin.form
+		named := r.Kept.Spelling == m.spelling()
+		chosen := named || r.Kept.Form == m.form.normal && m.form.normal != g.origin.form.normal
 		if chosen && (r.Serial > latest || r.Serial == latest && named) {
 			keeper, latest = m, r.Serial
 		}

@@ -33,7 +33,7 @@ func Import(ctx context.Context, run *companion.File, reportPath, decisionsPath,
 	if err != nil {
 		return Result{}, err
 	}
-	spelling, err := run.Spelling()
+	m, err := newMatcher(run, info.ModTime())
 	if err != nil {
 		return Result{}, err
 	}
@@ -46,16 +46,15 @@ func Import(ctx context.Context, run *companion.File, reportPath, decisionsPath,
 	if err != nil {
 		return Result{}, err
 	}
-	m := newMatcher(run, info.ModTime())
 	rulings, err := m.rulings(ctx, t)
 	if err != nil {
 		return Result{}, fmt.Errorf("%w\nNothing was recorded", err)
 	}
-	known, err := ledger.Read(ctx, decisionsPath, spelling, threads)
+	known, err := ledger.Read(ctx, decisionsPath, m.reading, threads)
 	if err != nil {
 		return Result{}, err
 	}
-	fresh, result, err := m.sift(t, rulings, known, ledger.NewNormalizer(spelling))
+	fresh, result, err := m.sift(t, rulings, known)
 	if err != nil {
 		return Result{}, err
 	}
@@ -75,16 +74,16 @@ func Import(ctx context.Context, run *companion.File, reportPath, decisionsPath,
 }
 
 // sift returns the decisions that are new to the decisions file.
-func (m *matcher) sift(t *table, rulings []ruling, known *ledger.Ledger, n *ledger.Normalizer) (fresh []decision.Decision, result Result, err error) {
+func (m *matcher) sift(t *table, rulings []ruling, known *ledger.Ledger) (fresh []decision.Decision, result Result, err error) {
 	result.Run = m.Header
-	said, taken := ledger.New(len(rulings)), []ruling{{}} // by the rows so far; taken goes by serial
+	said, taken := ledger.New(m.reading, len(rulings)), []ruling{{}} // by the rows so far; taken goes by serial
 	for _, r := range rulings {
-		d := m.Rows[r.row].Decision(r.judgement)
-		ruled := n.Rule(d)
+		d := m.Decision(&m.Rows[r.row], r.judgement)
+		ruled := m.normalizer.Rule(d)
 		serial, standing := said.Before(ruled).Serial, known.Before(ruled).Judgement
 		earlier, repeated := taken[serial], serial > 0
 		switch {
-		case d.A == d.B && d.Judgement == decision.Different:
+		case d.A == d.B && d.ContentA == d.ContentB && d.Judgement == decision.Different:
 			if result.Futile++; result.Futile == 1 {
 				result.FirstFutile = t.Place(r.record)
 			}

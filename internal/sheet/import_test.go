@@ -32,7 +32,7 @@ func importsAwkward(t *testing.T, path, encoding string) {
 	check(t, err)
 	got, rows := recorded(t), awkwardRows()
 	for i, row := range rows {
-		if want := row.Decision([]decision.Judgement{decision.Same, decision.Different}[i%2]); len(got) != len(rows) || !slices.Contains(got, want) {
+		if want := new(companion.Header).Decision(&row, []decision.Judgement{decision.Same, decision.Different}[i%2]); len(got) != len(rows) || !slices.Contains(got, want) {
 			t.Fatalf("%+v is not among the %d decisions", want, len(got))
 		}
 	}
@@ -217,7 +217,7 @@ func TestImportingAgain(t *testing.T) {
 	g[2][decisionColumn] = "same"
 	g.save(t)
 	mustImport(t, Result{Recorded: 1, Overruled: 1})
-	want := []decision.Decision{rows[0].Decision(decision.Same), rows[1].Decision(decision.Different), onThePage, rows[1].Decision(decision.Same)}
+	want := []decision.Decision{new(companion.Header).Decision(&rows[0], decision.Same), new(companion.Header).Decision(&rows[1], decision.Different), onThePage, new(companion.Header).Decision(&rows[1], decision.Same)}
 	if got := recorded(t); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -231,7 +231,7 @@ func TestALaterDecisionOnAnotherSpellingIsSeen(t *testing.T) {
 	start(t, rows, "different").save(t)
 	respelled := rows[0]
 	respelled.Text += "？"
-	check(t, journal.Append("d.jsonl", rows[0].Decision(decision.Different), respelled.Decision(decision.Same)))
+	check(t, journal.Append("d.jsonl", new(companion.Header).Decision(&rows[0], decision.Different), new(companion.Header).Decision(&respelled, decision.Same)))
 	mustImport(t, Result{Recorded: 1})
 	mustImport(t, Result{Known: 1})
 }
@@ -253,7 +253,7 @@ func TestALateSheetIsFoundByItsTexts(t *testing.T) {
 	g.save(t)
 	failsWith(t, replaceable(t, "r.csv"), "(3)")
 	mustImport(t, Result{Recorded: 3})
-	want := []decision.Decision{rows[0].Decision(decision.Same), rows[1].Decision(decision.Different), rows[2].Decision(decision.Same)}
+	want := []decision.Decision{new(companion.Header).Decision(&rows[0], decision.Same), new(companion.Header).Decision(&rows[1], decision.Different), new(companion.Header).Decision(&rows[2], decision.Same)}
 	if got := recorded(t); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -7,10 +7,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/ledger"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/verdict"
 )
 
 // A ruling is a judgement from the sheet on a row of the companion.
@@ -27,14 +31,20 @@ type ruling struct {
 // Where the ids name no such row, the two texts in full do.
 type matcher struct {
 	*companion.File
+	reading        *record.Source
+	normalizer     *ledger.Normalizer
 	saved          time.Time                  // when the sheet was
 	imported       map[int]decision.Judgement // the latest from any sheet, by row
 	ids            [][2]string                // canonical
 	byIDs, byTexts map[[2]string][]int
 }
 
-func newMatcher(f *companion.File, saved time.Time) *matcher {
-	m := &matcher{File: f, saved: saved, imported: map[int]decision.Judgement{}}
+func newMatcher(f *companion.File, saved time.Time) (*matcher, error) {
+	reading, err := f.Reading()
+	if err != nil {
+		return nil, err
+	}
+	m := &matcher{File: f, reading: reading, normalizer: ledger.NewNormalizer(reading), saved: saved, imported: map[int]decision.Judgement{}}
 	for _, earlier := range f.Imports {
 		maps.Copy(m.imported, earlier.Judgements)
 	}
@@ -43,7 +53,7 @@ func newMatcher(f *companion.File, saved time.Time) *matcher {
 		m.ids[i] = [2]string{canonical(r.ID), canonical(r.MatchID)}
 	}
 	m.byIDs = m.index(func(i int) [2]string { return m.ids[i] })
-	return m
+	return m, nil
 }
 
 func (m *matcher) index(key func(row int) [2]string) map[[2]string][]int {
@@ -85,21 +95,24 @@ func (m *matcher) match(e *entry) (r ruling, filled bool, err error) {
 		return !m.Rows[i].Decided || r.judgement != decision.Same || m.imported[i] != ""
 	}
 	r.record, r.unchecked = e.record, slices.Contains(texts[:], "")
-	rows := slices.DeleteFunc(slices.Clone(named), func(i int) bool { return !text.shows(m.Rows[i].Text) || !matchText.shows(m.Rows[i].MatchText) })
+	otherContent := func(i int) bool { return !m.showsContent(e.difference, &m.Rows[i]) }
+	rows := slices.DeleteFunc(slices.Clone(named), func(i int) bool {
+		return !text.shows(m.Rows[i].Text) || !matchText.shows(m.Rows[i].MatchText) || otherContent(i)
+	})
 	if len(rows) == 0 && e.dropped && r.judgement == decision.Same {
 		return r, false, nil // an earlier run has done that already
 	}
 	if len(rows) == 0 && !r.unchecked {
-		rows = m.withTexts(texts) // a later run moved the ids
+		rows = slices.DeleteFunc(slices.Clone(m.withTexts(texts)), otherContent) // a later run moved the ids
 	}
 	differs := func(i int) bool {
-		return m.Rows[i].Text != m.Rows[rows[0]].Text || m.Rows[i].MatchText != m.Rows[rows[0]].MatchText
+		return m.Decision(&m.Rows[i], decision.Open) != m.Decision(&m.Rows[rows[0]], decision.Open)
 	}
 	switch {
 	case len(rows) == 0 && len(named) == 0:
 		return r, false, fmt.Errorf("the latest run has no row with id %.40q and match_id %.40q, nor with these texts; restore the ids if they were changed, clear the decision if the pair is settled, %s", e.id, e.matchID, olderRunRemedy)
 	case len(rows) == 0:
-		return r, false, fmt.Errorf("the latest run has other texts under these ids (%.40q and %.40q); empty a text cell if it was only edited, %s",
+		return r, false, fmt.Errorf("the latest run has other texts or content under these ids (%.40q and %.40q); empty a text or difference cell if it was only edited, %s",
 			m.Rows[named[0]].Text, m.Rows[named[0]].MatchText, olderRunRemedy)
 	case !slices.ContainsFunc(rows, personFilled):
 		return r, false, nil
@@ -110,6 +123,19 @@ func (m *matcher) match(e *entry) (r ruling, filled bool, err error) {
 	}
 	r.row = rows[0]
 	return r, personFilled(r.row), nil
+}
+
+// showsContent reports whether a difference cell names the content that a row would
+// lose. Many rows may have the same texts, and only this tells them apart.
+func (m *matcher) showsContent(difference string, row *companion.Row) bool {
+	match, own := row.Records()
+	judge := m.normalizer.Judge
+	lost := judge.LostColumns(match, own)
+	if len(lost) == 0 || row.Verdict == verdict.None || squeeze(difference) == "" {
+		return true
+	}
+	described := squeeze(string(judge.AppendDifferences(nil, match, own, lost)))
+	return strings.HasSuffix(squeeze(difference), described) || strings.HasSuffix(onlyGBK(squeeze(difference)), onlyGBK(described))
 }
 
 // withTexts returns the rows that have these canonical texts, uncut.

@@ -28,7 +28,8 @@ type entry struct {
 	decision        string
 	id, matchID     string
 	text, matchText string // empty if the column is gone
-	dropped         bool   // by the run that wrote the sheet
+	difference      string
+	dropped         bool // by the run that wrote the sheet
 }
 
 // readTable fails with corpus.ErrColumns if the file lacks the ids or the decision.
@@ -36,7 +37,7 @@ func readTable(ctx context.Context, path, encoding string, threads int) (*table,
 	t, opts := new(table), corpus.Options{Encoding: encoding, Threads: threads}
 	var err error
 	// Counting down, the first set of optional columns that can be read is all that the sheet has.
-	names, required := [...]string{"match_id", "id", "decision", "action", "match_text", "text"}, 3
+	names, required := [...]string{"match_id", "id", "decision", "difference", "action", "match_text", "text"}, 3
 	for set := 1<<(len(names)-required) - 1; set >= 0; set-- {
 		opts.Text = nil
 		for i, name := range names {
@@ -62,7 +63,7 @@ func readTable(ctx context.Context, path, encoding string, threads int) (*table,
 	}
 	for i := range t.Len() {
 		t.Cells(i, cells)
-		e := entry{i, cell("decision"), cell("id"), cell("match_id"), cell("text"), cell("match_text"), cell("action") == "dropped"}
+		e := entry{i, cell("decision"), cell("id"), cell("match_id"), cell("text"), cell("match_text"), cell("difference"), cell("action") == "dropped"}
 		// Tables that were pasted together repeat the header.
 		if squeeze(e.decision) != "" && (e.decision != "decision" || e.matchID != "match_id") {
 			t.entries = append(t.entries, e)

@@ -97,7 +97,11 @@ func countPending(ctx context.Context, path string, info os.FileInfo, hash uint6
 	if runErr != nil {
 		return 0, runErr
 	}
-	m, pending := newMatcher(run, info.ModTime()), 0
+	m, err := newMatcher(run, info.ModTime())
+	if err != nil {
+		return 0, err
+	}
+	pending := 0
 	for i := 0; i < len(t.entries) && ctx.Err() == nil; i++ {
 		// A row in doubt counts, and the import will say what is wrong with it.
 		if r, filled, err := m.match(&t.entries[i]); err != nil || filled && m.imported[r.row] != r.judgement {

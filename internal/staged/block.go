@@ -1,7 +1,6 @@
 package staged
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -15,20 +14,20 @@ import (
 	"github.com/neardup/neardup/internal/verdict"
 )
 
-var blockPrice = price{record: 150, textByte: 1}
+var blockPrice = price{record: 150, textByte: 1, content: true}
 
 // block is some visits together with the other records that bear on them.
 type block struct {
-	*judge
+	*judging
 	visits    []visit
 	positions []int
 	own       []uint32 // the number of each visit among the positions
 	walker    *group.Walker
 }
 
-// walkBlock settles the visits. Where their families have more than most
-// leaders, it first finds their best ones, round by round.
-func (j *judge) walkBlock(ctx context.Context, visits []visit, most int, loosest verdict.Verdict) error {
+// walkBlock settles the visits. Where their families and wordings have more than
+// most leaders, it first finds their best ones, round by round.
+func (j *judging) walkBlock(ctx context.Context, visits []visit, most int, loosest verdict.Verdict) error {
 	few := j.fitting(j.Room.Bytes/32, price{record: 400, textByte: 40})
 	if most = max(most, few); len(visits) == 1 && len(visits[0].edges) > most {
 		v := visits[0]
@@ -37,20 +36,20 @@ func (j *judge) walkBlock(ctx context.Context, visits []visit, most int, loosest
 		}
 		visits = []visit{v}
 	}
-	var leaders []int
+	var leaders []leader
 	limit := most
-	for leader := range j.fates.leaders.inFamilies(visits) {
+	for next := range j.fates.leaders.unlisted(visits) {
 		if len(leaders) == limit {
-			b := &block{judge: j, visits: visits}
+			b := &block{judging: j, visits: visits}
 			if err := b.walk(ctx, leaders, true, loosest); err != nil {
 				return err
 			}
 			leaders = b.chosen(leaders)
 			limit = len(leaders) + most
 		}
-		leaders = append(leaders, leader)
+		leaders = append(leaders, next)
 	}
-	b := &block{judge: j, visits: visits}
+	b := &block{judging: j, visits: visits}
 	if err := b.walk(ctx, leaders, false, loosest); err != nil {
 		return err
 	}
@@ -65,25 +64,25 @@ func (j *judge) walkBlock(ctx context.Context, visits []visit, most int, loosest
 }
 
 // chosen returns those of the leaders that a visit is linked to.
-func (b *block) chosen(leaders []int) []int {
+func (b *block) chosen(leaders []leader) []leader {
 	linked := record.NewMarks(len(b.positions))
 	for _, i := range b.own {
 		if l := b.walker.LinkOf(i); l.Exists() {
 			linked.Add(l.Leader)
 		}
 	}
-	return slices.DeleteFunc(leaders, func(leader int) bool {
-		i, _ := slices.BinarySearch(b.positions, leader)
+	return slices.DeleteFunc(leaders, func(l leader) bool {
+		i, _ := slices.BinarySearch(b.positions, l.position)
 		return !linked.Has(uint32(i))
 	})
 }
 
 // keepBestEdge is for a record that matches too many leaders to take them all at once.
-func (j *judge) keepBestEdge(ctx context.Context, v *visit, most int, loosest verdict.Verdict) error {
+func (j *judging) keepBestEdge(ctx context.Context, v *visit, most int, loosest verdict.Verdict) error {
 	var best []edge
 	for some := range slices.Chunk(v.edges, most) {
 		some = slices.Concat(best, some)
-		b := &block{judge: j, visits: []visit{{position: v.position, wording: v.wording, edges: some}}}
+		b := &block{judging: j, visits: []visit{{position: v.position, wording: v.wording, edges: some}}}
 		if err := b.walk(ctx, nil, true, loosest); err != nil {
 			return err
 		}
@@ -94,7 +93,7 @@ func (j *judge) keepBestEdge(ctx context.Context, v *visit, most int, loosest ve
 	return nil
 }
 
-func (b *block) walk(ctx context.Context, leaders []int, poolOnly bool, loosest verdict.Verdict) error {
+func (b *block) walk(ctx context.Context, leaders []leader, poolOnly bool, loosest verdict.Verdict) error {
 	b.tidy()
 	if err := b.prepare(ctx, leaders); err != nil {
 		return err
@@ -103,10 +102,13 @@ func (b *block) walk(ctx context.Context, leaders []int, poolOnly bool, loosest 
 	return b.walker.Walk(ctx, loosest)
 }
 
-// prepare makes the walker. leaders are those of the crowd that take part.
-func (b *block) prepare(ctx context.Context, leaders []int) error {
+// prepare makes the walker. leaders are those that take part without an edge.
+func (b *block) prepare(ctx context.Context, leaders []leader) error {
 	// Each record is listed once for each use that the block has for it, kind by kind.
-	uses := slices.Clone(leaders)
+	var uses []int
+	for _, l := range leaders {
+		uses = append(uses, l.position)
+	}
 	for _, v := range b.visits {
 		uses = append(uses, v.position)
 	}
@@ -118,20 +120,13 @@ func (b *block) prepare(ctx context.Context, leaders []int) error {
 			}
 		}
 	}
-	wordings := map[int][]int{} // indexes into uses
-	for k, v := range b.visits {
-		if v.wording >= 0 && wordings[v.wording] == nil {
-			for _, leader := range slices.AppendSeq([]int{v.wording}, b.fates.leaders.under(ofWording(v.wording))) {
-				if b.fates.leads(leader) { // the first of a wording need not be one
-					wordings[v.wording], uses = append(wordings[v.wording], len(uses)), append(uses, leader)
-				}
-			}
-		}
+	// These come with their links, if they have any.
+	linked := len(uses)
+	for _, v := range b.visits {
 		if v.wording >= 0 {
-			wordings[v.wording] = append(wordings[v.wording], len(leaders)+k)
+			uses = append(uses, v.wording)
 		}
 	}
-	parted := len(uses)
 	uses = b.appendParted(uses)
 
 	const useBytes = 80
@@ -143,7 +138,11 @@ func (b *block) prepare(ctx context.Context, leaders []int) error {
 	b.positions, places = record.Renumber(uses)
 	b.own = places[len(leaders):][:len(b.visits)]
 	crowd := record.NewMarks(len(b.positions))
-	crowd.AddAll(0, places[:len(leaders)])
+	for k, l := range leaders {
+		if l.inFamily {
+			crowd.Add(places[k])
+		}
+	}
 	for k, v := range b.visits {
 		if len(v.families) > 0 {
 			crowd.Add(b.own[k])
@@ -157,17 +156,11 @@ func (b *block) prepare(ctx context.Context, leaders []int) error {
 		return err
 	}
 
-	m := group.Matches{Rulings: b.rulings()}
+	m := group.Matches{Rulings: b.rulings(), Reworded: b.reworded()}
 	for k := range edges {
 		edges[k].A, edges[k].B = places[edges[k].A], b.own[edges[k].B]
 	}
 	m.Edges = [][]record.Edge{byEarlier(edges, len(b.positions))}
-	for _, members := range wordings {
-		first := slices.MinFunc(members, func(x, y int) int { return cmp.Compare(places[x], places[y]) })
-		for _, use := range members {
-			m.Reworded = append(m.Reworded, join.NewPair(places[first], places[use]))
-		}
-	}
 	if crowd.Count() > 0 {
 		// A shingle takes more in the index of the leaders' prefixes than in its set.
 		bytes -= len(b.positions)*(p.record+100) + p.textByte*bytesOf(run.Sets)
@@ -185,8 +178,10 @@ func (b *block) prepare(ctx context.Context, leaders []int) error {
 		return err
 	}
 	b.walker.Spared, b.walker.Keepers = b.court.Spared, record.NewMarks(len(b.positions))
-	for _, i := range places[parted:] {
-		*b.walker.LinkOf(i) = b.fates.linkOf(b.positions[i]).among(b.positions, int(i))
+	for _, i := range places[linked:] {
+		if !b.fates.leads(b.positions[i]) {
+			*b.walker.LinkOf(i) = b.fates.linkOf(b.positions[i]).among(b.positions, int(i))
+		}
 	}
 	for k, v := range b.visits {
 		if b.fates.is(v.position, keeper) {
@@ -194,6 +189,20 @@ func (b *block) prepare(ctx context.Context, leaders []int) error {
 		}
 	}
 	return nil
+}
+
+// reworded pairs each record with the first in the block that has its wording.
+func (b *block) reworded() (pairs []join.Pair) {
+	firsts := map[int]uint32{}
+	for i, position := range b.positions {
+		wording := b.wordings.Get(position)
+		if first, met := firsts[wording]; met {
+			pairs = append(pairs, join.NewPair(first, uint32(i)))
+		} else if wording != 0 {
+			firsts[wording] = uint32(i)
+		}
+	}
+	return pairs
 }
 
 // appendParted appends the dropped records that a person has told apart from a visit.
@@ -213,14 +222,11 @@ func (b *block) appendParted(uses []int) []int {
 // rulings returns the court's, in the numbers of the block.
 func (b *block) rulings() decision.Rulings {
 	var pairs []decision.Ruling
-	all, spellings := &b.court.Rulings, map[uint32]uint32{}
+	all := &b.court.Rulings
 	for place, position := range b.positions {
 		i, named := slices.BinarySearch(b.named, position)
 		if !named {
 			continue
-		}
-		if first, parted := all.Spellings[uint32(i)]; parted {
-			spellings[uint32(place)] = first
 		}
 		for _, r := range all.Of(uint32(i)) {
 			if other, inside := slices.BinarySearch(b.positions, b.named[r.Other]); inside {
@@ -229,7 +235,7 @@ func (b *block) rulings() decision.Rulings {
 			}
 		}
 	}
-	return all.Within(len(b.positions), pairs, spellings)
+	return all.Within(len(b.positions), pairs)
 }
 
 // byEarlier sorts edges by their earlier record.

@@ -11,14 +11,14 @@ import (
 	"github.com/neardup/neardup/internal/spill"
 )
 
-var collapsePrice = price{record: 250, textByte: 1}
+var collapsePrice = price{record: 250, textByte: 1, content: true}
 
 type collapser struct {
 	*task
 	told     report
 	decided  map[uint64]bool   // the hashes of the texts that decisions name
 	spelling []engine.Decision // those that may tell copies apart
-	// carried has the distinct texts so far of a group that was cut.
+	// carried has the originals so far of a group that was cut.
 	carried                 []spill.Bare
 	copies, reworded, named *outlet[none]
 	listed                  *outlet[float64]
@@ -81,53 +81,105 @@ func (c *collapser) hashDecisions(from, to uint64) error {
 	return nil
 }
 
+// compare sorts some members into copies and originals. It changes nothing if they do not fit.
 func (c *collapser) compare(ctx context.Context, members []spill.Bare) error {
-	if len(c.carried) > 0 && c.carried[0].Key == members[0].Key {
-		members = slices.Concat(c.carried, members)
+	carried := c.carried
+	if len(carried) > 0 && carried[0].Key != members[0].Key {
+		carried = nil
 	}
-	uses := make([]int, len(members))
-	for k, e := range members {
-		uses[k] = int(e.Sub)
+	// The originals of one wording may be more than fit, so the members meet them share by share.
+	var found collapsed
+	originals, earlier := slices.Clone(members), carried
+	for share := len(members); len(earlier) > share; earlier = earlier[share:] {
+		var err error
+		originals, err = c.meet(ctx, earlier[:share], originals, false, &found)
+		if err != nil {
+			return err
+		}
 	}
-	positions, places := record.Renumber(uses)
-	run, err := c.load(ctx, positions, c.texts.inPool(positions), c.Room.Bytes*5/8, collapsePrice)
+	// The first of the wording takes part in the last meeting, for the others to name.
+	originals, err := c.meet(ctx, slices.Concat(carried[:min(len(carried), 1)], earlier), originals, true, &found)
 	if err != nil {
 		return err
 	}
-	run.Decisions = c.spelling
-	if err := run.Shingle(ctx); err != nil {
-		return err
-	}
-	run.Counts = pipeline.Counts{} // the shingle stage has counted these records
-	if err := pipeline.Do(ctx, run.Collapse, run.Reword); err != nil {
-		return err
-	}
-	c.told.Add(run.Counts)
 
+	c.keep(originals, &found)
+	lastKey := members[len(members)-1].Key
+	if lastKey != members[0].Key {
+		carried = nil
+	}
+	c.carried = append(carried, slices.DeleteFunc(originals, func(e spill.Bare) bool { return e.Key != lastKey })...)
+	return c.copies.drain()
+}
+
+// collapsed is what has been found of some members, by position.
+type collapsed struct {
+	copies [][2]int    // each with its original
+	firsts map[int]int // the first record with the wording of each that has another
+}
+
+// meet finds the members that are copies of an earlier original, or if eachOther,
+// of a member too. It returns the rest.
+func (c *collapser) meet(ctx context.Context, earlier, members []spill.Bare, eachOther bool, found *collapsed) ([]spill.Bare, error) {
+	if len(members) == 0 {
+		return nil, nil
+	}
+	uses := make([]int, 0, len(earlier)+len(members))
+	for _, e := range slices.Concat(earlier, members) {
+		uses = append(uses, int(e.Sub))
+	}
+	positions, places := record.Renumber(uses)
+	run, err := c.load(ctx, positions, 0, c.Room.Bytes*5/8, collapsePrice)
+	if err != nil {
+		return nil, err
+	}
+	run.Decisions = c.spelling
+	if err := pipeline.Do(ctx, run.Shingle, run.Collapse, run.Reword); err != nil {
+		return nil, err
+	}
+
+	isEarlier, isCopy := record.NewMarks(len(positions)), record.NewMarks(len(positions))
+	isEarlier.AddAll(0, places[:len(earlier)])
 	for _, pair := range run.Matches.Copies {
-		first, repeat := pair.Records()
-		if c.copies.add(0, positions[repeat], positions[first], none{}); c.Pairs {
-			c.listed.add(0, positions[first], positions[repeat], 1)
+		original, repeat := pair.Records()
+		if eachOther || isEarlier.Has(original) {
+			found.copies = append(found.copies, [2]int{positions[repeat], positions[original]})
+			isCopy.Add(repeat)
 		}
 	}
+	found.firsts = map[int]int{}
 	for _, pair := range run.Matches.Reworded {
 		first, other := pair.Records()
-		c.reworded.add(0, positions[other], positions[first], none{})
+		found.firsts[positions[other]] = positions[first]
 	}
-	c.carried = nil
+	rest := members[:0]
 	for k, e := range members {
-		if run.Repeats.Has(places[k]) {
-			if uses[k] < c.texts.pool {
-				c.copies.add(0, uses[k], 0, none{}) // only for the join to leave out
-			}
+		if !isCopy.Has(places[len(earlier)+k]) {
+			rest = append(rest, e)
+		}
+	}
+	return rest, nil
+}
+
+func (c *collapser) keep(originals []spill.Bare, found *collapsed) {
+	for _, pair := range found.copies {
+		repeat, original := pair[0], pair[1]
+		c.copies.add(0, repeat, original, none{})
+		if repeat < c.texts.pool { // it is listed only for the join to leave out
+			c.told.DistinctInPool--
 			continue
 		}
-		if c.decided[e.Key] {
-			c.named.add(0, uses[k], 0, none{})
-		}
-		if e.Key == members[len(members)-1].Key {
-			c.carried = append(c.carried, e)
+		c.told.Counts.Copies++
+		if c.Pairs {
+			c.listed.add(0, original, repeat, 1)
 		}
 	}
-	return c.copies.drain()
+	for _, e := range originals {
+		if first, reworded := found.firsts[int(e.Sub)]; reworded {
+			c.reworded.add(0, int(e.Sub), first, none{})
+		}
+		if c.decided[e.Key] {
+			c.named.add(0, int(e.Sub), 0, none{})
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/neardup/neardup/internal/group"
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/spill"
 	"github.com/neardup/neardup/internal/verdict"
@@ -20,49 +21,94 @@ type finding struct {
 }
 
 // saveFindings stores the links and the copies, in the order of the inputs.
-func (j *judge) saveFindings(ctx context.Context, at *spill.Extent) error {
+func (j *judging) saveFindings(ctx context.Context, at *spill.Extent) error {
 	copies, err := streamOf[none](j.Worker, copiesIn, uint64(j.texts.pool), noEnd, collapseStage)
 	if err != nil {
 		return err
 	}
 	out, repeats := newOutlet[finding](ctx, j.Room.Share(3)), copies.cursor(j.Room)
 	defer out.close()
-	var (
-		links []group.Link
-		uses  []int // the record, its match and its root, for each link
-	)
+	var fates []recordFate
 	for position := j.texts.pool; position < j.texts.all; {
-		for links, uses = links[:0], uses[:0]; position < j.texts.all && len(links) <= j.Room.Bytes/8/200; position++ {
-			var l link
+		for fates = fates[:0]; position < j.texts.all && len(fates) <= j.Room.Bytes/8/250; position++ {
 			switch {
 			case repeats.At(uint64(position)):
-				first := int(repeats.Next().Sub)
-				if l = (link{group.CopyOf(0), first}); j.fates.is(first, dropped) {
-					l = j.fates.linkOf(first) // a copy must name what stays in its place
-				}
-			case j.fates.leads(position):
-				continue
-			default:
-				l = j.fates.linkOf(position)
+				fates = append(fates, j.fateOfCopy(position, int(repeats.Next().Sub)))
+			case !j.fates.leads(position):
+				fates = append(fates, recordFate{position, j.fates.linkOf(position), noOriginal})
 			}
-			root := l.leader
-			if !j.fates.leads(root) {
-				root = j.fates.linkOf(root).leader
-			}
-			links, uses = append(links, l.Link), append(uses, position, l.leader, root)
 		}
-		if err := cmp.Or(repeats.Err(), j.fates.err(), ctx.Err(), j.toIndexes(uses)); err != nil {
+		if err := cmp.Or(repeats.Err(), ctx.Err(), j.checkCopies(ctx, fates), j.addFindings(out, fates)); err != nil {
 			return err
-		}
-		for k, l := range links {
-			out.add(0, uses[3*k], 0, finding{uses[3*k+1], uses[3*k+2], l.Similarity, l.Verdict, l.Drops, l.Decided})
 		}
 	}
 	return out.save(j.out, at)
 }
 
+// recordFate is the link of one record.
+type recordFate struct {
+	position int
+	link
+	original int // of a copy that has taken over its link
+}
+
+const noOriginal = -1
+
+func (j *judging) fateOfCopy(position, original int) recordFate {
+	if j.fates.is(original, dropped) {
+		return recordFate{position, j.fates.linkOf(original), original}
+	}
+	return recordFate{position, link{group.CopyOf(0), original}, noOriginal}
+}
+
+// checkCopies applies group.Policy.InPlaceOfOriginal.
+func (j *judging) checkCopies(ctx context.Context, fates []recordFate) error {
+	var copies []*recordFate
+	for k := range fates {
+		if fates[k].original != noOriginal && !fates[k].Decided {
+			copies = append(copies, &fates[k])
+		}
+	}
+	bytes := j.Room.Bytes / 4
+	return j.paceFrom(j.fitting(bytes, blockPrice)/3+1).each(len(copies), func(from, to int) error {
+		var uses []int
+		for _, f := range copies[from:to] {
+			uses = append(uses, f.position, f.original, f.leader)
+		}
+		positions, places := record.Renumber(uses)
+		run, err := j.load(ctx, positions, 0, bytes, blockPrice)
+		if err != nil {
+			return err
+		}
+		pairJudge := judge.New(run.Sets.Source, j.policy.Policy)
+		for k, f := range copies[from:to] {
+			f.Leader = places[3*k+2]
+			f.Link = j.policy.InPlaceOfOriginal(pairJudge, run.Sets.Source, places[3*k], places[3*k+1], f.Link)
+		}
+		return nil
+	})
+}
+
+func (j *judging) addFindings(out *outlet[finding], fates []recordFate) error {
+	var uses []int // the record, its match and its root, for each
+	for _, f := range fates {
+		root := f.leader
+		if !f.Drops && !j.fates.leads(root) {
+			root = j.fates.linkOf(root).leader
+		}
+		uses = append(uses, f.position, f.leader, root)
+	}
+	if err := cmp.Or(j.fates.err(), j.toIndexes(uses)); err != nil {
+		return err
+	}
+	for k, f := range fates {
+		out.add(0, uses[3*k], 0, finding{uses[3*k+1], uses[3*k+2], f.Similarity, f.Verdict, f.Drops, f.Decided})
+	}
+	return nil
+}
+
 // toIndexes replaces positions by indexes, as a finding has them.
-func (j *judge) toIndexes(uses []int) error {
+func (j *judging) toIndexes(uses []int) error {
 	if j.texts.order == nil {
 		for k, position := range uses {
 			uses[k] = j.texts.signed(position)

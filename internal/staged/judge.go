@@ -16,13 +16,14 @@ import (
 	"github.com/neardup/neardup/internal/verdict"
 )
 
-// judge walks the records that have a match, block by block.
-type judge struct {
+// judging walks the records that have a match, block by block.
+type judging struct {
 	*task
 	policy                   group.Policy
 	edges                    stream[float64]
 	reworded, crowd, classes stream[none]
 	fates                    *fates
+	wordings                 *spill.Array[int] // by position, the first with its wording plus one; 0 if there is no other
 	walked                   bool
 
 	// court has the records that decisions name, which stay in memory.
@@ -31,7 +32,8 @@ type judge struct {
 }
 
 func (t *task) judge(ctx context.Context) (r report, err error) {
-	j := &judge{task: t, policy: group.Policy{Threshold: t.Config.Threshold, Drop: t.Settings.Drop, Conflicts: t.Settings.Conflicts}}
+	j := &judging{task: t}
+	j.policy.Threshold, j.policy.Conflicts, j.policy.Drop = t.Config.Threshold, t.Settings.Conflicts, t.Settings.Drop
 	var errs [4]error
 	j.edges, errs[0] = streamOf[float64](t.Worker, pairsIn, 0, noEnd, verifyStage)
 	j.reworded, errs[1] = streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Reworded }, 0, noEnd, collapseStage)
@@ -45,6 +47,10 @@ func (t *task) judge(ctx context.Context) (r report, err error) {
 	}
 	j.fates = newFates(t.Room.Share(4))
 	defer j.fates.clear()
+	if err := j.noteWordings(ctx); err != nil {
+		return r, err
+	}
+	defer j.wordings.Clear()
 	overruled, err := j.court.Settle(ctx, j.walk)
 	if err != nil {
 		return r, err
@@ -56,8 +62,17 @@ func (t *task) judge(ctx context.Context) (r report, err error) {
 	return r, err
 }
 
+func (j *judging) noteWordings(ctx context.Context) error {
+	j.wordings = spill.NewArray[int](j.Room.Share(32))
+	err := j.reworded.each(ctx, j.Room, func(e spill.Bare) {
+		j.wordings.Set(int(e.Key), int(e.Sub)+1)
+		j.wordings.Set(int(e.Sub), int(e.Sub)+1)
+	})
+	return cmp.Or(err, j.wordings.Err())
+}
+
 // convene finds the records that the decisions are about.
-func (j *judge) convene(ctx context.Context) error {
+func (j *judging) convene(ctx context.Context) error {
 	decisions, err := j.loadDecisions()
 	if err != nil {
 		return err
@@ -70,7 +85,7 @@ func (j *judge) convene(ctx context.Context) error {
 		return err
 	}
 	_, applied := decisionBytes(decisions)
-	run, err := j.load(ctx, j.named, j.texts.inPool(j.named), applied+j.Room.Bytes/4, price{record: 200, textByte: 1})
+	run, err := j.load(ctx, j.named, j.texts.inPool(j.named), applied+j.Room.Bytes/4, price{record: 200, textByte: 1, content: true})
 	if errors.Is(err, corpus.ErrTooLarge) {
 		return &memory.ShortageError{What: "following the decisions", Bytes: 2 * int64(j.whole), Guessed: true}
 	} else if err != nil {
@@ -86,7 +101,7 @@ func (j *judge) convene(ctx context.Context) error {
 }
 
 // walk is group.Walker.Walk over all records.
-func (j *judge) walk(ctx context.Context, loosest verdict.Verdict) error {
+func (j *judging) walk(ctx context.Context, loosest verdict.Verdict) error {
 	if loosest != verdict.Conflict || !j.walked { // only the last walk builds on another
 		j.fates.clear()
 		for i, position := range j.named {
@@ -105,7 +120,7 @@ func (j *judge) walk(ctx context.Context, loosest verdict.Verdict) error {
 			*j.court.LinkOf(uint32(i)) = j.fates.linkOf(position).among(j.named, i)
 		}
 	}
-	return j.fates.err()
+	return cmp.Or(j.fates.err(), j.wordings.Err())
 }
 
 // among returns the link of record i in the numbers of a part. A leader outside

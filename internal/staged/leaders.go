@@ -57,25 +57,37 @@ func (l *leaders) file(v *visit) {
 	}
 }
 
-// inFamilies yields, each once, the leaders that the visits may match without an edge.
-func (l *leaders) inFamilies(visits []visit) iter.Seq[int] {
-	var lists []list
+// A leader is one that some visits may match without an edge.
+type leader struct {
+	position int
+	inFamily bool // or else it only has the wording of one of them
+}
+
+// unlisted yields, each once, the leaders that the visits may match without an
+// edge. The first record of a wording is filed under none, and so is left out.
+func (l *leaders) unlisted(visits []visit) iter.Seq[leader] {
+	var families, wordings []list
 	for _, v := range visits {
+		if v.wording >= 0 {
+			wordings = append(wordings, ofWording(v.wording))
+		}
 		if v.class >= 0 {
-			if lists = append(lists, ofClass(v.class)); !l.isFull(v.class) {
-				continue
+			families = append(families, ofClass(v.class))
+		}
+		if v.class < 0 || l.isFull(v.class) {
+			for _, family := range v.families {
+				families = append(families, ofFamily(family))
 			}
 		}
-		for _, family := range v.families {
-			lists = append(lists, ofFamily(family))
-		}
 	}
-	slices.Sort(lists)
-	return func(yield func(int) bool) {
+	slices.Sort(families)
+	slices.Sort(wordings)
+	families, wordings = slices.Compact(families), slices.Compact(wordings)
+	return func(yield func(leader) bool) {
 		l.search++
-		for _, list := range slices.Compact(lists) {
+		for k, list := range slices.Concat(families, wordings) {
 			for position := range l.under(list) {
-				if l.isNew(position) && !yield(position) {
+				if l.isNew(position) && !yield(leader{position, k < len(families)}) {
 					return
 				}
 			}

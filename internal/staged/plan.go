@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/pipeline"
@@ -64,6 +65,7 @@ func (t *task) follow(p plan, options engine.Options) error {
 	t.plan, t.Config.Kernel = p, here.Kernel
 	t.reading = record.Reading(normalize.Options{Verbatim: s.Verbatim, Ignore: options.Ignore}, shingle.Spec(s.Shingle), s.LongestText, options.Rules)
 	t.reading.Kernel = here.Kernel
+	t.reading.Columns = content.NewColumns(t.texts.inputs.ContentColumns(), t.texts.against.ContentColumns())
 
 	t.scratch = t.reading.ScratchBytes(t.texts.longest) + 1
 	if needs := 2 * t.scratch; needs > t.Room.Bytes {

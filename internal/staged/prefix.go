@@ -70,11 +70,13 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 				var buffer []prefix.Token
 				var examiner verdict.Examiner
 				for i := first; i < end; i++ {
-					text, set, err := run.Sets.Reader(worker).Shingles(i)
+					reader := run.Sets.Reader(worker)
+					_, set, err := reader.Shingles(i)
 					if err != nil {
 						return err
 					}
 					if t.Settings.Conflicts && t.Settings.Drop == verdict.Similar {
+						text, _ := reader.NormalForm(i) // it has just been read
 						traits := examiner.Traits(text)
 						classes.add(worker, own[from+i], int(traits.Class()), none{})
 					}

@@ -77,7 +77,7 @@ func (r *Result) FindingsBefore(record int) (int, error) {
 }
 
 // Read returns the findings from one number up to another. With each comes the
-// record that its group hangs on, as an index with all bits flipped for the pool.
+// record that names its group, as an index with all bits flipped for the pool.
 func (r *Result) Read(from, to int) (findings []engine.Finding, roots []int, err error) {
 	findings, roots = make([]engine.Finding, 0, to-from), make([]int, 0, to-from)
 	c := spill.Merge(1<<20, []spill.Run[finding]{r.findings.Slice(from, to)})

@@ -41,11 +41,14 @@ func decisionBytes(decisions []engine.Decision) (held, applied int) {
 }
 
 // price is the memory that a stage takes for a part, in bytes.
-type price struct{ record, textByte int }
+type price struct {
+	record, textByte int
+	content          bool // is loaded too, and counts as text
+}
 
 // fitting returns about how many records of mean length fit in so many bytes.
 func (t *task) fitting(bytes int, p price) int {
-	return min(max(bytes/(p.record+t.texts.meanLength()*p.textByte), 1), mostInPart)
+	return min(max(bytes/(p.record+t.texts.meanLength(p.content)*p.textByte), 1), mostInPart)
 }
 
 // load returns a run on the records at ascending positions, the first so many of
@@ -54,11 +57,13 @@ func (t *task) load(ctx context.Context, positions []int, pool, bytes int, p pri
 	if bytes -= len(positions) * p.record; bytes < 0 || len(positions) > 4*mostInPart {
 		return nil, corpus.ErrTooLarge
 	}
-	f, err := t.texts.fetch(ctx, t.Room.Threads, positions, bytes/p.textByte)
+	f, err := t.texts.fetch(ctx, t.Room.Threads, positions, bytes/p.textByte, p.content)
 	if err != nil {
 		return nil, err
 	}
-	return pipeline.New(t.Config, t.reading.Of(f, pool, t.Room.Threads)), nil
+	source := t.reading.Of(f, pool, t.Room.Threads)
+	source.Against = f.pool
+	return pipeline.New(t.Config, source), nil
 }
 
 // tidy frees a part's memory before the next takes its own. In a tiny room, the
@@ -114,7 +119,7 @@ func (t *task) eachWindow(ctx context.Context, from, to, bytes int, do func(firs
 		for k := range positions {
 			positions[k] = from + first + k
 		}
-		window, err := t.texts.fetch(ctx, t.Room.Threads, positions, max(bytes-len(positions)*p.record, t.texts.longest))
+		window, err := t.texts.fetch(ctx, t.Room.Threads, positions, max(bytes-len(positions)*p.record, t.texts.longest), false)
 		if err != nil {
 			return err
 		}

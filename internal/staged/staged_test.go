@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -35,26 +36,35 @@ type trial struct {
 	keep        keep.Order
 	pairs       bool
 	tasks, room int
+	cells       func(i int, inPool bool) map[string]string // nil for no content
 }
 
-// inputsOf gives each text a rank whose values tie, differ only in their last digits, or are missing.
-func inputsOf(t *testing.T, texts []string, rank string) *corpus.Inputs {
+// inputs gives each text a rank whose values tie, differ only in their last digits, or are missing.
+func (tr trial) inputs(t *testing.T, inPool bool) *corpus.Inputs {
+	texts, rank := tr.texts, tr.keep.Column
+	if inPool {
+		texts, rank = tr.pool, ""
+	}
 	var lines []byte
 	for i, text := range texts {
 		value := []string{"", "7", "-3", "1234567890123456789", "1234567890123456788"}[(len(text)+i%2)%5]
-		lines = append(append(lines, must(json.Marshal(map[string]string{"text": text, "rank": value}))...), '\n')
+		row := map[string]string{"text": text, "rank": value}
+		if tr.cells != nil {
+			maps.Copy(row, tr.cells(i, inPool))
+		}
+		lines = append(append(lines, must(json.Marshal(row))...), '\n')
 	}
 	path := filepath.Join(t.TempDir(), "texts.jsonl")
 	must(0, os.WriteFile(path, lines, 0o600))
-	return must(corpus.Find([]string{path}, corpus.Options{Text: []string{"text"}, Rank: rank}))
+	return must(corpus.Find([]string{path}, corpus.Options{Text: []string{"text"}, Rank: rank, Agree: corpus.Agreement{Disregard: []string{"rank"}}}))
 }
 
 func (tr trial) leader(t *testing.T) *Leader {
 	folder := must(work.Claim(t.TempDir()))
 	t.Cleanup(folder.Close)
 	job := &Job{Options: OptionsOf(tr.options, "", tr.pairs), Keep: tr.keep, Pairs: tr.pairs, Tasks: tr.tasks}
-	if job.Inputs = must(inputsOf(t, tr.texts, tr.keep.Column).Spool(t.Context(), folder, 0)); tr.pool != nil {
-		job.Pool = must(inputsOf(t, tr.pool, "").Spool(t.Context(), folder, 1))
+	if job.Inputs = must(tr.inputs(t, false).Spool(t.Context(), folder, 0)); tr.pool != nil {
+		job.Pool = must(tr.inputs(t, true).Spool(t.Context(), folder, 1))
 	}
 	l := &Leader{Worker: Worker{Job: job, Room: spill.Room{Folder: folder, Bytes: tr.room, Threads: 3}}, Progress: func(string, int, int) {}}
 	if _, _, err := l.Begin(tr.options.Decisions); err != nil {
@@ -79,9 +89,9 @@ func (tr trial) check(t *testing.T) {
 
 func (tr trial) compare(t *testing.T, got *Result) {
 	t.Helper()
-	texts, options := must(inputsOf(t, tr.texts, tr.keep.Column).Read(t.Context(), 0)), tr.options
+	texts, options := must(tr.inputs(t, false).Read(t.Context(), 0)), tr.options
 	if tr.pool != nil {
-		options.Against = must(inputsOf(t, tr.pool, "").Read(t.Context(), 0))
+		options.Against = must(tr.inputs(t, true).Read(t.Context(), 0))
 	}
 	options.Priority = must(tr.keep.Of(t.Context(), texts))
 	var want engine.Stats
@@ -135,11 +145,24 @@ func randomTrial(random *rand.Rand, texts []string) trial {
 	if tr.pairs {
 		return tr
 	}
+	rows := synthetic.Table(random, texts)
+	if pick(2) == 0 {
+		tr.cells = func(i int, inPool bool) map[string]string {
+			if inPool { // which has fewer columns
+				return map[string]string{"answer": rows[i].Cells["answer"]}
+			}
+			return rows[len(tr.pool)+i].Cells
+		}
+	}
 	if pick(3) == 0 && len(tr.texts) > 0 {
 		must(0, tr.keep.Set([]string{"last", "longest", "shortest", "max:rank", "min:rank"}[pick(5)]))
 	}
 	for range pick(2) * min(len(texts), pick(60)) {
-		d := engine.Decision{A: texts[pick(len(texts))], B: texts[pick(min(len(texts), 20))], Judgement: engine.JudgedSame, ByDifference: pick(4) == 0}
+		a, b := rows[pick(len(rows))], rows[pick(min(len(rows), 20))]
+		d := engine.Decision{A: a.Text, B: b.Text, Judgement: engine.JudgedSame, ByDifference: pick(4) == 0}
+		if tr.cells != nil && pick(3) > 0 {
+			d.ContentA, d.ContentB = engine.ContentOf(a.Cells), engine.ContentOf(b.Cells)
+		}
 		if pick(2) == 0 {
 			d.Judgement = engine.JudgedDifferent
 		} else if pick(2) == 0 {
@@ -174,6 +197,20 @@ func TestFamiliesInTinyRooms(t *testing.T) {
 			tr.check(t)
 		})
 	}
+}
+
+// The originals of one text are many times the room.
+func TestOneStemWithManyPicturesInTinyRooms(t *testing.T) {
+	tr := trial{texts: slices.Repeat([]string{"这个标志是什么意思", "请问这个标志是什么意思", "这个交通标志是什么意思"}, 1000), tasks: 2, room: 512 << 10}
+	tr.cells = func(i int, _ bool) map[string]string { return map[string]string{"picture": fmt.Sprint(i%1100, ".png")} }
+	for _, drop := range []engine.Verdict{engine.Same, engine.Similar} {
+		tr.options = engine.Options{Drop: drop, Threshold: 0.5}
+		tr.check(t)
+	}
+}
+
+func TestACopyIsNotDroppedThroughItsOriginal(t *testing.T) {
+	trial{texts: []string{"请问Who is WHO", "who is who", "Who is who"}, options: engine.Options{Drop: engine.Reworded}, tasks: 1, room: 1 << 20}.check(t)
 }
 
 func questionsAndFamilies() []string {

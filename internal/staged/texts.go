@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/spill"
@@ -17,6 +18,7 @@ type texts struct {
 	pool, all       int
 	bytes           int64
 	longest         int
+	contentBytes    int64
 	order           *work.Piece // the index for each position past the pool; nil if they are in order
 }
 
@@ -32,13 +34,25 @@ func (w Worker) openTexts(arranged bool) (_ *texts, err error) {
 		bytes, longest := t.against.Lengths()
 		t.pool, t.bytes, t.longest = t.against.Len(), t.bytes+bytes, max(t.longest, longest)
 	}
+	for _, c := range []*corpus.Corpus{t.inputs, t.against} {
+		if c != nil {
+			bytes, _ := c.ContentLengths()
+			t.contentBytes += bytes
+		}
+	}
 	if t.all = t.pool + t.inputs.Len(); arranged && w.Keep.Reorders() {
 		t.order, err = w.Room.Folder.Open(work.Task{Stage: arrangeStage}, nil)
 	}
 	return t, err
 }
 
-func (t *texts) meanLength() int { return int(t.bytes/int64(max(t.all, 1))) + 1 }
+func (t *texts) meanLength(withContent bool) int {
+	bytes := t.bytes
+	if withContent {
+		bytes += t.contentBytes
+	}
+	return int(bytes/int64(max(t.all, 1))) + 1
+}
 
 // inPool counts those of the ascending positions that are the pool's.
 func (t *texts) inPool(positions []int) int {
@@ -76,24 +90,35 @@ type fetched struct {
 func (f *fetched) Len() int { return f.all }
 
 func (f *fetched) Text(i int) string {
-	switch {
-	case i < f.pool:
-		return f.against.Text(i)
-	case f.places != nil:
-		return f.inputs.Text(int(f.places[i-f.pool]))
-	}
-	return f.inputs.Text(i - f.pool)
+	records, k := f.locate(i)
+	return records.Text(k)
 }
 
-// fetch loads the texts at ascending positions. It fails with corpus.ErrTooLarge
+func (f *fetched) Content(i int) content.Cells {
+	records, k := f.locate(i)
+	return records.Content(k)
+}
+
+func (f *fetched) locate(i int) (_ *corpus.Records, k int) {
+	switch {
+	case i < f.pool:
+		return f.against, i
+	case f.places != nil:
+		return f.inputs, int(f.places[i-f.pool])
+	}
+	return f.inputs, i - f.pool
+}
+
+// fetch loads the records at ascending positions. It fails with corpus.ErrTooLarge
 // if they pass mostBytes.
-func (t *texts) fetch(ctx context.Context, threads int, positions []int, mostBytes int) (_ *fetched, err error) {
+func (t *texts) fetch(ctx context.Context, threads int, positions []int, mostBytes int, withContent bool) (_ *fetched, err error) {
+	parts := corpus.Parts{Text: true, Content: withContent}
 	f := &fetched{pool: t.inPool(positions), all: len(positions)}
 	if f.pool > 0 {
-		if f.against, err = t.against.Fetch(ctx, threads, positions[:f.pool], mostBytes, false); err != nil {
+		if f.against, err = t.against.Fetch(ctx, threads, positions[:f.pool], mostBytes, parts); err != nil {
 			return nil, err
 		}
-		mostBytes -= bytesOf(f.against)
+		mostBytes -= f.against.Bytes()
 	}
 	indexes := positions[f.pool:]
 	if t.pool > 0 || t.order != nil {
@@ -104,7 +129,7 @@ func (t *texts) fetch(ctx context.Context, threads int, positions []int, mostByt
 	if t.order != nil {
 		indexes, f.places = record.Renumber(indexes)
 	}
-	f.inputs, err = t.inputs.Fetch(ctx, threads, indexes, mostBytes, false)
+	f.inputs, err = t.inputs.Fetch(ctx, threads, indexes, mostBytes, parts)
 	return f, err
 }
 
@@ -128,7 +153,7 @@ type sampler struct {
 func (s *sampler) Len() int { return s.texts.all }
 
 func (s *sampler) Text(position int) string {
-	f, err := s.texts.fetch(s.ctx, 1, []int{position}, s.texts.longest)
+	f, err := s.texts.fetch(s.ctx, 1, []int{position}, s.texts.longest, false)
 	if err != nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()

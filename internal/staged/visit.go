@@ -25,7 +25,7 @@ type visitor struct {
 	records                  int
 }
 
-func (j *judge) newVisitor(loosest verdict.Verdict) *visitor {
+func (j *judging) newVisitor(loosest verdict.Verdict) *visitor {
 	crowd, classes := j.crowd, j.classes
 	// A walk that takes no conflicts keeps a numbered family apart, and one that
 	// takes no similar matches needs no families, unless decisions join them.
@@ -63,7 +63,7 @@ func nextKey[V any](c *spill.Cursor[V]) uint64 {
 	return c.Peek().Key
 }
 
-func (j *judge) visitAll(ctx context.Context, loosest verdict.Verdict) error {
+func (j *judging) visitAll(ctx context.Context, loosest verdict.Verdict) error {
 	most := min(j.Room.Bytes/8/(spill.SizeOf[visit]()+spill.SizeOf[edge]())+1, mostInPart)
 	source, pace := j.newVisitor(loosest), j.paceFrom(j.fitting(j.Room.Bytes/2, blockPrice)/3+1)
 	var visits []visit

@@ -52,8 +52,7 @@ func (t *Traits) ConflictWith(o *Traits) (reason string) {
 }
 
 // WhyConflict is ConflictWith for a single pair of normalised texts.
-func WhyConflict(a, b normalize.Text) (reason string) {
-	var e Examiner
+func (e *Examiner) WhyConflict(a, b normalize.Text) (reason string) {
 	first, second := e.Traits(a), e.Traits(b)
 	return first.ConflictWith(&second)
 }

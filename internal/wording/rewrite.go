@@ -20,15 +20,15 @@ type Rewriter struct {
 
 type replacement struct{ phrase, by normalize.Text }
 
-// NewRewriter spells the rules' phrases as the texts will be. It returns nil if
-// there are no rules.
-func NewRewriter(rules *Rules, n *normalize.Normalizer) *Rewriter {
+// NewRewriter gives the rules' phrases the form that the texts will have. It
+// returns nil if there are no rules.
+func NewRewriter(rules *Rules, form func(buf normalize.Text, s string) (normalize.Text, error)) *Rewriter {
 	if len(rules.equivalents)+len(rules.openings)+len(rules.endings) == 0 {
 		return nil
 	}
 	spell := func(phrases []string) (texts []normalize.Text) {
 		for _, phrase := range phrases {
-			if text, _ := n.Text(nil, phrase); len(text) > 0 {
+			if text, _ := form(nil, phrase); len(text) > 0 {
 				texts = append(texts, text)
 			}
 		}

@@ -14,9 +14,10 @@
  * @typedef {{item: number, member: number, records: number, left: number,
  *   keeper?: {id: string, text: string}, difference?: DifferenceLabel}} Card
  * @typedef {{kind: "common" | "near" | "changed" | "gap", text: string}} Piece
+ * @typedef {{name: string, lost: boolean, keeper: Piece[], text: Piece[], shortened: boolean, unmarked: boolean}} Field
  * @typedef {{member: number, id: string, keeperId: string, records: number, state: State, byDifference: boolean,
  *   fixed: boolean, exactCopy: boolean, pooled: boolean, verdict?: Verdict, similarity: number, reason?: string,
- *   keeper: Piece[], text: Piece[], shortened: boolean, unmarked: boolean}} Pair
+ *   keeper: Piece[], text: Piece[], shortened: boolean, unmarked: boolean, fields: Field[]}} Pair
  * @typedef {{progress: Progress, cards: Card[], card: Card, order: number[], open: number[], pageSize: number,
  *   pairs: Pair[], conflicts: number, losesKeeper: boolean}} Screen
  * @typedef {{dropped: number, held: number, left: number, histogram: number[]}} VerdictCount

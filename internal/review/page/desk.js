@@ -93,11 +93,13 @@ function pairRow(view, pair) {
     label.title = id;
     return el("div", `line ${className}`, label, markedText(pieces));
   };
+  const lost = pair.fields.filter((field) => field.lost).map((field) => field.name);
   const row = el("article", `pair is-${pair.state}`,
     el("div", "lines",
       !(pair.exactCopy && pair.state === "dropped") && line("kept", pair.keeperId, pair.keeper),
       line("own", pair.id, pair.text),
       pair.unmarked && el("p", "muted unmarked", say.unmarked),
+      pair.fields.length > 0 && fieldTable(pair),
     ),
     el("div", "facts",
       el("span", "",
@@ -106,6 +108,7 @@ function pairRow(view, pair) {
         pair.verdict && pair.verdict !== "same" && el("span", "similarity", (Math.floor(pair.similarity * 100 + 1e-9) / 100).toFixed(2)),
       ),
       pair.reason && el("span", "reason", say.reasons[pair.reason] ?? pair.reason),
+      lost.length > 0 && el("span", "reason", say.otherContent(lost.join(", "))),
       pair.state !== "open" && stateBadge(pair.state, pair.byDifference),
     ),
     current && el("div", "controls", ...pairControls(view, pair)),
@@ -115,9 +118,19 @@ function pairRow(view, pair) {
   return row;
 }
 
+/** Shows the content of both records, a row for each column. @param {Pair} pair */
+function fieldTable(pair) {
+  const value = (/** @type {Pair["text"]} */ pieces) => el("td", "", pieces.length ? markedText(pieces) : el("span", "muted", say.emptyCell));
+  return el("table", "fields",
+    el("tr", "", el("th", ""), el("th", "", `#${pair.keeperId}`), el("th", "", `#${pair.id}`)),
+    ...pair.fields.map((field) => el("tr", field.lost ? "lost" : "", el("th", "", field.name), value(field.keeper), value(field.text))),
+  );
+}
+
 /** @param {View} view @param {Pair} pair */
-function pairControls(view, { state, fixed, exactCopy, pooled, byDifference, shortened, unmarked }) {
-  const whole = (shortened || unmarked || model.whole) && control("plain", say.whole, "F", toggleWhole);
+function pairControls(view, { state, fixed, exactCopy, pooled, byDifference, shortened, unmarked, fields }) {
+  const isCut = shortened || unmarked || fields.some((field) => field.shortened || field.unmarked);
+  const whole = (isCut || model.whole) && control("plain", say.whole, "F", toggleWhole);
   if (view === "differences") return [control("plain", say.toGroup, "↵", openGroup), whole];
   const isDropped = state === "dropped" || state === "same";
   return [

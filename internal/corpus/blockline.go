@@ -1,0 +1,136 @@
+package corpus
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A lineKind is the part that a line may play in a bank of questions.
+type lineKind uint8
+
+const (
+	plainLine lineKind = iota
+	blankLine
+	ruledLine       // ----------
+	headingLine     // 第一章, 二、多选题, Part 2
+	questionLine    // 12. or 第12题 or Q:
+	optionLine      // B. or (B)
+	answerLine      // 答案： or Answer:
+	explanationLine // 解析： or Explanation:
+)
+
+// A blockLine is a line that has been told apart from its label.
+type blockLine struct {
+	kind   lineKind
+	number int    // of a question, or of an option from 1; 0 for none
+	text   []byte // after the label
+}
+
+// linePatterns are tried in order. Each matches a label, and its first group is the number.
+var linePatterns = sync.OnceValue(func() (patterns []linePattern) {
+	for _, p := range []struct {
+		kind    lineKind
+		pattern string
+	}{
+		{ruledLine, `()([-=_*~—─━＝] ?){3,}$`},
+		{optionLine, `[(（\[]?([A-Ja-jＡ-Ｊ]) ?[.．、:：)）\]]`},
+		{optionLine, `()(?i:true|false)\. `},
+		{questionLine, `(?i:q|question|no\.|题目|问题) ?(\d{1,6}) ?[.．、:：)]?`},
+		{questionLine, `第 ?(\d{1,6}) ?[题題][.．、:：]?`},
+		{questionLine, `(\d{1,6}) ?[.．、)）]`},
+		{questionLine, `()(?:(?i:q|question|问|问题|题目|题干) ?[:：]|【(?:题目|题干|问题)】)`},
+		{explanationLine, `()[【\[]?(?i:(?:答案|试题|题目)?(?:解析|解释|详解)|explanation|rationale)(?:[】\]][:：]?| ?[:：])`},
+		{answerLine, `()[【\[]?(?i:(?:参考|正确|标准|參考|正確)?答案|答|(?:correct )?answers?|ans)(?:[】\]][:：]?| ?[:：]|是[:：]?)`},
+		{answerLine, `()(?:参考|正确|标准)?答案 *\b`},
+		{headingLine, `()(?:#+ |第 ?[\d一二三四五六七八九十百]+ ?(?:[章讲节课套篇]|部分|单元)|[一二三四五六七八九十]+[、.．]|` +
+			`(?i:chapter|part|section|unit) [\dIVX]+\b|(?:单选|多选|单项选择|多项选择|选择|判断|填空|简答)题[:：]?$)`},
+	} {
+		patterns = append(patterns, linePattern{p.kind, regexp.MustCompile("^" + p.pattern)})
+	}
+	return patterns
+})
+
+type linePattern struct {
+	kind lineKind
+	*regexp.Regexp
+}
+
+// labelStarts has the characters that a label can start with, beyond ASCII.
+const labelStarts = "（【ＡＢＣＤＥＦＧＨＩＪ—─━＝题问第答试解详参正标參一二三四五六七八九十单多选判填简"
+
+func classify(line []byte) blockLine {
+	const longestLabel = 48 // bytes; only a ruled line may be longer
+	line = bytes.TrimFunc(line, unicode.IsSpace)
+	if len(line) == 0 {
+		return blockLine{kind: blankLine}
+	}
+	if !mayHaveLabel(line) {
+		return blockLine{text: line}
+	}
+	for _, p := range linePatterns() {
+		start := line
+		if p.kind != ruledLine {
+			start = line[:min(len(line), longestLabel)]
+		}
+		at := p.FindSubmatchIndex(start)
+		if at == nil {
+			continue
+		}
+		l := blockLine{p.kind, labelNumber(line[at[2]:at[3]]), line[at[1]:]}
+		if isDecimal := p.kind == questionLine && line[at[1]-1] == '.' && numberLength(line) > at[1]; isDecimal {
+			break // 3.14 is no question number
+		}
+		if p.kind == optionLine && l.number == 0 { // true and false are what it says
+			l.text = line
+		}
+		l.text = bytes.TrimLeftFunc(l.text, unicode.IsSpace)
+		return l
+	}
+	return blockLine{text: line}
+}
+
+// mayHaveLabel spares most plain lines the patterns.
+func mayHaveLabel(line []byte) bool {
+	first, _ := utf8.DecodeRune(line)
+	switch {
+	case first >= utf8.RuneSelf:
+		return strings.ContainsRune(labelStarts, first)
+	case !unicode.IsLetter(first):
+		return true
+	}
+	const reach = len("Correct answers:")
+	return bytes.ContainsAny(line[:min(len(line), reach)], ".:)]0123456789IVX．、：）")
+}
+
+func labelNumber(label []byte) int {
+	letter, _ := utf8.DecodeRune(label)
+	switch letter = unicode.ToUpper(letter); {
+	case 'A' <= letter && letter <= 'J':
+		return int(letter-'A') + 1
+	case 'Ａ' <= letter && letter <= 'Ｊ':
+		return int(letter-'Ａ') + 1
+	}
+	number, _ := strconv.Atoi(string(label))
+	return number
+}
+
+var laterOption = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\s\p{Zs}][(（]?([A-JＡ-Ｊ])[.．、)）]`)
+})
+
+// splitOptions cuts the text of the option with this number where later options follow on its line.
+func splitOptions(text []byte, number int) (options [][]byte) {
+	from := 0
+	for _, at := range laterOption().FindAllSubmatchIndex(text, -1) {
+		if next := labelNumber(text[at[2]:at[3]]); next == number+1 || number == 0 && next == 2 {
+			options = append(options, bytes.TrimSpace(text[from:at[0]]))
+			from, number = at[1], next
+		}
+	}
+	return append(options, bytes.TrimSpace(text[from:]))
+}

@@ -1,0 +1,252 @@
+package corpus
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"golang.org/x/text/width"
+)
+
+// This file tells bookkeeping from content, for --agree auto. What is not evidently
+// bookkeeping is content: a wrong guess then holds a record, and does not lose one.
+
+// A role says which of a column's values are content.
+type role uint8
+
+const (
+	bookkeeping   role = iota // none
+	allContent                // all
+	mediaOnly                 // those that name a picture or a recording: it is a column of sources
+	unlessStamp               // all but moments and UUIDs, of which its first rows consist
+	answersWithin             // those members of an object that are named like content: it is metadata
+)
+
+// A wordList has a space before and after each word.
+type wordList string
+
+func (l wordList) has(word string) bool {
+	return word != "" && strings.Contains(string(l), " "+word+" ")
+}
+
+func (l wordList) any(match func(word string) bool) bool {
+	return slices.ContainsFunc(strings.Fields(string(l)), match)
+}
+
+const (
+	// A name with one of these words is content, unless it only measures or dates that.
+	contentWords wordList = " answer answers ans label labels image images img picture pictures pic photo figure audio video" +
+		" media attachment option options choice choices output response completion target solution explanation" +
+		" rationale analysis correct gold passage context chosen rejected reply translation "
+	measureWords wordList = " count length len tokens size score rating model at timestamp "
+
+	// A name that ends in one of these is bookkeeping.
+	timeWords wordList = " time timestamp ts date datetime at year created updated modified added published crawled "
+	userWords wordList = " user username author creator owner editor reviewer annotator asker uploader by ip "
+	kindWords wordList = " category categories subcategory type types kind tag tags topic topics subject chapter section" +
+		" difficulty level grade language lang langs license licenses split subset bucket ext extension version encoding "
+	countWords wordList = " count counts frequency freq views clicks hits likes votes upvotes stars length len size tokens" +
+		" nlines bytes fraction score scores rating points weight perplexity ppl confidence "
+	idWords     wordList = " uuid guid uid qid qno qnumber pk hash sha sha1 sha256 hexsha md5 digest checksum "
+	sourceWords wordList = " source sources src origin url uri link href site website domain host channel platform" +
+		" dataset dump path filepath filename provenance model generator "
+
+	// These end a bookkeeping name only on their own, or after a word that says whose
+	// they are. The id of a picture or a table stands for that picture or table.
+	numberWords wordList = " id ids no num number index idx seq "
+	ownerWords  wordList = " question query q problem prompt doc document record row line sample example entry item serial" +
+		" conversation conv chat session request task post message thread turn tweet article page ticket comment review" +
+		" unique original global customer account member file blob directory content snapshot revision branch github "
+
+	// A name that starts with one of these is bookkeeping.
+	openingWords wordList = " num n nb gha warc cc crawl minhash language lang "
+)
+
+// Chinese names are not cut into words, so these go by what a name contains, or ends in.
+const (
+	chineseContent wordList = " 答 图 圖 解 选项 選項 音频 视频 附件 正确 材料 "
+	chineseEndings wordList = " 时间 時間 日期 年份 年度 用户 用戶 用户名 账号 作者 分类 分類 类别 類別 类型 類型 类目 题型 題型 科目 学科" +
+		" 章节 知识点 考点 年级 难度 難度 难易度 难易程度 等级 级别 次数 字数 频次 频率 热度 分数 分數 分值 得分 评分 权重" +
+		" 序号 序號 编号 編號 题号 題號 行号 版本 语言 "
+	chineseSources wordList = " 来源 來源 出处 渠道 平台 网站 链接 网址 文件名 "
+	// An activity and one of its suffixes make a name such as 创建人 or 回答数.
+	chineseActivities wordList = " 创建 修改 更新 录入 提问 出题 审核 上传 提交 发布 操作 编辑 回答 答题 浏览 点赞 点击 阅读 评论 收藏 关注 访问 播放 转发 "
+	chineseSuffixes   wordList = " 人 者 员 数 量 次数 人数 时间 日期 "
+	chineseOwners     wordList = " 用户 用戶 题目 題目 问题 試題 试题 会话 记录 客户 分类 文档 文章 "
+)
+
+// roleOfName goes by a column's name alone.
+func roleOfName(name string) role {
+	if strings.ContainsFunc(name, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+		return roleOfChineseName(bare(name))
+	}
+	words := wordsOf(name)
+	if len(words) == 0 {
+		return allContent
+	}
+	first, last := words[0], words[len(words)-1]
+	switch joined := strings.Join(words, ""); {
+	case slices.ContainsFunc(words, contentWords.has):
+		return roleIf(len(words) > 1 && (measureWords.has(last) || first == "num"))
+	case joined == "meta", joined == "metadata", joined == "attributes":
+		return answersWithin
+	case joined == "file", sourceWords.has(last), last == "name" && len(words) == 2 && first == "file":
+		return mediaOnly
+	case joined == "unnamed0", joined == "indexlevel0", joined == "qualitysignals", joined == "isvendor", joined == "isgenerated":
+		return bookkeeping // as pandas and well-known corpora name them
+	case slices.Contains(words, "repo"), len(words) > 1 && openingWords.has(first):
+		return bookkeeping
+	case len(words) == 1 && numberWords.has(last):
+		return bookkeeping
+	case numberWords.has(last), last == "name" && len(words) > 1:
+		owner := words[len(words)-2]
+		return roleIf(ownerWords.has(owner) && (last != "name" || owner == "branch") || endsBookkeeping(owner))
+	}
+	owner, isID := strings.CutSuffix(last, "id") // userid
+	return roleIf(endsBookkeeping(last) || isID && (ownerWords.has(owner) || userWords.has(owner)))
+}
+
+func endsBookkeeping(word string) bool {
+	return slices.ContainsFunc([]wordList{timeWords, userWords, kindWords, countWords, idWords, sourceWords},
+		func(list wordList) bool { return list.has(word) })
+}
+
+func roleOfChineseName(name string) role {
+	endsIn := func(word string) bool { return strings.HasSuffix(name, word) }
+	isActivity := func(word string) bool {
+		suffix, found := strings.CutPrefix(strings.TrimPrefix(name, "最后"), word)
+		return found && chineseSuffixes.has(suffix)
+	}
+	switch {
+	case chineseActivities.any(isActivity):
+		return bookkeeping
+	case isContentName(name):
+		return allContent
+	case chineseSources.any(endsIn):
+		return mediaOnly
+	}
+	return roleIf(chineseEndings.any(endsIn) || endsIn("id") && chineseOwners.has(strings.TrimSuffix(name, "id")))
+}
+
+func roleIf(isBookkeeping bool) role {
+	if isBookkeeping {
+		return bookkeeping
+	}
+	return allContent
+}
+
+// isContentName is for the names that are known to be content, as opposed to unknown.
+func isContentName(name string) bool {
+	return slices.ContainsFunc(wordsOf(name), contentWords.has) ||
+		chineseContent.any(func(word string) bool { return strings.Contains(name, word) })
+}
+
+// wordsOf cuts a name such as createdAt, created_at or "Created at" into small words.
+func wordsOf(name string) []string {
+	var spaced strings.Builder
+	var before rune
+	for _, r := range width.Fold.String(name) {
+		if unicode.IsUpper(r) && unicode.IsLower(before) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		before = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// partners turn a name that is mostly bookkeeping into content: the source of a
+// translation, what a user says to an assistant, the subject of a mail or a fact.
+var partners = map[string]wordList{
+	"source":  " target ",
+	"src":     " tgt trg ",
+	"user":    " assistant bot ",
+	"subject": " body relation predicate ",
+}
+
+// roleOf goes by a column's name, its first values and the other columns.
+func roleOf(c column, all []column) role {
+	byName, partner := roleOfName(c.name), partners[fold(c.name)]
+	switch {
+	case partner != "" && slices.ContainsFunc(all, func(other column) bool { return partner.has(other.folded) }):
+		return allContent
+	case byName != allContent && byName != answersWithin && c.mostlyHas(isSentence):
+		return allContent
+	case byName != allContent || isContentName(c.name):
+		return byName
+	case c.countsRows():
+		return bookkeeping
+	case len(c.values) > 0 && !slices.ContainsFunc(c.values, func(value string) bool { return !isStamp([]byte(value)) }):
+		return unlessStamp
+	}
+	return allContent
+}
+
+// namesAPage is for the bookkeeping that tells two works with one title apart.
+func namesAPage(name string) bool {
+	return wordList(" url link doi author 作者 链接 网址 ").has(bare(name))
+}
+
+func (c column) mostlyHas(kind func(value string) bool) bool {
+	count := 0
+	for _, value := range c.values {
+		if kind(value) {
+			count++
+		}
+	}
+	return 2*count > len(c.values)
+}
+
+// isSentence reports whether a value is too long a phrase for a name or a category.
+func isSentence(value string) bool {
+	const leastSpaces, leastChinese = 12, 40
+	isChinese := func(r rune) bool { return unicode.Is(unicode.Han, r) }
+	chinese := len([]rune(value)) - len(slices.DeleteFunc([]rune(value), isChinese))
+	return !strings.Contains(value, listSeparator) && (strings.Count(value, " ") >= leastSpaces || chinese >= leastChinese)
+}
+
+// countsRows reports whether the first values are 1, 2, 3 or the like. Under a
+// name they must be many, since a few answers may happen to run so.
+func (c column) countsRows() bool {
+	const leastNamed = 10
+	if len(c.values) < 2 || c.name != "" && len(c.values) < leastNamed {
+		return false
+	}
+	first, err := strconv.Atoi(c.values[0])
+	for k, value := range c.values {
+		if value != strconv.Itoa(first+k) {
+			return false
+		}
+	}
+	return err == nil && (len(c.values) >= leastNamed || c.isFirst && first <= 1)
+}
+
+// isStamp reports whether a value is a date with a time of day, or a UUID. A date
+// alone may well be an answer, and so may one at midnight, as programs store it.
+func isStamp(value []byte) bool {
+	return stampPattern().Match(value) && !midnightPattern().Match(value)
+}
+
+var (
+	stampPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(\d{4}[-/.年]\d\d?[-/.月]\d\d?日?[ T]\d\d?:\d\d[\d:.]*( ?(Z|UTC|[-+][\d:]+))?|` +
+			`<?(urn:uuid:)?[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}>?)$`)
+	})
+	midnightPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[ T]00?:00(:00)?Z?$`) })
+)
+
+const mediaExtensions wordList = " png jpg jpeg gif svg webp bmp tif tiff swf mp3 wav flac ogg m4a mp4 webm mov "
+
+// namesMedia reports whether a value is a picture or a recording, or the address of one.
+func namesMedia(value []byte) bool {
+	if bytes.HasPrefix(value, []byte("data:")) || bytes.HasPrefix(value, []byte("[picture ")) {
+		return true
+	}
+	value, _, _ = bytes.Cut(value, []byte("?"))
+	extension := bytes.TrimSpace(value[bytes.LastIndexByte(value, '.')+1:])
+	return len(extension) < len(value) && len(extension) <= len("jpeg") && mediaExtensions.has(strings.ToLower(string(extension)))
+}

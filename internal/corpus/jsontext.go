@@ -1,0 +1,175 @@
+package corpus
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// listSeparator stands between the parts of a nested value. Normalising keeps it,
+// as it would not keep a comma.
+const listSeparator = " │ "
+
+// A speller writes what JSON values say, so that spacing, escapes and the order of
+// keys make no difference. What it returns is valid until its reset.
+type speller struct {
+	scratch []byte
+	err     error
+}
+
+func (s *speller) reset() { s.scratch, s.err = s.scratch[:0], nil }
+
+func isNull(value []byte) bool { return len(value) == 0 || value[0] == 'n' || value[0] == 'N' } // or NaN
+
+// text spells one value as one cell. The commonest values need no copy.
+func (s *speller) text(value []byte) []byte {
+	switch {
+	case isNull(value):
+		return nil
+	case value[0] == '"' && bytes.IndexByte(value, '\\') < 0:
+		return value[1 : len(value)-1]
+	case value[0] != '"' && !isContainer(value):
+		return value
+	}
+	from := len(s.scratch)
+	if value[0] == '[' {
+		s.writeElements(value)
+	} else {
+		s.write(value)
+	}
+	return s.scratch[from:]
+}
+
+// content is text, but a number has one spelling, as it does in Parquet and xlsx.
+func (s *speller) content(value []byte) []byte {
+	if numberLength(value) == 0 {
+		return s.text(value)
+	}
+	from := len(s.scratch)
+	s.write(value)
+	return s.scratch[from:]
+}
+
+func (s *speller) write(value []byte) {
+	switch {
+	case isNull(value):
+	case value[0] == '"':
+		var err error
+		s.scratch, err = appendUnescaped(s.scratch, value[1:len(value)-1])
+		s.err = cmp.Or(s.err, err)
+	case value[0] == '[':
+		s.scratch = append(s.scratch, '[')
+		s.writeElements(value)
+		s.scratch = append(s.scratch, ']')
+	case value[0] == '{':
+		s.writeObject(filledMembers(value))
+	default:
+		s.scratch = appendNumber(s.scratch, value)
+	}
+}
+
+func (s *speller) writeElements(list []byte) {
+	for k, element := range elementsOf(list) {
+		if k > 0 {
+			s.scratch = append(s.scratch, listSeparator...)
+		}
+		s.write(element)
+	}
+}
+
+func (s *speller) writeObject(members []member) {
+	if t, isTurn := turnOf(members); isTurn {
+		s.scratch = append(s.scratch, t.speaker+": "...)
+		s.writeSaying(t)
+		members = t.others
+	}
+	if len(members) == 0 {
+		return
+	}
+	s.scratch = append(s.scratch, '{')
+	for k, m := range members {
+		if k > 0 {
+			s.scratch = append(s.scratch, listSeparator...)
+		}
+		s.scratch = append(s.scratch, m.name...)
+		s.scratch = append(s.scratch, " = "...)
+		s.write(m.value)
+	}
+	s.scratch = append(s.scratch, '}')
+}
+
+// filledMembers are in the order of their names. Parquet has null where JSON has no member.
+func filledMembers(object []byte) []member {
+	members := slices.DeleteFunc(membersOf(object), func(m member) bool { return isNull(m.value) })
+	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.name, b.name) })
+	return members
+}
+
+// appendNumber spells 1.50 and 15e-1 as 1.5. It leaves alone what a float may not hold.
+func appendNumber(dst, value []byte) []byte {
+	const mostBytes = 16
+	if len(value) > mostBytes || !bytes.ContainsAny(value, ".eE") || numberLength(value) == 0 {
+		return append(dst, value...)
+	}
+	number, err := strconv.ParseFloat(view(value), 64)
+	if err != nil || number == 0 && bytes.ContainsAny(value, "eE") {
+		return append(dst, value...)
+	}
+	return strconv.AppendFloat(dst, number, 'f', -1, 64)
+}
+
+// optionsOf returns the options in a value, without the labels that some layouts
+// put beside them, so that they equal the cells of option columns:
+//
+//	["x", "y"]    {"A": "x", "B": "y"}    {"label": ["A", "B"], "text": ["x", "y"]}
+//	[{"label": "A", "text": "x"}, {"label": "B", "text": "y"}]
+//
+// It returns nil for an object of any other kind.
+func optionsOf(value []byte) (options [][]byte) {
+	for k, element := range elementsOf(value) {
+		label, text := labelled(element)
+		if text != nil && isLabelOf(plainString(label), k) {
+			element = text
+		}
+		options = append(options, element)
+	}
+	if labels, texts := labelled(value); texts != nil && texts[0] == '[' {
+		for k, label := range elementsOf(labels) {
+			if !isLabelOf(plainString(label), k) {
+				return nil
+			}
+		}
+		return elementsOf(texts)
+	}
+	for k, m := range filledMembers(value) {
+		if !isLabelOf(m.name, k) {
+			return nil
+		}
+		options = append(options, m.value)
+	}
+	return options
+}
+
+// labelled takes an object apart that has just a label and a text.
+func labelled(object []byte) (label, text []byte) {
+	members := filledMembers(object)
+	for _, m := range members {
+		switch m.name {
+		case "label", "key", "id":
+			label = m.value
+		case "text", "content", "value":
+			text = m.value
+		}
+	}
+	if len(members) != 2 || label == nil {
+		return nil, nil
+	}
+	return label, text
+}
+
+// isLabelOf reports whether a label is the usual one for option k, counted from 0.
+func isLabelOf(label string, k int) bool {
+	return strings.EqualFold(label, string(rune('a'+k))) || label == strconv.Itoa(k+1)
+}

@@ -1,0 +1,69 @@
+package corpus
+
+import (
+	"slices"
+	"strings"
+)
+
+// checkOneRowEach refuses a table whose questions run over several rows. Dropping
+// a row would then take a part of a question away, or leave a part behind.
+func (f *file) checkOneRowEach(rows sample, chosen choice) error {
+	stem := chosen.text[0]
+	cell := func(row, column int) string {
+		if column >= len(rows[row]) {
+			return ""
+		}
+		return strings.TrimSpace(rows[row][column])
+	}
+	hasOneOptionColumn := len(optionColumns(f.columns)) == 1
+	// continues reports whether a row holds the next option of the question above it.
+	continues := func(row int) bool {
+		if followsAsOption(cell(row-1, stem), cell(row, stem)) {
+			return true
+		}
+		if cell(row, stem) != "" && cell(row, stem) != cell(row-1, stem) {
+			return false
+		}
+		for column := range rows[row] {
+			if followsAsOption(cell(row-1, column)+". x", cell(row, column)+". x") && !isAnswerName(f.columns, column) ||
+				followsAsOption(cell(row-1, column), cell(row, column)) {
+				return true
+			}
+		}
+		return hasOneOptionColumn && (cell(row, stem) == "" || !slices.Equal(rows[row], rows[row-1]) && isOneOption(cell(row, optionColumns(f.columns)[0])))
+	}
+	continued, first := 0, 0
+	runs := map[int]bool{}
+	for row := 1; row < len(rows); row++ {
+		if !continues(row) {
+			continue
+		}
+		if continued == 0 {
+			first = row
+		}
+		continued++
+		runs[row-continued] = true // equal within one run of rows
+	}
+	if len(runs) < 2 || 5*continued < len(rows) {
+		return nil
+	}
+	return usagef("%s has each option on a row of its own, as in %s, so a row is not a whole question. "+
+		"Put each question on one row, or save the bank as a text file. To compare the rows all the same, give --agree none",
+		f.name(), quote(strings.TrimSpace(strings.Join(rows[first], " "))))
+}
+
+func isAnswerName(columns []column, i int) bool {
+	_, isOption := optionLabel(columns[min(i, len(columns)-1)].name)
+	return i < len(columns) && isContentName(columns[i].name) && !isOption
+}
+
+// isOneOption is false for a cell that lists several.
+func isOneOption(cell string) bool {
+	return cell != "" && !strings.ContainsAny(cell, "\n|;；#[,，、/") && len(splitOptions([]byte(cell), 0)) <= 1
+}
+
+// followsAsOption reports whether two cells are options whose labels follow each other.
+func followsAsOption(above, below string) bool {
+	first, second := classify([]byte(above)), classify([]byte(below))
+	return first.kind == optionLine && second.kind == optionLine && second.number == first.number+1
+}

@@ -1,0 +1,227 @@
+package corpus
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/neardup/neardup/internal/content"
+)
+
+// A picker makes the fields of one record after another from the values of its
+// columns, whatever the format. It serves one goroutine.
+type picker struct {
+	choice
+	speller
+	slots    [][][]byte // the cells so far for each of the values that choice.all lists
+	found    []bool     // by slot: some record had it
+	cells    []byte     // the content so far, as content.Cells
+	gathered []gathered
+	met      map[string]bool // the names of content, beyond those that the plans show
+
+	namedContent map[string]bool
+	whole, list  tuple
+	parts        [][]byte
+}
+
+// gathered is content that may come in several parts.
+type gathered struct {
+	name  string
+	value []byte
+}
+
+func newPicker(chosen choice) *picker {
+	slots := len(chosen.all())
+	return &picker{choice: chosen, slots: make([][][]byte, slots), found: make([]bool, slots), met: map[string]bool{}, namedContent: map[string]bool{}}
+}
+
+// start begins a record.
+func (p *picker) start() {
+	p.reset()
+	for slot := range p.slots {
+		p.slots[slot] = p.slots[slot][:0]
+	}
+	p.cells, p.gathered = p.cells[:0], p.gathered[:0]
+}
+
+// takeText takes a value that is plain text.
+func (p *picker) takeText(c *columnPlan, value []byte) {
+	for _, u := range c.uses {
+		p.takeTextFor(u, c, value)
+	}
+	if c.role != bookkeeping {
+		p.takeContent(c, value)
+	}
+}
+
+func (p *picker) takeTextFor(u use, c *columnPlan, value []byte) {
+	switch {
+	case u.path != "":
+	case p.isChat && u.slot == 0 && len(value) > 0 && value[0] == '[' && isJSON(value): // as a table stores one
+		p.fill(u.slot, c, [][]byte{value})
+	default:
+		p.slots[u.slot], p.found[u.slot] = append(p.slots[u.slot], value), true
+	}
+}
+
+// takeJSON takes a value that is JSON.
+func (p *picker) takeJSON(c *columnPlan, value []byte) {
+	if value[0] == '"' && c.isRead() {
+		p.takeText(c, p.speller.text(value))
+		return
+	}
+	p.parts = p.parts[:0] // what is taken out of the column's own content
+	for _, u := range c.uses {
+		from := len(p.parts)
+		p.parts = follow(p.parts, value, u.path)
+		p.fill(u.slot, c, p.parts[from:])
+	}
+	for _, path := range c.agreed {
+		for _, part := range follow(nil, value, path) {
+			p.gather(c.name+"."+path, p.content(part))
+		}
+	}
+	if c.role == bookkeeping {
+		return
+	}
+	for _, path := range c.disregarded {
+		p.parts = follow(p.parts, value, path)
+	}
+	if len(p.parts) > 0 {
+		value = leaveOut(value, p.parts)
+	}
+	if c.role != answersWithin {
+		p.takeContent(c, p.content(value))
+		return
+	}
+	for _, m := range membersOf(value) {
+		if p.isNamedContent(m.name) {
+			p.gather(c.name+"."+m.name, p.content(m.value))
+		}
+	}
+}
+
+// isNamedContent remembers its answers, since metadata has the same names in every record.
+func (p *picker) isNamedContent(name string) bool {
+	is, known := p.namedContent[name]
+	if !known {
+		is = isContentName(name) && roleOfName(name) == allContent
+		p.namedContent[strings.Clone(name)] = is
+	}
+	return is
+}
+
+// fill puts what a path has led to into a slot: a cell for each turn, option or element.
+func (p *picker) fill(slot int, c *columnPlan, values [][]byte) {
+	p.found[slot] = p.found[slot] || len(values) > 0
+	isText := slot < len(p.choice.text)
+	if len(values) == 1 && isText && isContainer(values[0]) {
+		if options := optionsOf(values[0]); options != nil || values[0][0] == '[' {
+			values = options
+		}
+	}
+	if turns := turnsOf(values); turns != nil && isText {
+		p.slots[slot] = p.appendTurns(p.slots[slot], turns, c.name)
+		return
+	}
+	for _, value := range values {
+		p.slots[slot] = append(p.slots[slot], p.element(value, len(values) > 1))
+	}
+}
+
+// element keeps the brackets of a list that stands among other values.
+func (p *picker) element(value []byte, amongOthers bool) []byte {
+	if value[0] != '[' || !amongOthers {
+		return p.speller.text(value)
+	}
+	from := len(p.scratch)
+	p.write(value)
+	return p.scratch[from:]
+}
+
+func (p *picker) takeContent(c *columnPlan, value []byte) {
+	switch {
+	case c.role == answersWithin, c.role == mediaOnly && !namesMedia(value), c.role == unlessStamp && isStamp(value):
+	case c.name == system: // a chat may have another within
+		p.gather(system, value)
+	case c.role == allContent:
+		p.cells = content.Append(p.cells, c.name, value)
+	default:
+		p.gather(c.name, value)
+	}
+}
+
+// declare lists a content column, even if no record fills it.
+func (p *picker) declare(name string) {
+	if !p.met[name] && (name != system || p.wantsSystem()) {
+		p.met[name] = true
+	}
+}
+
+// wantsSystem holds under any --agree: the prompt is a part of the compared column.
+func (p *picker) wantsSystem() bool { return !p.agreement.Auto() || p.counts(system) }
+
+// gather adds a value to the content of a name.
+func (p *picker) gather(name string, value []byte) {
+	if len(bytes.TrimSpace(value)) == 0 {
+		return
+	}
+	p.declare(name)
+	at := slices.IndexFunc(p.gathered, func(g gathered) bool { return g.name == name })
+	switch {
+	case !p.met[name]:
+	case at < 0:
+		p.gathered = append(p.gathered, gathered{name, value})
+	default:
+		p.gathered[at].value = slices.Concat(p.gathered[at].value, []byte(listSeparator), value)
+	}
+}
+
+// finish returns the record's fields, which are valid until the next start.
+func (p *picker) finish() (f fields) {
+	for _, g := range p.gathered {
+		p.cells = content.Append(p.cells, g.name, g.value)
+	}
+	f.content = p.cells
+	texts := len(p.choice.text)
+	f.text = p.join(p.slots[:texts])
+	if p.id >= 0 {
+		f.id = p.oneCell(p.slots[texts])
+	}
+	if p.rank >= 0 {
+		f.rank = p.oneCell(p.slots[len(p.slots)-1])
+	}
+	return f
+}
+
+// join returns the text of some slots. A list in the last one is spread out, so
+// that it equals the same options in columns. An earlier one stays one cell, or
+// nothing would show where it ends.
+func (p *picker) join(slots [][][]byte) []byte {
+	last := slots[len(slots)-1]
+	if len(slots) == 1 && len(last) == 1 && !blank(last[0]) { // by far the commonest
+		return last[0]
+	}
+	for _, slot := range slots[:len(slots)-1] {
+		p.whole.add(p.oneCell(slot))
+	}
+	for _, cell := range last {
+		p.whole.add(cell)
+	}
+	if len(last) == 0 {
+		p.whole.add(nil)
+	}
+	// Options without a stem have no text: their question is a picture, or stands in a row above.
+	stemless := p.hasStem && blank(p.whole.cells[0])
+	if text := p.whole.text(); !stemless {
+		return text
+	}
+	return nil
+}
+
+func (p *picker) oneCell(cells [][]byte) []byte {
+	for _, cell := range cells {
+		p.list.add(cell)
+	}
+	return p.list.value(&p.scratch)
+}

@@ -1,0 +1,117 @@
+package decision
+
+import (
+	"iter"
+
+	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/judge"
+	"github.com/neardup/neardup/internal/record"
+)
+
+// subjects finds the records that the sides of a decision are about. They are
+// originals; what becomes of an original becomes of its copies too.
+type subjects struct {
+	*spellings
+	judge *judge.Judge
+	// several has the originals of each normal form that has more than one, by the first.
+	several map[uint32]*content.Index
+	tokens  []content.Token
+	found   [2][]uint32
+}
+
+// newSubjects takes collapse.Sorted.Originals, and the first records of the decisions' texts.
+func newSubjects(s *spellings, originals []join.Pair, firsts []uint32) *subjects {
+	f := &subjects{spellings: s, judge: judge.New(s.source, judge.Policy{}), several: map[uint32]*content.Index{}}
+	named := record.NewMarks(s.source.Len())
+	for _, first := range firsts {
+		if first != absent {
+			named.Add(first)
+		}
+	}
+	add := func(first, i uint32) {
+		r := s.source.Record(i)
+		f.several[first].Add(i, r.InPool, f.judge.AppendTokens(nil, r.Content))
+	}
+	for _, pair := range originals {
+		first, other := pair.Records()
+		if !named.Has(first) {
+			continue
+		}
+		if f.several[first] == nil {
+			f.several[first] = new(content.Index)
+			add(first, first)
+		}
+		add(first, other)
+	}
+	return f
+}
+
+// appendRulings appends what decision i says of records, given the first records
+// with the normal forms of its texts.
+func (f *subjects) appendRulings(rulings []Ruling, d *Decision, i int, firstA, firstB uint32) []Ruling {
+	if firstA == absent || firstB == absent {
+		return rulings
+	}
+	// Better to part too many records than to lose one that was meant.
+	widely := d.Judgement != Same && firstA != firstB
+	f.found[0] = f.appendRecords(f.found[0][:0], d, KeepA, firstA, widely)
+	f.found[1] = f.appendRecords(f.found[1][:0], d, KeepB, firstB, widely)
+	same, different := d.Judgement == Same, d.Judgement == Different
+	for _, a := range f.found[0] {
+		for _, b := range f.found[1] {
+			if a == b {
+				continue
+			}
+			aStays := d.Keep == KeepA || d.Keep == "" && a < b
+			rulings = append(rulings, Ruling{a, b, int32(i), same, different, aStays})
+			rulings = append(rulings, Ruling{b, a, int32(i), same, different, !aStays})
+		}
+	}
+	return rulings
+}
+
+// appendRecords appends the originals that one side of a decision is about. That
+// is the one that equals it. Failing that, a keeper may say more than the person
+// saw, and widely, any record with its normal form and its content will do.
+func (f *subjects) appendRecords(records []uint32, d *Decision, side Side, first uint32, widely bool) []uint32 {
+	seen := d.Record(side)
+	var standIns []uint32
+	for i := range f.covering(first, seen) {
+		r := f.source.Record(i)
+		spelledAlike := f.judge.MarksAgree(r.Text, seen.Text) && (!f.among[first] || f.of(r) == f.of(seen))
+		switch {
+		case spelledAlike && (!d.SawContent() || f.judge.Covers(seen, r)):
+			records = append(records, i)
+			// One who saw no content has parted the texts, but let only one record go.
+			if d.SawContent() || d.Judgement == Same {
+				return records
+			}
+		case widely, spelledAlike && d.Judgement == Same && d.Keep == side && standIns == nil:
+			standIns = append(standIns, i)
+		}
+	}
+	if len(records) == 0 {
+		return append(records, standIns...)
+	}
+	return records
+}
+
+// covering yields the originals of a normal form that have all the content of a record.
+func (f *subjects) covering(first uint32, r record.Record) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		covers := func(i uint32) bool { return f.judge.Covers(f.source.Record(i), r) }
+		if f.several[first] == nil {
+			if covers(first) {
+				yield(first)
+			}
+			return
+		}
+		f.tokens = f.judge.AppendTokens(f.tokens[:0], r.Content)
+		for i := range f.several[first].Covering(f.tokens) {
+			if covers(i) && !yield(i) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package judge
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/difference"
+	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/record"
+)
+
+// Covers reports whether the keeper has all of a record's content, spelling aside.
+func (j *Judge) Covers(keeper, r record.Record) bool {
+	for range j.lost(keeper, r) {
+		return false
+	}
+	return true
+}
+
+// LostColumns names the cells that dropping a record for the keeper would lose.
+func (j *Judge) LostColumns(keeper, r record.Record) []string {
+	return slices.Collect(j.lost(keeper, r))
+}
+
+func (j *Judge) lost(keeper, r record.Record) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if keeper.Content == r.Content {
+			return
+		}
+		for name, value := range r.Content.All() {
+			column, counts := j.source.Columns.Named(name)
+			if !counts || keeper.InPool && !column.InPool {
+				continue
+			}
+			kept := normalize.Written{Text: j.source.Columns.ValueIn(keeper.Content, column), Question: keeper.Text}
+			if !j.agree(kept, normalize.Written{Text: value, Question: r.Text}) && !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+func (j *Judge) agree(a, b normalize.Written) bool {
+	if a.Text == b.Text || a.Text == "" {
+		return a.Text == b.Text
+	}
+	j.forms[0], _ = j.cells.Text(j.forms[0], a.Text)
+	j.forms[1], _ = j.cells.Text(j.forms[1], b.Text)
+	return slices.Equal(j.forms[0], j.forms[1]) && j.cells.MarkBetween(&j.forms, a, b) == ""
+}
+
+// AppendTokens appends a token for each of the cells that count.
+func (j *Judge) AppendTokens(tokens []content.Token, cells content.Cells) []content.Token {
+	for name, value := range cells.All() {
+		column, counts := j.source.Columns.Named(name)
+		if counts {
+			j.forms[0], _ = j.cells.Text(j.forms[0], value)
+			tokens = append(tokens, content.NewToken(column, xxhash.Sum64(j.forms[0].Bytes())))
+		}
+	}
+	return tokens
+}
+
+// AppendDifferences appends, for a report, both values in each of some columns.
+func (j *Judge) AppendDifferences(dst []byte, keeper, r record.Record, columns []string) []byte {
+	all := j.source.Columns
+	for _, name := range slices.Sorted(slices.Values(columns)) {
+		column, _ := all.Named(name)
+		dst = difference.AppendCell(dst, name, all.ValueIn(keeper.Content, column), all.ValueIn(r.Content, column))
+	}
+	return dst
+}
