@@ -95,6 +95,20 @@ func TestTaskCancelledWhileItWaits(t *testing.T) {
 	tr.wantAttempts("111")
 }
 
+func TestTaskAtTheRequeueLimitIsRetried(t *testing.T) {
+	tr := newTrial(t, "work", []int{0, 1}, []int{0})
+	// Only failing nodes bring a job to the limit, so one that is held by hand is shown as such.
+	const asAtTheLimit = `s/PENDING|0|job requeued in held state/REQUEUE_HOLD|0:0|JobHoldMaxRequeue/`
+	t.Setenv("PATH", wrap(t, "squeue", `"$real" "$@" | sed '`+asAtTheLimit+`'; exit`))
+	tr.Options = []string{"--requeue"}
+	tr.plan("a.1", "hang")
+	wait := tr.start(t.Context())
+	output(t, "scontrol", "requeuehold", tr.running("a.1"))
+	must(t, wait())
+	tr.wantAttempts("12 1")
+	wantText(t, tr.transcript(), "was requeued and then held (JobHoldMaxRequeue)")
+}
+
 func TestTaskKeepsFailing(t *testing.T) {
 	t.Parallel()
 	tr := newTrial(t, "work", []int{0, 12}, []int{0})

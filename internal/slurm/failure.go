@@ -72,6 +72,8 @@ func (s status) fate() string {
 		return "ran out of memory"
 	case "NODE_FAIL", "BOOT_FAIL":
 		return "lost its node"
+	case "REQUEUE_HOLD":
+		return fmt.Sprintf("was requeued and then held (%s)", s.reason)
 	case "FAILED":
 		if s.signal != 0 {
 			return fmt.Sprintf("was killed by signal %d", s.signal)

@@ -37,8 +37,14 @@ func (s status) queued() bool {
 
 // stuck reports whether the job is queued, but will not run without help.
 func (s status) stuck() bool {
-	return s.state == "SPECIAL_EXIT" || s.state == "PENDING" &&
-		(s.reason == "DependencyNeverSatisfied" || s.reason == "JobHoldMaxRequeue" || strings.Contains(s.reason, "requeued held"))
+	switch s.state {
+	case "SPECIAL_EXIT", "REQUEUE_HOLD", "RESV_DEL_HOLD":
+		return true
+	case "PENDING":
+		return s.reason == "DependencyNeverSatisfied" || s.reason == "JobHoldMaxRequeue" ||
+			strings.Contains(s.reason, "requeued held")
+	}
+	return false
 }
 
 func (s status) succeeded() bool { return s.state == "COMPLETED" }
@@ -51,12 +57,27 @@ const queueFormat = "ArrayJobID:|,ArrayTaskID:|,State:|,exit_code:|,Reason:"
 func parseQueue(text string) queue {
 	q := queue{}
 	for line := range strings.Lines(text) {
-		if fields := strings.SplitN(strings.TrimSpace(line), "|", 5); len(fields) == 5 {
-			wait, _ := strconv.Atoi(fields[3]) // as wait(2) gives it
-			q[fields[0]+"_"+fields[1]] = status{state: fields[2], reason: fields[4], exitCode: wait >> 8 & 0xff, signal: wait & 0x7f}
+		fields := strings.SplitN(strings.TrimSpace(line), "|", 5)
+		if len(fields) < 5 {
+			continue
 		}
+		s := status{state: fields[2], reason: fields[4]}
+		s.exitCode, s.signal = parseExit(fields[3])
+		q[fields[0]+"_"+fields[1]] = s
 	}
 	return q
+}
+
+// parseExit reads "CODE:SIGNAL", as squeue prints it since Slurm 23.02, or the
+// one number of wait(2), as it did before.
+func parseExit(text string) (code, signal int) {
+	first, second, isPair := strings.Cut(text, ":")
+	number, _ := strconv.Atoi(first)
+	if !isPair {
+		return number >> 8 & 0xff, number & 0x7f
+	}
+	signal, _ = strconv.Atoi(second)
+	return number, signal
 }
 
 func (q queue) empty() bool {

@@ -55,6 +55,12 @@ func TestStatus(t *testing.T) {
 		"PENDING|0|launch failed requeued held": "launch failed",
 		"FAILED|256|NonZeroExitCode":            "status 1",
 		"FAILED|9|JobLaunchFailure":             "signal 9",
+		"FAILED|1:0|NonZeroExitCode":            "status 1",
+		"FAILED|137:0|NonZeroExitCode":          "status 137",
+		"FAILED|0:9|RaisedSignal":               "signal 9",
+		"REQUEUED|0:0|BeginTime":                "",
+		"REQUEUE_HOLD|0:0|JobHoldMaxRequeue":    "held (JobHoldMaxRequeue)",
+		"RESV_DEL_HOLD|0:0|ReservationDeleted":  "ReservationDeleted",
 		"TIMEOUT|15|TimeLimit":                  "out of time",
 		"OUT_OF_MEMORY|253|OutOfMemory":         "out of memory",
 		"PREEMPTED|0|None":                      "preempted",
@@ -62,6 +68,15 @@ func TestStatus(t *testing.T) {
 		s := parseQueue("7|3|" + line + "\n")["7_3"]
 		if over := !s.queued() || s.stuck(); over != (want != "") || !strings.Contains(s.fate(), want) {
 			t.Errorf("%s: over is %v, and the job %s", line, over, s.fate())
+		}
+	}
+}
+
+func TestRedoStatusInBothSpellings(t *testing.T) {
+	for _, exit := range []string{"19200", "75:0"} {
+		s := parseQueue("7|3|FAILED|" + exit + "|NonZeroExitCode\n")["7_3"]
+		if s.exitCode != RedoStatus || s.signal != 0 {
+			t.Errorf("%s is read as %+v", exit, s)
 		}
 	}
 }
