@@ -17,6 +17,7 @@ import (
 // compute runs the engine in memory if it can, and else as tasks. It returns nil
 // in the first case, when inMemory has the result.
 func (a *app) compute(ctx context.Context, j *job, tasks *staged.Job, inMemory func(context.Context, engine.Options) error) (*staged.Result, error) {
+	j.sweep()
 	p, stop := j.showProgress(ctx)
 	defer stop()
 	if j.workDir == "" {

@@ -117,18 +117,29 @@ func (a *app) claimFolder(j *job) (err error) {
 		}
 		return err
 	}
-	parent := cmp.Or(j.beside, os.Getenv("TMPDIR"))
-	if parent == "" {
-		parent = os.TempDir()
-		if info, err := os.Stat("/var/tmp"); err == nil && info.IsDir() { // /tmp is often in memory
-			parent = "/var/tmp"
-		}
-	}
-	if j.folder, err = work.Temporary(parent); err == nil {
+	j.folder, err = work.Temporary(j.temporaryParent())
+	if err == nil {
 		a.onInterrupt.Store(new(func() { _ = j.folder.Remove() }))
 	}
 	return err
 }
+
+// temporaryParent is where the run works if it needs the disk and has no --work-dir.
+func (s *staging) temporaryParent() string {
+	parent := cmp.Or(s.beside, os.Getenv("TMPDIR"))
+	if parent != "" {
+		return parent
+	}
+	info, err := os.Stat("/var/tmp") // /tmp is often in memory
+	if err == nil && info.IsDir() {
+		return "/var/tmp"
+	}
+	return os.TempDir()
+}
+
+// sweep removes the work of killed runs, which holds their texts. Every run does
+// so, since the next one that needs the disk may never come.
+func (s *staging) sweep() { work.Sweep(s.temporaryParent()) }
 
 // releaseFolder removes the work folder, unless a later run can resume from it.
 func (j *job) releaseFolder(failure error) {

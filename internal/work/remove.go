@@ -24,7 +24,11 @@ func (f *Folder) Remove() error {
 	var err error
 	// A task may still have been making a file.
 	for attempt := 0; attempt < 3 && exists(f.path); attempt++ {
-		err = cmp.Or(removeAll(f.file(logsName), logPattern), removeAll(f.path, piecePattern+"|"+temporaryPattern+"|"+madeName+"|"+lockName))
+		err = cmp.Or(removeAll(f.file(logsName), logPattern), removeAll(f.path, piecePattern+"|"+temporaryPattern))
+		// The marks go last: if we are killed before, Sweep knows the folder by them.
+		if err == nil {
+			err = removeAll(f.path, madeName+"|"+lockName)
+		}
 		// A folder stays if the user has put something there.
 		_, _ = os.Remove(f.file(logsName)), os.Remove(f.path)
 	}
