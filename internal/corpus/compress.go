@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -18,18 +19,26 @@ import (
 type compression struct {
 	name       string
 	extensions []string
-	magic      string // never the start of valid UTF-8
-	unpack     func(r io.Reader, room int) (io.ReadCloser, error)
+	begins     func(data []byte) bool // never true of text
+	unpack     func(f *file) (io.ReadCloser, error)
 	pack       func(ctx context.Context, w io.Writer, threads int) (io.WriteCloser, error)
 
-	// The memory that they take: by the start of the data, and once and for each thread.
-	unpackBytes            func(start []byte) int64
+	// The memory that they take: by the start of the file, and once and for each thread.
+	unpackBytes            func(f *file) int64
 	packBytes, threadBytes int64
 }
 
 var compressions = []compression{
-	{"gzip", []string{".gz", ".gzip"}, "\x1f\x8b", unpackGzip, packGzip, func([]byte) int64 { return 1 << 20 }, 0, 5 * memberBytes},
-	{"zstd", []string{".zst", ".zstd"}, "\x28\xb5\x2f\xfd", unpackZstd, packZstd, unpackZstdBytes, 4 * packWindow, 0},
+	{
+		name: "gzip", extensions: []string{".gz", ".gzip"}, begins: beginsGzip,
+		unpack: unpackGzip, unpackBytes: func(*file) int64 { return 1 << 20 },
+		pack: packGzip, threadBytes: 5 * memberBytes,
+	},
+	{
+		name: "zstd", extensions: []string{".zst", ".zstd"}, begins: beginsZstd,
+		unpack: unpackZstd, unpackBytes: unpackZstdBytes,
+		pack: packZstd, packBytes: 4 * packWindow,
+	},
 }
 
 // compressionOf goes by the path's extension, and returns nil for none.
@@ -45,48 +54,59 @@ func compressionOf(path string) *compression {
 // compressionFor looks at the data first, since a pipe has no extension.
 func compressionFor(path string, data []byte) *compression {
 	for i := range compressions {
-		if bytes.HasPrefix(data, []byte(compressions[i].magic)) {
+		if compressions[i].begins(data) {
 			return &compressions[i]
 		}
 	}
 	return compressionOf(path)
 }
 
-func unpackGzip(r io.Reader, _ int) (io.ReadCloser, error) { return gzip.NewReader(r) }
+func beginsGzip(data []byte) bool { return bytes.HasPrefix(data, []byte("\x1f\x8b")) }
 
-// A zstd stream refers back as far as its window, which both sides have to hold.
-const (
-	packWindow    = 2 << 20 // as the zstd command has by default
-	largestWindow = zstd.MaxWindowSize
-	besidesWindow = 4 << 20
-)
-
-func unpackZstdBytes(start []byte) int64 {
-	var h zstd.Header
-	if h.Decode(start) == nil && h.SingleSegment {
-		h.WindowSize = h.FrameContentSize
-	}
-	if h.WindowSize > largestWindow { // which no room would help
-		return 0
-	}
-	return int64(h.WindowSize) + besidesWindow
-}
-
-func isWindowTooLarge(err error) bool {
-	return errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded)
-}
-
-func unpackZstd(r io.Reader, room int) (io.ReadCloser, error) {
-	window := largestWindow
-	if room > 0 {
-		window = min(window, room-besidesWindow)
-	}
-	decoder, err := zstd.NewReader(r, zstd.WithDecoderMaxWindow(uint64(window)))
+func unpackGzip(f *file) (io.ReadCloser, error) {
+	packed := f.buffered()
+	member, err := gzip.NewReader(packed)
 	if err != nil {
 		return nil, err
 	}
-	return decoder.IOReadCloser(), nil
+	member.Multistream(false)
+	return io.NopCloser(&paddedGzip{packed, member}), nil
 }
+
+// paddedGzip reads one gzip member after another. Zeros may follow each, since
+// tar, dd and tapes fill their last block with them.
+type paddedGzip struct {
+	packed *bufio.Reader
+	member *gzip.Reader
+}
+
+func (g *paddedGzip) Read(p []byte) (int, error) {
+	n, err := g.member.Read(p)
+	if errors.Is(err, io.EOF) {
+		err = g.nextMember()
+	}
+	return n, err
+}
+
+// nextMember returns io.EOF if nothing but zeros is left.
+func (g *paddedGzip) nextMember() error {
+	for {
+		next, err := g.packed.Peek(1)
+		if err != nil {
+			return err
+		}
+		if next[0] != 0 {
+			break
+		}
+		_, _ = g.packed.Discard(1) // which Peek has buffered
+	}
+	err := g.member.Reset(g.packed)
+	g.member.Multistream(false)
+	return err
+}
+
+// packWindow is how far our zstd outputs refer back: as far as the zstd command's by default.
+const packWindow = 2 << 20
 
 func packZstd(_ context.Context, w io.Writer, _ int) (io.WriteCloser, error) {
 	// A fixed concurrency, so that the bytes cannot depend on the threads.

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"bufio"
 	"context"
 	"io"
 
@@ -66,7 +65,7 @@ func (f *file) convert(ctx context.Context, opts Options) error {
 		return err
 	}
 	if c := compressionFor(f.path, start); c != nil {
-		if err := f.unpack(ctx, c, start); err != nil {
+		if err := f.unpack(ctx, c); err != nil {
 			return f.damagedAs(c.name, err)
 		}
 	}
@@ -76,23 +75,21 @@ func (f *file) convert(ctx context.Context, opts Options) error {
 	return f.decode(ctx, opts.Encoding)
 }
 
-func (f *file) unpack(ctx context.Context, c *compression, start []byte) error {
-	if err := f.keeper.afford(f, c.unpackBytes(start)); err != nil {
+func (f *file) unpack(ctx context.Context, c *compression) error {
+	if f.length == 0 {
+		return io.ErrUnexpectedEOF
+	}
+	err := f.keeper.afford(f, c.unpackBytes(f))
+	if err != nil {
 		return inAccess(err)
 	}
-	r, err := c.unpack(bufio.NewReaderSize(f.reader(), min(f.length, batchBytes)), f.room)
+	r, err := c.unpack(f)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	if f.length == 0 {
-		return io.ErrUnexpectedEOF
-	}
-	err = f.keeper.replace(f, &stream{ctx: ctx, r: r, limit: unpackedLimit(f.length), hasLines: f.format.has(hasLines)})
-	if f.room > 0 && f.room < 2*largestWindow && isWindowTooLarge(err) { // of a later frame, which the decoder does not size
-		return inAccess(f.keeper.afford(f, 2*int64(f.room)))
-	}
-	return err
+	unpacked := &stream{ctx: ctx, r: r, limit: unpackedLimit(f.length), hasLines: f.format.has(hasLines)}
+	return f.keeper.replace(f, unpacked)
 }
 
 // parse makes the batches, and numbers their records and lines within the file.

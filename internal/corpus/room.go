@@ -107,7 +107,7 @@ func (f *file) estimate(ctx context.Context) (unpacked, needs int64) {
 		start, _ = f.start()
 	}
 	if c := compressionFor(f.path, start); c != nil {
-		return unpacked * usualRatio, c.unpackBytes(start)
+		return unpacked * usualRatio, c.unpackBytes(f)
 	}
 	switch f.format.name {
 	case "xlsx":

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -30,6 +31,12 @@ func (s *stream) Read(p []byte) (int, error) {
 		err = errUnpacked
 	}
 	return n, err
+}
+
+// buffered reads the contents from their start, for a decoder that takes little at a time.
+func (f *file) buffered() *bufio.Reader {
+	const least = 64 // for peeking at a header
+	return bufio.NewReaderSize(f.reader(), min(max(f.length, least), batchBytes))
 }
 
 // fill is not io.ReadFull, which reports a short last block and a truncated
