@@ -152,7 +152,7 @@ func (t *table) read(ctx context.Context) error {
 		if s.err != nil {
 			return s.err
 		} else if s.batch == nil {
-			return f.checkRecord(s.unfit.from, s.unfit.to)
+			return f.checkRow(s.unfit.from, s.unfit.to, t.separator, t.tabs)
 		}
 		if long == 0 {
 			firstAt = s.firstAt

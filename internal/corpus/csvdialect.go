@@ -68,7 +68,7 @@ func (f *file) tryDialect(separator byte, from int, opts Options) dialect {
 			d.fault = &fault{f, from, errLongRecord}
 			break
 		}
-		if d.shortage = f.checkRecord(from, end); d.shortage != nil {
+		if d.shortage = f.checkRow(from, end, separator, d.tabs); d.shortage != nil {
 			break
 		}
 		if !utf8.Valid(f.data[from:end]) {

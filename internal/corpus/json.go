@@ -24,15 +24,16 @@ type jsonFile struct {
 	*file
 	ctx    context.Context
 	sample [][]byte
-	cuts   []int // bounds of the batches; nil if records are lines
-	fault  error // the first malformed line in the sample
-	unfit  error // the first record that there is no room for
+	cuts   []int  // bounds of the batches; nil if records are lines
+	fault  error  // the first malformed line in the sample
+	unfit  extent // the longest record that there is no room for
 }
 
 func readJSON(ctx context.Context, f *file, opts Options) error {
 	j := jsonFile{file: f, ctx: ctx}
-	if err := j.locate(opts); cmp.Or(ctx.Err(), err, j.unfit) != nil {
-		return cmp.Or(ctx.Err(), err, j.unfit)
+	located := j.locate(opts)
+	if err := cmp.Or(ctx.Err(), located, f.checkRecord(j.unfit.from, j.unfit.to)); err != nil {
+		return err
 	}
 	f.mapping.drop(f.data)
 	columns := j.jsonColumns()
@@ -155,10 +156,10 @@ func (j *jsonFile) scanFrom(at int) jsonScanner {
 	return jsonScanner{data: j.data, at: at, trail: j.trailFrom(at)}
 }
 
-// fits reports whether a record may be read, and remembers the first that may not.
+// fits reports whether a record may be read, and remembers the longest that may not.
 func (j *jsonFile) fits(from, to int) bool {
-	if to-from > j.longestRecord() && j.unfit == nil {
-		j.unfit = j.checkRecord(from, to)
+	if to-from > max(j.longestRecord(), j.unfit.size()) {
+		j.unfit = extent{from, to}
 	}
 	return to-from <= min(j.longestRecord(), maxRecordBytes)
 }

@@ -31,14 +31,61 @@ func (f *file) longestRecord() int {
 // checkRecord fails if there is no room for the record between two offsets. It
 // must then not be read.
 func (f *file) checkRecord(from, to int) error {
-	switch {
-	case to-from <= f.longestRecord():
+	if to-from <= f.longestRecord() {
 		return nil
-	case to-from > maxRecordBytes:
-		return &fault{f, from, errLongRecord}
 	}
-	const toCompare = 33 // with word shingles; asking for less would only lead to a second refusal
-	return &memory.ShortageError{What: "the record at " + f.place(from), Bytes: toCompare * int64(to-from)}
+	record := extent{from, to}
+	if f.format.has(hasLines) && f.shape != jsonArray {
+		trail := f.trailFrom(to)
+		record = f.longestFrom(record, func(at int) int { return trail.lineEnd(f.data, at) })
+	}
+	return f.refuse(record)
+}
+
+// checkRow is checkRecord for a row of a table, which may span lines.
+func (f *file) checkRow(from, to int, separator byte, tabs int) error {
+	if to-from <= f.longestRecord() {
+		return nil
+	}
+	s := rowScanner{data: f.data, separator: separator, tabs: tabs, trail: f.trailFrom(from), longest: maxRecordBytes}
+	rowEnd := func(at int) int {
+		end, _ := s.scan(at) // a malformed row needs its room too
+		return end
+	}
+	// The first scan gave up once the row was too long, so it may end later.
+	return f.refuse(f.longestFrom(extent{from, rowEnd(from)}, rowEnd))
+}
+
+func (e extent) size() int { return e.to - e.from }
+
+// longestFrom returns the longest of a record and those after it, so that one
+// refusal names a room for them all. It stops at one that is over the limit.
+func (f *file) longestFrom(record extent, endOf func(from int) int) extent {
+	longest := record
+	for record.to < f.length && longest.size() <= maxRecordBytes {
+		record.from = skipBreak(f.data, record.to)
+		record.to = endOf(record.from)
+		if record.size() > longest.size() {
+			longest = record
+		}
+	}
+	return longest
+}
+
+// refuse returns the error for a record that there is no room for.
+func (f *file) refuse(record extent) error {
+	size := int64(record.size())
+	if size > maxRecordBytes {
+		return &fault{f, record.from, errLongRecord}
+	}
+	what := "the record at " + f.place(record.from)
+	if !f.format.has(hasColumns) {
+		// All of it is text, so asking for less would only lead to a second refusal.
+		const toCompare = 33 // with word shingles
+		return &memory.ShortageError{What: what, Bytes: toCompare * size}
+	}
+	// Its long fields may never be compared. An eighth more covers like records in other files.
+	return &memory.ShortageError{What: "reading " + what, Bytes: recordCopies * (size + size/8)}
 }
 
 // threadsWithin returns how many of the threads a room has so many bytes for, but
