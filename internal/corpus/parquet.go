@@ -2,28 +2,48 @@ package corpus
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/neardup/neardup/internal/corpus/parquetmeta"
 	"github.com/neardup/neardup/internal/parallel"
 )
 
 type parquetFile struct {
 	*file
-	source *parquet.File
-	rough  bool // its ranges serve only to estimate memory
+	footer *parquetmeta.Footer
+	source *parquet.File     // for the schema; its pages are read through split
+	stored []*parquet.Column // the leaves, with the bare types that pages are decoded by
+	rough  bool              // its ranges serve only to estimate memory
 }
 
 func openParquet(f *file) (p parquetFile, err error) {
 	p.file = f
-	p.source, err = parquet.OpenFile(f.reader(), int64(f.length),
-		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	p.footer, err = parquetmeta.Read(f.reader())
 	if err != nil {
-		return p, f.damaged(err)
+		return p, p.explain(err)
 	}
+	p.source, err = p.footer.Open(f.reader())
+	if err != nil {
+		return p, p.explain(err)
+	}
+	stored, err := p.footer.Stored()
+	if err != nil {
+		return p, p.explain(err)
+	}
+	p.stored = leavesOf(stored)
 	return p, nil
+}
+
+// explain tells a valid file that cannot be read from a damaged one.
+func (p parquetFile) explain(err error) error {
+	if errors.As(err, new(parquetmeta.MissingFeature)) {
+		return unreadable(p.path, err)
+	}
+	return p.damaged(err)
 }
 
 // A rowRange is some rows of one row group: a task.
@@ -56,7 +76,7 @@ func (f *file) estimateParquet(ctx context.Context) (unpacked, needs int64) {
 		}
 		p.rough = true
 		ranges, err := p.splitAll(ctx, 1)
-		for _, group := range p.source.Metadata().RowGroups {
+		for _, group := range p.footer.RowGroups {
 			unpacked += min(max(group.TotalByteSize, 0), unpackedLimit(f.length))
 		}
 		needs = rangeBytes(ranges)
@@ -65,61 +85,65 @@ func (f *file) estimateParquet(ctx context.Context) (unpacked, needs int64) {
 	return max(unpacked, int64(f.length)), needs
 }
 
-// split cuts the rows into ranges of about size unpacked bytes, at the pages of
-// the largest column, which is thus decoded only once.
+// split cuts the rows into ranges of about size unpacked bytes.
 func (p parquetFile) split(ctx context.Context, threads int, leaves []*parquet.Column, size int) ([]rowRange, error) {
-	groups, limit := p.source.RowGroups(), unpackedLimit(p.length)
+	groups, limit := p.footer.RowGroups, unpackedLimit(p.length)
 	chunks := make([]*chunk, len(groups)*len(leaves))
 	var unpacked atomic.Int64
 	err := parallel.Each(ctx, threads, len(chunks), func(_, i int) error {
-		return p.guarded(func() (err error) {
-			g, leaf := i/len(leaves), leaves[i%len(leaves)].Index()
-			meta := &p.source.Metadata().RowGroups[g].Columns[leaf].MetaData
-			if chunks[i], err = openChunk(p.reader(), groups[g].ColumnChunks()[leaf], meta, limit); err != nil {
-				return p.damaged(err)
+		return p.guarded(func() error {
+			group, leaf := groups[i/len(leaves)], leaves[i%len(leaves)].Index()
+			c, err := openChunk(p.reader(), p.stored[leaf], group.Columns[leaf].Chunk, limit)
+			if err != nil {
+				return p.explain(err)
 			}
-			if unpacked.Add(chunks[i].unpacked) > limit {
+			if unpacked.Add(c.unpacked) > limit {
 				return p.damaged(errUnpacked)
 			}
-			if chunks[i].repeated() && p.rough {
-				chunks[i].guessRows(groups[g].NumRows())
-			} else if chunks[i].repeated() && len(chunks[i].pages) > 1 {
-				return p.damaged(chunks[i].countRows())
+			chunks[i] = c
+			if p.rough {
+				c.guessRows(group.NumRows)
+				return nil
 			}
-			return nil
+			return p.damaged(c.countRows(group.NumRows))
 		})
 	})
-	if err != nil {
+	if err != nil || len(leaves) == 0 {
 		return nil, err
 	}
 
 	var ranges []rowRange
 	first := 0
 	for g, group := range groups {
-		r := rowRange{chunks: chunks[g*len(leaves):][:len(leaves)], first: first}
-		cut := func(row int) {
-			if r.to = row; r.to > r.from {
-				ranges = append(ranges, r)
-				r.from, r.first = row, first+row
-			}
-		}
-		largest, total, least := r.chunks[0], int64(0), size
-		for _, c := range r.chunks {
-			if total += c.unpacked; c.unpacked > largest.unpacked {
-				largest = c
-			}
-			least = max(least, c.dictionary.unpacked/2) // which each range decodes anew
-		}
-		rows := int(group.NumRows())
-		for _, page := range largest.pages {
-			if page.firstRow < rows && float64(page.firstRow-r.from)/float64(rows)*float64(total) >= float64(least) {
-				cut(page.firstRow)
-			}
-		}
-		cut(rows)
-		first += rows
+		whole := rowRange{chunks: chunks[g*len(leaves):][:len(leaves)], to: int(group.NumRows), first: first}
+		ranges = append(ranges, whole.cut(size)...)
+		first += whole.to
 	}
 	return ranges, nil
+}
+
+// cut parts a row group at the pages of its largest column, which is thus decoded only once.
+func (r rowRange) cut(size int) (ranges []rowRange) {
+	largest, total := r.chunks[0], int64(0)
+	for _, c := range r.chunks {
+		total += c.unpacked
+		if c.unpacked > largest.unpacked {
+			largest = c
+		}
+		size = max(size, c.dictionary.unpacked/2) // which each range decodes anew
+	}
+	for _, page := range largest.pages {
+		share := float64(page.firstRow-r.from) / float64(r.to)
+		if page.firstRow < r.to && share*float64(total) >= float64(size) {
+			ranges = append(ranges, rowRange{r.chunks, r.from, page.firstRow, r.first})
+			r.first += page.firstRow - r.from
+			r.from = page.firstRow
+		}
+	}
+	if r.from < r.to {
+		ranges = append(ranges, r)
+	}
+	return ranges
 }
 
 // leavesOf returns the columns under c that hold values.
@@ -136,7 +160,8 @@ func leavesOf(c *parquet.Column) (leaves []*parquet.Column) {
 // guarded runs the library on a file's bytes, where damage can make it panic.
 func (f *file) guarded(do func() error) (err error) {
 	defer func() {
-		if r := recover(); r != nil {
+		r := recover()
+		if r != nil {
 			err = f.damaged(fmt.Errorf("%v", r))
 		}
 	}()
