@@ -5,6 +5,9 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.release=$(VERSION)"
 LINT  := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
+# A Python with the packages of .ci/requirements.txt. `bash .ci/python` makes one and prints its path.
+PYTHON = $(or $(NEARDUP_PYTHON),python3)
+
 # The packages that call the kernels, and those that share memory among threads.
 KERNEL_USERS := ./asm ./engine ./internal/minhash ./internal/normalize ./internal/shingle
 CONCURRENT   := ./engine ./internal/parallel ./internal/publish ./internal/spill ./internal/work ./internal/staged
@@ -14,7 +17,7 @@ CONCURRENT   := ./engine ./internal/parallel ./internal/publish ./internal/spill
 TEST_SYNTHETIC := NEARDUP_SHARED= go test
 TEST_BRIEFLY   := $(TEST_SYNTHETIC) -skip '^Test(PromisesOn(Families|RandomPools)|.*InTinyRooms)$$'
 
-.PHONY: build test test-purego test-race test-arm64 test-no-avx2 test-cluster lint bench install dist clean
+.PHONY: build test test-purego test-race test-arm64 test-no-avx2 test-cluster lint lint-python bench install dist clean
 
 build:
 	$(BUILD) -o neardup ./cmd/neardup
@@ -51,6 +54,10 @@ lint:
 	GOARCH=arm64 go vet ./asm
 	$(LINT) run
 	cd internal/benchmark/peers/minhash-lsh && go mod tidy -diff && go vet ./... && $(LINT) run
+
+lint-python:
+	git ls-files -z '*.py' | xargs -0 "$(PYTHON)" -m ruff check --no-cache
+	git ls-files -z '*.py' ':!:*testdata/*' ':!:*test_*.py' | xargs -0 "$(PYTHON)" -m mypy --cache-dir /dev/null
 
 # Needs NEARDUP_SHARED. FULL=1 adds the slow jobs; ONLY picks among all by a regular expression.
 # DATASKETCH_PYTHON is a Python that has that peer. CHART names an SVG file to draw.

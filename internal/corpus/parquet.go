@@ -97,7 +97,8 @@ func (p parquetFile) split(ctx context.Context, threads int, leaves []*parquet.C
 			if err != nil {
 				return p.explain(err)
 			}
-			if unpacked.Add(c.unpacked) > limit {
+			total := unpacked.Add(c.unpacked)
+			if total > limit {
 				return p.damaged(errUnpacked)
 			}
 			chunks[i] = c

@@ -3,6 +3,8 @@ package corpus
 import (
 	"bytes"
 	"fmt"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -43,7 +45,8 @@ func TestParquetKeepsSchemaAndMetadata(t *testing.T) {
 		after, err := parquet.OpenFile(strings.NewReader(out), int64(len(out)))
 		check(t, err)
 		a, b := before.Metadata(), after.Metadata()
-		if b.NumRows != rows || !reflect.DeepEqual(a.Schema, b.Schema) || !reflect.DeepEqual(a.KeyValueMetadata, b.KeyValueMetadata) {
+		if b.NumRows != rows || !reflect.DeepEqual(a.Schema, b.Schema) ||
+			!reflect.DeepEqual(a.KeyValueMetadata, b.KeyValueMetadata) {
 			t.Errorf("got %+v, want %d rows and the schema and metadata of %+v", b, rows, a)
 		}
 	}
@@ -113,5 +116,13 @@ func FuzzParquet(f *testing.F) {
 	_, data := examFile(f, 9)
 	f.Add(data)
 	f.Add(fixture(f, "pool.parquet"))
-	f.Fuzz(func(t *testing.T, data string) { readAnything(t, "parquet", data, Options{ID: "3", Rank: "4"}) })
+	for _, name := range []string{"duckdb_v2_int32.parquet", "nullcol.parquet", "rangeindex.parquet"} {
+		sample, err := os.ReadFile(filepath.Join(parquetData, name))
+		check(f, err)
+		f.Add(string(sample))
+	}
+	f.Fuzz(func(t *testing.T, data string) {
+		readAnything(t, "parquet", data, Options{ID: "3", Rank: "4"})
+		readAnything(t, "parquet", data, text("1"))
+	})
 }

@@ -70,7 +70,8 @@ func (c *categoryColumn) survey(ctx context.Context, p parquetFile, out output) 
 			if err != nil {
 				return p.damaged(err)
 			}
-			inOrder = c.list(listed) && inOrder
+			ranks := c.list(listed)
+			inOrder = inOrder && slices.IsSorted(ranks)
 		}
 		kept, err := keptIn(r, p.file, out.selection)
 		if err != nil {
@@ -95,13 +96,13 @@ func (c *categoryColumn) survey(ctx context.Context, p parquetFile, out output) 
 	return nil
 }
 
-// list takes in a dictionary, and reports whether merging it keeps its order.
-func (c *categoryColumn) list(values []parquet.Value) bool {
+// list takes in a dictionary, and returns the ranks of its values.
+func (c *categoryColumn) list(values []parquet.Value) []int {
 	ranks := make([]int, len(values))
 	for i, v := range values {
 		ranks[i] = c.find(v).rank
 	}
-	return slices.IsSorted(ranks)
+	return ranks
 }
 
 func (c *categoryColumn) noteRows(r rowRange, kept []bool) error {

@@ -75,7 +75,7 @@ func (c *chunk) decode(p page, b *pageBuffer, dictionary parquet.Dictionary) (pa
 	}
 	n := c.present(b.definition, p.values)
 	if !p.usesDictionary() {
-		values, err := b.decodeValues(c.column.Type(), p.encoding, body.values, n)
+		values, err := b.values(c.column.Type(), p.encoding, body.values, n)
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +84,7 @@ func (c *chunk) decode(p page, b *pageBuffer, dictionary parquet.Dictionary) (pa
 	if bytes.Equal(body.values, []byte{0}) { // indexes of no bits, which some writers do not count out
 		return dictionary.Type().NewPage(c.column.Index(), n, encoding.Int32Values(make([]int32, n))), nil
 	}
-	indexes, err := b.decodeValues(parquet.Int32Type, parquetformat.RLEDictionary, body.values, n)
+	indexes, err := b.values(parquet.Int32Type, parquetformat.RLEDictionary, body.values, n)
 	if err != nil {
 		return nil, err
 	}
@@ -98,15 +98,15 @@ func (c *chunk) readDictionary() (parquet.Dictionary, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := b.decodeValues(c.column.Type(), parquetformat.Plain, body.values, c.dictionary.values)
+	values, err := b.values(c.column.Type(), parquetformat.Plain, body.values, c.dictionary.values)
 	if err != nil {
 		return nil, err
 	}
 	return c.column.Type().NewDictionary(c.column.Index(), c.dictionary.values, values), nil
 }
 
-// decodeValues fails unless src has n values.
-func (b *pageBuffer) decodeValues(t parquet.Type, e parquetformat.Encoding, src []byte, n int) (encoding.Values, error) {
+// values decodes src, and fails unless it has n of them.
+func (b *pageBuffer) values(t parquet.Type, e parquetformat.Encoding, src []byte, n int) (encoding.Values, error) {
 	if n == 0 { // for which some writers store nothing, not even what the encoding starts with
 		return t.NewValues(nil, []uint32{0}), nil
 	}

@@ -17,18 +17,18 @@ type leafLayout struct {
 	bounds   bool // the footer gives the least and greatest value
 }
 
-// parquetOptions lays out an output, whose root has the model's columns and then the added ones.
-func parquetOptions(root *parquet.Column, model parquetFile, categories categoryColumns) ([]parquet.WriterOption, error) {
+// layOut describes to the library an output whose root has the file's columns and then the added ones.
+func (p parquetFile) layOut(root *parquet.Column, categories categoryColumns) ([]parquet.WriterOption, error) {
 	options := []parquet.WriterOption{
 		parquet.DataPageVersion(1), // which every reader knows
 		parquet.DataPageStatistics(false),
 		parquet.WriteBufferSize(0),
 	}
-	examples, err := model.firstChunks()
+	examples, err := p.firstChunks()
 	if err != nil {
 		return nil, err
 	}
-	meanings := leavesOf(model.source.Root())
+	meanings := leavesOf(p.source.Root())
 	var layouts []leafLayout
 	for i, leaf := range leavesOf(root) {
 		layout := leafLayout{stored: leaf.Type(), encoding: &parquet.Plain, codec: &parquet.Uncompressed}

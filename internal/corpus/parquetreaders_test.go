@@ -11,8 +11,6 @@ import (
 	"testing"
 )
 
-var parquetData = filepath.Join("..", "..", "testdata", "parquet")
-
 // A readersJob is an output for testdata/parquet/compare.py to check.
 type readersJob struct {
 	Inputs []string `json:"inputs"`
@@ -93,11 +91,4 @@ func writeOutputs(t *testing.T, folder string) (jobs []readersJob) {
 	save("empty", only(t, c, none), none)
 	save("annotated", annotated(t, c, addedValues), without(), addedNames...)
 	return jobs
-}
-
-func parquetFixture(t fataler, name string) string {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join(parquetData, name+".parquet"))
-	check(t, err)
-	return string(data)
 }

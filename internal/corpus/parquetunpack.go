@@ -56,7 +56,8 @@ type pageBody struct{ repetition, definition, values []byte }
 
 func (c *chunk) unpack(p page, b *pageBuffer) (body pageBody, err error) {
 	b.packed = padded(b.packed, p.to-p.from)
-	if _, err := io.ReadFull(io.NewSectionReader(c.data, int64(p.from), int64(len(b.packed))), b.packed); err != nil {
+	_, err = io.ReadFull(io.NewSectionReader(c.data, int64(p.from), int64(len(b.packed))), b.packed)
+	if err != nil {
 		return body, err
 	}
 	if p.checksum != 0 && p.checksum != crc32.ChecksumIEEE(b.packed) {
@@ -105,8 +106,11 @@ func checkCodec(codec parquetformat.CompressionCodec) error {
 
 // decompress uses dst, which is as long as the result should be.
 func decompress(codec parquetformat.CompressionCodec, dst, src []byte) ([]byte, error) {
-	if codec == olderLZ4 && unpackHadoopLZ4(dst, src) {
-		return dst, nil
+	if codec == olderLZ4 {
+		framed := unpackHadoopLZ4(dst, src)
+		if framed {
+			return dst, nil
+		}
 	}
 	// Under the older name, too, some writers put a bare block. On a damaged one
 	// the library would ask for ever more memory.

@@ -101,7 +101,7 @@ func newParquetWriter(ctx context.Context, out output) (*parquetWriter, error) {
 	if err != nil {
 		return nil, err
 	}
-	options, err := parquetOptions(root, model, w.categories)
+	options, err := model.layOut(root, w.categories)
 	if err != nil {
 		return nil, err
 	}

@@ -8,14 +8,17 @@ import json
 import re
 import sys
 import unicodedata
+from collections.abc import Callable, Iterator, Sized
 
 from datasketch import MinHash, MinHashLSH
 
+Pair = tuple[int, int, float]  # two line numbers and their similarity
 
-def word_pattern():
+
+def word_pattern() -> re.Pattern[str]:
     """Match a run of letters, a number, or any other character but a space."""
 
-    def category(initial, *ranges):
+    def category(initial: str, *ranges: range) -> str:
         chars = (chr(c) for r in ranges for c in r)
         return "".join(c for c in chars if unicodedata.category(c)[0] == initial)
 
@@ -26,27 +29,28 @@ def word_pattern():
     return re.compile(rf"{word}(?:'{word})*|{number}(?:[.,]{number})*|\S[{mark}]*")
 
 
-def shingler(spec):
-    unit, k = spec.split(":")
-    k = int(k)
+def shingler(spec: str) -> Callable[[str], set[bytes]]:
+    unit, size = spec.split(":")
+    k = int(size)
 
-    def starts(tokens):
+    def starts(tokens: Sized) -> range:
         return range(max(len(tokens) - k + 1, 1))
 
     if unit == "char":
         return lambda text: {text[i : i + k].encode() for i in starts(text)}
     pattern = word_pattern()
 
-    def word_shingles(text):
+    def word_shingles(text: str) -> set[bytes]:
         words = pattern.findall(text)
         return {" ".join(words[i : i + k]).encode() for i in starts(words)}
 
     return word_shingles
 
 
-def read(path):
+def read(path: str) -> tuple[dict[str, int], list[Pair]]:
     """Return the line number of each distinct text, and the pairs of copies."""
-    first, copies = {}, []
+    first: dict[str, int] = {}
+    copies: list[Pair] = []
     with open(path, encoding="utf-8", newline="\n") as lines:
         for number, line in enumerate(lines, 1):
             text = json.loads(line)["text"] if path.endswith(".jsonl") else line.removesuffix("\n")
@@ -55,7 +59,7 @@ def read(path):
     return first, copies
 
 
-def similar_pairs(sets, threshold, bands, rows):
+def similar_pairs(sets: dict[int, set[bytes]], threshold: float, bands: int, rows: int) -> Iterator[Pair]:
     index = MinHashLSH(num_perm=bands * rows, params=(bands, rows))
     # The generator makes the permutations once, and hashes each set as a batch.
     signatures = MinHash.generator(sets.values(), num_perm=bands * rows)
@@ -69,14 +73,14 @@ def similar_pairs(sets, threshold, bands, rows):
         index.insert(b, signature, check_duplication=False)
 
 
-def main(path, spec, threshold, bands, rows):
+def main(path: str, spec: str, threshold: str, bands: str, rows: str) -> None:
     gc.disable()  # there are no cycles to find, and millions of sets to search for them
     first, pairs = read(path)
     shingles = shingler(spec)
     sets = {number: shingles(text) for text, number in first.items()}
     pairs.extend(similar_pairs(sets, float(threshold), int(bands), int(rows)))
     print("a\tb\tsimilarity")
-    sys.stdout.writelines("%d\t%d\t%.6f\n" % pair for pair in sorted(pairs))
+    sys.stdout.writelines(f"{a}\t{b}\t{similarity:.6f}\n" for a, b, similarity in sorted(pairs))
 
 
 if __name__ == "__main__":

@@ -59,7 +59,8 @@ func readArrowSchema(text string) (s *arrowSchema) {
 		return nil
 	}
 	defer func() {
-		if recover() != nil { // the way in which FlatBuffers reports a bad offset
+		failure := recover() // which is how FlatBuffers reports a bad offset
+		if failure != nil {
 			s = nil
 		}
 	}()

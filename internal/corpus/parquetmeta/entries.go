@@ -54,9 +54,12 @@ func findMember(object, name string) (from, to int, found bool) {
 		return 0, 0, false
 	}
 	for decoder.More() {
-		var value json.RawMessage
 		key, err := decoder.Token()
-		if err != nil || decoder.Decode(&value) != nil {
+		if err != nil {
+			break
+		}
+		var value json.RawMessage
+		if err := decoder.Decode(&value); err != nil {
 			break
 		}
 		if key == name {
@@ -74,7 +77,7 @@ func member[T any](object, name string) T {
 	from, to, _ := findMember(object, name)
 	decoder := json.NewDecoder(strings.NewReader(object[from:to]))
 	decoder.UseNumber()
-	if decoder.Decode(&value) != nil {
+	if err := decoder.Decode(&value); err != nil {
 		return zero
 	}
 	return value

@@ -50,12 +50,15 @@ func (r pandasRange) fits(rows int64) bool {
 
 // index returns the levels that pandas would give to the file's rows.
 func (f *Footer) index() (levels []indexLevel) {
-	for _, level := range member[[]json.RawMessage](f.lookup(pandasKey), "index_columns") {
-		var column string
-		var r pandasRange
-		if json.Unmarshal(level, &column) == nil {
+	for _, level := range member[[]any](f.lookup(pandasKey), "index_columns") {
+		column, isStored := level.(string)
+		if isStored {
 			levels = append(levels, indexLevel{column: column})
-		} else if json.Unmarshal(level, &r) == nil && r.fits(f.rows()) {
+			continue
+		}
+		var r pandasRange
+		err := json.Unmarshal([]byte(jsonOf(level)), &r)
+		if err == nil && r.fits(f.rows()) {
 			levels = append(levels, indexLevel{name: r.Name, Range: Range{r.Start, r.Step}})
 		}
 	}
@@ -134,9 +137,10 @@ func (c pandasColumn) categories() Categories {
 
 // rewritePandas returns the description of an output with so many rows.
 func (o *Output) rewritePandas(description string, rows int64) string {
+	hasIndex := len(member[[]any](description, "index_columns")) > 0
 	if o.storesIndex {
 		description = withMember(description, "index_columns", o.storedIndex())
-	} else if !o.whole && onlyCountsRows(o.model.index()) && len(member[[]any](description, "index_columns")) > 0 {
+	} else if hasIndex && !o.whole { // it only counts the rows
 		description = withMember(description, "index_columns", []pandasRange{{Kind: "range", Stop: rows, Step: 1}})
 	}
 	added := o.Added()
