@@ -25,7 +25,7 @@ func TestParquetColumns(t *testing.T) {
 
 	c, err = readAs("parquet", data, Options{Text: []string{"price", "replies.says"}, ID: "3"})
 	check(t, err)
-	equal(t, "texts", texts(c)[:3], []string{"-0.25", "0.00\x1fBy card or transfer", "0.25\x1f联系客服␟联系客服"})
+	equal(t, "texts", texts(c)[:3], []string{"-0.25", "0.00\x1fBy card or transfer", "0.25\x1f联系客服\x1f联系客服"})
 	equal(t, "id and place", []string{ids(c)[1], c.Place(1)}, []string{"9223372036854775809", "standard input, row 2"})
 
 	_, err = readAs("parquet", data, text("nope"))
@@ -92,7 +92,7 @@ func TestParquetAcrossPagesAndFiles(t *testing.T) {
 		for i, row := range rows {
 			want := ""
 			if row.Text != nil {
-				want = *row.Text + "\x1f" + strings.Join(row.Options, separatorPicture)
+				want = *row.Text + "\x1f" + strings.Join(row.Options, "\x1f")
 			}
 			equal(t, "text", []string{c.Text(i)}, []string{strings.TrimSuffix(want, "\x1f")})
 		}

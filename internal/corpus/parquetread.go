@@ -45,12 +45,12 @@ func readParquet(ctx context.Context, f *file, opts Options) error {
 		if f.columns = columns; len(columns) == 0 { // as an empty table without a schema is saved
 			return nil
 		}
-		p.sample(columns, nodes, false)
+		p.sample(ctx, columns, nodes, false)
 		known := len(columns)
 		columns = askForPaths(columns, &opts)
 		chosen, err := f.choose(columns, opts)
 		if err != nil {
-			p.sample(columns[:known], nodes, true)
+			p.sample(ctx, columns[:known], nodes, true)
 			_, err = f.choose(columns, opts)
 			return err
 		}
@@ -63,8 +63,8 @@ func readParquet(ctx context.Context, f *file, opts Options) error {
 		if err != nil {
 			return err
 		}
-		if missing := chosen.missingPath(columns, pickers, opts); missing != "" && p.source.NumRows() > 0 {
-			p.sample(columns[:known], nodes, true)
+		if missing := chosen.missingPath(columns, pickers, opts); missing != "" && f.batches != nil {
+			p.sample(ctx, columns[:known], nodes, true)
 			return f.columnError("no record has "+quote(missing), columns[:known])
 		}
 		f.noteChoice(columns, chosen, opts)
@@ -75,29 +75,32 @@ func readParquet(ctx context.Context, f *file, opts Options) error {
 
 // sample fills in the first values of the flat columns, or else of the others, as
 // far as they can be read.
-func (p parquetFile) sample(columns []column, nodes []*parquet.Column, others bool) {
+func (p parquetFile) sample(ctx context.Context, columns []column, nodes []*parquet.Column, others bool) {
+	p.rough = true
 	for i, node := range nodes {
-		if (columns[i].nested || columns[i].isList) != others || len(leavesOf(node)) == 0 {
-			continue
+		leaves := leavesOf(node)
+		if (columns[i].nested || columns[i].isList) == others && len(leaves) > 0 {
+			// Whatever is wrong with a column shows if it is read.
+			_ = p.guarded(func() error { return p.sampleLeaf(ctx, &columns[i], leaves[0]) })
 		}
-		// Whatever is wrong with a column shows if it is read.
-		_ = p.guarded(func() error {
-			leaf := leavesOf(node)[0]
-			pages := leaf.Pages()
-			defer pages.Close()
-			page, err := pages.ReadPage()
-			if err != nil {
-				return err
-			}
-			defer parquet.Release(page)
-			first := make([]parquet.Value, sampleRows)
-			n, _ := page.Values().ReadValues(first)
-			for _, value := range first[:n] {
-				columns[i].addValue(excerpt(valueText(new([]byte), value, leaf.Type())))
-			}
-			return nil
-		})
 	}
+}
+
+func (p parquetFile) sampleLeaf(ctx context.Context, c *column, leaf *parquet.Column) error {
+	ranges, err := p.split(ctx, 1, []*parquet.Column{leaf}, batchBytes)
+	if err != nil || len(ranges) == 0 {
+		return err
+	}
+	rows := ranges[0].chunks[0].cursor(0)
+	defer rows.close()
+	for range min(ranges[0].to, sampleRows) {
+		values, err := rows.next()
+		if err != nil {
+			return err
+		}
+		c.addValue(excerpt(valueText(new([]byte), values[0], leaf.Type())))
+	}
+	return nil
 }
 
 // read makes the batches, and returns the pickers for what they met.

@@ -32,7 +32,7 @@ func TestLongFieldsThatAreNotComparedNeedOnlyBeRead(t *testing.T) {
 			room.Bytes = int(short.Bytes)
 			c, err := store(l, room)
 			check(t, err)
-			got, err := c.Fetch(t.Context(), 1, []int{0, 1, 2}, room.Bytes, false)
+			got, err := c.Fetch(t.Context(), 1, []int{0, 1, 2}, room.Bytes, Parts{Text: true})
 			check(t, err)
 			equal(t, "texts", []string{got.Text(0), got.Text(1), got.Text(2)}, []string{"a", "b", "c"})
 		})

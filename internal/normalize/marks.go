@@ -17,6 +17,8 @@ const (
 	OfMark      Meaning = "a mark or capital that may carry meaning differs"
 	OfCapital   Meaning = "a capital differs"
 	OfComma     Meaning = "a comma differs"
+	OfQuotes    Meaning = "other words are quoted"
+	OfBlank     Meaning = "a tab or a wide gap stands elsewhere"
 	OfAddress   Meaning = "a link or address differs"
 	OfQuestion  Meaning = "one is a statement and the other a question"
 	OfLineBreak Meaning = "a line break differs"
@@ -70,7 +72,8 @@ type comparison struct {
 	whole   [2]Text
 	columns [2]Text // the ones at hand
 
-	oneWord, bothUseCase, eitherIsTitle, bothUseCommas answer
+	oneWord, bothUseCase, eitherIsTitle answer
+	bothUse                             [len(sharedMarks)]answer
 }
 
 // A place is a gap in a column, which may be empty. The character after it is at end.
@@ -186,22 +189,42 @@ func (c *comparison) compareGaps(a, b place) Meaning {
 		return OfQuestion
 	case isThousandsSeparator(a) && spaced(b): // 1,234 and 1, 234
 		return OfComma
-	case inside && a.has(",") && !pauses(b) && (followsNegation(a) || c.bothUseCommas.of(c.findBothUseCommas)):
+	case inside && a.has(",") && !pauses(b) && followsNegation(a):
 		return OfComma
 	case inside && a.has("\n") && !b.has("\n") && ((a.left() & a.right()).Is(Digit) || endsInComment(a.text[:a.start])):
 		return OfLineBreak
 	case a.left().Is(Letter) && standsForItself(a, b):
 		return OfMark
 	}
+	for k, mark := range sharedMarks {
+		bothUse := func() bool { return mark.isUsedIn(c.whole[0]) && mark.isUsedIn(c.whole[1]) }
+		if inside && mark.standsAt(a) && !mark.hasStandIn(b) && c.bothUse[k].of(bothUse) {
+			return mark.meaning
+		}
+	}
 	return ""
 }
 
-func (c *comparison) findBothUseCommas() bool {
-	hasComma := func(text Text) bool {
-		text = text[:placeUpTo(text, len(text)).start] // a last one parts nothing
-		return slices.ContainsFunc(text, func(c Char) bool { return c.Rune() == ',' })
+// A sharedMark counts where both texts use it.
+type sharedMark struct {
+	meaning              Meaning
+	standsAt, hasStandIn func(place) bool
+}
+
+var sharedMarks = [...]sharedMark{
+	{OfComma, func(p place) bool { return p.has(",") }, pauses},
+	{OfQuotes, isQuoted, func(p place) bool { return isQuoted(p) || p.has("'‘《》〈〉«»【】") }},
+	{OfBlank, isWide, func(p place) bool { return isWide(p) || p.has("\n") }},
+}
+
+// isUsedIn leaves out the ends of the text, where a mark parts nothing.
+func (m sharedMark) isUsedIn(text Text) bool {
+	for p := placeFrom(text, 0); p.end < len(text); p = placeFrom(text, p.end+1) {
+		if p.start > 0 && m.standsAt(p) {
+			return true
+		}
 	}
-	return hasComma(c.whole[0]) && hasComma(c.whole[1])
+	return false
 }
 
 // quotesOwnCharacter reports whether a text quotes one character in a form that

@@ -78,6 +78,15 @@ func pauses(p place) bool {
 	return p.has(",.。、;:!?،\n") || p.start < p.end && (p.left()|p.right()).Is(Unspaced)
 }
 
+func isQuoted(p place) bool { return p.has(`"“「」『』`) }
+
+// isWide reports whether a gap parts two columns, or is the blank of an exercise.
+func isWide(p place) bool {
+	const leastSpaces = 4
+	isOnlySpace := p.marks().skip(0, Space) == len(p.marks())
+	return !p.has("\n") && (p.has("\t") || isOnlySpace && len(p.marks()) >= leastSpaces)
+}
+
 func isThousandsSeparator(p place) bool {
 	return len(p.marks()) == 1 && p.has(",") && p.left().Is(Digit) && p.text.skip(p.end, Digit) == p.end+3
 }

@@ -134,6 +134,8 @@ const chinese = {
     "a mark or capital that may carry meaning differs": "可能有含义的标点或大小写不同",
     "a capital differs": "大小写不同",
     "a comma differs": "逗号不同",
+    "other words are quoted": "引号内的词不同",
+    "a tab or a wide gap stands elsewhere": "制表符或空白的位置不同",
     "a link or address differs": "链接或地址不同",
     "one is a statement and the other a question": "一个是陈述句，一个是问句",
     "a line break differs": "换行不同",
