@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/corpus"
 )
 
@@ -74,6 +75,7 @@ func (j *dedupJob) sayContent(t *contentTally) {
 	if len(all) > mostShown {
 		all = append(all[:mostShown], fmt.Sprintf("and %d more", len(all)-mostShown))
 	}
+	defer j.sayUnchecked()
 	if t.Held == 0 {
 		say("For a drop, these had to agree too: %s. They held no record.", strings.Join(all, ", "))
 		return
@@ -81,9 +83,25 @@ func (j *dedupJob) sayContent(t *contentTally) {
 	say("For a drop, these had to agree too: %s.", strings.Join(all, ", "))
 	remedy := "leave it out of --agree"
 	if j.reading.Agree.Auto() {
-		remedy = "pass it over: " + companion.ShellLine("--disregard", commaList(holding)) + " would drop them all"
+		remedy = "pass over just that one; " + companion.ShellLine("--disregard", commaList(holding)) + " would drop them all"
 	}
 	say("Held %s for that alone: %s. If a column does not matter, %s.", count(t.Held, "record"), strings.Join(counts, ", "), remedy)
+}
+
+// sayUnchecked names the content that a drop for a record of the pool may lose.
+func (j *dedupJob) sayUnchecked() {
+	columns := content.NewColumns(j.records.ContentColumns(), j.pool.ContentColumns())
+	var lacking []string
+	for _, name := range j.records.ContentColumns() {
+		column, _ := columns.Named(name)
+		if j.pool != nil && !column.InPool {
+			lacking = append(lacking, strconv.QuoteToGraphic(name))
+		}
+	}
+	if lacking != nil {
+		say("The pool has no %s, so that did not count against its records. To hold those instead, name the content with --agree.",
+			strings.Join(lacking, " and no "))
+	}
 }
 
 // commaList joins values as a flag takes them.

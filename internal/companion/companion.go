@@ -128,6 +128,7 @@ func (h *Header) Decision(r *Row, j decision.Judgement) decision.Decision {
 // File is a whole companion.
 type File struct {
 	Header
+	Version int
 	Rows    []Row
 	Imports []Import
 	Path    string

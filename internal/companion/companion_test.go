@@ -77,7 +77,7 @@ func manyRows(n int) []Row {
 
 func TestVersion1Opens(t *testing.T) {
 	got, want := read(t, "testdata/v1.csv"), version1()
-	if want.Path, want.Written = got.Path, got.Written; !reflect.DeepEqual(*got, want) {
+	if want.Version, want.Path, want.Written = 1, got.Path, got.Written; !reflect.DeepEqual(*got, want) {
 		t.Errorf("got %+v\nwant %+v", *got, want)
 	}
 	if h, err := ReadHeader(got.Path); err != nil || !reflect.DeepEqual(h, want.Header) {

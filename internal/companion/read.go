@@ -39,7 +39,7 @@ func parse(ctx context.Context, path, data string, threads int) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Header: first.Header, Path: path}
+	f := &File{Header: first.Header, Version: first.Version, Path: path}
 	f.Rows, err = jsonl.Parse(ctx, data, threads, func(i int, line string, r *Row) error {
 		if i < first.Rows && !r.parse(line) {
 			return damaged(path, i+2)

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,12 +28,16 @@ func NewColumns(own, pool []string) *Columns {
 		return nil
 	}
 	// One file's 答案 is another's answer, unless that leaves any doubt.
-	ownAnswer, poolAnswer := soleAnswer(own), soleAnswer(pool)
-	keyOf := func(name string) uint64 {
-		if name = FoldName(name); name == poolAnswer && ownAnswer != "" {
-			name = ownAnswer
+	ownName := map[string]string{} // for a name of the pool
+	for _, names := range synonyms {
+		ownOne, poolOne := soleAmong(own, names), soleAmong(pool, names)
+		if ownOne != "" && poolOne != "" {
+			ownName[poolOne] = ownOne
 		}
-		return xxhash.Sum64String(name)
+	}
+	keyOf := func(name string) uint64 {
+		name = FoldName(name)
+		return xxhash.Sum64String(cmp.Or(ownName[name], name))
 	}
 	inPool := map[uint64]bool{}
 	for _, name := range pool {
@@ -52,19 +57,35 @@ func NewColumns(own, pool []string) *Columns {
 	return c
 }
 
-// soleAnswer returns the folded name of the column of answers, if there is just one.
-func soleAnswer(names []string) (answer string) {
-	for _, name := range names {
-		switch name = FoldName(name); name {
-		case answer:
-		case "answer", "correctanswer", "答案", "正确答案", "参考答案", "标准答案", "正確答案":
-			if answer != "" {
-				return ""
-			}
-			answer = name
+// synonyms are the folded names that files give to one kind of content.
+var synonyms = [][]string{
+	{"answer", "answers", "ans", "correct", "correctanswer", "solution", "output", "response", "completion",
+		"答案", "正确答案", "参考答案", "标准答案", "正確答案", "回答"},
+	{"image", "images", "img", "imageurl", "imgurl", "picture", "pictures", "pic", "figure", "图片", "圖片", "配图", "图"},
+	{"explanation", "explain", "explains", "analysis", "rationale", "解析", "答案解析", "题目解析", "解释", "详解"},
+	{"passage", "context", "材料"},
+}
+
+// AreAlike reports whether two names may stand for one column.
+func AreAlike(a, b string) bool {
+	a, b = FoldName(a), FoldName(b)
+	hasBoth := func(names []string) bool { return slices.Contains(names, a) && slices.Contains(names, b) }
+	return a == b || slices.ContainsFunc(synonyms, hasBoth)
+}
+
+// soleAmong returns the folded name of the column that has one of these names, if there is just one.
+func soleAmong(columns, names []string) (sole string) {
+	for _, name := range columns {
+		name = FoldName(name)
+		if name == sole || !slices.Contains(names, name) {
+			continue
 		}
+		if sole != "" {
+			return ""
+		}
+		sole = name
 	}
-	return answer
+	return sole
 }
 
 // Named returns the column of a cell, unless the run does not count it.
@@ -79,16 +100,25 @@ func (c *Columns) Named(name string) (_ Column, counts bool) {
 	return column, counts
 }
 
-// ValueIn returns the value that some cells have in a column, or "".
-func (c *Columns) ValueIn(cells Cells, wanted Column) string {
+// Values are the cells of one record, by column. The zero value has none.
+type Values struct{ byKey map[uint64]string }
+
+// Read replaces the values by those of the cells that count.
+func (v *Values) Read(columns *Columns, cells Cells) {
+	if v.byKey == nil {
+		v.byKey = map[uint64]string{}
+	}
+	clear(v.byKey)
 	for name, value := range cells.All() {
-		column, counts := c.Named(name)
-		if counts && column.Key == wanted.Key {
-			return value
+		column, counts := columns.Named(name)
+		if counts && v.byKey[column.Key] == "" {
+			v.byKey[column.Key] = value
 		}
 	}
-	return ""
 }
+
+// In returns the value in a column, or "".
+func (v *Values) In(column Column) string { return v.byKey[column.Key] }
 
 // FoldName removes the differences between two ways to type one column name.
 func FoldName(name string) string {

@@ -2,7 +2,6 @@ package content
 
 import (
 	"iter"
-	"slices"
 )
 
 // A Token is a hash of one cell: of its column, and of its value's normal form.
@@ -21,9 +20,18 @@ func NewToken(column Column, value uint64) Token {
 // Counts reports whether the token's cell must agree with a keeper that is in the pool, or not.
 func (t Token) Counts(keeperInPool bool) bool { return !keeperInPool || t&1 != 0 }
 
-// MayCover reports whether a keeper with these tokens may have all of a record's content.
+// MayCover reports whether a keeper with these tokens may have all of a record's
+// content. Both lists are in ascending order.
 func MayCover(keeper []Token, keeperInPool bool, record []Token) bool {
-	return !slices.ContainsFunc(record, func(t Token) bool { return t.Counts(keeperInPool) && !slices.Contains(keeper, t) })
+	for _, token := range record {
+		for len(keeper) > 0 && keeper[0] < token {
+			keeper = keeper[1:]
+		}
+		if token.Counts(keeperInPool) && (len(keeper) == 0 || keeper[0] != token) {
+			return false
+		}
+	}
+	return true
 }
 
 // An Index finds, among records with one text, those that may have all of another's

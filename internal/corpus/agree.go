@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/neardup/neardup/internal/content"
 )
 
 // Agreement says which columns are content: those that must agree for a record to be
@@ -71,6 +73,10 @@ func (c *choice) chooseContent(columns []column, opts Options) error {
 				return []int{i}
 			}
 		}
+		alike := slices.IndexFunc(columns, func(c column) bool { return content.AreAlike(c.name, want) })
+		if alike >= 0 {
+			return []int{alike}
+		}
 		return nil
 	}
 	for _, want := range opts.Agree.Columns {
@@ -107,7 +113,8 @@ func (c *choice) plan(columns []column, i int) *columnPlan {
 	}
 	if c.agreement.Auto() && !whole {
 		plan.role = roleOf(own, columns)
-		if isTitleName(columns[c.text[0]].name) && namesAPage(own.name) {
+		holdsText := slices.ContainsFunc(plan.uses, func(u use) bool { return u.slot < len(c.text) })
+		if holdsText || isTitleName(columns[c.text[0]].name) && namesAPage(own.name) {
 			plan.role = allContent
 		}
 	}
@@ -138,7 +145,7 @@ func (c *choice) planAll(columns []column) (plans []*columnPlan) {
 
 // counts reports whether content of this name is wanted, if no column of the file has it.
 func (c *choice) counts(name string) bool {
-	isIt := func(want string) bool { return fold(want) == fold(name) }
+	isIt := func(want string) bool { return content.AreAlike(want, name) }
 	if c.agreement.Auto() {
 		return !slices.ContainsFunc(c.agreement.Disregard, isIt)
 	}
@@ -158,6 +165,12 @@ func (f *file) noteContent(plans []*columnPlan, met map[string]bool, opts Option
 		}
 	}
 	f.content = append(f.content, slices.Sorted(maps.Keys(met))...)
+	// What the user has named must agree even with a pool that lacks it.
+	for _, want := range opts.Agree.Columns {
+		if opts.IsPool && !slices.ContainsFunc(f.content, func(name string) bool { return content.AreAlike(name, want) }) {
+			f.content = append(f.content, want)
+		}
+	}
 }
 
 // metBy joins what some pickers have met. Those that are nil had no work.

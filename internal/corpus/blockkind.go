@@ -51,7 +51,7 @@ func (s survey) isBank() bool {
 		case line.kind != optionLine:
 		case above.kind == optionLine && line.number == above.number+1 && k > 1:
 			marked++
-			if line.number == 2 {
+			if line.number == 2 && s.kinds[k-2].kind != optionLine { // a list of initials has no stems
 				optionRuns++
 				marked++
 			}
@@ -82,12 +82,9 @@ var (
 // belongsInBlocks reports whether lines plainly depend on their neighbours. A list
 // with a blank line here and there does not.
 func (s survey) belongsInBlocks() bool {
-	blocks, short, inFormat := len(s.lengths), 0, 0
+	blocks, short := len(s.lengths), 0
 	keys, distinct := map[string]int{}, map[string]bool{}
 	for _, line := range s.lines {
-		if mayBeInFormat(line) && formatKey().Match(line) {
-			inFormat++
-		}
 		if blocks > 1 {
 			keys[string(bytes.TrimSpace(fieldKey().Find(line)))]++
 			distinct[string(line)] = true
@@ -104,14 +101,107 @@ func (s survey) belongsInBlocks() bool {
 			onceABlock++
 		}
 	}
-	areLong := blocks > 0 && slices.Sorted(slices.Values(s.lengths))[blocks/2] > 1
+	areLong := blocks > 0 && median(s.lengths) > 1
 	repeatOften := 10*len(distinct) <= 7*len(s.lines)
-	return inFormat >= 2 && 6*inFormat >= len(s.lines) || // a well-known format
+	return s.isKnownFormat() || s.hasNumberedBlocks() || s.alternates() ||
 		onceABlock >= 2 || // the same fields in each block
 		blocks >= 8 && 5*short >= 4*blocks || // pairs, verses or paragraphs
 		blocks >= 20 && areLong && repeatOften // a word a line, a sentence a block
 }
 
-func mayBeInFormat(line []byte) bool {
-	return bytes.ContainsAny(line[:1], "@%m") || bytes.Contains(line, []byte(" -"))
+// isKnownFormat is for the formats whose records only a blank line ends.
+func (s survey) isKnownFormat() bool {
+	keys := 0
+	for _, line := range s.lines {
+		mayBeKey := bytes.ContainsAny(line[:1], "@%m") || bytes.Contains(line, []byte(" -"))
+		if mayBeKey && formatKey().Match(line) {
+			keys++
+		}
+	}
+	return keys >= 2 && 6*keys >= len(s.lines)
+}
+
+// hasNumberedBlocks reports whether most lines stand below a numbered one, in a
+// run of numbers: they are its answers or options, though without labels.
+func (s survey) hasNumberedBlocks() bool {
+	blocks, covered, last := 0, 0, -1
+	for k, line := range s.kinds {
+		if line.kind != questionLine || line.number == 0 {
+			continue
+		}
+		if last >= 0 && line.number == s.kinds[last].number+1 && k > last+1 {
+			blocks++
+			covered += k - last
+		}
+		last = k
+	}
+	return blocks >= 2 && 2*covered >= len(s.lines)
+}
+
+// alternates reports whether questions take turns with bare answers. In a list of
+// which only some lines have a question mark, both kinds are about as long.
+func (s survey) alternates() bool {
+	const leastQuestions = 6
+	var questions, answers []int // their lengths
+	answered := 0
+	for k, line := range s.lines {
+		if asks(line) {
+			questions = append(questions, len(line))
+			continue
+		}
+		answers = append(answers, len(line))
+		if k > 0 && asks(s.lines[k-1]) {
+			answered++
+		}
+	}
+	if len(questions) < leastQuestions || 10*answered < 9*len(questions) || 3*len(questions) < len(s.lines) {
+		return false
+	}
+	question, answer := median(questions), median(answers)
+	return question >= 2*answer || answer >= 2*question
+}
+
+func median(values []int) int { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// asks reports whether a line ends in a question mark, or has a blank to fill in.
+func asks(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	if bytes.HasSuffix(line, []byte("?")) || bytes.HasSuffix(line, []byte("？")) {
+		return true
+	}
+	return bytes.ContainsAny(line, "(（_") && blankToFill().Match(line)
+}
+
+var blankToFill = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[(（][\s\p{Zs}]*[)）]|___`) })
+
+// isTable reports whether this is CSV with cells that span lines: such a cell
+// opens after a comma, and its line is left with an odd number of quotes.
+func (s survey) isTable() bool {
+	opened, closed, inCell := 0, 0, false
+	for _, line := range s.lines {
+		if bytes.Count(line, []byte(`"`))%2 == 0 {
+			continue
+		}
+		if !inCell && bytes.Contains(line, []byte(`,"`)) {
+			opened++
+		}
+		if inCell && (bytes.HasSuffix(line, []byte(`"`)) || bytes.Contains(line, []byte(`",`))) {
+			closed++
+		}
+		inCell = !inCell
+	}
+	return min(opened, closed) >= 2 && bytes.Contains(s.lines[0], []byte(","))
+}
+
+// layout says where the blocks of a file start.
+func (s survey) layout() blockLayout {
+	switch {
+	case s.isBank():
+		return asBank
+	case s.isKnownFormat():
+		return atBlankLines
+	case s.alternates():
+		return atQuestions
+	}
+	return atNumbers
 }

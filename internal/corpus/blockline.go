@@ -29,6 +29,9 @@ type blockLine struct {
 	kind   lineKind
 	number int    // of a question, or of an option from 1; 0 for none
 	text   []byte // after the label
+	// afterNumber is set for a plain line that starts with a value, as 5.2008 may be.
+	// If it is the turn of question 5, this is its stem.
+	afterNumber []byte
 }
 
 // linePatterns are tried in order. Each matches a label, and its first group is the number.
@@ -40,6 +43,7 @@ var linePatterns = sync.OnceValue(func() (patterns []linePattern) {
 		{ruledLine, `()([-=_*~—─━＝] ?){3,}$`},
 		{optionLine, `[(（\[]?([A-Ja-jＡ-Ｊ]) ?[.．、:：)）\]]`},
 		{optionLine, `()(?i:true|false)\. `},
+		{plainLine, `()(?i:q|no\.) ?\d+ [a-z]`}, // Q1 revenue
 		{questionLine, `(?i:q|question|no\.|题目|问题) ?(\d{1,6}) ?[.．、:：)]?`},
 		{questionLine, `第 ?(\d{1,6}) ?[题題][.．、:：]?`},
 		{questionLine, `(\d{1,6}) ?[.．、)）]`},
@@ -48,7 +52,7 @@ var linePatterns = sync.OnceValue(func() (patterns []linePattern) {
 		{answerLine, `()[【\[]?(?i:(?:参考|正确|标准|參考|正確)?答案|答|(?:correct )?answers?|ans)(?:[】\]][:：]?| ?[:：]|是[:：]?)`},
 		{answerLine, `()(?:参考|正确|标准)?答案 *\b`},
 		{headingLine, `()(?:#+ |第 ?[\d一二三四五六七八九十百]+ ?(?:[章讲节课套篇]|部分|单元)|[一二三四五六七八九十]+[、.．]|` +
-			`(?i:chapter|part|section|unit) [\dIVX]+\b|(?:单选|多选|单项选择|多项选择|选择|判断|填空|简答)题[:：]?$)`},
+			`(?i:chapter|part|section|unit) [\dIVX]+\b|(?:单选|多选|单项选择|多项选择|选择|判断|填空|简答)题[:：]?$|(?:参考)?答案$|(?i:answer key)$)`},
 	} {
 		patterns = append(patterns, linePattern{p.kind, regexp.MustCompile("^" + p.pattern)})
 	}
@@ -59,6 +63,9 @@ type linePattern struct {
 	kind lineKind
 	*regexp.Regexp
 }
+
+// mayBeValue matches a question number that could as well start a decimal or a list of numbers.
+var mayBeValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+(?:\.[\d.]|、\d+、)`) })
 
 // labelStarts has the characters that a label can start with, beyond ASCII.
 const labelStarts = "（【ＡＢＣＤＥＦＧＨＩＪ—─━＝题问第答试解详参正标參一二三四五六七八九十单多选判填简"
@@ -81,9 +88,12 @@ func classify(line []byte) blockLine {
 		if at == nil {
 			continue
 		}
-		l := blockLine{p.kind, labelNumber(line[at[2]:at[3]]), line[at[1]:]}
-		if isDecimal := p.kind == questionLine && line[at[1]-1] == '.' && numberLength(line) > at[1]; isDecimal {
-			break // 3.14 is no question number
+		if p.kind == plainLine {
+			break
+		}
+		l := blockLine{kind: p.kind, number: labelNumber(line[at[2]:at[3]]), text: line[at[1]:]}
+		if p.kind == questionLine && mayBeValue().Match(start) {
+			return blockLine{number: l.number, text: line, afterNumber: l.text}
 		}
 		if p.kind == optionLine && l.number == 0 { // true and false are what it says
 			l.text = line
@@ -134,3 +144,17 @@ func splitOptions(text []byte, number int) (options [][]byte) {
 	}
 	return append(options, bytes.TrimSpace(text[from:]))
 }
+
+// keyEntry matches what follows a number in an answer key, and keyRange a line such as "1-5 ABCDA".
+var (
+	keyEntry = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:[【\[]?(?:参考|正确)?答案[】\]]?[:：]? *)?(?:[A-J]{1,6}|[对错√×]|正确|错误)` +
+			`(?:$|\s+\d+[.．、]|[\s。.]*【?解析)`)
+	})
+	keyRange = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\d+ ?[-~—～]+ ?\d+[\s.:：、]*[A-J√×][A-J√×\s]+(?:$|\d)`)
+	})
+)
+
+// isKeyRange is for a plain line.
+func isKeyRange(text []byte) bool { return numberLength(text) > 0 && keyRange().Match(text) }

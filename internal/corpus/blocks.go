@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/neardup/neardup/internal/content"
 )
 
 const (
@@ -23,14 +26,21 @@ const (
 )
 
 func readBlocks(ctx context.Context, f *file, opts Options) error {
-	return f.readBlocks(ctx, opts, f.survey().isBank())
+	return f.readBlocks(ctx, opts, f.survey().layout())
 }
 
 // readBlocks makes a record of each block. In a bank, its text is the stem without
 // its number and the options without their labels, as a table would have them.
-func (f *file) readBlocks(ctx context.Context, opts Options, isBank bool) error {
+func (f *file) readBlocks(ctx context.Context, opts Options, layout blockLayout) error {
 	f.shape, f.idIsLine = blocksShape, true
-	starts, err := f.cutBlocks(ctx, isBank)
+	for _, want := range opts.Agree.Columns {
+		isIt := func(name string) bool { return content.AreAlike(name, want) }
+		if !opts.IsPool && !slices.ContainsFunc([]string{answerColumn, explanationColumn, passageColumn}, isIt) {
+			return usagef("--agree %s is no part of a question in %s; those are answer, explanation and passage",
+				quote(want), f.name())
+		}
+	}
+	starts, hasKey, err := f.cutBlocks(ctx, layout)
 	if err != nil {
 		return err
 	}
@@ -46,7 +56,7 @@ func (f *file) readBlocks(ctx context.Context, opts Options, isBank bool) error 
 	cuts = append(cuts, f.length)
 	chosen := choice{text: []int{0}, id: -1, rank: -1, agreement: opts.Agree}
 	err = readBatches(ctx, f, opts, cuts, verbatim, func(w *recordWorker) error {
-		r := blockReader{picker: newPicker(chosen), blockSplitter: startAt[w.offset]}
+		r := blockReader{picker: newPicker(chosen), blockSplitter: startAt[w.offset], hasKey: hasKey}
 		mu.Lock()
 		pickers = append(pickers, r.picker)
 		mu.Unlock()
@@ -56,34 +66,54 @@ func (f *file) readBlocks(ctx context.Context, opts Options, isBank bool) error 
 	return err
 }
 
-// cutBlocks returns the splitter as it stands at the start of each batch.
-func (f *file) cutBlocks(ctx context.Context, isBank bool) ([]blockSplitter, error) {
+// cutBlocks returns the splitter as it stands at the start of each batch, and
+// whether the file has an answer key.
+func (f *file) cutBlocks(ctx context.Context, layout blockLayout) (starts []blockSplitter, hasKey bool, err error) {
 	defer f.mapping.drop(f.data)
-	s := blockSplitter{data: f.data, isBank: isBank, trail: f.trailFrom(0)}
-	starts := []blockSplitter{s}
+	s := blockSplitter{data: f.data, layout: layout, trail: f.trailFrom(0)}
+	starts = []blockSplitter{s}
 	var b block
 	for s.next(&b) {
 		if err := f.checkRecord(b.from, b.to); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		if s.at >= starts[len(starts)-1].at+batchBytes && s.at < f.length {
 			starts = append(starts, s)
 			if ctx.Err() != nil {
-				return nil, ctx.Err()
+				return nil, false, ctx.Err()
 			}
 		}
 	}
-	return starts, nil
+	return starts, s.keyLines > 0, nil
 }
 
 // A blockReader makes the records of one batch.
 type blockReader struct {
 	*picker
 	blockSplitter
+	firstLine int // of the batch, from 0
+	hasKey    bool
+
+	abridged   []byte // the passage at abridgedAt
+	abridgedAt extent
+}
+
+// passageOf abridges a long passage, which would otherwise be copied for each of its questions.
+func (r *blockReader) passageOf(b *block) []byte {
+	const longestWhole, shown = 2048, 200 // bytes
+	passage := trimSeparators(r.data[b.passage.from:b.passage.to])
+	if len(passage) <= longestWhole {
+		return passage
+	}
+	if r.abridgedAt != b.passage {
+		start := bytes.ToValidUTF8(passage[:shown], nil)
+		r.abridged, r.abridgedAt = content.AppendDigest(append(start, "… "...), passage), b.passage
+	}
+	return r.abridged
 }
 
 func (r *blockReader) readBatch(w *recordWorker) error {
-	r.trail, r.line = nil, 0
+	r.trail, r.firstLine, r.line = nil, r.line, 0
 	var b block
 	for r.at < w.offset+len(w.raw) && r.next(&b) {
 		if !b.isRecord {
@@ -105,18 +135,21 @@ func (r *blockReader) readBatch(w *recordWorker) error {
 
 func (r *blockReader) fieldsOf(b *block) fields {
 	r.start()
-	if !r.isBank {
+	if r.layout != asBank {
 		lines := trimSeparators(r.data[b.from:b.to])
-		if first := b.lines[0]; first.kind == questionLine && len(first.text) > 0 {
+		first := b.lines[0]
+		mayBeYear := 1000 <= first.number && first.number < 2100
+		if first.kind == questionLine && len(first.text) > 0 && !mayBeYear {
 			lines = lines[bytes.Index(lines, first.text):]
 		}
 		return fields{text: lines}
 	}
 	r.addContent(answerColumn, nil)
-	r.addContent(passageColumn, trimSeparators(r.data[r.passage.from:r.passage.to]))
+	r.addContent(passageColumn, r.passageOf(b))
 	cells, section := [][]byte{nil}, ""
 	for k, line := range b.lines {
 		last := &cells[len(cells)-1]
+		line.text = slices.Clip(line.text) // so that adding to it leaves the file alone
 		switch {
 		case line.kind == answerLine || k > 0 && isAnswerByLetter(b.lines[0], line, b.lines[k+1:]) && len(cells) == 1:
 			section = answerColumn
@@ -124,7 +157,7 @@ func (r *blockReader) fieldsOf(b *block) fields {
 		case line.kind == explanationLine:
 			section = explanationColumn
 			r.addContent(section, line.text)
-		case section != "" && isBookkeepingLine(line.text):
+		case section != "" && len(b.lines[k-1].text) > 0 && bookkeepingLine().Match(line.text):
 		case section != "":
 			r.addContent(section, line.text)
 		case line.kind == optionLine:
@@ -132,8 +165,11 @@ func (r *blockReader) fieldsOf(b *block) fields {
 		case len(*last) == 0:
 			*last = line.text
 		default:
-			*last = slices.Concat(*last, []byte("\n"), line.text)
+			*last = append(append(*last, '\n'), line.text...)
 		}
+	}
+	if r.hasKey && section == "" { // nothing tells that two answers in the key agree
+		r.addContent(answerColumn, fmt.Appendf(nil, "in the key, for the question on line %d", r.firstLine+b.line+1))
 	}
 	r.slots[0] = cells
 	found := r.finish()
@@ -157,18 +193,19 @@ func appendOptions(cells [][]byte, line blockLine) [][]byte {
 		cells = append(cells, nil)
 	}
 	options := splitOptions(line.text, max(line.number, 1))
+	options[len(options)-1] = slices.Clip(options[len(options)-1])
 	if 0 < line.number && line.number < len(cells) { // out of order, so its label says something
 		options[0] = slices.Concat([]byte{byte('A' + line.number - 1), '='}, options[0])
 	}
 	return append(cells, options...)
 }
 
-// isBookkeepingLine is for a line such as 难度：易 below an answer.
-func isBookkeepingLine(line []byte) bool {
-	const longestName = 20
-	end := bytes.IndexAny(line[:min(len(line), longestName)], ":：】")
-	return end > 0 && roleOfName(strings.TrimPrefix(string(line[:end]), "【")) != allContent && !namesMedia(line)
-}
+// bookkeepingLine matches a line such as 难度：易 below an answer.
+var bookkeepingLine = sync.OnceValue(func() *regexp.Regexp {
+	const names = `难度|难易度|难易程度|知识点|考点|分值|分数|题型|章节|分类|来源|` +
+		`(?i:difficulty|level|points|topic|chapter|section|category|type|source)`
+	return regexp.MustCompile(`^【?(?:` + names + `) ?[:：】].{0,24}$`)
+})
 
 // trimSeparators takes the blank and ruled lines off the end of a block.
 func trimSeparators(lines []byte) []byte {

@@ -41,11 +41,11 @@ const (
 	// A name with one of these words is content, unless it only measures or dates that.
 	contentWords wordList = " answer answers ans label labels image images img picture pictures pic photo figure audio video" +
 		" media attachment option options choice choices output response completion target solution explanation" +
-		" rationale analysis correct gold passage context chosen rejected reply translation "
+		" rationale analysis correct gold passage context chosen rejected reply translation tests "
 	measureWords wordList = " count length len tokens size score rating model at timestamp "
 
 	// A name that ends in one of these is bookkeeping.
-	timeWords wordList = " time timestamp ts date datetime at year created updated modified added published crawled "
+	timeWords wordList = " time timestamp ts date datetime at year created updated modified added published crawled download "
 	userWords wordList = " user username author creator owner editor reviewer annotator asker uploader by ip "
 	kindWords wordList = " category categories subcategory type types kind tag tags topic topics subject chapter section" +
 		" difficulty level grade language lang langs license licenses split subset bucket ext extension version encoding "
@@ -91,7 +91,8 @@ func roleOfName(name string) role {
 	first, last := words[0], words[len(words)-1]
 	switch joined := strings.Join(words, ""); {
 	case slices.ContainsFunc(words, contentWords.has):
-		return roleIf(len(words) > 1 && (measureWords.has(last) || first == "num"))
+		isLabel := (first == "gold" || first == "label") && (last == "score" || last == "rating")
+		return roleIf(len(words) > 1 && !isLabel && (measureWords.has(last) || first == "num"))
 	case joined == "meta", joined == "metadata", joined == "attributes":
 		return answersWithin
 	case joined == "file", sourceWords.has(last), last == "name" && len(words) == 2 && first == "file":
@@ -239,7 +240,8 @@ var (
 	midnightPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[ T]00?:00(:00)?Z?$`) })
 )
 
-const mediaExtensions wordList = " png jpg jpeg gif svg webp bmp tif tiff swf mp3 wav flac ogg m4a mp4 webm mov "
+const mediaExtensions wordList = " png jpg jpeg gif svg webp bmp tif tiff emf wmf avif heic swf" +
+	" mp3 wav flac ogg opus aac m4a mp4 webm mov avi mkv "
 
 // namesMedia reports whether a value is a picture or a recording, or the address of one.
 func namesMedia(value []byte) bool {

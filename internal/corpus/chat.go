@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,9 @@ const (
 	user      = "user"
 	assistant = "assistant"
 )
+
+// toolCalls follows the name of a chat's column, to name its calls as content.
+const toolCalls = ".tool_calls"
 
 func isRoleKey(name string) bool { return name == "role" || name == "from" || name == "speaker" }
 
@@ -53,9 +57,15 @@ func turnOf(members []member) (t turn, ok bool) {
 			t.says = m.value
 		case t.calls == nil && (m.name == "tool_calls" || m.name == "function_call"):
 			t.calls = m.value
-		case m.name != "tool_call_id" && roleOfName(m.name) != bookkeeping:
+		default:
 			t.others = append(t.others, m)
 		}
+	}
+	// An object with another role may be no turn at all, so nothing of it is passed over.
+	if t.speaker == user || t.speaker == assistant || t.speaker == system || t.speaker == "tool" {
+		t.others = slices.DeleteFunc(t.others, func(m member) bool {
+			return m.name == "tool_call_id" || m.name != "weight" && roleOfName(m.name) == bookkeeping
+		})
 	}
 	// A turn whose words are compared apart, or missing, is left with a well-known speaker.
 	return t, t.says != nil || t.calls != nil || t.speaker == user || t.speaker == assistant || t.speaker == system
@@ -74,7 +84,8 @@ func turnsOf(values [][]byte) (turns []turn) {
 }
 
 // writeSaying writes what a turn says, and the tools that it calls.
-func (s *speller) writeSaying(t turn) {
+// It returns where those calls start.
+func (s *speller) writeSaying(t turn) (callsFrom int) {
 	start := len(s.scratch)
 	part := func() {
 		if len(s.scratch) > start {
@@ -85,6 +96,7 @@ func (s *speller) writeSaying(t turn) {
 		part()
 		s.writePart(said)
 	}
+	callsFrom = len(s.scratch)
 	for _, call := range elementsOrItself(t.calls) {
 		part()
 		// Each call gets a random id.
@@ -93,6 +105,7 @@ func (s *speller) writeSaying(t turn) {
 			s.write(call)
 		}
 	}
+	return callsFrom
 }
 
 // writePart writes a text, or for a picture and the like a digest, which adds little to a similarity.
@@ -133,7 +146,12 @@ func (p *picker) appendTurns(cells [][]byte, turns []turn, column string) [][]by
 		if t.speaker != expected && t.speaker != system {
 			p.scratch = append(p.scratch, t.speaker+": "...)
 		}
-		p.writeSaying(t)
+		callsFrom := p.writeSaying(t)
+		if t.calls != nil && p.counts(column+toolCalls) {
+			// To a program, a capital or a mark in an argument is no matter of spelling.
+			calls := bytes.Join(bytes.Fields(p.scratch[callsFrom:]), nil)
+			p.gather(column+toolCalls, content.AppendDigest(nil, calls))
+		}
 		switch said := p.scratch[from:]; t.speaker {
 		case system:
 			p.gather(system, said)

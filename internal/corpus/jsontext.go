@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/neardup/neardup/internal/content"
 )
 
 // listSeparator stands between the parts of a nested value. Normalising keeps it,
@@ -130,21 +132,21 @@ func appendNumber(dst, value []byte) []byte {
 func optionsOf(value []byte) (options [][]byte) {
 	for k, element := range elementsOf(value) {
 		label, text := labelled(element)
-		if text != nil && isLabelOf(plainString(label), k) {
+		if text != nil && content.IsLabelOf(plainString(label), k) {
 			element = text
 		}
 		options = append(options, element)
 	}
 	if labels, texts := labelled(value); texts != nil && texts[0] == '[' {
 		for k, label := range elementsOf(labels) {
-			if !isLabelOf(plainString(label), k) {
+			if !content.IsLabelOf(plainString(label), k) {
 				return nil
 			}
 		}
 		return elementsOf(texts)
 	}
 	for k, m := range filledMembers(value) {
-		if !isLabelOf(m.name, k) {
+		if !content.IsLabelOf(m.name, k) {
 			return nil
 		}
 		options = append(options, m.value)
@@ -156,10 +158,10 @@ func optionsOf(value []byte) (options [][]byte) {
 func labelled(object []byte) (label, text []byte) {
 	members := filledMembers(object)
 	for _, m := range members {
-		switch m.name {
-		case "label", "key", "id":
+		switch {
+		case slices.Contains(content.LabelKeys, m.name):
 			label = m.value
-		case "text", "content", "value":
+		case slices.Contains(content.TextKeys, m.name):
 			text = m.value
 		}
 	}
@@ -167,9 +169,4 @@ func labelled(object []byte) (label, text []byte) {
 		return nil, nil
 	}
 	return label, text
-}
-
-// isLabelOf reports whether a label is the usual one for option k, counted from 0.
-func isLabelOf(label string, k int) bool {
-	return strings.EqualFold(label, string(rune('a'+k))) || label == strconv.Itoa(k+1)
 }

@@ -22,7 +22,7 @@ func bare(name string) string {
 func isTextName(name string) bool {
 	switch bare(name) {
 	case "text", "question", "query", "content", "body", "sentence", "stem", "prompt", "document",
-		"questiontext", "querytext", "questionstem",
+		"questiontext", "questioncontent", "querytext", "questionstem",
 		"问题", "题目", "题干", "试题", "问句", "提问", "文本", "内容", "正文", "句子",
 		"标准问", "标准问题", "问题内容", "题目内容", "题干内容", "试题内容", "试题题干",
 		"問題", "題目", "題幹", "試題", "內容":

@@ -94,12 +94,27 @@ func (p *picker) takeJSON(c *columnPlan, value []byte) {
 		p.takeContent(c, p.content(value))
 		return
 	}
+	p.takeAnswers(c.name, value)
+}
+
+// takeAnswers takes from metadata the members that are named like content, at any depth.
+func (p *picker) takeAnswers(name string, value []byte) {
+	for _, element := range elementsOf(value) {
+		if element[0] == '{' {
+			p.takeAnswers(name, element)
+		}
+	}
 	for _, m := range membersOf(value) {
 		if p.isNamedContent(m.name) {
-			p.gather(c.name+"."+m.name, p.content(m.value))
+			p.gather(name+"."+m.name, p.content(m.value))
+		} else if isContainer(m.value) && strings.Count(name, ".") < deepestAnswer {
+			p.takeAnswers(name+"."+m.name, m.value)
 		}
 	}
 }
+
+// deepestAnswer keeps the search linear in a value that is nested without end.
+const deepestAnswer = 8
 
 // isNamedContent remembers its answers, since metadata has the same names in every record.
 func (p *picker) isNamedContent(name string) bool {
@@ -141,9 +156,13 @@ func (p *picker) element(value []byte, amongOthers bool) []byte {
 
 func (p *picker) takeContent(c *columnPlan, value []byte) {
 	switch {
+	case c.role == answersWithin && len(value) > 0 && isContainer(value) && isJSON(value):
+		p.takeAnswers(c.name, value)
 	case c.role == answersWithin, c.role == mediaOnly && !namesMedia(value), c.role == unlessStamp && isStamp(value):
 	case c.name == system: // a chat may have another within
 		p.gather(system, value)
+	case c.role == allContent && c.name == "tools" && len(value) > 0 && isContainer(value) && isJSON(value):
+		p.cells = content.Append(p.cells, c.name, p.content(value)) // some layouts keep the list in a string
 	case c.role == allContent:
 		p.cells = content.Append(p.cells, c.name, value)
 	default:
@@ -171,9 +190,9 @@ func (p *picker) gather(name string, value []byte) {
 	switch {
 	case !p.met[name]:
 	case at < 0:
-		p.gathered = append(p.gathered, gathered{name, value})
+		p.gathered = append(p.gathered, gathered{name, slices.Clip(value)})
 	default:
-		p.gathered[at].value = slices.Concat(p.gathered[at].value, []byte(listSeparator), value)
+		p.gathered[at].value = append(append(p.gathered[at].value, listSeparator...), value...)
 	}
 }
 

@@ -11,7 +11,10 @@ func readText(ctx context.Context, f *file, opts Options) error {
 	switch s := f.survey(); {
 	case s.isBank():
 		f.notes = append(f.notes, "reading a bank with several lines to a question, and comparing stems and options; --format text makes each line a record")
-		return f.readBlocks(ctx, opts, true)
+		return f.readBlocks(ctx, opts, asBank)
+	case opts.Drops && s.isTable():
+		return usagef("%s looks like CSV with cells that span lines, which dropping single lines would break up; "+
+			"give --format csv, or --format text to make each line a record", f.name())
 	case opts.Drops && s.belongsInBlocks():
 		return usagef("the lines of %s belong together in blocks, which dropping single lines would break up; "+
 			"give --format blocks to make each block a record, or --format text to make each line one", f.name())

@@ -76,7 +76,7 @@ func Resolve(ctx context.Context, source *record.Source, keys []uint32, decision
 	subjects := newSubjects(spellings, sorted.Originals, firsts)
 
 	r := Rulings{decisions: decisions, PartSpellings: len(spellings.among) > 0, differences: map[difference.Core]int{}, edits: map[rune][]edit{}}
-	rulings := make([]Ruling, 0, 2*len(decisions))
+	subjects.exact = make([]Ruling, 0, 2*len(decisions))
 	for i, d := range decisions {
 		if d.ByDifference {
 			reader := both.Reader(0)
@@ -85,9 +85,9 @@ func Resolve(ctx context.Context, source *record.Source, keys []uint32, decision
 			b, _ := reader.NormalForm(records + 2*i + 1)
 			r.noteDifference(i, a, b)
 		} else {
-			rulings = subjects.appendRulings(rulings, &decisions[i], i, firsts[2*i], firsts[2*i+1])
+			subjects.addRulings(&decisions[i], i, firsts[2*i], firsts[2*i+1])
 		}
 	}
-	r.index(rulings, records)
+	r.index(slices.Insert(subjects.exact, 0, subjects.onStandIns...), records)
 	return sorted.Copies, r, nil
 }

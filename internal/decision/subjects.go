@@ -18,6 +18,9 @@ type subjects struct {
 	several map[uint32]*content.Index
 	tokens  []content.Token
 	found   [2][]uint32
+
+	// A ruling on the very records that the person saw outranks one on a stand-in.
+	onStandIns, exact []Ruling
 }
 
 // newSubjects takes collapse.Sorted.Originals, and the first records of the decisions' texts.
@@ -47,16 +50,21 @@ func newSubjects(s *spellings, originals []join.Pair, firsts []uint32) *subjects
 	return f
 }
 
-// appendRulings appends what decision i says of records, given the first records
+// addRulings notes what decision i says of records, given the first records
 // with the normal forms of its texts.
-func (f *subjects) appendRulings(rulings []Ruling, d *Decision, i int, firstA, firstB uint32) []Ruling {
+func (f *subjects) addRulings(d *Decision, i int, firstA, firstB uint32) {
 	if firstA == absent || firstB == absent {
-		return rulings
+		return
 	}
 	// Better to part too many records than to lose one that was meant.
 	widely := d.Judgement != Same && firstA != firstB
-	f.found[0] = f.appendRecords(f.found[0][:0], d, KeepA, firstA, widely)
-	f.found[1] = f.appendRecords(f.found[1][:0], d, KeepB, firstB, widely)
+	var exactA, exactB bool
+	f.found[0], exactA = f.appendRecords(f.found[0][:0], d, KeepA, firstA, widely)
+	f.found[1], exactB = f.appendRecords(f.found[1][:0], d, KeepB, firstB, widely)
+	rulings := &f.onStandIns
+	if exactA && exactB {
+		rulings = &f.exact
+	}
 	same, different := d.Judgement == Same, d.Judgement == Different
 	for _, a := range f.found[0] {
 		for _, b := range f.found[1] {
@@ -64,17 +72,16 @@ func (f *subjects) appendRulings(rulings []Ruling, d *Decision, i int, firstA, f
 				continue
 			}
 			aStays := d.Keep == KeepA || d.Keep == "" && a < b
-			rulings = append(rulings, Ruling{a, b, int32(i), same, different, aStays})
-			rulings = append(rulings, Ruling{b, a, int32(i), same, different, !aStays})
+			*rulings = append(*rulings, Ruling{a, b, int32(i), same, different, aStays})
+			*rulings = append(*rulings, Ruling{b, a, int32(i), same, different, !aStays})
 		}
 	}
-	return rulings
 }
 
 // appendRecords appends the originals that one side of a decision is about. That
 // is the one that equals it. Failing that, a keeper may say more than the person
 // saw, and widely, any record with its normal form and its content will do.
-func (f *subjects) appendRecords(records []uint32, d *Decision, side Side, first uint32, widely bool) []uint32 {
+func (f *subjects) appendRecords(records []uint32, d *Decision, side Side, first uint32, widely bool) (_ []uint32, exact bool) {
 	seen := d.Record(side)
 	var standIns []uint32
 	for i := range f.covering(first, seen) {
@@ -85,16 +92,16 @@ func (f *subjects) appendRecords(records []uint32, d *Decision, side Side, first
 			records = append(records, i)
 			// One who saw no content has parted the texts, but let only one record go.
 			if d.SawContent() || d.Judgement == Same {
-				return records
+				return records, true
 			}
 		case widely, spelledAlike && d.Judgement == Same && d.Keep == side && standIns == nil:
 			standIns = append(standIns, i)
 		}
 	}
 	if len(records) == 0 {
-		return append(records, standIns...)
+		return append(records, standIns...), false
 	}
-	return records
+	return records, true
 }
 
 // covering yields the originals of a normal form that have all the content of a record.

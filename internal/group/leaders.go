@@ -24,7 +24,9 @@ type leaders struct {
 	classes         *classes
 	earlier, recent index
 	recentRecords   []uint32
-	searches        []search // by worker
+	searches        []search        // by worker
+	textsSeen       map[string]bool // for isRepeat
+	repeats         map[uint32]bool
 }
 
 // index lists the leaders by token and class.
@@ -45,12 +47,14 @@ type shelved struct {
 
 func newLeaders(w *Walker) *leaders {
 	return &leaders{
-		Walker:   w,
-		anyClass: (w.Conflicts || w.tokens != nil) && w.loosest == verdict.Conflict,
-		classes:  newClasses(w),
-		earlier:  index{},
-		recent:   index{},
-		searches: make([]search, w.sets.Threads()),
+		Walker:    w,
+		anyClass:  (w.Conflicts || w.tokens != nil) && w.loosest == verdict.Conflict,
+		classes:   newClasses(w),
+		earlier:   index{},
+		recent:    index{},
+		textsSeen: map[string]bool{},
+		repeats:   map[uint32]bool{},
+		searches:  make([]search, w.sets.Threads()),
 	}
 }
 
@@ -79,6 +83,9 @@ func (l *leaders) visit(slot int) { l.improve(0, l.recent, slot) }
 // add makes a record a leader.
 func (l *leaders) add(i uint32) {
 	if l.loosest <= verdict.Similar && l.inCrowd(i) {
+		if l.anyClass && l.isRepeat(l.matched.Slot(i), l.textsSeen) {
+			l.repeats[i] = true
+		}
 		l.file(l.recent, i)
 		l.recentRecords = append(l.recentRecords, i)
 	}
@@ -102,7 +109,7 @@ func (l *leaders) file(in index, i uint32) {
 	for class := range l.classes.toFileUnder(l.matched.Slot(i)) {
 		under(class)
 	}
-	if l.anyClass {
+	if l.anyClass && !l.repeats[i] {
 		under(0)
 	}
 }

@@ -58,7 +58,8 @@ type Walker struct {
 	texts   []normalize.Text  // only if decisions cover differences
 	implied []record.Edge     // within the crowd, that such decisions call the same
 
-	loosest verdict.Verdict // that the current walk accepts
+	loosest        verdict.Verdict // that the current walk accepts
+	textsByWording map[string]bool // for isRepeat
 }
 
 // NewWalker prepares the walks. The records in named get a link even if they match none.
@@ -114,7 +115,7 @@ func (w *Walker) offer(m match) Link {
 // Walk links each record that is not dropped yet to its best leader, if their
 // verdict is the loosest allowed or closer. The loosest of all only holds.
 func (w *Walker) Walk(ctx context.Context, loosest verdict.Verdict) error {
-	w.loosest = loosest
+	w.loosest, w.textsByWording = loosest, map[string]bool{}
 	dropped, keeper := make([]bool, len(w.links)), make([]bool, len(w.links))
 	for slot, l := range w.links {
 		if dropped[slot] = l.Drops; l.Drops && loosest == verdict.Conflict {
@@ -124,7 +125,7 @@ func (w *Walker) Walk(ctx context.Context, loosest verdict.Verdict) error {
 			keeper[slot] = true
 		}
 	}
-	crowd, byWording := newLeaders(w), map[uint32]*content.Index{}
+	crowd, byWording := newLeaders(w), map[uint32]*sameWording{}
 	pieces, edges, implied := w.Edges, []record.Edge(nil), w.implied
 	for slot, i := range w.matched.Records {
 		const block = 2048

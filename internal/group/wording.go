@@ -12,29 +12,59 @@ func (w *Walker) shareWording(a, b int) bool {
 	return w.wording[a] != 0 && w.wording[a] == w.wording[b]
 }
 
-func (w *Walker) fileByWording(byWording map[uint32]*content.Index, leader int) {
+// sameWording is the leaders that have one wording, by slot.
+type sameWording struct {
+	byContent content.Index
+	// forConflicts leaves out those for which isRepeat holds.
+	forConflicts []int
+}
+
+// isRepeat reports whether a new leader has the very text of an earlier one that no
+// decision can rule out. A conflict with both is then held against the earlier. This
+// keeps the work linear where a pool has one stem with thousands of pictures.
+func (w *Walker) isRepeat(leader int, texts map[string]bool) bool {
+	if w.tokens == nil || w.Rulings.CoverDifferences() {
+		return false
+	}
+	i := w.matched.Records[leader]
+	text := w.sets.Text(int(i))
+	if texts[text] {
+		return true
+	}
+	texts[text] = len(w.Rulings.Of(i)) == 0
+	return false
+}
+
+func (w *Walker) fileByWording(byWording map[uint32]*sameWording, leader int) {
 	wording := w.wording[leader]
 	if wording == 0 {
 		return
 	}
-	if byWording[wording] == nil {
-		byWording[wording] = new(content.Index)
+	leaders := byWording[wording]
+	if leaders == nil {
+		leaders = new(sameWording)
+		byWording[wording] = leaders
 	}
-	byWording[wording].Add(uint32(leader), w.isAgainst(leader), w.tokensOf(leader))
+	leaders.byContent.Add(uint32(leader), w.isAgainst(leader), w.tokensOf(leader))
+	if w.loosest == verdict.Conflict && w.tokens != nil && !w.isRepeat(leader, w.textsByWording) {
+		leaders.forConflicts = append(leaders.forConflicts, leader)
+	}
 }
 
 // visitWording takes offers from the leaders with the same wording, which may be nil.
-func (w *Walker) visitWording(slot int, leaders *content.Index) {
+func (w *Walker) visitWording(slot int, leaders *sameWording) {
 	if leaders == nil {
 		return
 	}
-	var needed []content.Token
-	if w.loosest > verdict.Conflict {
-		needed = w.tokensOf(slot)
+	visit := func(leader int) {
+		pair := w.judges[0].Pair(w.recordIn(leader), w.recordIn(slot))
+		w.take(match{slot, leader, pair.Verdict, len(pair.Columns) > 0, pair.Similarity})
 	}
-	for leader := range leaders.Covering(needed) {
-		pair := w.judges[0].Pair(w.recordIn(int(leader)), w.recordIn(slot))
-		w.take(match{slot, int(leader), pair.Verdict, len(pair.Columns) > 0, pair.Similarity})
+	for leader := range leaders.byContent.Covering(w.tokensOf(slot)) {
+		visit(int(leader))
+	}
+	for _, leader := range leaders.forConflicts {
+		visit(leader)
 	}
 }
 

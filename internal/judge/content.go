@@ -30,12 +30,13 @@ func (j *Judge) lost(keeper, r record.Record) iter.Seq[string] {
 		if keeper.Content == r.Content {
 			return
 		}
+		j.values[0].Read(j.source.Columns, keeper.Content)
 		for name, value := range r.Content.All() {
 			column, counts := j.source.Columns.Named(name)
 			if !counts || keeper.InPool && !column.InPool {
 				continue
 			}
-			kept := normalize.Written{Text: j.source.Columns.ValueIn(keeper.Content, column), Question: keeper.Text}
+			kept := normalize.Written{Text: j.values[0].In(column), Question: keeper.Text}
 			if !j.agree(kept, normalize.Written{Text: value, Question: r.Text}) && !yield(name) {
 				return
 			}
@@ -52,8 +53,9 @@ func (j *Judge) agree(a, b normalize.Written) bool {
 	return slices.Equal(j.forms[0], j.forms[1]) && j.cells.MarkBetween(&j.forms, a, b) == ""
 }
 
-// AppendTokens appends a token for each of the cells that count.
+// AppendTokens appends a token for each of the cells that count, in ascending order.
 func (j *Judge) AppendTokens(tokens []content.Token, cells content.Cells) []content.Token {
+	start := len(tokens)
 	for name, value := range cells.All() {
 		column, counts := j.source.Columns.Named(name)
 		if counts {
@@ -61,15 +63,21 @@ func (j *Judge) AppendTokens(tokens []content.Token, cells content.Cells) []cont
 			tokens = append(tokens, content.NewToken(column, xxhash.Sum64(j.forms[0].Bytes())))
 		}
 	}
+	slices.Sort(tokens[start:])
 	return tokens
 }
 
 // AppendDifferences appends, for a report, both values in each of some columns.
 func (j *Judge) AppendDifferences(dst []byte, keeper, r record.Record, columns []string) []byte {
+	if len(columns) == 0 {
+		return dst
+	}
 	all := j.source.Columns
+	j.values[0].Read(all, keeper.Content)
+	j.values[1].Read(all, r.Content)
 	for _, name := range slices.Sorted(slices.Values(columns)) {
 		column, _ := all.Named(name)
-		dst = difference.AppendCell(dst, name, all.ValueIn(keeper.Content, column), all.ValueIn(r.Content, column))
+		dst = difference.AppendCell(dst, name, j.values[0].In(column), j.values[1].In(column))
 	}
 	return dst
 }

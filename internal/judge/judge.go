@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/shingle"
@@ -32,6 +33,7 @@ type Judge struct {
 	forms       [2]normalize.Text
 	wordings    [2]normalize.Text
 	ownShingles []uint64
+	values      [2]content.Values
 }
 
 // New returns a judge that reads texts as the source does.

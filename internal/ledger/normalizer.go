@@ -3,7 +3,6 @@ package ledger
 import (
 	"context"
 	"encoding/binary"
-	"slices"
 	"strings"
 
 	"github.com/neardup/neardup/internal/content"
@@ -44,7 +43,6 @@ func (n *Normalizer) Text(r record.Record) Text {
 	n.a, _ = n.inner.Text(n.a, r.Text)
 	n.utf8 = n.a.AppendUTF8(n.utf8[:0])
 	n.tokens = n.Judge.AppendTokens(n.tokens[:0], r.Content)
-	slices.Sort(n.tokens)
 	for _, token := range n.tokens {
 		n.utf8 = binary.LittleEndian.AppendUint64(append(n.utf8, tokenMark...), uint64(token))
 	}

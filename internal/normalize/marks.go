@@ -150,6 +150,8 @@ func (c *comparison) compareCase(a, b place) Meaning {
 		return OfAddress
 	case oneWord && !isCell: // IT and it, Polish and polish
 		return OfCapital
+	case oneWord && len(c.whole[0]) == 1 && !hasOptions(c.written[0].Question): // M and m, as a unit
+		return OfCapital
 	case startsSentence(a) || startsSentence(b) || isPronounI(a):
 		return ""
 	case oneWord && isAmong(yesOrNo, c.whole[0]): // programs spell these as they like
@@ -162,6 +164,12 @@ func (c *comparison) compareCase(a, b place) Meaning {
 		return ""
 	}
 	return OfCapital
+}
+
+// hasOptions reports whether a letter beside this text would name one of its options.
+func hasOptions(question string) bool {
+	return slices.ContainsFunc([]string{"\x1f", "A.", "A．", "A、", "A)", "A）", "A:", "A："},
+		func(mark string) bool { return strings.Contains(question, mark) })
 }
 
 func (c *comparison) findBothUseCase() bool {
@@ -197,12 +205,20 @@ func (c *comparison) compareGaps(a, b place) Meaning {
 		return OfMark
 	}
 	for k, mark := range sharedMarks {
-		bothUse := func() bool { return mark.isUsedIn(c.whole[0]) && mark.isUsedIn(c.whole[1]) }
+		bothUse := func() bool {
+			return mark.isUsedIn(c.whole[0]) && mark.isUsedIn(c.whole[1]) || mark.meaning == OfComma && c.arePunctuatedCells()
+		}
 		if inside && mark.standsAt(a) && !mark.hasStandIn(b) && c.bothUse[k].of(bothUse) {
 			return mark.meaning
 		}
 	}
 	return ""
+}
+
+// arePunctuatedCells is for two answers that end in a full stop, and so omit no comma by habit.
+func (c *comparison) arePunctuatedCells() bool {
+	a, b := c.written[0], c.written[1]
+	return a.Question != "" && strings.HasSuffix(a.Text, ".") && strings.HasSuffix(b.Text, ".")
 }
 
 // A sharedMark counts where both texts use it.

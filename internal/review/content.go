@@ -3,6 +3,7 @@ package review
 import (
 	"slices"
 
+	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/ledger"
 	"github.com/neardup/neardup/internal/record"
@@ -17,9 +18,12 @@ type field struct {
 
 // fields shows the content that either record has, in the order of the columns.
 func (b *Board) fields(keeper, own record.Record, lost []string, whole bool) (fields []field) {
+	var ofKeeper, ofOwn content.Values
+	ofKeeper.Read(b.columns, keeper.Content)
+	ofOwn.Read(b.columns, own.Content)
 	for _, name := range b.header.Agree {
 		column, _ := b.columns.Named(name)
-		kept, value := b.columns.ValueIn(keeper.Content, column), b.columns.ValueIn(own.Content, column)
+		kept, value := ofKeeper.In(column), ofOwn.In(column)
 		if kept != "" || value != "" {
 			fields = append(fields, field{name, slices.Contains(lost, name), b.marker.mark(kept, value, whole)})
 		}

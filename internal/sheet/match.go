@@ -14,6 +14,7 @@ import (
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/ledger"
 	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/verdict"
 )
 
@@ -88,7 +89,7 @@ func (m *matcher) match(e *entry) (r ruling, filled bool, err error) {
 	if r.judgement, err = e.judgement(); err != nil {
 		return r, false, err
 	}
-	id, matchID, text, matchText := parseCell(e.id), parseCell(e.matchID), parseCell(e.text), parseCell(e.matchText)
+	id, matchID, text, matchText := parseCell(e.id), parseCell(e.matchID), m.parseText(e.text), m.parseText(e.matchText)
 	texts := [2]string{text.canonical, matchText.canonical}
 	named := m.named(id, matchID, texts)
 	personFilled := func(i int) bool {
@@ -123,6 +124,14 @@ func (m *matcher) match(e *entry) (r ruling, filled bool, err error) {
 	}
 	r.row = rows[0]
 	return r, personFilled(r.row), nil
+}
+
+// parseText reads a text cell as the companion's texts are read.
+func (m *matcher) parseText(text string) cell {
+	if m.Version == 1 {
+		text = decision.FromVersion1(strings.ReplaceAll(text, " "+string(report.Divider)+" ", "\x1f"))
+	}
+	return parseCell(text)
 }
 
 // showsContent reports whether a difference cell names the content that a row would
