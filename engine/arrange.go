@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/neardup/neardup/internal/radix"
+	"github.com/neardup/neardup/internal/record"
 )
 
 // arrangement numbers the texts as the stages want them, the ones that win
@@ -44,29 +45,33 @@ func (a *arrangement) view() Texts {
 
 func (a *arrangement) Len() int { return a.pool + a.texts.Len() }
 
-func (a *arrangement) Text(record int) string {
-	i, inPool := a.index(uint32(record))
-	if inPool {
-		return a.against.Text(i)
-	}
-	return a.texts.Text(i)
+func (a *arrangement) Text(position int) string {
+	ref := a.ref(uint32(position))
+	return a.side(ref).Text(ref.Index())
 }
 
-func (a *arrangement) Content(record int) Content {
-	i, inPool := a.index(uint32(record))
-	if inPool {
-		return contentOf(a.against, i)
-	}
-	return contentOf(a.texts, i)
+func (a *arrangement) Content(position int) Content {
+	ref := a.ref(uint32(position))
+	return contentOf(a.side(ref), ref.Index())
 }
 
-// index returns the caller's index for a record.
-func (a *arrangement) index(record uint32) (i int, inPool bool) {
-	switch i = int(record); {
-	case i < a.pool:
-		return i, true
-	case a.order != nil:
-		return int(uint32(a.order[i-a.pool])), false
+// ref returns the caller's name for the record at a position.
+func (a *arrangement) ref(position uint32) record.Ref {
+	ref := record.RefAt(int(position), a.pool)
+	if a.order != nil && !ref.InPool() {
+		return record.Ref(uint32(a.order[ref]))
 	}
-	return i - a.pool, false
+	return ref
+}
+
+func (a *arrangement) side(ref record.Ref) Texts {
+	if ref.InPool() {
+		return a.against
+	}
+	return a.texts
+}
+
+func (a *arrangement) record(ref record.Ref) record.Record {
+	texts := a.side(ref)
+	return record.Record{Text: texts.Text(ref.Index()), Content: contentOf(texts, ref.Index()), InPool: ref.InPool()}
 }

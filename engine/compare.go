@@ -7,6 +7,7 @@ import (
 
 	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/minhash"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/reference"
 )
 
@@ -31,13 +32,16 @@ type Comparison struct {
 // name a preset, it is chosen by the longer text.
 func Compare(a, b string, opts Options) (*Comparison, error) {
 	opts.Against, opts.Priority = nil, nil
-	r, err := newRun(Slice{a, b}, opts)
+	r, err := newRun(Slice{a, b}, pipeline.Spec(opts))
 	if err != nil {
 		return nil, err
 	}
-	r.Settings.assumeBanding()
-	r.sets.LongestCut = 0
-	banding := cmp.Or(r.Settings.banding(), minhash.Banding{Bands: reference.Permutations, Rows: 1}) // the exact method has none
+	r.AssumeBanding()
+	r.Sets.LongestCut = 0
+	banding := minhash.Banding{Bands: r.Settings.Bands, Rows: r.Settings.Rows}
+	if r.Settings.Method == Exact { // it has none
+		banding = minhash.Banding{Bands: reference.Permutations, Rows: 1}
+	}
 	hasher := minhash.NewHasher(banding, r.Settings.LongestText, opts.Seed, r.Settings.Kernel)
 	var (
 		texts      [2]string
@@ -46,19 +50,19 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 		signatures [2][]uint32
 	)
 	for i := range texts {
-		text, set, err := r.sets.Reader(0).Shingles(i)
+		text, set, err := r.Sets.Reader(0).Shingles(i)
 		if err != nil {
 			return nil, &TextError{Index: i, Err: errors.Unwrap(err)}
 		}
-		shingles[i] = reference.Shingles(text, r.sets.Shingle)
+		shingles[i] = reference.Shingles(text, r.Sets.Shingle)
 		if sets[i] = reference.SetOf(shingles[i]); len(set) > 0 {
 			signatures[i] = hasher.Signature(set)
 		}
-		text, _ = r.sets.Reader(0).NormalForm(i)
+		text, _ = r.Sets.Reader(0).NormalForm(i)
 		texts[i] = text.String()
 	}
 
-	pair := judge.New(r.sets.Source, r.policy()).Pair(r.sets.Record(0), r.sets.Record(1))
+	pair := judge.New(r.Sets.Source, r.Policy().Policy).Pair(r.Sets.Record(0), r.Sets.Record(1))
 	c := &Comparison{Settings: r.Settings, A: texts[0], B: texts[1], Similarity: pair.Similarity, Verdict: pair.Verdict}
 	c.Shared, c.OnlyA = divide(shingles[0], sets[1])
 	_, c.OnlyB = divide(shingles[1], sets[0])
@@ -69,8 +73,8 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 		}
 	}
 	c.Estimate, c.Chance = float64(agreeing)/float64(hasher.Bands*hasher.Rows), r.Settings.Chance(c.Similarity)
-	wording, _ := r.sets.Reader(0).Wording(0)
-	c.Reason = c.explain(pair.TextConflict, wording.String())
+	wording, _ := r.Sets.Reader(0).Wording(0)
+	c.Reason = c.explain(&pair, wording.String())
 	return c, nil
 }
 
@@ -88,22 +92,22 @@ func divide(shingles []string, other reference.Set) (in, out []string) {
 	return in, out
 }
 
-// explain words the reason at more length than a report has room for.
-func (c *Comparison) explain(conflict, wording string) string {
-	reaches := fmt.Sprint("the similarity reaches the threshold of ", c.Settings.Threshold)
-	switch {
-	case c.A == "" || c.B == "":
+// explain words the judge's result at more length than a report has room for.
+func (c *Comparison) explain(pair *judge.Result, wording string) string {
+	if c.A == "" || c.B == "" {
 		return "an empty text matches nothing"
-	case c.Verdict == NoMatch:
-		return fmt.Sprint("the similarity is below the threshold of ", c.Settings.Threshold)
-	case c.Verdict == Same:
-		return "the texts are equal as they are compared"
-	case c.Verdict == Reworded:
-		return "the wording rules turn both into " + wording
-	case c.Verdict == Similar:
-		return reaches
-	case c.Similarity < c.Settings.Threshold:
-		return "the wording rules make the texts equal, but " + conflict
 	}
-	return reaches + ", but " + conflict
+	reaches := fmt.Sprint("the similarity reaches the threshold of ", c.Settings.Threshold)
+	conflict := reaches + ", but " + pair.Reason()
+	if c.Similarity < c.Settings.Threshold {
+		conflict = "the wording rules make the texts equal, but " + pair.Reason()
+	}
+	longer := map[Verdict]string{
+		NoMatch:  fmt.Sprint("the similarity is below the threshold of ", c.Settings.Threshold),
+		Same:     "the texts are equal as they are compared",
+		Reworded: "the wording rules turn both into " + wording,
+		Similar:  reaches,
+		Conflict: conflict,
+	}
+	return cmp.Or(longer[pair.Verdict], pair.Reason())
 }

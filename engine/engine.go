@@ -14,17 +14,16 @@ import (
 // default it drops only those that equal an earlier one but for spelling.
 // If the texts are a [Table], their content must agree too.
 func Dedup(ctx context.Context, texts Texts, opts Options) (*DedupResult, error) {
-	r, err := newRun(texts, opts)
+	r, err := newRun(texts, pipeline.Spec(opts))
 	if err != nil {
 		return nil, err
 	}
-	r.sets.Columns = content.NewColumns(columnsOf(texts), columnsOf(opts.Against))
+	r.Sets.Columns = content.NewColumns(columnsOf(texts), columnsOf(opts.Against))
 	if err := r.findMatches(ctx); err != nil {
 		return nil, err
 	}
 	r.begin("judge", 0.9)
-	policy := group.Policy{Policy: r.policy(), Drop: r.Settings.Drop}
-	outcome, err := group.Decide(ctx, r.sets, r.stages.Matches, policy)
+	outcome, err := group.Decide(ctx, r.Sets, r.Matches, r.Policy())
 	if err != nil {
 		return nil, err
 	}
@@ -35,28 +34,37 @@ func Dedup(ctx context.Context, texts Texts, opts Options) (*DedupResult, error)
 // verdicts, so the options that only Dedup heeds have no effect. A family of n
 // look-alikes has n²/2 pairs, which [Dedup] avoids.
 func Pairs(ctx context.Context, texts Texts, opts Options) (*PairsResult, error) {
-	opts.Rules, opts.Decisions, opts.Priority = new(Rules), nil, nil
-	r, err := newRun(texts, opts)
+	r, err := newRun(texts, pipeline.Spec(opts).ForPairs())
 	if err != nil {
 		return nil, err
 	}
-	r.stages.ListAll = true
+	r.ListAll = true
 	if err := r.findMatches(ctx); err != nil {
 		return nil, err
 	}
 	return r.pairsResult(ctx)
 }
 
-// findMatches lists the stages.
-func (r *run) findMatches(ctx context.Context) (err error) {
-	if s := r.stages; r.Settings.Method == Reference {
-		err = pipeline.Do(ctx, r.plan, s.Shingle, s.Collapse, s.Reword, r.runReference)
-	} else {
-		err = pipeline.Do(ctx, r.plan, r.drawAuditSample, s.Shingle, s.Collapse, s.Reword, s.JoinBands, s.JoinCrowd, s.Verify, r.audit)
+// findMatches is the pipeline, from top to bottom.
+func (r *run) findMatches(ctx context.Context) error {
+	stages := []func(context.Context) error{
+		r.plan,
+		r.drawAuditSample,
+		r.Shingle,   // fold each text, cut it into shingles, and hash those
+		r.Collapse,  // set the copies aside
+		r.Reword,    // group the texts that the wording rules make equal
+		r.JoinBands, // pair the texts that share a MinHash band
+		r.JoinCrowd, // search the buckets that were too full, exactly
+		r.Verify,    // keep the pairs that reach the threshold
+		r.audit,
 	}
+	if r.Settings.Method == Reference {
+		stages = []func(context.Context) error{r.plan, r.Shingle, r.Collapse, r.Reword, r.runReference}
+	}
+	err := pipeline.Do(ctx, stages...)
 	if bad, ok := errors.AsType[*record.TextError](err); ok {
-		i, inPool := r.arranged.index(uint32(bad.Record))
-		return &TextError{i, inPool, bad.Err}
+		ref := r.arranged.ref(uint32(bad.Record))
+		return &TextError{ref.Index(), ref.InPool(), bad.Err}
 	}
 	return err
 }

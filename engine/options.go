@@ -1,15 +1,10 @@
 package engine
 
 import (
-	"cmp"
-	"fmt"
 	"regexp"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/neardup/neardup/asm"
-	"github.com/neardup/neardup/internal/minhash"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/shingle"
 )
 
@@ -68,23 +63,51 @@ type Options struct {
 	Progress func(stage string, done float64)
 }
 
+// Validate returns the [OptionError] that a run would, without needing texts.
+func (o Options) Validate() error { return pipeline.Spec(o).Validate() }
+
+// Settle returns the settings of a run on these texts, which may be nil, as far as they
+// can be told at once. Bands and Rows are zero if they are left to the run, or to [Plan].
+func (o Options) Settle(texts Texts) (Settings, error) { return pipeline.Spec(o).Settle(texts) }
+
+// OptionError says that a field of Options cannot be used. Its field Option has that
+// field's name in lower case, and Problem the rest of the message.
+type OptionError = pipeline.OptionError
+
+// Settings are the options in force, with every default filled in: Preset, Shingle,
+// Threshold, Verbatim, Drop, Conflicts, Method, Bands, Rows, Recall, Seed, Kernel and
+// Threads. Past LongestText characters, unless that is zero, a text is only checked
+// for copies. The method Chance says how likely a pair of some similarity is to be compared.
+type Settings = pipeline.Settings
+
+// Preset is a set of defaults for one kind of text.
+type Preset = pipeline.Preset
+
+// The presets.
+const (
+	Auto     = pipeline.Auto     // one of the others, by the typical length of the texts
+	Question = pipeline.Question // Chars(2) at 0.7
+	Post     = pipeline.Post     // Chars(5) at 0.7
+	Document = pipeline.Document // Words(5) at 0.8, without conflicts
+)
+
 // Switch is a setting that is on, off, or left to the preset.
-type Switch string
+type Switch = pipeline.Switch
 
 // The positions of a Switch.
 const (
-	On  Switch = "on"
-	Off Switch = "off"
+	On  = pipeline.On
+	Off = pipeline.Off
 )
 
 // Method is a way to find the pairs that match.
-type Method string
+type Method = pipeline.Method
 
 // The methods.
 const (
-	MinHash   Method = "minhash"   // misses pairs as rarely as Options.Recall says
-	Exact     Method = "exact"     // misses none; slow where shingles are few and common, as English bigrams are
-	Reference Method = "reference" // textbook MinHash on one goroutine, for comparison
+	MinHash   = pipeline.MinHash   // misses pairs as rarely as Options.Recall says
+	Exact     = pipeline.Exact     // misses none; slow where shingles are few and common, as English bigrams are
+	Reference = pipeline.Reference // textbook MinHash on one goroutine, for comparison
 )
 
 // Kernel is an instruction set. It never changes a result.
@@ -92,17 +115,15 @@ type Kernel = asm.Kernel
 
 // The kernels.
 const (
-	KernelAuto Kernel = "auto"
-	KernelGo          = asm.Go
-	KernelAVX2        = asm.AVX2
-	KernelNEON        = asm.NEON
+	KernelAuto = pipeline.FastestKernel
+	KernelGo   = asm.Go
+	KernelAVX2 = asm.AVX2
+	KernelNEON = asm.NEON
 )
 
-// Shingle is a run of K characters, or of K words. K is from 1 to 32.
-type Shingle struct {
-	Words bool
-	K     int
-}
+// Shingle is a run of K characters, or if Words is set, of K words. K is from 1 to 32.
+// As text it is char:K or word:K.
+type Shingle = shingle.Spec
 
 // Chars returns the shingle of k characters.
 func Chars(k int) Shingle { return Shingle{K: k} }
@@ -110,72 +131,3 @@ func Chars(k int) Shingle { return Shingle{K: k} }
 // Words returns the shingle of k words. In a script that is written without
 // spaces, each character is a word.
 func Words(k int) Shingle { return Shingle{Words: true, K: k} }
-
-// String returns char:K or word:K.
-func (s Shingle) String() string {
-	if s.Words {
-		return "word:" + strconv.Itoa(s.K)
-	}
-	return "char:" + strconv.Itoa(s.K)
-}
-
-// MarshalText returns char:K or word:K.
-func (s Shingle) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
-
-// UnmarshalText reads char:K or word:K.
-func (s *Shingle) UnmarshalText(text []byte) error {
-	unit, length, _ := strings.Cut(string(text), ":")
-	k, err := strconv.Atoi(length)
-	if err != nil || unit != "char" && unit != "word" || k < 1 || k > shingle.MaxK {
-		return fmt.Errorf("must be char:K or word:K, with K from 1 to %d", shingle.MaxK)
-	}
-	*s = Shingle{Words: unit == "word", K: k}
-	return nil
-}
-
-// OptionError says that a field of Options cannot be used.
-type OptionError struct {
-	Option  string // the field's name in lower case
-	Problem string
-}
-
-func (e *OptionError) Error() string { return e.Option + " " + e.Problem }
-
-const (
-	defaultRecall = 0.999
-	maxThreads    = 4096
-)
-
-// Validate returns the [OptionError] that a run would, without needing texts.
-func (o Options) Validate() error {
-	byHand := o.Bands != 0 || o.Rows != 0
-	method := cmp.Or(o.Method, MinHash)
-	_, reachable := minhash.Reaching(1, cmp.Or(o.Threshold, 1), cmp.Or(o.Recall, defaultRecall))
-	for _, check := range []struct {
-		ok              bool
-		option, problem string
-	}{
-		{slices.Contains([]Preset{"", Auto, Question, Post, Document}, o.Preset), "preset", "must be auto, question, post or document"},
-		{o.Shingle == Shingle{} || 1 <= o.Shingle.K && o.Shingle.K <= shingle.MaxK, "shingle", fmt.Sprint("must be from 1 to ", shingle.MaxK, " long")},
-		{0 <= o.Threshold && o.Threshold <= 1, "threshold", "must be above 0 and at most 1, such as 0.7"},
-		{!slices.Contains(o.Ignore, nil), "ignore", "holds a nil pattern"},
-		{o.Drop == NoMatch || Similar <= o.Drop && o.Drop <= Same, "drop", "must be same, reworded or similar"},
-		{!slices.ContainsFunc(o.Decisions, func(d Decision) bool { return !d.Valid() }), "decisions", "holds an unknown judgement or side"},
-		{o.Conflicts == "" || o.Conflicts == On || o.Conflicts == Off, "conflicts", "must be on or off"},
-		{method == MinHash || method == Exact || method == Reference, "method", "must be minhash, exact or reference"},
-		{0 <= o.Recall && o.Recall < 1, "recall", "must be above 0 and below 1; the exact method misses nothing"},
-		{!byHand || 1 <= o.Bands && o.Bands <= minhash.MaxBands, "bands", fmt.Sprint("must be from 1 to ", minhash.MaxBands, ", and come with rows")},
-		{!byHand || 1 <= o.Rows && o.Rows <= minhash.MaxRows, "rows", fmt.Sprint("must be from 1 to ", minhash.MaxRows, ", and come with bands")},
-		{!byHand || method != Exact, "bands", "have no meaning for the exact method"},
-		{!byHand || o.Recall == 0, "recall", "follows from bands and rows; give one or the other"},
-		{byHand || method == Exact || reachable, "threshold", "is too low for MinHash to reach the recall; use the exact method"},
-		{!o.Audit || method != Reference, "audit", "measures the minhash and exact methods only"},
-		{o.Kernel == "" || o.Kernel == KernelAuto || o.Kernel.Supported(), "kernel", fmt.Sprintf("%s cannot run here; the fastest that can is %s", o.Kernel, asm.Best())},
-		{0 <= o.Threads && o.Threads <= maxThreads, "threads", fmt.Sprint("must be from 1 to ", maxThreads)},
-	} {
-		if !check.ok {
-			return &OptionError{check.option, check.problem}
-		}
-	}
-	return nil
-}

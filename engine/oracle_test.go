@@ -8,10 +8,10 @@ import (
 	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/reference"
 	"github.com/neardup/neardup/internal/shingle"
-	"github.com/neardup/neardup/internal/wording"
 )
 
 // oracle gives the promised results by brute force over sets of strings, asking
@@ -47,7 +47,7 @@ func newTableOracle(texts engine.Texts, opts engine.Options, s engine.Settings) 
 	if opts.Priority != nil {
 		slices.SortStableFunc(o.indexes[o.pool:], func(a, b int) int { return cmp.Compare(opts.Priority(b), opts.Priority(a)) })
 	}
-	reading := record.Reading(normalize.Options{Verbatim: s.Verbatim}, shingle.Spec(s.Shingle), 0, wording.BuiltIn())
+	reading := pipeline.Spec{}.Reading(engine.Settings{Verbatim: s.Verbatim, Shingle: s.Shingle})
 	reading.Kernel, reading.Columns = engine.KernelGo, content.NewColumns(columns[1], columns[0])
 	o.judge = judge.New(&reading, judge.Policy{Threshold: shingle.Threshold(s.Threshold), Conflicts: s.Conflicts})
 	normalizer := normalize.New(reading.Normalize)

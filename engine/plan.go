@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/neardup/neardup/internal/minhash"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/record"
 )
 
@@ -46,12 +47,12 @@ const (
 // It takes no account of Options.Against.
 func Plan(ctx context.Context, texts Texts, opts Options) (*Forecast, error) {
 	opts.Against, opts.Priority = nil, nil
-	r, err := newRun(texts, opts)
+	r, err := newRun(texts, pipeline.Spec(opts))
 	if err != nil {
 		return nil, err
 	}
-	if r.Records == 0 {
-		r.Settings.assumeBanding()
+	if r.stats.Records == 0 {
+		r.AssumeBanding()
 		return &Forecast{Settings: r.Settings}, nil
 	}
 	if err := r.plan(ctx); err != nil {
@@ -93,15 +94,15 @@ func (f *Forecast) timeSample(ctx context.Context, whole *run, s *sample) error 
 	if err != nil {
 		return err
 	}
-	scale, compared, candidates := 1/s.share, float64(r.stages.Compared), float64(r.stages.Candidates)
+	scale, compared, candidates := 1/s.share, float64(r.Compared), float64(r.Candidates)
 	onPairs := (compared*comparisonTime + candidates*candidateTime) / float64(f.Settings.Threads)
 	records := float64(s.of.Len())
-	f.Copies = int(max(records-scale*float64(s.Len()-r.stages.Copies), 0))
+	f.Copies = int(max(records-scale*float64(s.Len()-r.Copies), 0))
 	onCopies := float64(f.Copies) * (copyTime + copyByteTime*float64(s.of.bytes)/records) / float64(f.Settings.Threads)
 	f.Time = time.Duration(scale*(float64(time.Since(start))+(scale-1)*onPairs) + onCopies)
 
 	var batched, shingles float64
-	for _, sketch := range r.sets.Sketches {
+	for _, sketch := range r.Sets.Sketches {
 		shingles += float64(sketch.Size)
 		if sketch.Size <= minhash.LongestBatched {
 			batched += float64(sketch.Size)
@@ -125,7 +126,7 @@ func (f *Forecast) countSample(ctx context.Context, whole *run, s *sample) (cand
 	if err != nil {
 		return 0, err
 	}
-	edges := slices.Concat(r.stages.Matches.Edges...)
+	edges := slices.Concat(r.Matches.Edges...)
 	slices.SortStableFunc(edges, func(a, b record.Edge) int { return cmp.Compare(b.Similarity, a.Similarity) })
 	f.Sampled, f.Histogram = s.share, nil
 	for tenth := 9; tenth >= lowest; tenth-- {
@@ -139,5 +140,5 @@ func (f *Forecast) countSample(ctx context.Context, whole *run, s *sample) (cand
 		}
 		f.Histogram, edges = append(f.Histogram, step), edges[n:]
 	}
-	return r.stages.Candidates, nil
+	return r.Candidates, nil
 }

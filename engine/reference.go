@@ -12,14 +12,14 @@ import (
 // runReference stands in for the joins and the verification.
 func (r *run) runReference(ctx context.Context) error {
 	r.begin("shingle", 0)
-	sets := make([]reference.Set, r.sets.Len())
+	sets := make([]reference.Set, r.Sets.Len())
 	for i := range sets {
-		text, err := r.sets.Reader(0).Fold(i)
+		text, err := r.Sets.Reader(0).Fold(i)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if !r.stages.Repeats.Has(uint32(i)) && !r.sets.TooLong(text) {
-			sets[i] = reference.SetOf(reference.Shingles(text, r.sets.Shingle))
+		if !r.Repeats.Has(uint32(i)) && !r.Sets.TooLong(text) {
+			sets[i] = reference.SetOf(reference.Shingles(text, r.Sets.Shingle))
 		}
 	}
 
@@ -33,7 +33,7 @@ func (r *run) runReference(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	candidates = slices.DeleteFunc(candidates, func(p reference.Pair) bool { return p.B < r.sets.Pool })
+	candidates = slices.DeleteFunc(candidates, func(p reference.Pair) bool { return p.B < r.Sets.Pool })
 	r.begin("verify", 0.7)
 	pairs, err := reference.Confirm(ctx, sets, candidates, r.Settings.Threshold)
 
@@ -41,7 +41,7 @@ func (r *run) runReference(ctx context.Context) error {
 	for i, p := range pairs {
 		edges[i] = record.Edge{A: uint32(p.A), B: uint32(p.B), Similarity: p.Similarity}
 	}
-	r.stages.Matches.Edges = [][]record.Edge{edges}
-	r.stages.Candidates, r.stages.Confirmed = int64(len(candidates)), int64(len(pairs))
+	r.Matches.Edges = [][]record.Edge{edges}
+	r.Candidates, r.Confirmed = int64(len(candidates)), int64(len(pairs))
 	return err
 }

@@ -6,22 +6,19 @@ import (
 	"math"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/neardup/neardup/internal/group"
 	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/record"
 )
 
-// Pair is two texts that match, by index. A is the earlier.
-type Pair struct {
-	A, B       int
-	Similarity float64
-	Against    bool // A is an index into Options.Against
-}
+// Pair is two texts that match, by index: A, the earlier, and B, with their Similarity.
+// If Against is set, A is an index into Options.Against.
+type Pair = pipeline.Pair
 
 // PairsResult is the result of [Pairs].
 type PairsResult struct {
@@ -40,8 +37,8 @@ func (r *run) pairsResult(ctx context.Context) (*PairsResult, error) {
 		start  int
 	}
 	var pieces []piece
-	copies, total := r.stages.Matches.Copies, 0
-	for _, edges := range r.stages.Matches.Edges {
+	copies, total := r.Matches.Copies, 0
+	for _, edges := range r.Matches.Edges {
 		if len(edges) > 0 {
 			last := edges[len(edges)-1]
 			n, _ := slices.BinarySearch(copies, join.NewPair(last.A, last.B))
@@ -54,9 +51,7 @@ func (r *run) pairsResult(ctx context.Context) (*PairsResult, error) {
 	err := parallel.Each(ctx, r.Settings.Threads, len(pieces), func(_, i int) error {
 		copies, at := pieces[i].copies, pieces[i].start
 		add := func(a, b uint32, similarity float64) {
-			index, against := r.arranged.index(a)
-			other, _ := r.arranged.index(b)
-			pairs[at] = Pair{index, other, similarity, against}
+			pairs[at] = pipeline.NewPair(r.arranged.ref(a), r.arranged.ref(b), similarity)
 			at++
 		}
 		addCopiesBefore := func(limit join.Pair) {
@@ -79,22 +74,19 @@ func (r *run) pairsResult(ctx context.Context) (*PairsResult, error) {
 }
 
 // Finding is a text that is dropped or held, and why.
-type Finding struct {
-	Record     int     // the index of the text
-	Match      int     // the index of a text that stays
-	Against    bool    // Match is an index into Options.Against
-	Verdict    Verdict // of this very pair: nothing is dropped through a chain
-	Dropped    bool    // or else held: kept, but in need of a person's look
-	Decided    bool    // dropped by a decision, whatever the verdict
-	Similarity float64
-}
+//
+//	Record     int     // the index of the text
+//	Match      int     // the index of a text that stays
+//	Against    bool    // Match is an index into Options.Against
+//	Verdict    Verdict // of this very pair: nothing is dropped through a chain
+//	Dropped    bool    // or else held: kept, but in need of a person's look
+//	Decided    bool    // dropped by a decision, whatever the verdict
+//	Similarity float64
+type Finding = pipeline.Finding
 
-// Overruled is a decision that clashed with others, or with the pool. Such a
-// clash is always resolved by keeping a text.
-type Overruled struct {
-	Decision int // the index into Options.Decisions
-	Reason   string
-}
+// Overruled is a decision that clashed with others, or with the pool. Such a clash is
+// always resolved by keeping a text. It has the Decision's index and a Reason.
+type Overruled = group.Overruled
 
 // DedupResult is the result of [Dedup].
 type DedupResult struct {
@@ -108,44 +100,47 @@ type DedupResult struct {
 	found   *record.Subset // indexes Findings
 	dropped record.Marks
 	// These are for Reason.
-	texts, against Texts
-	judges         *sync.Pool
+	arranged *arrangement
+	judges   *sync.Pool
 }
 
 // dedupResult puts the findings in the caller's numbering and order.
 func (r *run) dedupResult(ctx context.Context, outcome *group.Outcome) (*DedupResult, error) {
-	found, dropped := record.NewMarks(r.Records), record.NewMarks(r.Records)
-	err := outcome.Each(ctx, func(f group.Finding) {
-		i, _ := r.arranged.index(f.Record)
-		if found.Add(uint32(i)); f.Dropped {
-			dropped.Add(uint32(i))
+	found, dropped := record.NewMarks(r.stats.Records), record.NewMarks(r.stats.Records)
+	err := outcome.Each(ctx, func(position uint32, l group.Link) {
+		i := uint32(r.arranged.ref(position))
+		found.Add(i)
+		if l.Drops {
+			dropped.Add(i)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	result := &DedupResult{found: found.Subset(), dropped: dropped, Dropped: dropped.Count()}
-	result.texts, result.against = r.arranged.texts, r.arranged.against
-	reading, policy := r.sets.Of(nil, 0, 0), r.policy() // without the run's memory
-	result.judges = &sync.Pool{New: func() any { return judge.New(reading, policy) }}
+	reading, policy := r.Sets.Of(nil, 0, 0), r.Policy().Policy // without the run's memory
+	result := &DedupResult{
+		Dropped:   dropped.Count(),
+		Overruled: outcome.Overruled,
+		found:     found.Subset(),
+		dropped:   dropped,
+		arranged:  r.arranged,
+		judges:    &sync.Pool{New: func() any { return judge.New(reading, policy) }},
+	}
 	result.Findings = memory.Make[Finding](len(result.found.Records))
-	err = outcome.Each(ctx, func(f group.Finding) {
-		i, _ := r.arranged.index(f.Record)
-		match, against := r.arranged.index(f.Match)
-		result.Findings[result.found.Slot(uint32(i))] = Finding{i, match, against, f.Verdict, f.Dropped, f.Decided, f.Similarity}
+	err = outcome.Each(ctx, func(position uint32, l group.Link) {
+		own := r.arranged.ref(position)
+		result.Findings[result.found.Slot(uint32(own))] = pipeline.NewFinding(own, r.arranged.ref(l.Leader), l)
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, o := range outcome.Overruled {
-		result.Overruled = append(result.Overruled, Overruled(o))
-	}
-	result.Held, result.Stats = len(result.Findings)-result.Dropped, r.finish()
+	result.Held = len(result.Findings) - result.Dropped
+	result.Stats = r.finish()
 	return result, nil
 }
 
-// Keeps reports whether text i stays. Held texts do.
-func (r *DedupResult) Keeps(i int) bool { return !r.dropped.Has(uint32(i)) }
+// Keeps reports whether text i stays. Held texts do. It is false if there is no text i.
+func (r *DedupResult) Keeps(i int) bool { return 0 <= i && i < r.Records && !r.dropped.Has(uint32(i)) }
 
 // Finding returns what was found of text i, if it is dropped or held.
 func (r *DedupResult) Finding(i int) (f Finding, found bool) {
@@ -158,12 +153,8 @@ func (r *DedupResult) Finding(i int) (f Finding, found bool) {
 // Reason says in plain English why a finding got its verdict. For a Conflict it
 // names the columns that differ. The texts must not have changed since the run.
 func (r *DedupResult) Reason(f Finding) string {
-	keepers := r.texts
-	if f.Against {
-		keepers = r.against
-	}
-	keeper := record.Record{Text: keepers.Text(f.Match), Content: contentOf(keepers, f.Match), InPool: f.Against}
-	own := record.Record{Text: r.texts.Text(f.Record), Content: contentOf(r.texts, f.Record)}
+	keeper := r.arranged.record(record.RefTo(f.Match, f.Against))
+	own := r.arranged.record(record.Ref(f.Record))
 	j := r.judges.Get().(*judge.Judge)
 	defer r.judges.Put(j)
 	pair := j.Explain(f.Verdict, keeper, own)
@@ -182,29 +173,22 @@ func (r *DedupResult) Kept() iter.Seq[int] {
 }
 
 // Stats describe a run.
-type Stats struct {
-	Settings Settings
-	Records  int
-	Against  int // texts in Options.Against
-	Empty    int // texts with nothing to compare
-	TooLong  int // texts past Settings.LongestText
-	Copies   int // texts equal to an earlier one but for spelling
-	Funnel   Funnel
-	Audit    *Audit // nil unless Options.Audit is set
-	Stages   []Stage
-}
+//
+//	Settings Settings
+//	Records  int
+//	Against  int // texts in Options.Against
+//	Empty    int // texts with nothing to compare
+//	TooLong  int // texts past Settings.LongestText
+//	Copies   int // texts equal to an earlier one but for spelling
+//	Funnel   Funnel
+//	Audit    *Audit // nil unless Options.Audit is set
+//	Stages   []Stage
+type Stats = pipeline.Stats
 
-// Funnel counts the pairs of distinct texts left after each step. [Dedup] does
-// not list the pairs within a large family of look-alikes, nor count them.
-type Funnel struct {
-	AllPairs   int64 `json:"all_pairs"`
-	Compared   int64 `json:"compared"`   // by their sketches, once for each bucket they share
-	Candidates int64 `json:"candidates"` // compared exactly
-	Confirmed  int64 `json:"confirmed"`
-}
+// Funnel counts the pairs of distinct texts left after each step: AllPairs, those Compared
+// by their sketches, the Candidates that were compared exactly, and those Confirmed.
+// [Dedup] does not list the pairs within a large family of look-alikes, nor count them.
+type Funnel = pipeline.Funnel
 
-// Stage is the wall-clock time spent in one part of a run.
-type Stage struct {
-	Name string
-	Time time.Duration
-}
+// Stage has the Name of one part of a run, and the wall-clock Time spent in it.
+type Stage = pipeline.Stage

@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/record"
 )
 
@@ -57,8 +58,8 @@ func (c *census) sample(size int) *sample {
 
 // run finds the sample's matches, reading texts as the whole run does.
 func (s *sample) run(ctx context.Context, whole *run, settings Settings, listAll bool) (*run, error) {
-	r := runWith(s, settings, Options{Ignore: whole.sets.Normalize.Ignore})
-	r.stages.ListAll = listAll
+	r := runWith(s, settings, pipeline.Spec{Ignore: whole.spec.Ignore})
+	r.ListAll = listAll
 	err := r.findMatches(ctx)
 	if bad, ok := errors.AsType[*TextError](err); ok {
 		bad.Index = s.indexes[bad.Index]

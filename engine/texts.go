@@ -9,7 +9,7 @@ import (
 )
 
 // Texts are the input of a run. Results name a text by its index.
-type Texts interface {
+type Texts = interface {
 	// Len returns the number of texts, which is at most MaxTexts.
 	Len() int
 	// Text returns one text, in UTF-8. It is called from many goroutines,

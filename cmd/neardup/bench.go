@@ -13,12 +13,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/phrase"
+	"github.com/neardup/neardup/internal/job"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/synthetic"
 )
 
 type benchJob struct {
-	job
+	*app
+	spec        job.Spec
 	generated   int
 	noReference bool
 }
@@ -31,8 +34,8 @@ type trial struct {
 	peak int64
 }
 
-func benchCommand() *cobra.Command {
-	j := benchJob{generated: 100_000}
+func (a *app) benchCommand() *cobra.Command {
+	j := benchJob{app: a, generated: 100_000}
 	cmd := &cobra.Command{
 		Use:   "bench [INPUT...]",
 		Short: "Time the tuned path beside its Go twin and the reference path",
@@ -45,7 +48,7 @@ a million questions.`,
 	}
 	cmd.Flags().Var(positive("N", &j.generated), "records", "how many questions to generate (default 100000)")
 	cmd.Flags().BoolVar(&j.noReference, "no-reference", false, "leave out the slow reference path")
-	j.addFlags(cmd)
+	addJobFlags(cmd.Flags(), &j.spec)
 	return cmd
 }
 
@@ -54,16 +57,16 @@ func (j *benchJob) bench(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	twin, reference := j.options, j.options
+	twin, reference := j.spec.Options, j.spec.Options
 	twin.Kernel, reference.Method = engine.KernelGo, engine.Reference
-	names, options := []string{"tuned", "Go twin", "reference"}, []engine.Options{j.options, twin, reference}
+	names, options := []string{"tuned", "Go twin", "reference"}, []engine.Options{j.spec.Options, twin, reference}
 	if j.noReference {
 		names = names[:2]
 	}
 
 	var trials []trial
 	for i, name := range names {
-		say("Running the %s path on %s.", name, count(texts.Len(), "record"))
+		say("Running the %s path on %s.", name, phrase.Count(texts.Len(), "record"))
 		debug.FreeOSMemory()
 		memory.ResetPeak()
 		start := time.Now()
@@ -73,7 +76,7 @@ func (j *benchJob) bench(ctx context.Context, paths []string) error {
 		}
 		trials = append(trials, trial{result, name, time.Since(start), memory.Peak()})
 	}
-	say("Settings: %s.", describeMatch(j.options, trials[0].Settings))
+	say("Settings: %s.", describeMatch(j.spec.Options, trials[0].Settings))
 	if err := printTrials(os.Stdout, trials); err != nil {
 		return err
 	}
@@ -85,16 +88,14 @@ func (j *benchJob) bench(ctx context.Context, paths []string) error {
 
 func (j *benchJob) texts(ctx context.Context, paths []string) (engine.Texts, error) {
 	if len(paths) == 0 {
-		if err := j.options.Validate(); err != nil {
+		if err := j.spec.Options.Validate(); err != nil {
 			return nil, err
 		}
 		return engine.Slice(synthetic.Questions(j.generated, 1)), nil
 	}
-	if err := j.find(paths); err != nil {
-		return nil, err
-	}
-	err := j.readWhole(ctx, nil)
-	return j.records, err
+	events := j.prepare(&j.spec, paths)
+	events.logged = false // the lines of each path say enough
+	return job.Load(ctx, j.spec, events)
 }
 
 func printTrials(w io.Writer, trials []trial) error {
@@ -113,20 +114,20 @@ func printTrials(w io.Writer, trials []trial) error {
 	for _, stage := range trials[0].Stages {
 		row("  "+stage.Name, func(t trial) any {
 			if i := slices.IndexFunc(t.Stages, func(s engine.Stage) bool { return s.Name == stage.Name }); i >= 0 {
-				return duration(t.Stages[i].Time)
+				return phrase.Duration(t.Stages[i].Time)
 			}
 			return "-"
 		})
 	}
-	row("time", func(t trial) any { return duration(t.time) })
-	row("records/s", func(t trial) any { return number(int(float64(t.Records) / t.time.Seconds())) })
+	row("time", func(t trial) any { return phrase.Duration(t.time) })
+	row("records/s", func(t trial) any { return phrase.Number(int(float64(t.Records) / t.time.Seconds())) })
 	row("speed-up", func(t trial) any { return fmt.Sprintf("%.1fx", trials[len(trials)-1].time.Seconds()/t.time.Seconds()) })
 	row("peak memory", func(t trial) any { return mebibytes(t.peak) })
-	row("all pairs", func(t trial) any { return number(t.Funnel.AllPairs) })
-	row("  sketches compared", func(t trial) any { return number(t.Funnel.Compared) })
-	row("  candidates", func(t trial) any { return number(t.Funnel.Candidates) })
-	row("  confirmed", func(t trial) any { return number(t.Funnel.Confirmed) })
-	row("copies", func(t trial) any { return number(t.Copies) })
+	row("all pairs", func(t trial) any { return phrase.Number(t.Funnel.AllPairs) })
+	row("  sketches compared", func(t trial) any { return phrase.Number(t.Funnel.Compared) })
+	row("  candidates", func(t trial) any { return phrase.Number(t.Funnel.Candidates) })
+	row("  confirmed", func(t trial) any { return phrase.Number(t.Funnel.Confirmed) })
+	row("copies", func(t trial) any { return phrase.Number(t.Copies) })
 
 	foundByAny := map[engine.Pair]bool{}
 	for _, t := range trials {
@@ -134,7 +135,7 @@ func printTrials(w io.Writer, trials []trial) error {
 			foundByAny[p] = true
 		}
 	}
-	row("missed, found by another", func(t trial) any { return number(len(foundByAny) - len(t.Pairs)) })
+	row("missed, found by another", func(t trial) any { return phrase.Number(len(foundByAny) - len(t.Pairs)) })
 	row("agreement", func(t trial) any {
 		return fmt.Sprintf("%.3f%%", 100-100*float64(len(foundByAny)-len(t.Pairs))/float64(max(len(foundByAny), 1)))
 	})

@@ -11,7 +11,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/phrase"
 	"github.com/neardup/neardup/internal/difference"
+	"github.com/neardup/neardup/internal/job"
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/report"
 )
@@ -24,7 +26,7 @@ const (
 
 func compareCommand() *cobra.Command {
 	var options engine.Options
-	var rules rulesFile
+	var rules string
 	cmd := &cobra.Command{
 		Use:   "compare TEXT TEXT",
 		Short: "Show why two texts do or do not match",
@@ -46,8 +48,8 @@ verdict that dedup would give them. Put -- before a text that starts with a dash
 	return cmd
 }
 
-func compare(a, b string, options engine.Options, rules rulesFile) (err error) {
-	if options.Rules, err = rules.read(); err != nil {
+func compare(a, b string, options engine.Options, rules string) (err error) {
+	if options.Rules, err = job.ReadRules(rules); err != nil {
 		return err
 	}
 	c, err := engine.Compare(a, b, options)
@@ -69,7 +71,7 @@ func compare(a, b string, options engine.Options, rules rulesFile) (err error) {
 	line("only in B", "%s", listShingles(c.OnlyB))
 	line("similarity", "%s (exact Jaccard: %d of %d)", short(c.Similarity), len(c.Shared), len(c.Shared)+len(c.OnlyA)+len(c.OnlyB))
 	line("estimate", "%s (MinHash, %d rows; never used for a verdict)", short(c.Estimate), c.Settings.Bands*c.Settings.Rows)
-	line("found", "with chance %s, by %s of %s", chance(c.Chance), count(c.Settings.Bands, "band"), count(c.Settings.Rows, "row"))
+	line("found", "with chance %s, by %s of %s", chance(c.Chance), phrase.Count(c.Settings.Bands, "band"), phrase.Count(c.Settings.Rows, "row"))
 	line("verdict", "%s: %s", c.Verdict, report.Printable(c.Reason))
 	_, err = os.Stdout.WriteString(page.String())
 	return err

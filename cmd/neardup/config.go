@@ -10,6 +10,8 @@ import (
 	"github.com/BurntSushi/toml"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/neardup/neardup/internal/base/option"
 )
 
 // commandLineOnly annotates a flag that a configuration does not set.
@@ -25,7 +27,7 @@ func applyConfig(cmd *cobra.Command, path string) error {
 	var values map[string]any
 	file, err := toml.Decode(string(text), &values)
 	if err != nil {
-		return usagef("%s, %s; write each line as name = \"value\"", path, strings.TrimPrefix(err.Error(), "toml: "))
+		return option.Errorf("%s, %s; write each line as name = \"value\"", path, strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	for _, key := range file.Keys() {
 		name := key[0]
@@ -38,7 +40,7 @@ func applyConfig(cmd *cobra.Command, path string) error {
 			err = setFlag(flag, values[name])
 		}
 		if err != nil {
-			return usagef("%s, line %d: %w", path, lineOf(text, name), err)
+			return option.Errorf("%s, line %d: %w", path, lineOf(text, name), err)
 		}
 	}
 	return nil

@@ -1,83 +1,29 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/job"
+	"github.com/neardup/neardup/internal/pipeline"
 )
-
-// flagValue is a flag whose argument is checked as it is parsed.
-type flagValue struct {
-	placeholder string
-	set         func(string) error
-}
-
-func (v flagValue) String() string     { return "" }
-func (v flagValue) Type() string       { return v.placeholder }
-func (v flagValue) Set(s string) error { return v.set(s) }
-
-// completed is a flag with values for the shell to offer.
-type completed struct {
-	flagValue
-	offers []string
-}
-
-// choice takes one of the values, by the name that it prints as.
-func choice[T any](set func(T), values ...T) completed {
-	names := make([]string, len(values))
-	for i, value := range values {
-		names[i] = fmt.Sprint(value)
-	}
-	return completed{flagValue{strings.Join(names, "|"), func(s string) error {
-		at := slices.Index(names, s)
-		if at < 0 {
-			return fmt.Errorf("must be one of %s", strings.Join(names, ", "))
-		}
-		set(values[at])
-		return nil
-	}}, names}
-}
-
-func addCompletions(cmd *cobra.Command) {
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if value, ok := flag.Value.(completed); ok {
-			// It fails only for a flag that is missing or registered twice.
-			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(value.offers, cobra.ShellCompDirectiveNoFileComp))
-		}
-	})
-}
-
-// positive refuses the zero that the engine would take for "use the default".
-func positive[T int | float64](placeholder string, target *T) flagValue {
-	kind := "number"
-	if _, whole := any(*target).(int); whole {
-		kind = "whole number"
-	}
-	return flagValue{placeholder, func(s string) error {
-		value, err := strconv.ParseFloat(s, 64)
-		if *target = T(value); err != nil || value <= 0 || float64(*target) != value {
-			return fmt.Errorf("must be a %s above 0", kind)
-		}
-		return nil
-	}}
-}
 
 // addMatchFlags adds the flags that say what a match is.
 func addMatchFlags(flags *pflag.FlagSet, o *engine.Options) {
-	flags.Var(choice(func(s string) { o.Preset = engine.Preset(s) }, "auto", "question", "post", "document"), "preset",
+	flags.Var(choice(&o.Preset, pipeline.Presets...), "preset",
 		"char:2 at 0.7, char:5 at 0.7 or word:5 at 0.8 (default auto: by typical length)")
 	flags.Var(flagValue{"char:K|word:K", func(s string) error { return o.Shingle.UnmarshalText([]byte(s)) }}, "shingle",
 		"compare runs of K characters or words (default by preset)")
 	flags.Var(positive("T", &o.Threshold), "threshold", "least Jaccard similarity of a match, up to 1 (default by preset)")
-	flags.Var(choice(func(s string) { o.Verbatim = s == "none" }, "default", "none"), "normalize",
+	flags.Var(choiceOf(func(s string) { o.Verbatim = s == "none" }, "default", "none"), "normalize",
 		"even out case, width, spaces and punctuation, or not")
 	flags.Var(flagValue{"REGEXP", func(s string) error {
 		pattern, err := regexp.Compile(s)
@@ -87,26 +33,28 @@ func addMatchFlags(flags *pflag.FlagSet, o *engine.Options) {
 }
 
 // addVerdictFlags adds the flags that say which verdict a match gets.
-func addVerdictFlags(flags *pflag.FlagSet, o *engine.Options, rules *rulesFile) {
-	flags.StringVar(&rules.path, "rules", "", "`FILE|none` adds wording rules of your own, or turns all off")
-	flags.Var(choice(func(s string) { o.Conflicts = engine.Switch(s) }, "on", "off"), "conflicts",
+func addVerdictFlags(flags *pflag.FlagSet, o *engine.Options, rules *string) {
+	flags.StringVar(rules, "rules", "", "`FILE|none` adds wording rules of your own, or turns all off")
+	flags.Var(choice(&o.Conflicts, engine.On, engine.Off), "conflicts",
 		"leave to a person each match whose numbers, negations, order or marks differ (default on; off for documents)")
 }
 
 // addSearchFlags adds the flags that say how matches are found.
 func addSearchFlags(flags *pflag.FlagSet, o *engine.Options) {
-	flags.Var(choice(func(s string) { o.Method = engine.Method(s) }, "minhash", "exact", "reference"), "method",
+	flags.Var(choice(&o.Method, engine.MinHash, engine.Exact, engine.Reference), string(option.Method),
 		"how pairs are found (default minhash)")
 	addBandingFlags(flags, o)
 	addMachineFlags(flags, o)
 }
 
 func addMachineFlags(flags *pflag.FlagSet, o *engine.Options) {
-	flags.Var(completed{flagValue{"auto|avx2|neon|go", func(s string) error {
+	kernels := choice(&o.Kernel, engine.KernelAuto, engine.KernelAVX2, engine.KernelNEON, engine.KernelGo)
+	kernels.set = func(s string) error {
 		o.Kernel = engine.Kernel(s) // the engine knows which can run here
 		return nil
-	}}, []string{string(engine.KernelAuto), string(engine.KernelAVX2), string(engine.KernelNEON), string(engine.KernelGo)}}, "kernel", "instruction set; never changes the result")
-	flags.Var(positive("N", &o.Threads), "threads", "never changes the result (default all cores)")
+	}
+	flags.Var(kernels, string(option.Kernel), "instruction set; never changes the result")
+	flags.Var(positive("N", &o.Threads), string(option.Threads), "never changes the result (default all cores)")
 }
 
 func addBandingFlags(flags *pflag.FlagSet, o *engine.Options) {
@@ -118,25 +66,57 @@ func addBandingFlags(flags *pflag.FlagSet, o *engine.Options) {
 
 // addInputFlags adds the flags that say how files are read.
 func addInputFlags(flags *pflag.FlagSet, o *corpus.Options) {
-	flags.StringSliceVar(&o.Text, "text", nil, "compare the columns `COL[,COL]`, by name, position or JSON path (default a well-known name)")
-	flags.StringVar(&o.ID, "id", "", "name records by the column `COL` (default the line number)")
-	flags.Var(choice(func(s string) { o.Header = s }, "yes", "no"), "header", "whether the first row names the columns")
-	flags.Var(choice(func(s string) { o.Format = s }, corpus.Formats()...), "format", "read as `FORMAT`: "+strings.Join(corpus.Formats(), ", ")+" (default by extension)")
-	flags.StringVar(&o.Encoding, "encoding", "", "read text in the encoding `NAME`, such as gb18030 (default UTF-8)")
-	flags.StringVar(&o.Sheet, "sheet", "", "read the sheet `NAME` of an xlsx file")
-	flags.Var(choice(func(s string) { o.KeepMalformed = s == "keep" }, "stop", "keep"), "on-error",
+	flags.StringSliceVar(&o.Text, string(option.Text), nil, "compare the columns `COL[,COL]`, by name, position or JSON path (default a well-known name)")
+	flags.StringVar(&o.ID, string(option.ID), "", "name records by the column `COL` (default the line number)")
+	flags.Var(choice(&o.Header, "yes", "no"), string(option.Header), "whether the first row names the columns")
+	flags.Var(choice(&o.Format, corpus.Formats()...), string(option.Format), "read as `FORMAT`: "+strings.Join(corpus.Formats(), ", ")+" (default by extension)")
+	flags.StringVar(&o.Encoding, string(option.Encoding), "", "read text in the encoding `NAME`, such as gb18030 (default UTF-8)")
+	flags.StringVar(&o.Sheet, string(option.Sheet), "", "read the sheet `NAME` of an xlsx file")
+	flags.Var(choiceOf(func(s string) { o.KeepMalformed = s == "keep" }, "stop", "keep"), string(option.OnError),
 		"stop at a malformed record, or pass it through (default stop)")
 }
 
 // addPoolFlags adds --against, and the flags that say how its files are read.
 func addPoolFlags(flags *pflag.FlagSet, paths *[]string, o *corpus.Options) {
-	flags.StringArrayVar(paths, "against", nil, "also match the records of `FILE`, which always win and are never written; may be repeated")
+	flags.StringArrayVar(paths, string(option.Against), nil, "also match the records of `FILE`, which always win and are never written; may be repeated")
 	own := pflag.NewFlagSet("", pflag.ContinueOnError)
 	own.SortFlags = false
 	addInputFlags(own, o)
 	own.VisitAll(func(flag *pflag.Flag) {
-		if argument, _ := pflag.UnquoteUsage(flag); flag.Name != "on-error" {
-			flags.Var(flag.Value, "against-"+flag.Name, fmt.Sprintf("--%s `%s` for the files of --against", flag.Name, argument))
+		name := option.Name(flag.Name)
+		argument, _ := pflag.UnquoteUsage(flag)
+		if name != option.OnError {
+			flags.Var(flag.Value, string(name.ForPool()), fmt.Sprintf("%s `%s` for the files of --against", name, argument))
 		}
 	})
+}
+
+// addJobFlags adds the flags of every command that reads files.
+func addJobFlags(flags *pflag.FlagSet, spec *job.Spec) {
+	addMatchFlags(flags, &spec.Options)
+	addInputFlags(flags, &spec.Reading)
+	addSearchFlags(flags, &spec.Options)
+}
+
+// addRunFlags adds the flags that dedup and pairs have in common.
+func addRunFlags(flags *pflag.FlagSet, spec *job.Spec) {
+	flags.StringVar(&spec.Summary, "summary", "", "write counts, settings and timings to the JSON `FILE`")
+	addJobFlags(flags, spec)
+	flags.BoolVar(&spec.Options.Audit, string(option.Audit), false, "measure the recall, by an exact search for a sample of the records")
+	addPoolFlags(flags, &spec.Against, &spec.AgainstReading)
+	addMemoryFlag(flags, spec)
+	flags.StringVar(&spec.WorkDir, string(option.WorkDir), "", "keep the work in `DIR`, so that a stopped run resumes (default: in memory, or else beside the output)")
+	flags.Var(choice(&spec.Cluster, job.Slurm, job.ByHand), string(option.Cluster), "run the tasks on Slurm, or list them for another scheduler; needs --work-dir")
+	flags.StringArrayVar(&spec.Sbatch, string(option.Sbatch), nil, "pass `OPTION` to sbatch, as in --sbatch=--partition=long; may be repeated")
+}
+
+func addMemoryFlag(flags *pflag.FlagSet, spec *job.Spec) {
+	flags.Var(parsed("SIZE", &spec.Memory, parseSize), string(option.Memory), "the most that the process may take, such as 512MiB or 8G (default by the container or machine)")
+}
+
+func needsInput(_ *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return errors.New("name a file or folder to read, or - for standard input")
+	}
+	return nil
 }

@@ -8,13 +8,16 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/job"
 	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/slurm"
@@ -33,11 +36,19 @@ const (
 
 // app is what the commands share.
 type app struct {
-	config      string                      // path
-	started     bool                        // the command line was accepted
-	outputs     atomic.Pointer[publish.Set] // to be abandoned on a signal
-	onInterrupt atomic.Pointer[func()]      // ends what would outlive the process
-	farewell    atomic.Pointer[string]      // said on a signal, in place of the plain line
+	config   string                 // path
+	started  bool                   // the command line was accepted
+	farewell atomic.Pointer[string] // said on a signal, in place of the plain line
+
+	mu       sync.Mutex
+	cleanUps []func() // for a signal
+}
+
+// OnInterrupt implements job.Events.
+func (a *app) OnInterrupt(cleanUp func()) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.cleanUps = append(a.cleanUps, cleanUp)
 }
 
 func main() { os.Exit(run()) }
@@ -65,11 +76,9 @@ func run() int {
 		return code
 	case <-ctx.Done():
 		// The command is not waited for: it may be blocked on a pipe.
-		if outputs := a.outputs.Load(); outputs != nil {
-			outputs.Abort()
-		}
-		if end := a.onInterrupt.Load(); end != nil {
-			(*end)()
+		a.mu.Lock() // for good, so that the job starts nothing more
+		for _, cleanUp := range a.cleanUps {
+			cleanUp()
 		}
 		if farewell := a.farewell.Load(); farewell != nil {
 			say("%s", *farewell)
@@ -100,7 +109,7 @@ sure duplicates, and lists the doubtful ones for a person to look at.`,
 		quiet.Store(*silent)
 		return err
 	}
-	root.AddCommand(a.dedupCommand(), a.pairsCommand(), a.reviewCommand(), compareCommand(), planCommand(), benchCommand(), taskCommand(), manCommand())
+	root.AddCommand(a.dedupCommand(), a.pairsCommand(), a.reviewCommand(), compareCommand(), a.planCommand(), a.benchCommand(), taskCommand(), manCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
 		addCompletions(cmd)
@@ -108,26 +117,21 @@ sure duplicates, and lists the doubtful ones for a person to look at.`,
 	return root
 }
 
-// usageError is a mistake on the command line.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 func (a *app) exitStatus(cmd *cobra.Command, err error) int {
-	if err == nil || errors.Is(err, syscall.EPIPE) || errors.Is(err, errPrepared) {
+	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return exitDone
 	}
-	if option, ok := errors.AsType[*engine.OptionError](err); ok {
-		err = usagef("--%w", option)
+	if bad, ok := errors.AsType[*engine.OptionError](err); ok {
+		err = option.Errorf("%s %s", option.Name(bad.Option), bad.Problem)
 	}
 	for line := range strings.SplitSeq("neardup: "+strings.TrimSpace(err.Error()), "\n") {
 		complain(strings.TrimLeft(line, "\t"))
 	}
-	if !a.started || errors.As(err, new(usageError)) || errors.As(err, new(*corpus.UsageError)) || errors.Is(err, publish.ErrConflict) {
+	if !a.started || errors.As(err, new(*option.UsageError)) || errors.As(err, new(*corpus.UsageError)) || errors.Is(err, publish.ErrConflict) {
 		complain("See '" + cmd.CommandPath() + " --help'.")
 		return exitUsage
 	}
-	if errors.Is(err, errTooManyDropped) {
+	if errors.As(err, new(*job.TooManyDroppedError)) {
 		return exitMaxDrop
 	}
 	if errors.As(err, new(*work.DamagedError)) && cmd.Name() == "task" {

@@ -5,34 +5,34 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"time"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/base/phrase"
+	"github.com/neardup/neardup/internal/job"
 )
 
 // sayRead opens the closing lines with what was read.
-func (j *job) sayRead(stats engine.Stats) {
-	source := describeFiles(j.inputs)
-	if j.pool != nil {
-		source += fmt.Sprintf(", against %s from %s", number(stats.Against), describeFiles(j.poolInputs))
+func sayRead(r job.Result) {
+	source, stats := describeFiles(r.InputPaths), r.Stats
+	if r.PoolPaths != nil {
+		source += fmt.Sprintf(", against %s from %s", phrase.Number(r.Against), describeFiles(r.PoolPaths))
 	}
-	say("Read %s from %s; the run took %s.", count(stats.Records, "record"), source, duration(time.Since(j.start)))
-	for _, note := range j.notes {
+	say("Read %s from %s; the run took %s.", phrase.Count(r.Records, "record"), source, phrase.Duration(r.Took))
+	for _, note := range r.Notes {
 		say("%s", note)
 	}
-	for _, path := range j.cutShort {
+	for _, path := range r.CutShort {
 		say("The reader of %s left before the end. The other outputs are complete.", outputName(path))
 	}
-	if malformed := j.records.Malformed(); malformed > 0 {
-		say("Passed over %s.", count(malformed, "malformed record"))
+	if r.Malformed > 0 {
+		say("Passed over %s.", phrase.Count(r.Malformed, "malformed record"))
 	}
-	if empty := stats.Empty - j.records.Malformed(); empty > 0 {
-		say("Passed over %s with no text to compare.", count(empty, "record"))
+	if r.Empty > 0 {
+		say("Passed over %s with no text to compare.", phrase.Count(r.Empty, "record"))
 	}
 	if stats.TooLong > 0 {
 		say("Checked %s of over %s characters for copies only: too long for the %s preset. To compare them, run with --preset document.",
-			count(stats.TooLong, "record"), number(stats.Settings.LongestText), stats.Settings.Preset)
+			phrase.Count(stats.TooLong, "record"), phrase.Number(stats.Settings.LongestText), stats.Settings.Preset)
 	}
 }
 
@@ -43,10 +43,10 @@ func outputName(path string) string {
 	return path
 }
 
-func describeFiles(in *corpus.Inputs) string {
-	switch paths := in.Paths(); {
+func describeFiles(paths []string) string {
+	switch {
 	case len(paths) != 1:
-		return count(len(paths), "file")
+		return phrase.Count(len(paths), "file")
 	case paths[0] == "-":
 		return "standard input"
 	default:
@@ -54,16 +54,16 @@ func describeFiles(in *corpus.Inputs) string {
 	}
 }
 
-func (j *job) saySettings(stats engine.Stats) {
-	say("Settings: %s.", describeMatch(j.options, stats.Settings))
+func saySettings(options engine.Options, stats engine.Stats) {
+	say("Settings: %s.", describeMatch(options, stats.Settings))
 	say("Recall: %s.", describeSearch(stats.Settings))
 	switch a := stats.Audit; {
 	case a == nil:
 	case a.Pairs == 0:
-		say("Audit: none of the %s sampled has a partner, so there was no recall to measure.", count(a.Sampled, "record"))
+		say("Audit: none of the %s sampled has a partner, so there was no recall to measure.", phrase.Count(a.Sampled, "record"))
 	default:
 		say("Audit: the run found %s of the %s that an exact search finds for %s: recall %s, between %s and %s with 99%% confidence.",
-			number(a.Found), count(a.Pairs, "pair"), count(a.Sampled, "record"), chance(a.Recall), chance(a.Low), chance(a.High))
+			phrase.Number(a.Found), phrase.Count(a.Pairs, "pair"), phrase.Count(a.Sampled, "record"), chance(a.Recall), chance(a.Low), chance(a.High))
 	}
 }
 
@@ -82,38 +82,10 @@ func describeSearch(s engine.Settings) string {
 	if s.Method == engine.Exact {
 		return "the exact method finds every pair"
 	}
-	return fmt.Sprintf("%s of %s find a pair at the threshold with chance %s", count(s.Bands, "band"), count(s.Rows, "row"), chance(s.Recall))
+	return fmt.Sprintf("%s of %s find a pair at the threshold with chance %s", phrase.Count(s.Bands, "band"), phrase.Count(s.Rows, "row"), chance(s.Recall))
 }
 
 // chance rounds down, so that a near certainty is never shown as 1.
 func chance(p float64) string { return strconv.FormatFloat(math.Floor(p*1e4)/1e4, 'f', 4, 64) }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
-
-// number groups the digits of a count in threes.
-func number[T int | int64](n T) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-func duration(d time.Duration) string {
-	switch {
-	case d < 10*time.Millisecond:
-		return fmt.Sprintf("%.1f ms", 1000*d.Seconds())
-	case d < time.Second:
-		return fmt.Sprintf("%d ms", d.Milliseconds())
-	case d < 100*time.Second:
-		return fmt.Sprintf("%.1f s", d.Seconds())
-	}
-	return d.Round(time.Second).String()
-}
-
-func mebibytes(n int64) string { return number((n+1<<19)>>20) + " MiB" }
+func mebibytes(n int64) string { return phrase.Number((n+1<<19)>>20) + " MiB" }

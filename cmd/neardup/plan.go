@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"os"
@@ -10,13 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/phrase"
 	"github.com/neardup/neardup/internal/difference"
+	"github.com/neardup/neardup/internal/job"
 	"github.com/neardup/neardup/internal/minhash"
 	"github.com/neardup/neardup/internal/report"
 )
 
-func planCommand() *cobra.Command {
-	var j job
+func (a *app) planCommand() *cobra.Command {
+	var spec job.Spec
 	cmd := &cobra.Command{
 		Use:   "plan [INPUT...]",
 		Short: "Show the banding, the chance of finding a pair, and the expected cost",
@@ -24,56 +25,41 @@ func planCommand() *cobra.Command {
 as a run would, estimate its time and memory from a sample, and show a real pair
 at each level of similarity, so that you can pick a threshold by looking.`,
 		Example: "  neardup plan pool.txt\n  neardup plan --bands 16 --rows 8",
-		RunE:    func(cmd *cobra.Command, args []string) error { return plan(cmd.Context(), &j, args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			events := a.prepare(&spec, args)
+			forecast, err := job.Plan(cmd.Context(), spec, events)
+			if err != nil {
+				return err
+			}
+			return printForecast(spec.Options, forecast)
+		},
 	}
-	j.addFlags(cmd)
+	addJobFlags(cmd.Flags(), &spec)
 	return cmd
 }
 
-func forecast(ctx context.Context, j *job) (*engine.Forecast, error) {
-	p, stop := j.showProgress(ctx)
-	defer stop()
-	if err := j.readWhole(ctx, p); err != nil {
-		return nil, err
+func printForecast(options engine.Options, f job.Forecast) error {
+	if f.Texts == nil {
+		options.Preset = f.Settings.Preset // not chosen by any length
 	}
-	options := j.options
-	options.Progress = p.set
-	return engine.Plan(ctx, j.records, options)
-}
-
-func plan(ctx context.Context, j *job, paths []string) (err error) {
-	var f *engine.Forecast
-	if len(paths) == 0 {
-		f, err = engine.Plan(ctx, nil, j.options)
-		if err == nil {
-			j.options.Preset = f.Settings.Preset // not chosen by any length
-		}
-	} else if err = j.find(paths); err == nil {
-		f, err = forecast(ctx, j)
-	}
-	if err != nil {
-		return err
-	}
-
 	var page strings.Builder
-	fmt.Fprintf(&page, "Settings: %s.\nRecall: %s.\n", describeMatch(j.options, f.Settings), describeSearch(f.Settings))
+	fmt.Fprintf(&page, "Settings: %s.\nRecall: %s.\n", describeMatch(options, f.Settings), describeSearch(f.Settings))
 	if s := f.Settings; s.Method != engine.Exact {
 		fmt.Fprintf(&page, "Half-way point: a pair at %.2f is found half of the time.\n\n", minhash.Banding{Bands: s.Bands, Rows: s.Rows}.HalfWay())
 		drawCurve(&page, s)
 	}
 	if len(f.Histogram) > 0 {
 		fmt.Fprintf(&page, "\nExpected for %s, %s of them copies: about %s on %s, and %s.\n",
-			count(j.records.Len(), "record"), number(f.Copies), duration(j.readTime+f.Time), count(f.Settings.Threads, "thread"), mebibytes(f.Memory))
-		drawHistogram(&page, j, f)
+			phrase.Count(f.Texts.Len(), "record"), phrase.Number(f.Copies), phrase.Duration(f.Time), phrase.Count(f.Settings.Threads, "thread"), mebibytes(f.Memory))
+		drawHistogram(&page, f)
 	}
-	if len(paths) == 0 {
+	if f.Texts == nil {
 		page.WriteString("\nName an input to plan for its data, and to see its pairs.\n")
-	} else {
-		for _, note := range j.notes {
-			say("%s", note)
-		}
 	}
-	_, err = os.Stdout.WriteString(page.String())
+	for _, note := range f.Notes {
+		say("%s", note)
+	}
+	_, err := os.Stdout.WriteString(page.String())
 	return err
 }
 
@@ -100,7 +86,7 @@ func drawCurve(page *strings.Builder, s engine.Settings) {
 	fmt.Fprintf(page, "similarity\n%*s threshold %v\n", 8+threshold, "^", s.Threshold)
 }
 
-func drawHistogram(page *strings.Builder, j *job, f *engine.Forecast) {
+func drawHistogram(page *strings.Builder, f job.Forecast) {
 	const longestBar, longestExample = 30, 60
 	if f.Sampled < 1 {
 		fmt.Fprintf(page, "\nPairs by similarity, copies aside, estimated from %.2g%% of the texts:\n", 100*f.Sampled)
@@ -113,9 +99,9 @@ func drawHistogram(page *strings.Builder, j *job, f *engine.Forecast) {
 	}
 	for _, step := range f.Histogram {
 		bar := strings.Repeat("#", int((step.Pairs*longestBar+most-1)/most))
-		fmt.Fprintf(page, "\n%s\n", strings.TrimRight(fmt.Sprintf("%.1f to %.1f %14s  %s", step.From, step.From+0.1, number(step.Pairs), bar), " "))
+		fmt.Fprintf(page, "\n%s\n", strings.TrimRight(fmt.Sprintf("%.1f to %.1f %14s  %s", step.From, step.From+0.1, phrase.Number(step.Pairs), bar), " "))
 		if step.Pairs > 0 {
-			a, b := difference.Excerpts(j.records.Text(step.Example.A), j.records.Text(step.Example.B), longestExample)
+			a, b := difference.Excerpts(f.Texts.Text(step.Example.A), f.Texts.Text(step.Example.B), longestExample)
 			fmt.Fprintf(page, "  %.3f  %s\n         %s\n", step.Example.Similarity, report.Printable(a), report.Printable(b))
 		}
 	}

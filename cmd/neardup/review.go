@@ -13,6 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/base/phrase"
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/journal"
 	"github.com/neardup/neardup/internal/publish"
@@ -56,10 +58,10 @@ column, save it, and add --import.`,
 			return j.run(cmd.Context())
 		},
 	}
-	cmd.Flags().StringVar(&j.decisions, "decisions", "", "add the decisions to `FILE` (default: dedup's own, else OUTPUT.decisions.jsonl)")
+	cmd.Flags().StringVar(&j.decisions, string(option.Decisions), "", "add the decisions to `FILE` (default: dedup's own, else OUTPUT.decisions.jsonl)")
 	cmd.Flags().Uint16Var(&j.port, "port", 0, "listen on port `N` of 127.0.0.1, as for an SSH tunnel (default any free one)")
-	cmd.Flags().BoolVar(&j.importing, "import", false, "record the report's decision column, instead of serving the page")
-	cmd.Flags().StringVar(&j.encoding, "encoding", "", "with --import, read the report in the encoding `NAME`, such as gb18030")
+	cmd.Flags().BoolVar(&j.importing, string(option.Import), false, "record the report's decision column, instead of serving the page")
+	cmd.Flags().StringVar(&j.encoding, string(option.Encoding), "", "with --import, read the report in the encoding `NAME`, such as gb18030")
 	// In a configuration, the encoding is that of the inputs.
 	cmd.Flag("encoding").Annotations = map[string][]string{commandLineOnly: {"true"}}
 	return cmd
@@ -83,7 +85,7 @@ func (j *reviewJob) run(ctx context.Context) error {
 func (j *reviewJob) findDecisions(file *companion.File) error {
 	j.decisions = cmp.Or(j.decisions, file.DecisionsPath(j.report))
 	if publish.IsStream(j.decisions) {
-		return usagef("--decisions needs a file that lasts, not the pipe or device %s", j.decisions)
+		return option.Errorf("--decisions needs a file that lasts, not the pipe or device %s", j.decisions)
 	}
 	checked, err := publish.Prepare([]string{j.decisions}, publish.Options{Inputs: []string{j.report, file.Path}})
 	if err == nil {
@@ -109,7 +111,7 @@ func (j *reviewJob) serve(ctx context.Context, file *companion.File) error {
 		return err
 	}
 
-	say("Read %s of %s; %s left to review.", count(len(file.Rows), "row"), j.report, number(board.Left()))
+	say("Read %s of %s; %s left to review.", phrase.Count(len(file.Rows), "row"), j.report, phrase.Number(board.Left()))
 	say("Each decision is saved at once in %s.", j.decisions)
 	say("To apply them: %s", file.Rerun(j.decisions))
 	j.farewell.Store(new("The review has ended. To apply its decisions: " + file.Rerun(j.decisions)))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"runtime"
 
+	"github.com/neardup/neardup/internal/base/phrase"
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/sheet"
 )
@@ -25,9 +26,9 @@ func describeImport(r sheet.Result, reportPath, decisionsPath string) []string {
 	if cmp.Or(r.Recorded, r.Known, r.Overruled, r.Futile) == 0 {
 		return []string{"Found no decisions in " + reportPath + ". Write same or different in its decision column, save it, and import it again."}
 	}
-	recorded := "Recorded " + count(r.Recorded, "decision") + " in " + decisionsPath
+	recorded := "Recorded " + phrase.Count(r.Recorded, "decision") + " in " + decisionsPath
 	if r.Known > 0 {
-		recorded += ", which had " + number(r.Known) + " already"
+		recorded += ", which had " + phrase.Number(r.Known) + " already"
 	}
 	lines := []string{recorded + "."}
 	for _, c := range []struct {
@@ -40,7 +41,7 @@ func describeImport(r sheet.Result, reportPath, decisionsPath string) []string {
 		{r.Unchecked, "Took ", " by the ids alone, as there were no texts to show that the sheet is from the latest run."},
 	} {
 		if c.rows > 0 {
-			lines = append(lines, c.before+count(c.rows, "row")+c.rest)
+			lines = append(lines, c.before+phrase.Count(c.rows, "row")+c.rest)
 		}
 	}
 	if cmp.Or(r.Recorded, r.Known, r.Overruled) > 0 {

@@ -1,30 +1,22 @@
 package main
 
 import (
-	"cmp"
-	"context"
+	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/base/phrase"
+	"github.com/neardup/neardup/internal/job"
 	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/spill"
-	"github.com/neardup/neardup/internal/staged"
 	"github.com/neardup/neardup/internal/work"
 )
 
 func taskCommand() *cobra.Command {
-	var (
-		limit   memoryLimit
-		options engine.Options
-	)
+	var spec job.Spec
 	cmd := &cobra.Command{
 		Use:   "task WORK-DIR STAGE INDEX",
 		Short: "Run one task of a job in a work folder, for a scheduler",
@@ -37,73 +29,37 @@ the result of an earlier task is missing or damaged.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			index, err := strconv.Atoi(args[2])
 			if err != nil {
-				return usagef("the index must be a whole number, not %q", args[2])
+				return option.Errorf("the index must be a whole number, not %q", args[2])
 			}
-			if err := options.Validate(); err != nil {
-				return err
+			spec.WorkDir = args[0]
+			start := time.Now()
+			threads, err := job.RunTask(cmd.Context(), spec, work.Task{Stage: args[1], Index: index})
+			if err == nil {
+				logf("task %s %d finished in %s on %s, with a peak of %s",
+					args[1], index, phrase.Duration(time.Since(start)), phrase.Count(threads, "thread"), mebibytes(memory.Peak()))
 			}
-			limit.settle()
-			return limit.explain(runTask(cmd.Context(), args[0], work.Task{Stage: args[1], Index: index}, &limit, options))
+			return err
 		},
 	}
-	limit.addFlag(cmd.Flags())
-	addMachineFlags(cmd.Flags(), &options)
+	addMemoryFlag(cmd.Flags(), &spec)
+	addMachineFlags(cmd.Flags(), &spec.Options)
 	return cmd
 }
 
-func runTask(ctx context.Context, dir string, task work.Task, limit *memoryLimit, options engine.Options) error {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
+// listStages prints what another scheduler has to run, if that is how a job has
+// ended. It passes other errors on.
+func listStages(err error) error {
+	prepared, ok := errors.AsType[*job.PreparedError](err)
+	if !ok {
 		return err
 	}
-	folder, err := work.Attach(dir)
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	if !folder.Has(task) {
-		var stages []string
-		for _, stage := range folder.Stages {
-			stages = append(stages, fmt.Sprint(stage.Name, " ", stage.Tasks))
+	for _, stage := range prepared.Stages {
+		if _, err := fmt.Printf("%s\t%d\n", stage.Name, stage.Tasks); err != nil {
+			return err
 		}
-		return usagef("the job has no task %s %d; indexes start at 0, and its stages have so many tasks: %s", task.Stage, task.Index, strings.Join(stages, ", "))
 	}
-	program, err := programID()
-	if err != nil {
-		return err
-	}
-	job, err := staged.JobIn(folder, program)
-	if err == nil {
-		err = os.Chdir(job.Directory)
-	}
-	if err != nil {
-		return err
-	}
-
-	threads, granted := slurmGrant()
-	if threads = cmp.Or(options.Threads, threads, runtime.GOMAXPROCS(0)); granted > 0 && granted < limit.Limit {
-		limit.Limit, limit.source = granted, fromSlurm
-	}
-	if err := limit.check(job.Needs(nil), "this task"); err != nil {
-		return err
-	}
-	limit.Enforce()
-	start := time.Now()
-	worker := staged.Worker{Job: job, Kernel: options.Kernel, Room: spill.Room{Folder: folder, Bytes: limit.Room(), Threads: threads}}
-	if err := worker.Run(ctx, task); err != nil {
-		return err
-	}
-	logf("task %s %d finished in %s on %s, with a peak of %s", task.Stage, task.Index, duration(time.Since(start)), count(threads, "thread"), mebibytes(memory.Peak()))
+	say("Wrote no output yet. Stage by stage, run `neardup task %s STAGE INDEX` "+
+		"for each INDEX from 0 to below the count.", prepared.Folder)
+	say("Then repeat this command without --cluster, to write the outputs.")
 	return nil
-}
-
-// slurmGrant returns what Slurm has given this task, or zeros.
-func slurmGrant() (threads int, limit memory.Limit) {
-	number := func(name string) int {
-		n, _ := strconv.Atoi(os.Getenv(name))
-		return max(n, 0)
-	}
-	threads = cmp.Or(number("SLURM_CPUS_PER_TASK"), number("SLURM_CPUS_ON_NODE"))
-	mebibytes := cmp.Or(number("SLURM_MEM_PER_NODE"), number("SLURM_MEM_PER_CPU")*threads)
-	return threads, memory.Limit(mebibytes) << 20
 }

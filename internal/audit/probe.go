@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/collapse"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
@@ -82,7 +83,7 @@ func NewProbe(ctx context.Context, source *record.Source, t shingle.Threshold, s
 		return nil
 	})
 	if p.Bytes = int(taken.Load()); err == nil && p.Bytes > room {
-		err = &memory.ShortageError{What: "--audit", Bytes: int64(p.Bytes)}
+		err = &memory.ShortageError{What: option.Audit.String(), Bytes: int64(p.Bytes)}
 	}
 	if err != nil {
 		return nil, err

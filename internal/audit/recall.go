@@ -7,13 +7,31 @@ const z = 2.576
 
 // Recall is the result of an audit.
 type Recall struct {
-	Sampled, Pairs, Found int
-	Recall, Low, High     float64
+	Sampled int     `json:"sampled"` // texts whose partners were searched for exactly
+	Pairs   int     `json:"pairs"`   // that the exact search found
+	Found   int     `json:"found"`   // of those, by the run
+	Recall  float64 `json:"recall"`
+	Low     float64 `json:"low"` // Low and High bound the true recall with 99% confidence
+	High    float64 `json:"high"`
 }
 
-// Count books a pair that Observe gave, unless one of the two is a copy.
-func (p *Probe) Count(sample int, found bool) {
-	if p.sample[sample].pairs++; found {
+// Standing is what a run has made of a record.
+type Standing uint8
+
+// The standings.
+const (
+	Ordinary Standing = iota
+	Copy
+	InFamily // its matches with other such records are found, but not listed
+)
+
+// Count books a pair that Observe gave, by the standings of its records and whether the run listed it.
+func (p *Probe) Count(sample int, a, b Standing, listed bool) {
+	if a == Copy || b == Copy {
+		return
+	}
+	p.sample[sample].pairs++
+	if listed || a == InFamily && b == InFamily {
 		p.sample[sample].found++
 	}
 }

@@ -3,9 +3,10 @@ package companion
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
+
+	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/base/phrase"
 )
 
 // Rerun returns the line for a POSIX shell that repeats the run with a
@@ -16,7 +17,7 @@ func (h *Header) Rerun(decisions string) string {
 		if absolute, err := filepath.Abs(decisions); err == nil {
 			decisions = absolute
 		}
-		moving = ShellLine("cd", h.Directory) + " && "
+		moving = phrase.ShellLine("cd", h.Directory) + " && "
 	}
 	arguments := h.Command
 	if len(arguments) > 0 && arguments[0] == "dedup" {
@@ -26,17 +27,5 @@ func (h *Header) Rerun(decisions string) string {
 	if end < 0 {
 		end = len(arguments)
 	}
-	return moving + ShellLine(slices.Concat([]string{"neardup", "dedup"}, arguments[:end], []string{"--decisions", decisions}, arguments[end:])...)
-}
-
-// ShellLine joins words, quoting those that a POSIX shell would change.
-func ShellLine(words ...string) string {
-	plain := regexp.MustCompile(`^[\p{L}\p{N}_+:,./-][\p{L}\p{N}_+:,./=-]*$`)
-	words = slices.Clone(words)
-	for i, word := range words {
-		if !plain.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
+	return moving + phrase.ShellLine(slices.Concat([]string{"neardup", "dedup"}, arguments[:end], []string{option.Decisions.String(), decisions}, arguments[end:])...)
 }

@@ -27,12 +27,11 @@ import (
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/shingle"
 	"github.com/neardup/neardup/internal/verdict"
-	"github.com/neardup/neardup/internal/wording"
 )
 
 const version = 2
@@ -65,16 +64,16 @@ type Header struct {
 // Reading returns how the run read its records, as far as a pair of them needs.
 // The user's own wording rules are not kept.
 func (h *Header) Reading() (*record.Source, error) {
-	spelling := normalize.Options{Verbatim: h.Verbatim}
+	var spec pipeline.Spec
 	for _, source := range h.Ignore {
 		pattern, err := regexp.Compile(source)
 		if err != nil {
 			return nil, err
 		}
-		spelling.Ignore = append(spelling.Ignore, pattern)
+		spec.Ignore = append(spec.Ignore, pattern)
 	}
-	reading := record.Reading(spelling, shingle.Spec{Words: true, K: 1}, 0, wording.BuiltIn())
-	reading.Kernel, reading.Columns = asm.Best(), content.NewColumns(h.Agree, h.AgainstAgree)
+	reading := spec.Reading(pipeline.Settings{Verbatim: h.Verbatim, Shingle: shingle.Spec{Words: true, K: 1}, Kernel: asm.Best()})
+	reading.Columns = content.NewColumns(h.Agree, h.AgainstAgree)
 	return &reading, nil
 }
 
@@ -96,25 +95,8 @@ type firstLine struct {
 	Header
 }
 
-// Row is a row of the report, with its texts in full and as they were read.
-type Row struct {
-	ID, MatchID           string
-	Verdict               verdict.Verdict
-	Against               bool // the match is a record of --against
-	Dropped               bool
-	Decided               bool // dropped by a person's decision, so the report says "same" already
-	Similarity            float64
-	Text, MatchText       string
-	Content, MatchContent content.Cells
-}
-
-// Records returns the match and the record.
-func (r *Row) Records() (match, own record.Record) {
-	return record.Record{Text: r.MatchText, Content: r.MatchContent, InPool: r.Against}, record.Record{Text: r.Text, Content: r.Content}
-}
-
 // Decision applies a judgement to a row. A is the match, and B the record.
-func (h *Header) Decision(r *Row, j decision.Judgement) decision.Decision {
+func (h *Header) Decision(r *report.Entry, j decision.Judgement) decision.Decision {
 	d := decision.Decision{A: r.MatchText, B: r.Text, Judgement: j}
 	if len(h.Agree) > 0 {
 		d.ContentA, d.ContentB, d.WithContent = r.MatchContent, r.Content, true
@@ -129,7 +111,7 @@ func (h *Header) Decision(r *Row, j decision.Judgement) decision.Decision {
 type File struct {
 	Header
 	Version int
-	Rows    []Row
+	Rows    []report.Entry
 	Imports []Import
 	Path    string
 	Written time.Time // by dedup; an import does not change it

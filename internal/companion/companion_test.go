@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"pgregory.net/rapid"
 
+	"github.com/neardup/neardup/internal/base/phrase"
 	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/report"
@@ -30,7 +31,7 @@ func version1() File {
 			Command: []string{"dedup", "题库.txt", "-o", "clean.txt"}, Directory: "/data", Decisions: "decisions.jsonl", Records: 9,
 			Preset: "question", Shingle: "char:2", Threshold: 0.7, Verbatim: true, Ignore: []string{`^\d+\.`}, ReportHash: 1<<64 - 1,
 		},
-		Rows: []Row{
+		Rows: []report.Entry{
 			{ID: "3", MatchID: "1", Verdict: verdict.Same, Dropped: true, Similarity: 1, Text: "花呗怎么还", MatchText: "花呗怎么还"},
 			{ID: "4", MatchID: "1", Verdict: verdict.Similar, Against: true, Similarity: 0.8, Text: "花呗怎么还款", MatchText: "花呗怎么还"},
 			{ID: "a.txt:9", MatchID: "007", Verdict: verdict.None, Dropped: true, Decided: true, Similarity: 1. / 3, Text: "say \"hi\"\n", MatchText: "a\x1fb\\"},
@@ -39,9 +40,9 @@ func version1() File {
 	}
 }
 
-func render(t testing.TB, h Header, rows []Row, threads int) []byte {
+func render(t testing.TB, h Header, rows []report.Entry, threads int) []byte {
 	var out bytes.Buffer
-	if err := Write(t.Context(), &out, h, threads, report.Rows{Count: len(rows)}, func(_, i int) Row { return rows[i] }); err != nil {
+	if err := Write(t.Context(), &out, h, threads, report.Rows{Count: len(rows)}, func(_, i int) report.Entry { return rows[i] }); err != nil {
 		t.Fatal(err)
 	}
 	return out.Bytes()
@@ -63,11 +64,11 @@ func read(t testing.TB, reportPath string) *File {
 	return f
 }
 
-func manyRows(n int) []Row {
-	rows := make([]Row, n)
+func manyRows(n int) []report.Entry {
+	rows := make([]report.Entry, n)
 	for i := range rows {
 		text := fmt.Sprint("花呗第", i, "期的账单应该怎么还")
-		rows[i] = Row{ID: strconv.Itoa(5 * i), MatchID: strconv.Itoa(i), Verdict: verdict.Same, Dropped: true, Similarity: 1, Text: text, MatchText: text}
+		rows[i] = report.Entry{ID: strconv.Itoa(5 * i), MatchID: strconv.Itoa(i), Verdict: verdict.Same, Dropped: true, Similarity: 1, Text: text, MatchText: text}
 		if i%3 == 0 {
 			rows[i].Verdict, rows[i].Dropped, rows[i].Similarity, rows[i].Text = verdict.Similar, false, float64(i%7+20)/29, text+"款"
 		}
@@ -88,7 +89,7 @@ func TestVersion1Opens(t *testing.T) {
 // Users have files like testdata/v2.csv.neardup too.
 func TestVersion2Opens(t *testing.T) {
 	got := read(t, "testdata/v2.csv")
-	want := []Row{
+	want := []report.Entry{
 		{
 			ID: "2", MatchID: "1", Verdict: verdict.Conflict, Against: true, Similarity: 1, Text: "水的沸点", MatchText: "水的沸点",
 			Content: content.Of(map[string]string{"答案": "90"}), MatchContent: content.Of(map[string]string{"answer": "100"}),
@@ -101,7 +102,7 @@ func TestVersion2Opens(t *testing.T) {
 }
 
 func TestVersion1ListsOfOptionsAreSpreadOut(t *testing.T) {
-	data := bytes.Replace(render(t, Header{}, []Row{{Text: "q\x1fa␟b"}}, 1), []byte(`"version":2`), []byte(`"version":1`), 1)
+	data := bytes.Replace(render(t, Header{}, []report.Entry{{Text: "q\x1fa␟b"}}, 1), []byte(`"version":2`), []byte(`"version":1`), 1)
 	if got := read(t, store(t, filepath.Join(t.TempDir(), "r.csv"), data)).Rows[0]; got.Text != "q\x1fa\x1fb" {
 		t.Errorf("got %+v", got)
 	}
@@ -110,7 +111,7 @@ func TestVersion1ListsOfOptionsAreSpreadOut(t *testing.T) {
 func TestRowsComeBack(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "r.csv")
 	rapid.Check(t, func(r *rapid.T) {
-		rows := rapid.SliceOf(rapid.Make[Row]()).Draw(r, "rows")
+		rows := rapid.SliceOf(rapid.Make[report.Entry]()).Draw(r, "rows")
 		for i := range rows {
 			rows[i].Dropped = rows[i].Dropped || rows[i].Decided
 			rows[i].Similarity = math.Mod(math.Abs(rows[i].Similarity), 1)
@@ -139,7 +140,7 @@ func TestThreadsChangeNothing(t *testing.T) {
 }
 
 func TestFileNamesNeedNotBeUTF8(t *testing.T) {
-	data := render(t, Header{Directory: "/\xff"}, []Row{{ID: "\xcc.txt:1"}}, 1)
+	data := render(t, Header{Directory: "/\xff"}, []report.Entry{{ID: "\xcc.txt:1"}}, 1)
 	if f := read(t, store(t, filepath.Join(t.TempDir(), "r.csv"), data)); f.Rows[0].ID != "\ufffd.txt:1" {
 		t.Errorf("got %q", f.Rows[0].ID)
 	}
@@ -200,7 +201,7 @@ func TestDecision(t *testing.T) {
 		judgement decision.Judgement
 		keep      decision.Side
 	}{{verdict.Similar, decision.Same, decision.KeepA}, {verdict.Same, decision.Same, ""}, {verdict.Similar, decision.Different, ""}} {
-		r := Row{Verdict: c.verdict, Text: "record", MatchText: "match"}
+		r := report.Entry{Verdict: c.verdict, Text: "record", MatchText: "match"}
 		if got := new(Header).Decision(&r, c.judgement); got != (decision.Decision{A: "match", B: "record", Judgement: c.judgement, Keep: c.keep}) {
 			t.Errorf("%v: got %+v", c, got)
 		}
@@ -215,7 +216,7 @@ func TestRerun(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	h = Header{Command: []string{"题.txt", "-o", "-"}, Directory: "/my data"}
-	if got, want := h.Rerun("d.jsonl"), "cd '/my data' && neardup dedup 题.txt -o - --decisions "+ShellLine(filepath.Join(here, "d.jsonl")); got != want {
+	if got, want := h.Rerun("d.jsonl"), "cd '/my data' && neardup dedup 题.txt -o - --decisions "+phrase.ShellLine(filepath.Join(here, "d.jsonl")); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -257,7 +258,7 @@ func FuzzRead(f *testing.F) {
 func BenchmarkWrite(b *testing.B) {
 	rows := manyRows(200_000)
 	for b.Loop() {
-		if err := Write(b.Context(), io.Discard, Header{}, 1, report.Rows{Count: len(rows)}, func(_, i int) Row { return rows[i] }); err != nil {
+		if err := Write(b.Context(), io.Discard, Header{}, 1, report.Rows{Count: len(rows)}, func(_, i int) report.Entry { return rows[i] }); err != nil {
 			b.Fatal(err)
 		}
 	}

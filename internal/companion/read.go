@@ -13,6 +13,7 @@ import (
 
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/jsonl"
+	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/verdict"
 )
 
@@ -40,8 +41,8 @@ func parse(ctx context.Context, path, data string, threads int) (*File, error) {
 		return nil, err
 	}
 	f := &File{Header: first.Header, Version: first.Version, Path: path}
-	f.Rows, err = jsonl.Parse(ctx, data, threads, func(i int, line string, r *Row) error {
-		if i < first.Rows && !r.parse(line) {
+	f.Rows, err = jsonl.Parse(ctx, data, threads, func(i int, line string, r *report.Entry) error {
+		if i < first.Rows && !parseEntry(line, r) {
 			return damaged(path, i+2)
 		}
 		if first.Version == 1 {
@@ -88,13 +89,11 @@ func parseFirst(path string, line []byte) (first firstLine, err error) {
 	return first, nil
 }
 
-func (r *Row) parse(line string) bool {
+func parseEntry(line string, r *report.Entry) bool {
 	s := jsonl.Scan(line)
 	r.ID, r.MatchID = s.Text("["), s.Text(",")
-	name := s.Text(",")
-	for r.Verdict = verdict.Same; r.Verdict > verdict.None && r.Verdict.String() != name; {
-		r.Verdict--
-	}
+	var isVerdict bool
+	r.Verdict, isVerdict = verdict.Named(s.Text(","))
 	r.Similarity, r.Decided = s.Number(","), s.Skip(decided)
 	if r.Dropped = r.Decided || s.Skip(dropped); !r.Dropped {
 		s.Expect(held)
@@ -109,7 +108,7 @@ func (r *Row) parse(line string) bool {
 		s.Decode(&r.MatchContent)
 	}
 	s.Expect("]")
-	return s.Done() && r.Verdict.String() == name && r.Similarity >= 0 && r.Similarity <= 1
+	return s.Done() && isVerdict && r.Similarity >= 0 && r.Similarity <= 1
 }
 
 // parseImports reads the last n lines of data, and passes over torn ones.

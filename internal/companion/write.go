@@ -29,14 +29,14 @@ const (
 // Write renders the rows on all threads. It calls row once for each i,
 // concurrently, with worker below threads, and is done with the row's strings
 // before that worker's next call.
-func Write(ctx context.Context, w io.Writer, h Header, threads int, rows report.Rows, row func(worker, i int) Row) error {
+func Write(ctx context.Context, w io.Writer, h Header, threads int, rows report.Rows, row func(worker, i int) report.Entry) error {
 	first, err := json.Marshal(firstLine{version, rows.Count, h}, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
 	}
 	return report.WriteLines(ctx, w, threads, rows, string(first)+"\n", func(dst []byte, worker, i int) []byte {
 		r := row(worker, i)
-		return r.appendLine(dst)
+		return appendEntry(dst, &r)
 	})
 }
 
@@ -45,7 +45,7 @@ func appendID(dst []byte, id string) []byte {
 	return jsonl.AppendString(dst, strings.ToValidUTF8(id, "\ufffd"))
 }
 
-func (r *Row) appendLine(dst []byte) []byte {
+func appendEntry(dst []byte, r *report.Entry) []byte {
 	dst = appendID(append(dst, '['), r.ID)
 	dst = appendID(append(dst, ','), r.MatchID)
 	dst = jsonl.AppendString(append(dst, ','), r.Verdict.String())

@@ -38,14 +38,6 @@ type Policy struct {
 	Drop verdict.Verdict // the loosest that is dropped
 }
 
-// Finding is a record that is dropped or held, and why.
-type Finding struct {
-	Record, Match    uint32
-	Verdict          verdict.Verdict
-	Dropped, Decided bool
-	Similarity       float64
-}
-
 // Outcome is what Decide has decided.
 type Outcome struct {
 	Overruled []Overruled // decisions that could not be followed
@@ -110,10 +102,9 @@ func (w *Walker) Settle(ctx context.Context, walk func(ctx context.Context, loos
 	return w.overruled(yields), nil
 }
 
-// Each calls found, on all threads, for every record that is dropped or held.
-func (o *Outcome) Each(ctx context.Context, found func(Finding)) error {
+// Each calls do, on all threads, for every record that is dropped or held.
+func (o *Outcome) Each(ctx context.Context, do func(i uint32, l Link)) error {
 	w := o.walker
-	do := func(i uint32, l Link) { found(Finding{i, l.Leader, l.Verdict, l.Drops, l.Decided, l.Similarity}) }
 	n := len(w.links) + len(w.Copies)
 	return parallel.Ranges(ctx, w.sets.Threads(), n, record.TaskSize(n), func(_, from, to int) error {
 		for k := from; k < to; k++ {
@@ -128,4 +119,17 @@ func (o *Outcome) Each(ctx context.Context, found func(Finding)) error {
 		}
 		return nil
 	})
+}
+
+// Root returns the record that names a record's group, given its leader: that leader,
+// unless both are held. leaderOf returns the leader of a record, if it has one.
+func Root[R any](leader R, dropped bool, leaderOf func(R) (R, bool)) R {
+	if dropped {
+		return leader
+	}
+	above, isHeld := leaderOf(leader)
+	if isHeld {
+		return above
+	}
+	return leader
 }

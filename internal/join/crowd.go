@@ -12,9 +12,9 @@ const (
 	MostMembers  = 4096
 	MostPartners = 64
 	Unlimited    = 1 << 30
-	// MostInFluke replaces MostMembers where large buckets do not recur. Scanning one is
+	// MostByChance replaces MostMembers where large buckets do not recur. Scanning one is
 	// cheaper than the exact search of texts that share only common shingles.
-	MostInFluke = 8 * MostMembers
+	MostByChance = 8 * MostMembers
 )
 
 // Limits say when listing a bucket's pairs would take quadratic time. Its

@@ -175,17 +175,9 @@ func (r *Result) Reason() string {
 		reasons = append(reasons, "other content in "+strings.Join(r.Columns, ", "))
 	}
 	if reasons == nil {
-		return usualReasons[r.Verdict]
+		return verdict.Describe(r.Verdict).Meaning
 	}
 	return strings.Join(reasons, "; ")
-}
-
-var usualReasons = [...]string{
-	verdict.None:     "no match",
-	verdict.Conflict: "",
-	verdict.Similar:  "reaches the threshold",
-	verdict.Reworded: "equal after the wording rules",
-	verdict.Same:     "equal but for spelling",
 }
 
 // Explain is Pair for two records whose verdict is known, without their similarity.

@@ -7,11 +7,9 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/neardup/neardup/internal/corpus"
 )
 
-// Order is the value of --keep. The zero value keeps the first record.
+// Order says which record stays. The zero value keeps the first record.
 type Order struct {
 	Kind   string
 	Column string // for the kinds max and min
@@ -59,8 +57,15 @@ func (o Order) Priority(i int, text string) float64 {
 	return o.Sign() * float64(utf8.RuneCountInString(text))
 }
 
+// Records are those of a job in memory.
+type Records interface {
+	Text(i int) string
+	// Ranks orders them by the column.
+	Ranks(context.Context) ([]float64, error)
+}
+
 // Of returns engine.Options.Priority for records in memory.
-func (o Order) Of(ctx context.Context, records *corpus.Corpus) (func(i int) float64, error) {
+func (o Order) Of(ctx context.Context, records Records) (func(i int) float64, error) {
 	switch {
 	case o.Column != "":
 		ranks, err := records.Ranks(ctx)

@@ -125,10 +125,10 @@ func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold,
 type Plan struct {
 	Banding
 	Crowd float64 // the share of the records that it leaves to the exact search
-	// Flukes says that few bands have a crowded bucket. Such a one is no family: its
+	// ChanceHits says that few bands have a crowded bucket. Such a one is no family: its
 	// band just happens to rank the commonest shingles first.
-	Flukes bool
-	cost   float64
+	ChanceHits bool
+	cost       float64
 }
 
 // Cheapest returns the best banding that reaches the recall. With one row, it

@@ -34,7 +34,7 @@ func (p *Planner) tryBands(ctx context.Context, plan *Plan) error {
 	if p.meanSize*p.threshold.DifferingShare() > saturated {
 		plan.cost += float64(nearMissShingleCost * p.meanSize * weight * p.scale * p.scale * p.outsidePool / float64(uint(1)<<(2*plan.Rows-2)))
 	}
-	plan.Flukes = 4*crowdedBands <= len(trials) && leastTelling*p.scale <= join.MostMembers
+	plan.ChanceHits = 4*crowdedBands <= len(trials) && leastTelling*p.scale <= join.MostMembers
 	// A record joins the crowd once, however many of its buckets are crowded.
 	plan.Crowd = 1 - math.Pow(spared, weight)
 	plan.cost += float64(plan.Crowd * p.records() * crowdMemberCost)
@@ -80,7 +80,7 @@ func (p *Planner) tryPrefixes() (cost float64) {
 		sample[i].sketch = sketchOf(s.set)
 		tokens = order.Prefix(tokens, s.set, p.threshold)
 		for position, token := range tokens {
-			entries = append(entries, join.Entry(token.Key(position >= prefix.Early(len(s.set), p.threshold)))<<32|join.Entry(i))
+			entries = append(entries, join.Entry(token.Key(position >= prefix.CountEarly(len(s.set), p.threshold)))<<32|join.Entry(i))
 		}
 	}
 	own := &p.benches[0]

@@ -1,6 +1,6 @@
-// Package pipeline has the stages that find the matches among records in memory.
-// Package engine runs them once on all records, and package staged on one part
-// of a larger job after another.
+// Package pipeline has what a run is asked to do, its plan, its findings, and the
+// stages that find the matches among records in memory. Package engine runs those
+// once on all records, and package disk on one part of a larger job after another.
 package pipeline
 
 import (
@@ -18,7 +18,7 @@ import (
 
 // Run is what the stages hand each other.
 type Run struct {
-	Config
+	Plan
 	Sets      *record.Sets
 	Hasher    *minhash.Hasher // nil where no band keys are wanted
 	Decisions []decision.Decision
@@ -49,34 +49,9 @@ type Shingled struct {
 	Sketch  *shingle.Sketch
 }
 
-// Counts are what the stages tell of their work. Those of a job's parts add up.
-type Counts struct {
-	Empty, TooLong, Copies          int // the first and last leave out the pool
-	DistinctInPool                  int
-	Compared, Candidates, Confirmed int64
-}
-
-// Add adds the counts of another part.
-func (c *Counts) Add(o Counts) {
-	*c = Counts{
-		c.Empty + o.Empty, c.TooLong + o.TooLong, c.Copies + o.Copies, c.DistinctInPool + o.DistinctInPool,
-		c.Compared + o.Compared, c.Candidates + o.Candidates, c.Confirmed + o.Confirmed,
-	}
-}
-
-// AllPairs is how many pairs the distinct texts among so many records make.
-func (c *Counts) AllPairs(records int) int64 {
-	distinct := float64(records - c.Empty - c.Copies)
-	if all := distinct * (distinct/2 + float64(c.DistinctInPool)); all >= 1<<62 {
-		return 1<<63 - 1
-	}
-	return int64(distinct)*int64(distinct-1)/2 + int64(distinct)*int64(c.DistinctInPool)
-}
-
 // New returns a run that has done nothing yet, and tells nobody of its progress.
-func New(c Config, source *record.Source) *Run {
-	source.Kernel = c.Kernel
-	return &Run{Config: c, Sets: &record.Sets{Source: source}, Begin: func(string, float64) {}, Advance: func(float64) {}}
+func New(p Plan, source *record.Source) *Run {
+	return &Run{Plan: p, Sets: &record.Sets{Source: source}, Begin: func(string, float64) {}, Advance: func(float64) {}}
 }
 
 // Do runs stages in order, until one fails.

@@ -63,7 +63,7 @@ func (r *Run) Shingle(ctx context.Context) error {
 				tooLong.Add(1)
 			}
 			r.textKeys[i] = collapse.Key(text)
-			r.Sets.Sketches[i].Draw(r.Kernel, set)
+			r.Sets.Sketches[i].Draw(r.Settings.Kernel, set)
 			if r.Wide {
 				r.Sets.Wide[i] = shingle.WideSketchOf(set)
 			}
@@ -149,7 +149,7 @@ func (r *Run) Reword(ctx context.Context) (err error) {
 // JoinBands pairs the texts that share a MinHash band.
 func (r *Run) JoinBands(ctx context.Context) error {
 	r.candidates, r.Crowd = join.NewPairSet(r.Sets.Len(), r.Sets.Threads()), record.NewMarks(r.Sets.Len())
-	r.Join = join.New(r.Sets, r.Threshold, r.Kernel, r.candidates)
+	r.Join = join.New(r.Sets, r.Threshold(), r.Settings.Kernel, r.candidates)
 	if r.Hasher == nil {
 		for i := range uint32(r.Sets.Len()) {
 			if r.Sets.Sketches[i].Size > 0 && !r.Repeats.Has(i) {
@@ -192,7 +192,7 @@ func (r *Run) JoinCrowd(ctx context.Context) error {
 		return nil
 	}
 	r.Begin("exact join", 0.8)
-	prefixes, err := prefix.Of(ctx, r.Sets, r.Crowd, r.Threshold)
+	prefixes, err := prefix.Of(ctx, r.Sets, r.Crowd, r.Threshold())
 	if err != nil {
 		return err
 	}
@@ -216,7 +216,7 @@ func (r *Run) Verify(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.Matches.Edges, err = verify.Edges(ctx, r.Sets, candidates, r.Threshold); err != nil {
+	if r.Matches.Edges, err = verify.Edges(ctx, r.Sets, candidates, r.Threshold()); err != nil {
 		return err
 	}
 	r.Compared = r.Join.Compared()

@@ -73,31 +73,30 @@ func (p *Prefixes) Tokens(i uint32) []Token {
 }
 
 // Table returns the prefixes as a join table.
-//
-// The first token that a matching pair shares comes so early in the smaller set
-// that enough remains of it to match a set of its own size. Later tokens are
-// passive, so a template that only just enters the prefixes costs nothing.
 func (p *Prefixes) Table(ctx context.Context) (*join.Table, error) {
 	threads := p.sets.Threads()
 	size := join.RunEntries(len(p.tokens), threads)*len(p.Records)/max(len(p.tokens), 1) + 1
 	table := join.NewTable(len(p.tokens), (len(p.Records)+size-1)/size)
 	scratch := make([]struct{ keys, records []uint32 }, threads)
-	// The pool is passive throughout, so the others must be active wherever it would have been.
-	earlyInPool := map[Token]bool{}
+	activated := map[Token]bool{}
 	for _, i := range p.Records {
 		if int(i) >= p.sets.Pool {
 			break
 		}
-		for _, token := range p.Tokens(i)[:Early(int(p.sets.Sketches[i].Size), p.threshold)] {
-			earlyInPool[token] = true
+		roles := p.rolesOf(i)
+		for place, token := range p.Tokens(i) {
+			if roles.Activates(place) {
+				activated[token] = true
+			}
 		}
 	}
 	return table, parallel.Ranges(ctx, threads, len(p.Records), size, func(worker, from, to int) error {
 		keys, records := scratch[worker].keys[:0], scratch[worker].records[:0]
 		for _, i := range p.Records[from:to] {
-			early := Early(int(p.sets.Sketches[i].Size), p.threshold)
-			for position, token := range p.Tokens(i) {
-				passive := int(i) < p.sets.Pool || position >= early && !earlyInPool[token]
+			roles := p.rolesOf(i)
+			for place, token := range p.Tokens(i) {
+				role := roles.At(place)
+				passive := role.IsPassive(role == Late && activated[token])
 				keys, records = append(keys, token.Key(passive)), append(records, i)
 			}
 		}
@@ -107,5 +106,6 @@ func (p *Prefixes) Table(ctx context.Context) (*join.Table, error) {
 	})
 }
 
-// Early is how many tokens of a set leave enough of it to match one of its own size.
-func Early(size int, t shingle.Threshold) int { return size - t.LeastOverlap(size, size) + 1 }
+func (p *Prefixes) rolesOf(i uint32) Roles {
+	return RolesOf(int(p.sets.Sketches[i].Size), int(i) < p.sets.Pool, p.threshold)
+}

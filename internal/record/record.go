@@ -17,8 +17,8 @@ import (
 // MaxRecords is the most that one run takes: stages number them in 32 bits.
 const MaxRecords = math.MaxInt32
 
-// Texts are the records of a run.
-type Texts interface {
+// Texts are the records of a run. It is one type with engine.Texts.
+type Texts = interface {
 	Len() int
 	Text(i int) string
 }
@@ -80,18 +80,6 @@ func (s Source) Of(texts Texts, pool, threads int) *Source {
 	s.Texts, s.Pool, s.Against = texts, pool, pool
 	s.readers = make([]*Reader, threads)
 	return &s
-}
-
-// Reading returns a Source without texts, for Of.
-func Reading(spelling normalize.Options, spec shingle.Spec, longestCut int, rules *wording.Rules) Source {
-	phrases := normalize.New(normalize.Options{Verbatim: spelling.Verbatim})
-	return Source{
-		Normalize:    spelling,
-		Shingle:      spec,
-		LongestCut:   longestCut,
-		FoldRewriter: wording.NewRewriter(rules, phrases.Fold),
-		Rewriter:     wording.NewRewriter(rules, phrases.Text),
-	}
 }
 
 // Record returns record i.

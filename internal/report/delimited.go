@@ -19,16 +19,20 @@ const (
 const byteOrderMark = "\ufeff"
 
 func (sep separator) header() string {
-	return byteOrderMark + strings.Join(columns[:], string(rune(sep))) + "\n"
+	var names []string
+	for _, c := range columns {
+		names = append(names, c.name)
+	}
+	return byteOrderMark + strings.Join(names, string(rune(sep))) + "\n"
 }
 
-func (sep separator) appendRow(dst []byte, r Row) []byte {
-	cells := r.cells()
-	for column := range cells {
-		if column == similarityColumn {
-			dst = appendSimilarity(dst, r.Similarity)
-		} else if cells[column] != "" {
-			dst = sep.appendCell(dst, cells[column])
+func (sep separator) appendRow(dst []byte, r *Row) []byte {
+	for k := range columns {
+		c := &columns[k]
+		if c.number != nil {
+			dst = c.number(dst, r)
+		} else if text := c.text(r); text != "" {
+			dst = sep.appendCell(dst, text)
 		}
 		dst = append(dst, byte(sep))
 	}

@@ -2,15 +2,16 @@ package report
 
 import "github.com/go-json-experiment/json/jsontext"
 
-func appendJSON(dst []byte, r Row) []byte {
+func appendJSON(dst []byte, r *Row) []byte {
 	dst = append(dst, '{')
-	for column, text := range r.cells() {
-		dst = append(append(append(dst, '"'), columns[column]...), `":`...)
-		if column == similarityColumn {
-			dst = appendSimilarity(dst, r.Similarity)
+	for k := range columns {
+		c := &columns[k]
+		dst = append(append(append(dst, '"'), c.name...), `":`...)
+		if c.number != nil {
+			dst = c.number(dst, r)
 		} else {
 			// The only error says that invalid UTF-8 was written as U+FFFD.
-			dst, _ = jsontext.AppendQuote(dst, text)
+			dst, _ = jsontext.AppendQuote(dst, c.text(r))
 		}
 		dst = append(dst, ',')
 	}

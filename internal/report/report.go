@@ -13,38 +13,6 @@ import (
 	"github.com/neardup/neardup/internal/parallel"
 )
 
-// Row explains why one record was dropped or held.
-type Row struct {
-	ID, MatchID, Verdict, Action string
-	Similarity                   float64
-	Difference, Text, MatchText  string
-	Decision                     string // "same" where a person's decision dropped the record
-	Reason                       string // for the verdict
-}
-
-const (
-	columnCount      = 10
-	similarityColumn = 4
-)
-
-var columns = [columnCount]string{"id", "match_id", "verdict", "action", "similarity", "difference", "text", "match_text", "decision", "reason"}
-
-// cells lays the row out under columns. The similarity is left out, being a number.
-func (r *Row) cells() [columnCount]string {
-	return [...]string{r.ID, r.MatchID, r.Verdict, r.Action, "", divided(r.Difference), divided(r.Text), divided(r.MatchText), r.Decision, r.Reason}
-}
-
-// Divider stands between the columns of a text, for the U+001F that joins them.
-// The legacy Chinese encodings have it too.
-const Divider = '│'
-
-func divided(text string) string {
-	if strings.IndexByte(text, '\x1f') < 0 {
-		return text
-	}
-	return strings.ReplaceAll(text, "\x1f", " "+string(Divider)+" ")
-}
-
 // Format is a kind of report file, named by its extension.
 type Format string
 
@@ -79,9 +47,18 @@ type Rows struct {
 // concurrently, with worker below threads, and is done with the row's strings
 // before that worker's next call.
 func Write(ctx context.Context, w io.Writer, f Format, threads int, rows Rows, row func(worker, i int) Row) error {
+	// The columns take a pointer, which would have each row allocated anew.
+	latest := make([]*Row, threads)
+	rowAt := func(worker, i int) *Row {
+		if latest[worker] == nil {
+			latest[worker] = new(Row)
+		}
+		*latest[worker] = row(worker, i)
+		return latest[worker]
+	}
 	var (
 		header    string
-		appendRow func(dst []byte, r Row) []byte
+		appendRow func(dst []byte, r *Row) []byte
 	)
 	switch f {
 	case CSV:
@@ -91,12 +68,12 @@ func Write(ctx context.Context, w io.Writer, f Format, threads int, rows Rows, r
 	case JSONL:
 		appendRow = appendJSON
 	case XLSX:
-		return writeWorkbook(ctx, w, threads, rows, row)
+		return writeWorkbook(ctx, w, threads, rows, rowAt)
 	default:
 		return fmt.Errorf("unknown report format %q", f)
 	}
 	return WriteLines(ctx, w, threads, rows, header, func(dst []byte, worker, i int) []byte {
-		return appendRow(dst, row(worker, i))
+		return appendRow(dst, rowAt(worker, i))
 	})
 }
 

@@ -58,13 +58,13 @@ func readBack(t rapid.TB, f Format, data []byte) (rows [][]string) {
 			}
 		}
 	case JSONL:
-		rows = [][]string{columns[:]}
+		rows = [][]string{header}
 		for line := range bytes.Lines(data) {
 			var object map[string]any
 			must(t, json.Unmarshal(line, &object))
 			object["similarity"] = fmt.Sprintf("%.6f", object["similarity"].(float64))
 			var row []string
-			for _, key := range columns {
+			for _, key := range rows[0] {
 				row = append(row, object[key].(string))
 			}
 			rows = append(rows, row)
@@ -72,11 +72,11 @@ func readBack(t rapid.TB, f Format, data []byte) (rows [][]string) {
 	case XLSX:
 		rows, err = openBook(t, data).GetRows(sheetName)
 		for i, row := range rows {
-			rows[i] = append(row, make([]string, columnCount-len(row))...)
+			rows[i] = append(row, make([]string, len(columns)-len(row))...)
 		}
 	}
 	must(t, err)
-	if !slices.Equal(rows[0], columns[:]) {
+	if !slices.Equal(rows[0], header) {
 		t.Fatalf("the header is %q", rows[0])
 	}
 	return rows[1:]
@@ -236,3 +236,5 @@ func BenchmarkWrite(b *testing.B) {
 		})
 	}
 }
+
+var header = strings.Split("id,match_id,verdict,action,similarity,difference,text,match_text,decision,reason", ",")

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/ledger"
+	"github.com/neardup/neardup/internal/report"
 )
 
 // reach says what an action is about.
@@ -97,7 +97,7 @@ func (b *Board) apply(at place, rulings []ledger.Ruling) (outcome, error) {
 }
 
 func (b *Board) judge(keeper, m *member, j decision.Judgement) decision.Decision {
-	return b.header.Decision(&companion.Row{MatchText: keeper.raw, MatchContent: keeper.content, Text: m.raw, Content: m.content}, j)
+	return b.header.Decision(&report.Entry{MatchText: keeper.raw, MatchContent: keeper.content, Text: m.raw, Content: m.content}, j)
 }
 
 // handOver makes heir the keeper. Nothing is dropped through a chain, so what

@@ -17,6 +17,7 @@ import (
 	"github.com/neardup/neardup/internal/difference"
 	"github.com/neardup/neardup/internal/ledger"
 	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/verdict"
 )
 
@@ -81,7 +82,7 @@ type group struct {
 type member struct {
 	*text
 	id     int
-	rows   []*companion.Row // none for an origin
+	rows   []*report.Entry // none for an origin
 	group  *group
 	change *change // from the origin, if the two match and have different forms
 
@@ -114,7 +115,7 @@ func Open(ctx context.Context, file *companion.File, opts Options) (*Board, erro
 }
 
 // gather makes the groups and their members, and returns the distinct texts.
-func (b *Board) gather(rows []companion.Row) (texts []*text) {
+func (b *Board) gather(rows []report.Entry) (texts []*text) {
 	known := make(map[ledger.Spelling]*text, len(rows))
 	intern := func(raw string, cells content.Cells) *text {
 		spelling := ledger.Spelling{Raw: raw, Content: cells.Sorted()}

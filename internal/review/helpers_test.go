@@ -12,6 +12,7 @@ import (
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/report"
 )
 
 // failer is what tests, benchmarks and property tests have in common.
@@ -55,7 +56,7 @@ func nightly(t failer, decisions string, options engine.Options, pool []string) 
 	result := f.dedup()
 	f.file = &companion.File{Header: companion.Header{Records: len(pool), Preset: string(result.Settings.Preset)}}
 	for _, found := range result.Findings {
-		f.file.Rows = append(f.file.Rows, companion.Row{
+		f.file.Rows = append(f.file.Rows, report.Entry{
 			ID: strconv.Itoa(found.Record + 1), MatchID: strconv.Itoa(found.Match + 1),
 			Verdict: found.Verdict, Dropped: found.Dropped, Decided: found.Decided, Similarity: found.Similarity,
 			Text: pool[found.Record], MatchText: pool[found.Match],

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/ledger"
 	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/report"
 )
 
 // view is a way of listing the members.
@@ -72,7 +72,7 @@ func (b *Board) compile(f filter) func(*member) bool {
 	}
 	found := func(m *member) bool {
 		return typed == "" || holds(m.text) || !m.isExactCopy() && holds(m.group.origin.text) ||
-			slices.ContainsFunc(m.rows, func(r *companion.Row) bool { return r.ID == typed || r.MatchID == typed })
+			slices.ContainsFunc(m.rows, func(r *report.Entry) bool { return r.ID == typed || r.MatchID == typed })
 	}
 	return func(m *member) bool {
 		if m == m.group.origin {

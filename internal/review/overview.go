@@ -1,7 +1,7 @@
 package review
 
 import (
-	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/verdict"
 )
 
@@ -33,7 +33,7 @@ type verdictCount struct {
 }
 
 // binOf returns -1 for equal texts, whose one bar would dwarf the rest.
-func binOf(row *companion.Row) int {
+func binOf(row *report.Entry) int {
 	if row.Verdict == verdict.Same {
 		return -1
 	}

@@ -123,7 +123,7 @@ func BenchmarkPage(b *testing.B) {
 	path := filepath.Join(b.TempDir(), "report.csv")
 	beside := must(os.Create(companion.PathOf(path)))(b)
 	defer beside.Close()
-	if err := companion.Write(ctx, beside, f.header, 1, report.Rows{Count: len(f.file.Rows)}, func(_, i int) companion.Row { return f.file.Rows[i] }); err != nil {
+	if err := companion.Write(ctx, beside, f.header, 1, report.Rows{Count: len(f.file.Rows)}, func(_, i int) report.Entry { return f.file.Rows[i] }); err != nil {
 		b.Fatal(err)
 	}
 	type skimmed struct{} // a response that is parsed and dropped

@@ -45,12 +45,12 @@ func failsWith(t testing.TB, err error, parts ...string) {
 	}
 }
 
-func held(id, matchID, text, matchText string) companion.Row {
-	return companion.Row{ID: id, MatchID: matchID, Verdict: verdict.Similar, Similarity: 0.75, Text: text, MatchText: matchText}
+func held(id, matchID, text, matchText string) report.Entry {
+	return report.Entry{ID: id, MatchID: matchID, Verdict: verdict.Similar, Similarity: 0.75, Text: text, MatchText: matchText}
 }
 
-func plainRows(n int) []companion.Row {
-	rows := make([]companion.Row, n)
+func plainRows(n int) []report.Entry {
+	rows := make([]report.Entry, n)
 	for i := range rows {
 		text := fmt.Sprint("花呗第", i, "期怎么还")
 		rows[i] = held(strconv.Itoa(2*i+2), strconv.Itoa(2*i+1), text+"款", text)
@@ -59,9 +59,9 @@ func plainRows(n int) []companion.Row {
 }
 
 // awkwardRows have ids and texts that spreadsheets change.
-func awkwardRows() []companion.Row {
+func awkwardRows() []report.Entry {
 	long := strings.Repeat("很长的文章。", 200)
-	return []companion.Row{
+	return []report.Entry{
 		held("2", "1", "花呗怎么还款", "花呗怎么还"),
 		held("007", "0042", "=1+1 是几", "'+1 是几"),
 		held("7", "42", "say \"hi\",\r\nthen; go", " say hi\tthen go "),
@@ -74,7 +74,7 @@ func awkwardRows() []companion.Row {
 }
 
 // dedup writes a report and its companion, an hour ago.
-func dedup(t testing.TB, path string, rows []companion.Row) {
+func dedup(t testing.TB, path string, rows []report.Entry) {
 	format, err := report.FormatOf(path)
 	check(t, err)
 	var sheet, beside bytes.Buffer
@@ -86,7 +86,7 @@ func dedup(t testing.TB, path string, rows []companion.Row) {
 		return r
 	}))
 	header := companion.Header{ReportHash: xxhash.Sum64(sheet.Bytes())}
-	check(t, companion.Write(t.Context(), &beside, header, 1, report.Rows{Count: len(rows)}, func(_, i int) companion.Row { return rows[i] }))
+	check(t, companion.Write(t.Context(), &beside, header, 1, report.Rows{Count: len(rows)}, func(_, i int) report.Entry { return rows[i] }))
 	write(t, path, sheet.String())
 	write(t, companion.PathOf(path), beside.String())
 	age(t, companion.PathOf(path), time.Hour)
@@ -105,7 +105,7 @@ type grid [][]string
 
 // start runs dedup in a new current directory, opens r.csv, and fills its
 // decisions from the top.
-func start(t testing.TB, rows []companion.Row, decisions ...string) grid {
+func start(t testing.TB, rows []report.Entry, decisions ...string) grid {
 	t.Chdir(t.TempDir())
 	dedup(t, "r.csv", rows)
 	data, err := os.ReadFile("r.csv")

@@ -18,6 +18,7 @@ import (
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/report"
 )
 
 // startAwkward fills in same and different by turns.
@@ -137,7 +138,7 @@ func TestThroughLibreOffice(t *testing.T) {
 }
 
 func TestDoubtRecordsNothing(t *testing.T) {
-	rerun := func(t *testing.T, change func(rows []companion.Row)) {
+	rerun := func(t *testing.T, change func(rows []report.Entry)) {
 		rows := plainRows(3)
 		change(rows)
 		dedup(t, "r.csv", rows)
@@ -152,13 +153,13 @@ func TestDoubtRecordsNothing(t *testing.T) {
 		}, []string{`r.csv, line 3: the decision is "yes"`, "line 4", "Nothing was recorded"}},
 		"an id became a date, without texts": {func(_ *testing.T, g grid) grid { g[2][idColumn] = "4-Jan"; return g.only(0, 1, 6, 8) }, []string{"line 3", "no row with id"}},
 		"moved ids, and texts that two pairs show": {func(t *testing.T, g grid) grid {
-			rerun(t, func(rows []companion.Row) {
+			rerun(t, func(rows []report.Entry) {
 				rows[1].ID, rows[2].Text, rows[2].MatchText = "9", rows[1].Text+" ", rows[1].MatchText
 			})
 			return g
 		}, []string{"line 3", "several pairs"}},
 		"a later run with one digit changed": {func(t *testing.T, g grid) grid {
-			rerun(t, func(rows []companion.Row) { rows[1].Text = "花呗第7期怎么还款" })
+			rerun(t, func(rows []report.Entry) { rows[1].Text = "花呗第7期怎么还款" })
 			return g
 		}, []string{"line 3", "other texts", "earlier run"}},
 		"a later run where a question mark was": {func(_ *testing.T, g grid) grid {
@@ -166,11 +167,11 @@ func TestDoubtRecordsNothing(t *testing.T) {
 			return g
 		}, []string{"line 3", "other texts"}},
 		"repeated ids without texts": {func(t *testing.T, g grid) grid {
-			rerun(t, func(rows []companion.Row) { rows[2].ID, rows[2].MatchID = "004", "3" })
+			rerun(t, func(rows []report.Entry) { rows[2].ID, rows[2].MatchID = "004", "3" })
 			return g.only(0, 1, 8)
 		}, []string{"line 3", "several pairs"}},
 		"rounded ids without texts": {func(t *testing.T, g grid) grid {
-			rerun(t, func(rows []companion.Row) {
+			rerun(t, func(rows []report.Entry) {
 				rows[1].ID, rows[2].ID, rows[2].MatchID = "123456700001", "123456700002", "3"
 			})
 			g[2][idColumn] = "1.23457E+11"
@@ -237,7 +238,7 @@ func TestALaterDecisionOnAnotherSpellingIsSeen(t *testing.T) {
 }
 
 func TestSpellingsOfOnePairMustAgree(t *testing.T) {
-	start(t, []companion.Row{held("2", "1", "甲乙", "甲"), held("3", "1", "甲乙？", "甲")}, "same", "different").save(t)
+	start(t, []report.Entry{held("2", "1", "甲乙", "甲"), held("3", "1", "甲乙？", "甲")}, "same", "different").save(t)
 	_, err := importFrom(t, "r.csv")
 	failsWith(t, err, "line 2 says same", "line 3 says different")
 }
@@ -277,7 +278,7 @@ func TestPrefilledDecision(t *testing.T) {
 }
 
 func TestRowsThatAddNothing(t *testing.T) {
-	rows := []companion.Row{held("2", "1", "甲乙", "甲"), held("3", "1", "甲乙", "甲"), held("4", "1", "甲", "甲")}
+	rows := []report.Entry{held("2", "1", "甲乙", "甲"), held("3", "1", "甲乙", "甲"), held("4", "1", "甲", "甲")}
 	start(t, rows, "same", "same", "different").save(t)
 	mustImport(t, Result{Recorded: 1, Repeated: 1, Futile: 1, FirstFutile: "r.csv, line 4"})
 	check(t, replaceable(t, "r.csv"))

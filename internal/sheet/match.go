@@ -136,7 +136,7 @@ func (m *matcher) parseText(text string) cell {
 
 // showsContent reports whether a difference cell names the content that a row would
 // lose. Many rows may have the same texts, and only this tells them apart.
-func (m *matcher) showsContent(difference string, row *companion.Row) bool {
+func (m *matcher) showsContent(difference string, row *report.Entry) bool {
 	match, own := row.Records()
 	judge := m.normalizer.Judge
 	lost := judge.LostColumns(match, own)

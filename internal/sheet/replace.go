@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/neardup/neardup/internal/base/phrase"
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/publish"
@@ -42,7 +43,7 @@ func CheckReplaceable(ctx context.Context, reportPath, decisionsPath string, thr
 			continue
 		}
 		pending, err := countPending(ctx, path, info, hash, threads)
-		command := companion.ShellLine("neardup", "review", "--import", path, "--decisions", cmp.Or(decisionsPath, header.DecisionsPath(reportPath)))
+		command := phrase.ShellLine("neardup", "review", "--import", path, "--decisions", cmp.Or(decisionsPath, header.DecisionsPath(reportPath)))
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()

@@ -8,13 +8,14 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/report"
 )
 
 func replaceable(t testing.TB, path string) error { return CheckReplaceable(t.Context(), path, "", 2) }
 
 func TestUntouchedReportsAreReplaceable(t *testing.T) {
 	for _, path := range []string{"r.csv", "r.tsv", "r.jsonl", "r.xlsx"} {
-		for _, rows := range [][]companion.Row{nil, awkwardRows()} {
+		for _, rows := range [][]report.Entry{nil, awkwardRows()} {
 			t.Chdir(t.TempDir())
 			dedup(t, path, rows)
 			check(t, replaceable(t, path))

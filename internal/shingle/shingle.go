@@ -3,7 +3,10 @@
 package shingle
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/memory"
@@ -20,6 +23,32 @@ const noPoint = asm.PointMask
 type Spec struct {
 	Words bool
 	K     int
+}
+
+// Valid reports whether K is within its bounds.
+func (s Spec) Valid() bool { return 1 <= s.K && s.K <= MaxK }
+
+// String returns char:K or word:K.
+func (s Spec) String() string {
+	if s.Words {
+		return "word:" + strconv.Itoa(s.K)
+	}
+	return "char:" + strconv.Itoa(s.K)
+}
+
+// MarshalText returns char:K or word:K.
+func (s Spec) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads char:K or word:K.
+func (s *Spec) UnmarshalText(text []byte) error {
+	unit, length, _ := strings.Cut(string(text), ":")
+	k, err := strconv.Atoi(length)
+	spec := Spec{Words: unit == "word", K: k}
+	if err != nil || unit != "char" && unit != "word" || !spec.Valid() {
+		return fmt.Errorf("must be char:K or word:K, with K from 1 to %d", MaxK)
+	}
+	*s = spec
+	return nil
 }
 
 // Cutter holds one goroutine's scratch memory.

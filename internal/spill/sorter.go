@@ -16,8 +16,8 @@ type Room struct {
 }
 
 // Share returns the room with only one nth of its memory.
-func (r Room) Share(n int) Room {
-	r.Bytes /= n
+func (r Room) Share(share memory.Share) Room {
+	r.Bytes = share.Of(r.Bytes)
 	return r
 }
 

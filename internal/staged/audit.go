@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/audit"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/spill"
@@ -14,11 +13,11 @@ import (
 // drawProbe draws the same sample in every task, and sets its memory aside.
 func (t *task) drawProbe(ctx context.Context) (*audit.Probe, error) {
 	all := &sampler{ctx: ctx, texts: t.texts}
-	probe, err := audit.NewProbe(ctx, t.reading.Of(all, t.texts.pool, t.Room.Threads), t.Config.Threshold, t.Settings.Seed, t.Room.Bytes*3/4)
+	probe, err := audit.NewProbe(ctx, t.reading.Of(all, t.texts.pool, t.Room.Threads), t.Threshold(), t.Settings.Seed, t.bytes(auditSample))
 	if shortage, ok := errors.AsType[*memory.ShortageError](err); ok {
 		// The threads' scratch memory grows with the room, to at most half of it.
-		needs := shortage.Bytes*4/3 + 1
-		shortage.Bytes = needs + max(min(needs, int64(t.threads*t.scratch)), 2*int64(t.scratch))
+		needs := auditSample.Whole(int(shortage.Bytes)) + 1
+		shortage.Bytes = needs + max(min(needs, int64(t.threads*t.scratch)), mostScratch.Whole(t.scratch))
 	} else if err == nil {
 		t.Room.Bytes -= probe.Bytes
 	}
@@ -36,21 +35,19 @@ func (t *task) audit(ctx context.Context) (r report, err error) {
 		return r, err
 	}
 
-	const isCopy, inCrowd = 1, 2
-	kinds, listed := spill.NewArray[uint8](t.Room.Share(4)), edges.cursor(t.Room)
-	defer kinds.Clear()
+	standings, listed := spill.NewArray[audit.Standing](t.Room.Share(auditStandings)), edges.cursor(t.Room)
+	defer standings.Clear()
 	err = cmp.Or(
-		copies.each(ctx, t.Room, func(e spill.Bare) { kinds.Set(int(e.Key), isCopy) }),
-		crowd.each(ctx, t.Room, func(e spill.Bare) { kinds.Set(int(e.Key), inCrowd) }),
+		copies.each(ctx, t.Room, func(e spill.Bare) { standings.Set(int(e.Key), audit.Copy) }),
+		crowd.each(ctx, t.Room, func(e spill.Bare) { standings.Set(int(e.Key), audit.InFamily) }),
 		partners.each(ctx, t.Room, func(p spill.Entry[int]) {
 			for listed.More() && (listed.Peek().Key < p.Key || listed.At(p.Key) && listed.Peek().Sub < p.Sub) {
 				listed.Next()
 			}
-			if a, b := kinds.Get(int(p.Key)), kinds.Get(int(p.Sub)); a != isCopy && b != isCopy {
-				probe.Count(p.Value, a&b == inCrowd || listed.At(p.Key) && listed.Peek().Sub == p.Sub)
-			}
+			isListed := listed.At(p.Key) && listed.Peek().Sub == p.Sub
+			probe.Count(p.Value, standings.Get(int(p.Key)), standings.Get(int(p.Sub)), isListed)
 		}),
-		listed.Err(), kinds.Err(),
+		listed.Err(), standings.Err(),
 	)
-	return report{Audit: new(engine.Audit(probe.Recall()))}, err
+	return report{Audit: new(probe.Recall())}, err
 }

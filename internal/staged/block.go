@@ -28,7 +28,7 @@ type block struct {
 // walkBlock settles the visits. Where their families and wordings have more than
 // most leaders, it first finds their best ones, round by round.
 func (j *judging) walkBlock(ctx context.Context, visits []visit, most int, loosest verdict.Verdict) error {
-	few := j.fitting(j.Room.Bytes/32, price{record: 400, textByte: 40})
+	few := j.fitting(j.bytes(walkFewLeaders), price{record: 400, textByte: 40})
 	if most = max(most, few); len(visits) == 1 && len(visits[0].edges) > most {
 		v := visits[0]
 		if err := j.keepBestEdge(ctx, &v, most, loosest); err != nil {
@@ -130,7 +130,7 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 	uses = b.appendParted(uses)
 
 	const useBytes = 80
-	bytes, p := b.Room.Bytes/2-len(uses)*useBytes, blockPrice
+	bytes, p := b.bytes(walkBlock)-len(uses)*useBytes, blockPrice
 	if bytes < 0 || len(uses) > 4*mostInPart {
 		return corpus.ErrTooLarge
 	}
@@ -169,12 +169,12 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 		if err := run.Sets.LoadInto(ctx, hashes, crowd); err != nil {
 			return err
 		}
-		if m.Prefixes, err = prefix.Of(ctx, run.Sets, crowd, b.Config.Threshold); err != nil {
+		if m.Prefixes, err = prefix.Of(ctx, run.Sets, crowd, b.Threshold()); err != nil {
 			return err
 		}
 		m.Crowd = crowd
 	}
-	if b.walker, err = group.NewWalker(ctx, run.Sets, m, b.policy, record.AllMarks(len(b.positions))); err != nil {
+	if b.walker, err = group.NewWalker(ctx, run.Sets, m, b.Policy(), record.AllMarks(len(b.positions))); err != nil {
 		return err
 	}
 	b.walker.Spared, b.walker.Keepers = b.court.Spared, record.NewMarks(len(b.positions))

@@ -26,7 +26,7 @@ type collapser struct {
 
 // collapse looks at the records that share their hash, for a range of hashes.
 func (t *task) collapse(ctx context.Context) (report, error) {
-	small := t.Room.Share(16)
+	small := t.Room.Share(collapseSorter)
 	c := &collapser{task: t, copies: newOutlet[none](ctx, small), reworded: newOutlet[none](ctx, small), named: newOutlet[none](ctx, small), listed: newOutlet[float64](ctx, small)}
 	defer c.copies.close()
 	defer c.reworded.close()
@@ -39,7 +39,7 @@ func (t *task) collapse(ctx context.Context) (report, error) {
 		return report{}, err
 	}
 
-	most := t.fitting(t.Room.Bytes/2, collapsePrice)
+	most := t.fitting(t.bytes(collapseFirstTry), collapsePrice)
 	cursor, pace, previous := hashes.cursor(t.Room), t.paceFrom(most), uint64(noEnd)
 	for members := []spill.Bare(nil); cursor.More(); members = members[:0] {
 		for len(members) < most && cursor.More() {
@@ -129,7 +129,7 @@ func (c *collapser) meet(ctx context.Context, earlier, members []spill.Bare, eac
 		uses = append(uses, int(e.Sub))
 	}
 	positions, places := record.Renumber(uses)
-	run, err := c.load(ctx, positions, 0, c.Room.Bytes*5/8, collapsePrice)
+	run, err := c.load(ctx, positions, 0, c.bytes(collapseTexts), collapsePrice)
 	if err != nil {
 		return nil, err
 	}

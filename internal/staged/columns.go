@@ -26,7 +26,7 @@ type storedSlab struct {
 
 // openColumns returns columns that the caller must close.
 func (t *task) openColumns(ctx context.Context) (*columns, error) {
-	c := &columns{wide: t.Config.Wide, sketchBytes: sketchBytes(t.Config.Wide)}
+	c := &columns{wide: t.Wide, sketchBytes: sketchBytes(t.Wide)}
 	err := t.eachPiece(shingleStage, func(piece *work.Piece, r *report) error {
 		for _, s := range r.Slabs {
 			c.slabs = append(c.slabs, storedSlab{s, piece})

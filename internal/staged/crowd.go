@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/neardup/neardup/internal/join"
-	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/prefix"
 	"github.com/neardup/neardup/internal/spill"
 )
 
@@ -25,10 +25,10 @@ func (t *task) joinCrowd(ctx context.Context) (r report, err error) {
 	if err != nil || tokens.count() == 0 {
 		return r, err
 	}
-	found := t.newFinds(ctx, t.Room.Bytes/4)
+	found := t.newFinds(ctx, crowdResults)
 	defer found.close()
 	found.families = true
-	c := &crowdJoiner{task: t, partition: t.newPartition(min(t.partitionRows(true), tokens.count()+1), true, t.Config.ExactLimits(), found)}
+	c := &crowdJoiner{task: t, partition: t.newPartition(min(t.partitionRows(true), tokens.count()+1), true, t.ExactLimits(), found)}
 	cursor := tokens.cursor(t.Room)
 	for cursor.More() && err == nil {
 		err = c.addBucket(ctx, cursor)
@@ -45,25 +45,28 @@ func (t *task) joinCrowd(ctx context.Context) (r report, err error) {
 // addBucket takes the next bucket. If it does not fit, its active members stay
 // while the passive ones come and go.
 func (c *crowdJoiner) addBucket(ctx context.Context, cursor *spill.Cursor[sketches]) error {
-	key, start, active, firstPassive := cursor.Peek().Key/tokenKinds, c.rows, 0, uint64(late)
-	inBucket := func() bool { return cursor.More() && cursor.Peek().Key/tokenKinds == key }
+	key, start := cursor.Peek().Key/uint64(tokenKinds), c.rows
+	active, activated := 0, false
+	inBucket := func() bool { return cursor.More() && cursor.Peek().Key/uint64(tokenKinds) == key }
 	for inBucket() {
 		e := cursor.Next()
-		passive := e.Key%tokenKinds >= firstPassive
-		if e.Key%tokenKinds == earlyInPool {
-			firstPassive = ofPool
+		kind := int(e.Key) % tokenKinds
+		if kind == activation {
+			activated = true
 			continue
-		} else if passive && active == 0 {
+		}
+		passive := prefix.Role(kind - firstRole).IsPassive(activated)
+		if passive && active == 0 {
 			continue
 		}
 		if c.rows == len(c.keys) {
 			if active > len(c.keys)/2 {
-				return c.giveUp(start, e, func() (int, bool) {
-					if !inBucket() {
-						return 0, false
-					}
-					return int(cursor.Next().Sub), true
-				})
+				family, err := c.startFamily(start)
+				c.found.crowd.add(0, int(e.Sub), family, none{})
+				for err == nil && inBucket() {
+					c.found.crowd.add(0, int(cursor.Next().Sub), family, none{})
+				}
+				return err
 			}
 			if err := c.joinRows(ctx, c.rows); err != nil {
 				return err
@@ -86,18 +89,16 @@ func (c *crowdJoiner) addBucket(ctx context.Context, cursor *spill.Cursor[sketch
 	return nil
 }
 
-// giveUp leaves to the walk the bucket from a row on, with e and the rest of it.
-func (c *crowdJoiner) giveUp(start int, e spill.Entry[sketches], rest func() (position int, ok bool)) error {
+// startFamily leaves to the walk the bucket from a row on, whose active members
+// are too many to join. It returns the first of them, which names the family.
+func (c *crowdJoiner) startFamily(start int) (family int, err error) {
 	if c.Pairs {
-		return &memory.ShortageError{What: "listing the pairs of a family of look-alikes", Bytes: 2 * int64(c.whole), Guessed: true}
+		return 0, c.shortage("listing the pairs of a family of look-alikes")
 	}
-	family := c.positions[start]
+	family = c.positions[start]
 	for _, position := range c.positions[start:c.rows] {
 		c.found.crowd.add(0, position, family, none{})
 	}
-	for position, ok := int(e.Sub), true; ok; position, ok = rest() {
-		c.found.crowd.add(0, position, family, none{})
-	}
 	c.rows = start
-	return nil
+	return family, nil
 }

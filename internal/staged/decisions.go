@@ -51,6 +51,6 @@ func (t *task) loadDecisions() ([]engine.Decision, error) {
 		decisions = append(decisions, batch...)
 	}
 	held, _ := decisionBytes(decisions)
-	t.Room.Bytes = max(t.Room.Bytes-held, t.Room.Bytes/8)
+	t.Room.Bytes = max(t.Room.Bytes-held, t.bytes(leftByDecisions))
 	return decisions, nil
 }

@@ -31,8 +31,8 @@ type fates struct {
 
 func newFates(room spill.Room) *fates {
 	return &fates{
-		flags: spill.NewArray[uint8](room.Share(3)), place: spill.NewArray[int](room.Share(8)),
-		links: spill.NewArray[link](room.Share(5)), leaders: newLeaders(room.Share(4)),
+		flags: spill.NewArray[uint8](room.Share(linkFlags)), place: spill.NewArray[int](room.Share(linkPlaces)),
+		links: spill.NewArray[link](room.Share(linkValues)), leaders: newLeaders(room.Share(linkLeaderLists)),
 	}
 }
 

@@ -6,18 +6,15 @@ import (
 
 	"github.com/neardup/neardup/internal/group"
 	"github.com/neardup/neardup/internal/judge"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/spill"
-	"github.com/neardup/neardup/internal/verdict"
 )
 
-// finding is stored under its record's index. The other two records are indexes
-// as well, those of the pool with all bits flipped.
-type finding struct {
-	match, root    int
-	similarity     float64
-	verdict        verdict.Verdict
-	drops, decided bool
+// storedFinding is stored under its record's index.
+type storedFinding struct {
+	pipeline.Finding
+	root record.Ref // see group.Root
 }
 
 // saveFindings stores the links and the copies, in the order of the inputs.
@@ -26,11 +23,11 @@ func (j *judging) saveFindings(ctx context.Context, at *spill.Extent) error {
 	if err != nil {
 		return err
 	}
-	out, repeats := newOutlet[finding](ctx, j.Room.Share(3)), copies.cursor(j.Room)
+	out, repeats := newOutlet[storedFinding](ctx, j.Room.Share(findingSorter)), copies.cursor(j.Room)
 	defer out.close()
 	var fates []recordFate
 	for position := j.texts.pool; position < j.texts.all; {
-		for fates = fates[:0]; position < j.texts.all && len(fates) <= j.Room.Bytes/8/250; position++ {
+		for fates = fates[:0]; position < j.texts.all && len(fates) <= j.bytes(findingBatch)/linkedRecordBytes; position++ {
 			switch {
 			case repeats.At(uint64(position)):
 				fates = append(fates, j.fateOfCopy(position, int(repeats.Next().Sub)))
@@ -52,7 +49,10 @@ type recordFate struct {
 	original int // of a copy that has taken over its link
 }
 
-const noOriginal = -1
+const (
+	noOriginal        = -1
+	linkedRecordBytes = 250 // with all that is made of it
+)
 
 func (j *judging) fateOfCopy(position, original int) recordFate {
 	if j.fates.is(original, dropped) {
@@ -69,7 +69,7 @@ func (j *judging) checkCopies(ctx context.Context, fates []recordFate) error {
 			copies = append(copies, &fates[k])
 		}
 	}
-	bytes := j.Room.Bytes / 4
+	bytes, policy := j.bytes(findingCopies), j.Policy()
 	return j.paceFrom(j.fitting(bytes, blockPrice)/3+1).each(len(copies), func(from, to int) error {
 		var uses []int
 		for _, f := range copies[from:to] {
@@ -80,56 +80,33 @@ func (j *judging) checkCopies(ctx context.Context, fates []recordFate) error {
 		if err != nil {
 			return err
 		}
-		pairJudge := judge.New(run.Sets.Source, j.policy.Policy)
+		pairJudge := judge.New(run.Sets.Source, policy.Policy)
 		for k, f := range copies[from:to] {
 			f.Leader = places[3*k+2]
-			f.Link = j.policy.InPlaceOfOriginal(pairJudge, run.Sets.Source, places[3*k], places[3*k+1], f.Link)
+			f.Link = policy.InPlaceOfOriginal(pairJudge, run.Sets.Source, places[3*k], places[3*k+1], f.Link)
 		}
 		return nil
 	})
 }
 
-func (j *judging) addFindings(out *outlet[finding], fates []recordFate) error {
-	var uses []int // the record, its match and its root, for each
-	for _, f := range fates {
-		root := f.leader
-		if !f.Drops && !j.fates.leads(root) {
-			root = j.fates.linkOf(root).leader
+func (j *judging) addFindings(out *outlet[storedFinding], fates []recordFate) error {
+	leaderOf := func(position int) (int, bool) {
+		if j.fates.leads(position) {
+			return 0, false
 		}
-		uses = append(uses, f.position, f.leader, root)
+		return j.fates.linkOf(position).leader, true
 	}
-	if err := cmp.Or(j.fates.err(), j.toIndexes(uses)); err != nil {
+	var uses []int // the record, its leader and its root, for each
+	for _, f := range fates {
+		uses = append(uses, f.position, f.leader, group.Root(f.leader, f.Drops, leaderOf))
+	}
+	refs, err := j.texts.refs(uses)
+	if err := cmp.Or(j.fates.err(), err); err != nil {
 		return err
 	}
 	for k, f := range fates {
-		out.add(0, uses[3*k], 0, finding{uses[3*k+1], uses[3*k+2], f.Similarity, f.Verdict, f.Drops, f.Decided})
+		own, leader, root := refs[3*k], refs[3*k+1], refs[3*k+2]
+		out.add(0, own.Index(), 0, storedFinding{pipeline.NewFinding(own, leader, f.Link), root})
 	}
 	return nil
-}
-
-// toIndexes replaces positions by indexes, as a finding has them.
-func (j *judging) toIndexes(uses []int) error {
-	if j.texts.order == nil {
-		for k, position := range uses {
-			uses[k] = j.texts.signed(position)
-		}
-		return nil
-	}
-	positions, places := record.Renumber(uses)
-	pool := j.texts.inPool(positions)
-	indexes, err := j.texts.indexes(positions[pool:])
-	for k := 0; k < len(uses) && err == nil; k++ {
-		if uses[k] = ^uses[k]; int(places[k]) >= pool {
-			uses[k] = indexes[int(places[k])-pool]
-		}
-	}
-	return err
-}
-
-// signed returns the index for a position, where the records are in order.
-func (t *texts) signed(position int) int {
-	if position < t.pool {
-		return ^position
-	}
-	return position - t.pool
 }

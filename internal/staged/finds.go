@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/record"
 )
 
@@ -15,10 +16,9 @@ type finds struct {
 	families     bool // the crowd is listed bucket by bucket, with addFamily
 }
 
-func (t *task) newFinds(ctx context.Context, bytes int) *finds {
-	room := t.Room
-	room.Bytes = bytes * 7 / 8
-	return &finds{pairs: newOutlet[none](ctx, room), crowd: newOutlet[none](ctx, room.Share(7))}
+func (t *task) newFinds(ctx context.Context, share memory.Share) *finds {
+	room := t.Room.Share(share)
+	return &finds{pairs: newOutlet[none](ctx, room.Share(resultPairs)), crowd: newOutlet[none](ctx, room.Share(resultCrowd))}
 }
 
 func (f *finds) position(i uint32) int {

@@ -11,13 +11,13 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
-	"regexp"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/keep"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/work"
 )
 
@@ -42,52 +42,10 @@ type Job struct {
 	Program      string // tells builds apart
 	Directory    string // that the inputs' paths start from
 	Inputs, Pool *corpus.Listing
-	Options      Options
+	Spec         pipeline.Spec // as far as it travels
 	Keep         keep.Order
 	Pairs        bool // list the pairs, instead of judging the records
 	Tasks        int  // in each stage that has many; zero to go by the size of the inputs
-}
-
-// Options are those of the engine that shape a result, in a form that can be stored.
-type Options struct {
-	Preset            engine.Preset
-	Shingle           engine.Shingle
-	Threshold, Recall float64
-	Verbatim, Audit   bool
-	Drop              engine.Verdict
-	Conflicts         engine.Switch
-	Method            engine.Method
-	Bands, Rows       int
-	Seed              uint64
-	Ignore            []string
-	NoRules           bool
-	Rules             string // added to the built-in ones
-}
-
-// OptionsOf takes the rules as their text.
-func OptionsOf(o engine.Options, rules string, noRules bool) Options {
-	stored := Options{
-		Preset: o.Preset, Shingle: o.Shingle, Threshold: o.Threshold, Recall: o.Recall, Verbatim: o.Verbatim, Audit: o.Audit,
-		Drop: o.Drop, Conflicts: o.Conflicts, Method: o.Method, Bands: o.Bands, Rows: o.Rows, Seed: o.Seed, Rules: rules, NoRules: noRules,
-	}
-	for _, pattern := range o.Ignore {
-		stored.Ignore = append(stored.Ignore, pattern.String())
-	}
-	return stored
-}
-
-func (o Options) forEngine() (_ engine.Options, err error) {
-	options := engine.Options{
-		Preset: o.Preset, Shingle: o.Shingle, Threshold: o.Threshold, Recall: o.Recall, Verbatim: o.Verbatim, Audit: o.Audit,
-		Drop: o.Drop, Conflicts: o.Conflicts, Method: o.Method, Bands: o.Bands, Rows: o.Rows, Seed: o.Seed, Rules: new(engine.Rules),
-	}
-	for _, pattern := range o.Ignore {
-		options.Ignore = append(options.Ignore, regexp.MustCompile(pattern)) // it has been compiled before
-	}
-	if !o.NoRules {
-		options.Rules, err = engine.BuiltInRules().With(o.Rules)
-	}
-	return options, err
 }
 
 // tasks goes by the inputs alone, so that a job can resume on other machines.
@@ -128,14 +86,18 @@ func (j *Job) stages() (stages []work.Stage) {
 	add(crowdStage, j.tasks(), true)
 	add(gatherStage, j.tasks(), true)
 	add(verifyStage, j.tasks(), true)
-	add(auditStage, 1, j.Options.Audit)
+	add(auditStage, 1, j.Spec.Audit)
 	add(judgeStage, 1, !j.Pairs)
 	return stages
 }
 
 func (j *Job) manifest(decisions []engine.Decision) (work.Manifest, error) {
+	spec, err := j.Spec.MarshalBinary()
+	if err != nil {
+		return work.Manifest{}, err
+	}
 	pin := xxhash.New()
-	fmt.Fprintf(pin, "%q %q %#v %#v %v", j.Program, j.Inputs.Pin(), j.Options, j.Keep, j.Pairs)
+	fmt.Fprintf(pin, "%q %q %s %#v %v", j.Program, j.Inputs.Pin(), spec, j.Keep, j.Pairs)
 	if j.Pool != nil {
 		fmt.Fprintf(pin, "%q", j.Pool.Pin())
 	}
@@ -143,7 +105,7 @@ func (j *Job) manifest(decisions []engine.Decision) (work.Manifest, error) {
 		fmt.Fprintln(pin, len(d.A), len(d.B), d)
 	}
 	var encoded bytes.Buffer
-	err := gob.NewEncoder(&encoded).Encode(j)
+	err = gob.NewEncoder(&encoded).Encode(j)
 	return work.Manifest{Pin: fmt.Sprintf("%016x", pin.Sum64()), Stages: j.stages(), Job: encoded.Bytes()}, err
 }
 

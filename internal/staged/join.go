@@ -30,7 +30,7 @@ func (t *task) join(ctx context.Context) (r report, err error) {
 	if bands == nil && t.Settings.Bands > 0 {
 		return r, nil
 	}
-	j := &joiner{task: t, found: t.newFinds(ctx, t.Room.Bytes/8)}
+	j := &joiner{task: t, found: t.newFinds(ctx, joinResults)}
 	defer j.found.close()
 	if j.columns, err = t.openColumns(ctx); err != nil {
 		return r, err
@@ -66,7 +66,7 @@ func (j *joiner) crowdAll(ctx context.Context) error {
 // It returns the bands that remain.
 func (j *joiner) joinWhole(ctx context.Context, bands []int, sifted *spill.Extent) (left []int, err error) {
 	n := j.texts.all
-	spare := j.Room.Bytes*13/16 - n*(j.sketchBytes+spill.SizeOf[join.Entry]()) - n/2
+	spare := j.bytes(joinWholeSketches) - n*(j.sketchBytes+spill.SizeOf[join.Entry]()) - n/2
 	if spare < 0 || n > record.MaxRecords {
 		return bands, nil
 	}
@@ -90,8 +90,8 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int, sifted *spill.Exten
 
 	runs := j.runs(join.RunEntries(n, len(workers)))
 	table, crowd := join.NewTable(n, len(runs)), record.NewMarks(n)
-	sieve := newSieve(j.found, n, len(workers), spare/2+j.Room.Bytes*3/16)
-	scan := join.New(sets, j.Config.Threshold, j.Config.Kernel, sieve)
+	sieve := newSieve(j.found, n, len(workers), spare/2+j.bytes(joinWholeFilter))
+	scan := join.New(sets, j.Threshold(), j.Settings.Kernel, sieve)
 	for _, band := range bands {
 		err := parallel.Each(ctx, len(workers), len(runs), func(worker, k int) error {
 			w, first := &workers[worker], runs[k].first()
@@ -115,9 +115,9 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int, sifted *spill.Exten
 		if err != nil {
 			return nil, err
 		}
-		if table.Largest()*scannerBytes*len(workers) > spare/2+j.Room.Bytes/16 {
+		if table.Largest()*scannerBytes*len(workers) > spare/2+j.bytes(joinWholeScan) {
 			left = append(left, band)
-		} else if err := cmp.Or(scan.Scan(ctx, []*join.Table{table}, j.Config.Limits(), crowd), sieve.endBand(ctx)); err != nil {
+		} else if err := cmp.Or(scan.Scan(ctx, []*join.Table{table}, j.Limits(), crowd), sieve.endBand(ctx)); err != nil {
 			return nil, err
 		}
 	}

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/group"
-	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/spill"
@@ -19,7 +17,6 @@ import (
 // judging walks the records that have a match, block by block.
 type judging struct {
 	*task
-	policy                   group.Policy
 	edges                    stream[float64]
 	reworded, crowd, classes stream[none]
 	fates                    *fates
@@ -33,7 +30,6 @@ type judging struct {
 
 func (t *task) judge(ctx context.Context) (r report, err error) {
 	j := &judging{task: t}
-	j.policy.Threshold, j.policy.Conflicts, j.policy.Drop = t.Config.Threshold, t.Settings.Conflicts, t.Settings.Drop
 	var errs [4]error
 	j.edges, errs[0] = streamOf[float64](t.Worker, pairsIn, 0, noEnd, verifyStage)
 	j.reworded, errs[1] = streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Reworded }, 0, noEnd, collapseStage)
@@ -45,25 +41,22 @@ func (t *task) judge(ctx context.Context) (r report, err error) {
 	if err := j.convene(ctx); err != nil {
 		return r, err
 	}
-	j.fates = newFates(t.Room.Share(4))
+	j.fates = newFates(t.Room.Share(walkLinks))
 	defer j.fates.clear()
 	if err := j.noteWordings(ctx); err != nil {
 		return r, err
 	}
 	defer j.wordings.Clear()
-	overruled, err := j.court.Settle(ctx, j.walk)
+	r.Overruled, err = j.court.Settle(ctx, j.walk)
 	if err != nil {
 		return r, err
-	}
-	for _, o := range overruled {
-		r.Overruled = append(r.Overruled, engine.Overruled(o))
 	}
 	err = j.saveFindings(ctx, &r.Findings)
 	return r, err
 }
 
 func (j *judging) noteWordings(ctx context.Context) error {
-	j.wordings = spill.NewArray[int](j.Room.Share(32))
+	j.wordings = spill.NewArray[int](j.Room.Share(walkWordings))
 	err := j.reworded.each(ctx, j.Room, func(e spill.Bare) {
 		j.wordings.Set(int(e.Key), int(e.Sub)+1)
 		j.wordings.Set(int(e.Sub), int(e.Sub)+1)
@@ -85,18 +78,18 @@ func (j *judging) convene(ctx context.Context) error {
 		return err
 	}
 	_, applied := decisionBytes(decisions)
-	run, err := j.load(ctx, j.named, j.texts.inPool(j.named), applied+j.Room.Bytes/4, price{record: 200, textByte: 1, content: true})
+	run, err := j.load(ctx, j.named, j.texts.inPool(j.named), applied+j.bytes(decidedTexts), price{record: 200, textByte: 1, content: true})
 	if errors.Is(err, corpus.ErrTooLarge) {
-		return &memory.ShortageError{What: "following the decisions", Bytes: 2 * int64(j.whole), Guessed: true}
+		return j.shortage("following the decisions")
 	} else if err != nil {
 		return err
 	}
-	j.Room.Bytes = max(j.Room.Bytes-applied, j.Room.Bytes/8)
+	j.Room.Bytes = max(j.Room.Bytes-applied, j.bytes(leftByDecisions))
 	run.Decisions = decisions
 	if err := pipeline.Do(ctx, run.Shingle, run.Collapse, run.Reword); err != nil {
 		return err
 	}
-	j.court, err = group.NewWalker(ctx, run.Sets, run.Matches, j.policy, record.AllMarks(len(j.named)))
+	j.court, err = group.NewWalker(ctx, run.Sets, run.Matches, j.Policy(), record.AllMarks(len(j.named)))
 	return err
 }
 

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/work"
 )
 
@@ -23,22 +23,15 @@ type Leader struct {
 	// Inspect, unless nil, may refuse the records, as soon as they are read.
 	Inspect func(inputs *corpus.Corpus) error
 
-	mu    sync.Mutex
-	stage string
-	since time.Time
-	times []engine.Stage
+	mu        sync.Mutex
+	stopwatch pipeline.Stopwatch
 }
 
 // Tell is for the Scheduler to say how far it is. It also times the stages.
 func (l *Leader) Tell(stage string, done, of int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if stage != l.stage {
-		if l.stage != "" {
-			l.times = append(l.times, engine.Stage{Name: l.stage, Time: time.Since(l.since)})
-		}
-		l.stage, l.since = stage, time.Now()
-	}
+	l.stopwatch.Begin(stage)
 	if stage != "" {
 		l.Progress(stage, done, of)
 	}

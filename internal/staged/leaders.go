@@ -20,7 +20,7 @@ type leaders struct {
 type leaderNode struct{ position, next int }
 
 func newLeaders(room spill.Room) *leaders {
-	room = room.Share(3)
+	room = room.Share(1.0 / 3) // for each array
 	return &leaders{latest: spill.NewArray[int](room), nodes: spill.NewArray[leaderNode](room), metIn: spill.NewArray[int](room)}
 }
 

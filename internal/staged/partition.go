@@ -26,10 +26,10 @@ type partition struct {
 	found  *finds
 }
 
-// partitionRows is how many rows fit half of the room.
+// partitionRows is how many rows fit the room.
 func (t *task) partitionRows(wide bool) int {
 	const keyBytes = 20
-	return min(t.Room.Bytes/2/(sketchBytes(wide)+keyBytes+scannerBytes), mostInPart)
+	return min(t.bytes(joinPartition)/(sketchBytes(wide)+keyBytes+scannerBytes), mostInPart)
 }
 
 func sketchBytes(wide bool) int {
@@ -50,7 +50,7 @@ func (t *task) newSets(n int, wide bool) *record.Sets {
 
 func (t *task) newPartition(rows int, wide bool, limits join.Limits, found *finds) *partition {
 	p := &partition{sets: t.newSets(rows, wide), keys: memory.Make[uint32](rows), positions: memory.Make[int](rows), limits: limits, found: found}
-	p.scan, found.positions = join.New(p.sets, t.Config.Threshold, t.Config.Kernel, found), p.positions
+	p.scan, found.positions = join.New(p.sets, t.Threshold(), t.Settings.Kernel, found), p.positions
 	if found.families {
 		p.scan.Crowded = found.addFamily
 	}

@@ -5,73 +5,54 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/pipeline"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/shingle"
 )
 
-// plan is what the later stages go by.
-type plan struct {
-	Settings engine.Settings
-	Config   pipeline.Config
+func (t *task) makePlan(ctx context.Context) (report, error) {
+	// The preset goes by the texts as they were given, not in keep order.
+	spec := t.localSpec()
+	inputs := &sampler{ctx: ctx, texts: t.texts.only(t.texts.inputs)}
+	pool := &sampler{ctx: ctx, texts: t.texts.only(t.texts.against)}
+	spec.Against = pool
+	settings, err := spec.Settle(inputs)
+	if err := cmp.Or(inputs.err, pool.err, err); err != nil {
+		return report{}, err
+	}
+	if err := t.follow(pipeline.Plan{Settings: settings, ListAll: t.Pairs}); err != nil {
+		return report{}, err
+	}
+	all := &sampler{ctx: ctx, texts: t.texts}
+	err = t.Fit(ctx, t.reading.Of(all, t.texts.pool, t.Room.Threads))
+	return report{Plan: &t.Plan}, cmp.Or(all.err, err)
 }
 
-func (w Worker) options() (engine.Options, error) {
-	options, err := w.Options.forEngine()
-	options.Kernel, options.Threads = w.Kernel, w.Room.Threads
-	return options, err
-}
-
-func (t *task) makePlan(ctx context.Context) (r report, err error) {
-	options, err := t.options()
-	if err != nil {
-		return r, err
+// localSpec adds to the job's spec what belongs to this machine.
+func (w Worker) localSpec() pipeline.Spec {
+	spec := w.Spec
+	spec.Kernel, spec.Threads = w.Kernel, w.Room.Threads
+	if w.Pairs {
+		return spec.ForPairs()
 	}
-	// The preset goes by the pool, or else by the inputs as they were given.
-	typical := &sampler{ctx: ctx, texts: &texts{inputs: t.texts.inputs, all: t.texts.all, longest: t.texts.longest}}
-	if t.texts.pool > 0 {
-		typical.texts.inputs, typical.texts.all = t.texts.against, t.texts.pool
-	}
-	s, err := options.Settle(typical)
-	if err = cmp.Or(typical.err, err); err != nil {
-		return r, err
-	}
-	if err := t.follow(plan{s, pipeline.Config{Threshold: shingle.Threshold(s.Threshold), ListAll: t.Pairs}}, options); err != nil {
-		return r, err
-	}
-
-	all, recall := &sampler{ctx: ctx, texts: t.texts}, 0.0
-	if s.Method == engine.MinHash && s.Bands == 0 {
-		recall = s.Recall
-	}
-	planned, err := t.Config.Plan(ctx, t.reading.Of(all, t.texts.pool, t.Room.Threads), recall)
-	t.Settings.Bands, t.Settings.Rows = max(s.Bands, planned.Bands), max(s.Rows, planned.Rows)
-	t.Settings.Recall = t.Settings.Chance(s.Threshold)
-	return report{Plan: &t.plan}, cmp.Or(all.err, err)
+	return spec
 }
 
 // follow fits a plan to this machine, and sets aside the memory in which each
 // thread works on the longest text.
-func (t *task) follow(p plan, options engine.Options) error {
-	here, err := options.Settle(engine.Slice{})
-	if err != nil {
-		return err
-	}
-	s := p.Settings
-	t.plan, t.Config.Kernel = p, here.Kernel
-	t.reading = record.Reading(normalize.Options{Verbatim: s.Verbatim, Ignore: options.Ignore}, shingle.Spec(s.Shingle), s.LongestText, options.Rules)
-	t.reading.Kernel = here.Kernel
+func (t *task) follow(plan pipeline.Plan) error {
+	spec := t.localSpec()
+	t.Plan = plan
+	t.Settings.Kernel, _ = spec.Machine()
+	t.reading = spec.Reading(t.Settings)
 	t.reading.Columns = content.NewColumns(t.texts.inputs.ContentColumns(), t.texts.against.ContentColumns())
 
 	t.scratch = t.reading.ScratchBytes(t.texts.longest) + 1
-	if needs := 2 * t.scratch; needs > t.Room.Bytes {
-		return &memory.ShortageError{What: fmt.Sprintf("the longest text, of %d bytes,", t.texts.longest), Bytes: int64(needs)}
+	t.Room.Threads = min(t.Room.Threads, t.bytes(mostScratch)/t.scratch)
+	if t.Room.Threads == 0 {
+		what := fmt.Sprintf("the longest text, of %d bytes,", t.texts.longest)
+		return &memory.ShortageError{What: what, Bytes: mostScratch.Whole(t.scratch)}
 	}
-	t.Room.Threads = min(t.Room.Threads, t.Room.Bytes/2/t.scratch)
 	t.Room.Bytes -= t.Room.Threads * t.scratch
 	return nil
 }

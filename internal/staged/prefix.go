@@ -21,14 +21,11 @@ type sketches struct {
 }
 
 // A token's key is its join key, and then its kind. So a bucket starts with what
-// says which members are active, and those come before the passive ones. The rules
-// are those of prefix.Prefixes.Table.
+// says which members are active, and those come before the passive ones.
 const (
-	earlyInPool = iota // a mark without a record: it makes the late tokens active
-	early
-	late
-	ofPool
-	tokenKinds
+	activation = 0 // a mark without a record: see prefix.Roles.Activates
+	firstRole  = 1 // the other kinds are this plus a prefix.Role
+	tokenKinds = firstRole + int(prefix.InPool) + 1
 )
 
 // prefixes stores the prefixes of a share of the crowd, by token.
@@ -38,6 +35,7 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 	if err == nil {
 		err = crowd.each(ctx, t.Room, func(spill.Bare) { members++ })
 	}
+	const memberBytes = 24
 	const leastShare = 1 << 16 // is worth counting the sample again
 	share := max(members/t.tasksOf(t.Stage)+1, leastShare)
 	if err != nil || t.Index*share >= members {
@@ -48,13 +46,13 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 		return r, err
 	}
 
-	tokens, sketchOf := newOutlet[sketches](ctx, t.Room.Share(3)), order.Sketcher()
+	tokens, sketchOf := newOutlet[sketches](ctx, t.Room.Share(prefixTokens)), order.Sketcher()
 	defer tokens.close()
-	classes := newOutlet[none](ctx, t.Room.Share(16))
+	classes := newOutlet[none](ctx, t.Room.Share(prefixClasses))
 	defer classes.close()
 	p, seen := price{record: 48, textByte: 1}, 0
-	pace := t.paceFrom(t.fitting(t.Room.Bytes/4, p))
-	err = crowd.batches(t.Room, t.Room.Bytes/16/24, func(batch []spill.Bare) error {
+	pace := t.paceFrom(t.fitting(t.bytes(prefixTexts), p))
+	err = crowd.batches(t.Room, t.bytes(prefixBatch)/memberBytes, func(batch []spill.Bare) error {
 		var own []int
 		for _, e := range batch {
 			if seen++; (seen-1)/share == t.Index {
@@ -62,7 +60,7 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 			}
 		}
 		return pace.each(len(own), func(from, to int) error {
-			run, err := t.load(ctx, own[from:to], 0, t.Room.Bytes/4, p)
+			run, err := t.load(ctx, own[from:to], 0, t.bytes(prefixTexts), p)
 			if err != nil {
 				return err
 			}
@@ -80,7 +78,7 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 						traits := examiner.Traits(text)
 						classes.add(worker, own[from+i], int(traits.Class()), none{})
 					}
-					buffer = order.Prefix(buffer, set, t.Config.Threshold)
+					buffer = order.Prefix(buffer, set, t.Threshold())
 					t.addTokens(tokens, worker, own[from+i], buffer, sketches{sketchOf(set), shingle.WideSketchOf(set)})
 				}
 				return nil
@@ -94,19 +92,13 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 }
 
 func (t *task) addTokens(out *outlet[sketches], worker, position int, tokens []prefix.Token, s sketches) {
-	firstLate := prefix.Early(int(s.narrow.Size), t.Config.Threshold)
-	for k, token := range tokens {
-		key, kind := int(token.Key(false)>>1)*tokenKinds, ofPool
-		switch {
-		case position < t.texts.pool && k < firstLate:
-			out.add(worker, key+earlyInPool, 0, sketches{})
-		case position < t.texts.pool:
-		case k < firstLate:
-			kind = early
-		default:
-			kind = late
+	roles := prefix.RolesOf(int(s.narrow.Size), position < t.texts.pool, t.Threshold())
+	for place, token := range tokens {
+		key := int(token.Key(false)>>1) * tokenKinds
+		if roles.Activates(place) {
+			out.add(worker, key+activation, 0, sketches{})
 		}
-		out.add(worker, key+kind, position, s)
+		out.add(worker, key+firstRole+int(roles.At(place)), position, s)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/spill"
 	"github.com/neardup/neardup/internal/work"
 )
@@ -15,7 +16,7 @@ type Result struct {
 	Overruled    []engine.Overruled
 
 	texts    *texts
-	findings spill.Run[finding]
+	findings spill.Run[storedFinding]
 	pairs    *spill.Cursor[float64]
 }
 
@@ -31,13 +32,14 @@ func (l *Leader) result() (*Result, error) {
 			continue
 		}
 		err := l.eachPiece(stage.Name, func(piece *work.Piece, told *report) error {
-			switch counts.Add(told.Counts); stage.Name {
+			counts.Add(told.Counts)
+			switch stage.Name {
 			case planStage:
 				r.Settings = told.Plan.Settings
 			case auditStage:
 				r.Audit = told.Audit
 			case judgeStage:
-				r.Overruled, r.findings = told.Overruled, spill.Run[finding]{File: piece, Extent: told.Findings}
+				r.Overruled, r.findings = told.Overruled, spill.Run[storedFinding]{File: piece, Extent: told.Findings}
 			}
 			return nil
 		})
@@ -45,9 +47,9 @@ func (l *Leader) result() (*Result, error) {
 			return nil, err
 		}
 	}
-	r.Records, r.Against, r.Stages = texts.inputs.Len(), texts.pool, l.times
-	r.Empty, r.TooLong, r.Copies = counts.Empty, counts.TooLong, counts.Copies
-	r.Funnel = engine.Funnel{AllPairs: counts.AllPairs(r.Records), Compared: counts.Compared, Candidates: counts.Candidates, Confirmed: counts.Confirmed}
+	r.Records, r.Against = texts.inputs.Len(), texts.pool
+	r.Stages = l.stopwatch.Stages
+	counts.Fill(&r.Stats)
 	if !l.Pairs {
 		return r, nil
 	}
@@ -61,8 +63,8 @@ func (l *Leader) result() (*Result, error) {
 func (r *Result) AppendPairs(pairs []engine.Pair, most int) ([]engine.Pair, error) {
 	for len(pairs) < most && r.pairs.More() {
 		e := r.pairs.Next()
-		a := r.texts.signed(int(e.Key))
-		pairs = append(pairs, engine.Pair{A: max(a, ^a), B: r.texts.signed(int(e.Sub)), Similarity: e.Value, Against: a < 0})
+		a, b := record.RefAt(int(e.Key), r.texts.pool), record.RefAt(int(e.Sub), r.texts.pool)
+		pairs = append(pairs, pipeline.NewPair(a, b, e.Value))
 	}
 	return pairs, r.pairs.Err()
 }
@@ -76,18 +78,14 @@ func (r *Result) FindingsBefore(record int) (int, error) {
 	return run.Count, err
 }
 
-// Read returns the findings from one number up to another. With each comes the
-// record that names its group, as an index with all bits flipped for the pool.
-func (r *Result) Read(from, to int) (findings []engine.Finding, roots []int, err error) {
-	findings, roots = make([]engine.Finding, 0, to-from), make([]int, 0, to-from)
-	c := spill.Merge(1<<20, []spill.Run[finding]{r.findings.Slice(from, to)})
+// Read returns the findings from one number up to another, and the group.Root of each.
+func (r *Result) Read(from, to int) (findings []engine.Finding, roots []record.Ref, err error) {
+	findings, roots = make([]engine.Finding, 0, to-from), make([]record.Ref, 0, to-from)
+	c := spill.Merge(1<<20, []spill.Run[storedFinding]{r.findings.Slice(from, to)})
 	for c.More() {
-		e := c.Next()
-		f := e.Value
-		roots, findings = append(roots, f.root), append(findings, engine.Finding{
-			Record: int(e.Key), Match: max(f.match, ^f.match), Against: f.match < 0,
-			Verdict: f.verdict, Dropped: f.drops, Decided: f.decided, Similarity: f.similarity,
-		})
+		stored := c.Next().Value
+		findings = append(findings, stored.Finding)
+		roots = append(roots, stored.root)
 	}
 	return findings, roots, c.Err()
 }

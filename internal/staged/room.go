@@ -63,7 +63,12 @@ func (t *task) load(ctx context.Context, positions []int, pool, bytes int, p pri
 	}
 	source := t.reading.Of(f, pool, t.Room.Threads)
 	source.Against = f.pool
-	return pipeline.New(t.Config, source), nil
+	return pipeline.New(t.Plan, source), nil
+}
+
+// shortage is for work whose need shows only by trying.
+func (t *task) shortage(what string) error {
+	return &memory.ShortageError{What: what, Bytes: 2 * int64(t.whole), Guessed: true}
 }
 
 // tidy frees a part's memory before the next takes its own. In a tiny room, the
@@ -98,7 +103,7 @@ func (p *pace) each(n int, do func(from, to int) error) error {
 		case !errors.Is(err, corpus.ErrTooLarge) && !errors.Is(err, record.ErrNoRoom):
 			return err
 		case p.size == 1:
-			return &memory.ShortageError{What: "one record with all that it matches", Bytes: 2 * int64(p.task.whole), Guessed: true}
+			return p.task.shortage("one record with all that it matches")
 		default:
 			p.size, p.streak = max((to-from)/2, p.size/8, 1), 0
 		}
@@ -114,7 +119,7 @@ func (t *task) eachWindow(ctx context.Context, from, to, bytes int, do func(firs
 		p.record += 32
 	}
 	var positions []int
-	return t.paceFrom(t.fitting(bytes*3/4, p)).each(to-from, func(first, end int) error {
+	return t.paceFrom(t.fitting(windowFirstTry.Of(bytes), p)).each(to-from, func(first, end int) error {
 		positions = memory.Resize(positions, end-first)
 		for k := range positions {
 			positions[k] = from + first + k

@@ -53,12 +53,12 @@ func (j *joiner) joinScattered(ctx context.Context, bands []int) (err error) {
 	defer s.file.Close()
 	const cachedRows = 1 << 18
 	s.capacity = min(j.partitionRows(j.wide), j.texts.all)
-	runRows := j.Room.Bytes / 4 / len(s.workers) / (j.sketchBytes + 16)
+	runRows := j.bytes(scatterRuns) / len(s.workers) / (j.sketchBytes + 16)
 	// Partitions that fit the cache are quicker, so long as their share of a run is worth a read.
 	partitions := max(j.texts.all*3/2/max(s.capacity, 1), min(j.texts.all/cachedRows, runRows>>11)) + 1
 	s.sizes, s.runs = make([]atomic.Int64, partitions), j.runs(min(max(partitions<<11, 1<<15), runRows))
 	s.reserve(s.capacity)
-	if active := j.texts.all - j.texts.pool; 2*active < j.texts.pool && 4*active < j.Room.Bytes/16 {
+	if active := j.texts.all - j.texts.pool; 2*active < j.texts.pool && 4*active < j.bytes(scatterWanted) {
 		s.wanted = record.NewMarks(min(1<<bits.Len(uint(16*active+64)), 1<<31))
 	}
 
@@ -87,7 +87,7 @@ func (s *scatterer) reserve(rows int) {
 	if s.loaded != nil {
 		s.compared += s.loaded.scan.Compared()
 	}
-	s.loaded = s.newPartition(rows, s.wide, s.Config.Limits(), s.found)
+	s.loaded = s.newPartition(rows, s.wide, s.Limits(), s.found)
 }
 
 func (s *scatterer) wantedBit(key uint32) uint32 { return key >> 1 & uint32(64*len(s.wanted)-1) }
@@ -271,7 +271,7 @@ func (s *scatterer) split(ctx context.Context, partition int, keys keyRange) err
 	switch bucket := keys.from == keys.to; {
 	case err != nil || !active:
 		return err
-	case n <= s.capacity || bucket && n <= s.Config.Limits().Largest():
+	case n <= s.capacity || bucket && n <= s.Limits().Largest():
 		return s.joinKeys(ctx, partition, keys, n)
 	case bucket:
 		return s.eachRow(ctx, partition, keys, func(r *row) { s.found.crowd.add(0, r.position, 0, none{}) })

@@ -60,17 +60,17 @@ func (s stretch) Len() int          { return s.to - s.from }
 func (s stretch) Text(i int) string { return s.fetched.Text(s.from + i) }
 
 func (t *task) shingle(ctx context.Context) (r report, err error) {
-	s := &shingler{task: t, hasher: t.hasher(), workers: make([]slabWorker, t.Room.Threads)}
-	if t.Options.Audit {
+	s := &shingler{task: t, hasher: t.NewHasher(), workers: make([]slabWorker, t.Room.Threads)}
+	if t.Spec.Audit {
 		if s.probe, err = t.drawProbe(ctx); err != nil {
 			return r, err
 		}
 	}
-	s.hashes, s.partners = newOutlet[none](ctx, t.Room.Share(4)), newOutlet[int](ctx, t.Room.Share(32))
+	s.hashes, s.partners = newOutlet[none](ctx, t.Room.Share(shingleHashes)), newOutlet[int](ctx, t.Room.Share(shinglePartners))
 	defer s.hashes.close()
 	defer s.partners.close()
 	// In keep order the texts lie all over the store, and it pays to fetch many at once.
-	window := t.Room.Bytes / 4
+	window := t.bytes(shingleTexts)
 	if t.texts.order == nil {
 		window = min(window, t.Room.Threads*32*mostSlabText)
 	}
@@ -113,7 +113,7 @@ func (s *shingler) writeSlab(ctx context.Context, worker, first int, texts stret
 	}
 	w.source.Texts, w.source.Pool = texts, min(max(s.texts.pool-first, 0), n)
 	defer func() { w.source.Texts = nil }()
-	run := pipeline.New(s.Config, w.source)
+	run := pipeline.New(s.Plan, w.source)
 	run.IsPart, run.Hasher, run.Observe = true, s.hasher, func(_, i int, text pipeline.Shingled) {
 		if len(text.Wording) > 0 {
 			s.hashes.add(worker, int(wordingHash(text.Wording)), first+i, none{})

@@ -17,6 +17,7 @@ import (
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/keep"
 	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/spill"
 	"github.com/neardup/neardup/internal/synthetic"
 	"github.com/neardup/neardup/internal/work"
@@ -62,7 +63,7 @@ func (tr trial) inputs(t *testing.T, inPool bool) *corpus.Inputs {
 func (tr trial) leader(t *testing.T) *Leader {
 	folder := must(work.Claim(t.TempDir()))
 	t.Cleanup(folder.Close)
-	job := &Job{Options: OptionsOf(tr.options, "", tr.pairs), Keep: tr.keep, Pairs: tr.pairs, Tasks: tr.tasks}
+	job := &Job{Spec: pipeline.Spec(tr.options), Keep: tr.keep, Pairs: tr.pairs, Tasks: tr.tasks}
 	if job.Inputs = must(tr.inputs(t, false).Spool(t.Context(), folder, 0)); tr.pool != nil {
 		job.Pool = must(tr.inputs(t, true).Spool(t.Context(), folder, 1))
 	}

@@ -45,7 +45,9 @@ func (s stream[V]) count() (n int) {
 }
 
 // cursor reads the stream from its start.
-func (s stream[V]) cursor(room spill.Room) *spill.Cursor[V] { return spill.Merge(room.Bytes/64, s) }
+func (s stream[V]) cursor(room spill.Room) *spill.Cursor[V] {
+	return spill.Merge(cursorBuffers.Of(room.Bytes), s)
+}
 
 // each calls do with the entries in order.
 func (s stream[V]) each(ctx context.Context, room spill.Room, do func(spill.Entry[V])) error {

@@ -46,6 +46,14 @@ func (w Worker) openTexts(arranged bool) (_ *texts, err error) {
 	return t, err
 }
 
+// only returns the inputs or the pool, which may be nil, in the order of their files.
+func (t *texts) only(records *corpus.Corpus) *texts {
+	if records == nil {
+		return new(texts)
+	}
+	return &texts{inputs: records, all: records.Len(), longest: t.longest}
+}
+
 func (t *texts) meanLength(withContent bool) int {
 	bytes := t.bytes
 	if withContent {
@@ -78,6 +86,29 @@ func (t *texts) indexes(positions []int) ([]int, error) {
 		indexes[k] = window[indexes[k]-start]
 	}
 	return indexes, nil
+}
+
+// refs names the records at some positions as the caller knows them.
+func (t *texts) refs(uses []int) ([]record.Ref, error) {
+	refs := make([]record.Ref, len(uses))
+	for k, position := range uses {
+		refs[k] = record.RefAt(position, t.pool)
+	}
+	if t.order == nil {
+		return refs, nil
+	}
+	positions, places := record.Renumber(uses)
+	pool := t.inPool(positions)
+	indexes, err := t.indexes(positions[pool:])
+	if err != nil {
+		return nil, err
+	}
+	for k, place := range places {
+		if !refs[k].InPool() {
+			refs[k] = record.Ref(indexes[int(place)-pool])
+		}
+	}
+	return refs, nil
 }
 
 // fetched is some of the texts, in memory.

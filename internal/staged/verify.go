@@ -31,7 +31,7 @@ func (t *task) gather(ctx context.Context) (r report, err error) {
 		return r, err
 	}
 	candidates = append(candidates, sifted...)
-	labelled, later, label := newOutlet[candidate](ctx, t.Room.Share(2)), uint64(noEnd), 0
+	labelled, later, label := newOutlet[candidate](ctx, t.Room.Share(gatherSorter)), uint64(noEnd), 0
 	defer labelled.close()
 	err = candidates.each(ctx, t.Room, func(e spill.Bare) {
 		if e.Key != later {
@@ -54,12 +54,12 @@ func (t *task) verify(ctx context.Context) (r report, err error) {
 		return r, err
 	}
 	const pairBytes = 112
-	edges, most := newOutlet[float64](ctx, t.Room.Share(12)), min(t.Room.Bytes/3/pairBytes+1, mostInPart)
+	edges, most := newOutlet[float64](ctx, t.Room.Share(verifySorter)), min(t.bytes(verifyPairs)/pairBytes+1, mostInPart)
 	defer edges.close()
-	p, bytes := price{record: 72, textByte: 1}, t.Room.Bytes/4
+	p, bytes := price{record: 72, textByte: 1}, t.bytes(verifyTexts)
 	pace := t.paceFrom(min(t.fitting(bytes, p)*5/4, most))
 	// A byte makes at most one shingle, so a few pairs need little.
-	hashes := memory.Make[uint64](min(t.Room.Bytes/3/spill.SizeOf[uint64](), 4*min(candidates.count(), most)*t.texts.longest))
+	hashes := memory.Make[uint64](min(t.bytes(verifyShingles)/spill.SizeOf[uint64](), 4*min(candidates.count(), most)*t.texts.longest))
 	err = candidates.batches(t.Room, most, func(batch []spill.Entry[candidate]) error {
 		return pace.each(len(batch), func(from, to int) error {
 			uses := memory.Make[int](2 * (to - from))
@@ -78,7 +78,7 @@ func (t *task) verify(ctx context.Context) (r report, err error) {
 			for k := range pairs {
 				pairs[k] = join.Pair(places[2*k])<<32 | join.Pair(places[2*k+1]) // the later first, since its pairs are in a row
 			}
-			found, err := verify.Edges(ctx, run.Sets, slices.Collect(slices.Chunk(pairs, record.TaskSize(len(pairs)))), t.Config.Threshold)
+			found, err := verify.Edges(ctx, run.Sets, slices.Collect(slices.Chunk(pairs, record.TaskSize(len(pairs)))), t.Threshold())
 			for _, piece := range found {
 				for _, e := range piece {
 					key, sub := t.pair(positions[e.A], positions[e.B])

@@ -64,8 +64,8 @@ func nextKey[V any](c *spill.Cursor[V]) uint64 {
 }
 
 func (j *judging) visitAll(ctx context.Context, loosest verdict.Verdict) error {
-	most := min(j.Room.Bytes/8/(spill.SizeOf[visit]()+spill.SizeOf[edge]())+1, mostInPart)
-	source, pace := j.newVisitor(loosest), j.paceFrom(j.fitting(j.Room.Bytes/2, blockPrice)/3+1)
+	most := min(j.bytes(walkVisits)/(spill.SizeOf[visit]()+spill.SizeOf[edge]())+1, mostInPart)
+	source, pace := j.newVisitor(loosest), j.paceFrom(j.fitting(j.bytes(walkBlock), blockPrice)/3+1)
 	var visits []visit
 	var buffer []edge
 	for more := true; more; visits, buffer = visits[:0], buffer[:0] {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/minhash"
 	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/spill"
@@ -29,7 +28,7 @@ type task struct {
 
 	// These are known from the plan on.
 	texts *texts
-	plan
+	pipeline.Plan
 	reading record.Source
 	scratch int // bytes that a thread takes for the longest text
 }
@@ -51,7 +50,7 @@ type report struct {
 	Partners spill.Extent // pairs of the audit, with the index into its sample
 	Findings spill.Extent
 
-	Plan      *plan
+	Plan      *pipeline.Plan
 	Audit     *engine.Audit
 	Overruled []engine.Overruled
 }
@@ -116,18 +115,7 @@ func (t *task) prepare() (err error) {
 	if _, err := t.Room.Folder.Open(work.Task{Stage: planStage}, &planned); err != nil {
 		return err
 	}
-	options, err := t.options()
-	if err != nil {
-		return err
-	}
-	return t.follow(*planned.Plan, options)
-}
-
-func (t *task) hasher() *minhash.Hasher {
-	if t.Settings.Method == engine.Exact {
-		return nil
-	}
-	return minhash.NewHasher(minhash.Banding{Bands: t.Settings.Bands, Rows: t.Settings.Rows}, t.Settings.LongestText, t.Settings.Seed, t.Config.Kernel)
+	return t.follow(*planned.Plan)
 }
 
 // tasksOf returns how many tasks a stage has.

@@ -3,16 +3,14 @@
 package verdict
 
 import (
-	"github.com/cespare/xxhash/v2"
-
-	"github.com/neardup/neardup/internal/normalize"
-	"github.com/neardup/neardup/internal/shingle"
+	"fmt"
+	"slices"
 )
 
 // Verdict is the kind of a match. A greater one is a closer match.
 type Verdict uint8
 
-// The verdicts.
+// The verdicts. Each has a row in the table below, and a rule in package judge.
 const (
 	None Verdict = iota
 	Conflict
@@ -21,86 +19,64 @@ const (
 	Same
 )
 
-func (v Verdict) String() string {
-	return [...]string{"none", "conflict", "similar", "reworded", "same", "invalid"}[min(v, Same+1)]
+// Messages, help texts, summaries and stored files all go by this table.
+var table = [...]Description{
+	Same:     {Name: "same", Droppable: true, Meaning: "equal but for spelling"},
+	Reworded: {Name: "reworded", Droppable: true, Meaning: "equal after the wording rules"},
+	Similar:  {Name: "similar", Droppable: true, Meaning: "reaches the threshold"},
+	Conflict: {Name: "conflict", Meaning: "a number, negation, order, mark or answer differs"},
+	None:     {Name: "none", Meaning: "no match"},
 }
+
+// Description is a row of the table.
+type Description struct {
+	Name      string
+	Droppable bool // a run may be told to drop it without a decision
+	Meaning   string
+}
+
+// Describe returns the verdict's row of the table.
+func Describe(v Verdict) Description {
+	if int(v) >= len(table) {
+		return Description{Name: "invalid"}
+	}
+	return table[v]
+}
+
+// Matches lists the verdicts but None, the closest first.
+func Matches() (verdicts []Verdict) {
+	for v := Verdict(len(table) - 1); v > None; v-- {
+		verdicts = append(verdicts, v)
+	}
+	return verdicts
+}
+
+// Droppable lists the verdicts that a run may be told to drop, the closest first.
+func Droppable() []Verdict {
+	return slices.DeleteFunc(Matches(), func(v Verdict) bool { return !table[v].Droppable })
+}
+
+// Named returns the verdict of a name.
+func Named(name string) (v Verdict, known bool) {
+	for v := range table {
+		if table[v].Name == name {
+			return Verdict(v), true
+		}
+	}
+	return None, false
+}
+
+func (v Verdict) String() string { return Describe(v).Name }
 
 // MarshalText gives the verdict's name.
 func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
 
-// Traits are hashes of what makes a text conflict with a similar one. Under
-// zero Traits nothing conflicts.
-type Traits struct {
-	numbers, negations uint64
-	bag, order         uint64 // of the characters, spaces aside
-}
-
-// Class is equal for texts with the same numbers and negations.
-func (t *Traits) Class() uint64 { return t.numbers + shingle.Mix(t.negations) }
-
-// ConflictWith returns why two similar texts conflict, or "" if they do not.
-func (t *Traits) ConflictWith(o *Traits) (reason string) {
-	switch {
-	case t.numbers != o.numbers:
-		return "the numbers differ"
-	case t.negations != o.negations:
-		return "the negations differ"
-	case t.bag == o.bag && t.order != o.order:
-		return "the same characters stand in another order"
+// UnmarshalText reads a verdict's name.
+func (v *Verdict) UnmarshalText(name []byte) error {
+	named, known := Named(string(name))
+	if !known {
+		return fmt.Errorf("there is no verdict %q", name)
 	}
-	return ""
-}
-
-// WhyConflict is ConflictWith for a single pair of normalised texts.
-func (e *Examiner) WhyConflict(a, b normalize.Text) (reason string) {
-	first, second := e.Traits(a), e.Traits(b)
-	return first.ConflictWith(&second)
-}
-
-// Between returns the verdict of two different texts that reach the threshold.
-func Between(a, b *Traits) Verdict {
-	if a.ConflictWith(b) != "" {
-		return Conflict
-	}
-	return Similar
-}
-
-// mayMatter spares most Chinese characters a closer look, by their low bits.
-var mayMatter = func() (table [1024]bool) {
-	for _, r := range normalize.Numerals + "半" + negations {
-		table[int(r)%len(table)] = true
-	}
-	return table
-}()
-
-// Examiner holds one goroutine's scratch memory.
-type Examiner struct{ numbers, negations []byte }
-
-// Traits reads a normalised text.
-func (e *Examiner) Traits(text normalize.Text) (t Traits) {
-	e.numbers, e.negations = e.numbers[:0], e.negations[:0]
-	for i := 0; i < len(text); {
-		switch c := text[i]; {
-		case c.Is(normalize.Letter):
-			i = e.readWord(text, i)
-		case c.Is(normalize.Unspaced) && !mayMatter[int(c)%len(mayMatter)]:
-			i++
-		case isNumeric(c):
-			i = e.readNumber(text, i)
-		default:
-			if isChineseNegation(text, i) {
-				e.negations = text[i : i+1].AppendUTF8(e.negations)
-			}
-			i++
-		}
-	}
-	for _, c := range text {
-		if !c.Is(normalize.Space) {
-			h := shingle.Mix(uint64(c))
-			t.bag += h
-			t.order = t.order*0x9E3779B97F4A7C15 + t.order>>32 + h
-		}
-	}
-	t.numbers, t.negations = xxhash.Sum64(e.numbers), xxhash.Sum64(e.negations)
-	return t
+	*v = named
+	return nil
 }

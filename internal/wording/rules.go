@@ -17,6 +17,7 @@ var builtIn string
 type Rules struct {
 	equivalents       [][]string
 	openings, endings []string
+	source            string // all the lines that were read
 }
 
 // BuiltIn returns the rules that labelled question pairs support.
@@ -38,7 +39,7 @@ func (r *Rules) With(text string) (*Rules, error) {
 	if r == nil {
 		r = BuiltIn()
 	}
-	all := &Rules{slices.Clone(r.equivalents), slices.Clone(r.openings), slices.Clone(r.endings)}
+	all := &Rules{slices.Clone(r.equivalents), slices.Clone(r.openings), slices.Clone(r.endings), r.source + "\n" + text}
 	// A Chinese keyboard types the separators full-width.
 	plain := strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "＝", "=", "：", ":", "，", ",", "、", ",", "＃", "#")
 	for i, line := range strings.Split(plain.Replace(text), "\n") {
@@ -47,6 +48,19 @@ func (r *Rules) With(text string) (*Rules, error) {
 		}
 	}
 	return all, nil
+}
+
+// MarshalText gives the rules as With reads them.
+func (r *Rules) MarshalText() ([]byte, error) { return []byte(r.source), nil }
+
+// UnmarshalText replaces the rules by those in a text.
+func (r *Rules) UnmarshalText(text []byte) error {
+	read, err := new(Rules).With(string(text))
+	if err != nil {
+		return err
+	}
+	*r = *read
+	return nil
 }
 
 func (r *Rules) add(line string) (problem string) {

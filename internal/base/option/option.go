@@ -38,6 +38,9 @@ const (
 	Annotate Name = "annotate"
 )
 
+// OutputLetter is the short flag for the output.
+const OutputLetter = "o"
+
 // Where the work is done.
 const (
 	Memory  Name = "memory"

@@ -1,4 +1,4 @@
-package main
+package job
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/publish"
@@ -16,6 +17,8 @@ import (
 type destination struct {
 	path    string
 	targets []corpus.Target // none if it is not written
+
+	takesKept, takesHeld, takesDropped bool // a kept record is one without a finding
 }
 
 func (d *destination) isFolder() bool {
@@ -28,18 +31,27 @@ func (j *dedupJob) destinations() []*destination {
 	return []*destination{&j.dropped, &j.held, &j.output}
 }
 
-func (a *app) prepareOutputs(j *dedupJob) (*publish.Set, error) {
+func (j *dedupJob) prepareOutputs() (*publish.Set, error) {
+	j.output = destination{path: j.spec.Output, takesKept: true, takesHeld: j.spec.Held == ""}
+	j.dropped = destination{path: j.spec.Dropped, takesDropped: true}
+	j.held = destination{path: j.spec.Held, takesHeld: true}
+	j.report = j.spec.Report
 	switch {
-	case j.output.path == "" && !j.dryRun:
-		return nil, usagef("say where the kept records go, with -o FILE, -o FOLDER/ or -o - for standard output")
-	case j.annotate && j.held.path != "":
-		return nil, usagef("--annotate writes every record to the output, so --held has none to set aside; leave one of them out")
+	case j.output.path == "" && !j.spec.DryRun:
+		return nil, option.Errorf("say where the kept records go, with %[1]s FILE, %[1]s FOLDER/ or %[1]s - for standard output",
+			"-"+option.OutputLetter)
+	case j.spec.Annotate && j.held.path != "":
+		return nil, option.Errorf("%s writes every record to the output, so %s has none to set aside; leave one of them out",
+			option.Annotate, option.Held)
 	}
 	paths, err := j.planReport()
 	if err != nil {
 		return nil, err
 	}
-	opts := publish.Options{Inputs: []string{j.rules.path, j.decisions}, Followers: map[string]string{companion.PathOf(j.report): j.report}}
+	opts := publish.Options{
+		Inputs:    []string{j.spec.Rules, j.spec.Decisions},
+		Followers: map[string]string{companion.PathOf(j.report): j.report},
+	}
 	for _, d := range j.destinations() {
 		if d.path == "" {
 			continue
@@ -49,27 +61,27 @@ func (a *app) prepareOutputs(j *dedupJob) (*publish.Set, error) {
 			return nil, err
 		}
 		for _, t := range targets {
-			if !j.dryRun {
+			if !j.spec.DryRun {
 				d.targets, paths = targets, append(paths, t.Path)
 			} else if !publish.IsStream(t.Path) { // the report stands beside it all the same
 				opts.Sources = append(opts.Sources, t.Path)
 			}
 		}
-		if !j.dryRun && d.isFolder() {
+		if !j.spec.DryRun && d.isFolder() {
 			opts.Folders = append(opts.Folders, d.path)
 		}
 	}
-	if j.output.path != "" && !j.dryRun && !publish.IsStream(j.output.path) {
+	if j.output.path != "" && !j.spec.DryRun && !publish.IsStream(j.output.path) {
 		if j.beside = filepath.Dir(j.output.path); j.output.isFolder() {
 			j.beside = j.output.path
 		}
 	}
-	if j.annotate {
+	if j.spec.Annotate {
 		if err := j.inputs.CheckAnnotate(); err != nil {
 			return nil, err
 		}
 	}
-	return a.prepare(&j.job, paths, opts)
+	return j.prepare(paths, opts)
 }
 
 // planReport returns the paths of the report and its companion.
@@ -93,13 +105,13 @@ func (j *dedupJob) planReport() (paths []string, err error) {
 		}
 		return []string{j.report}, nil
 	case err != nil:
-		return nil, usageError{err}
+		return nil, &option.UsageError{Err: err}
 	}
 	return []string{companion.PathOf(j.report), j.report}, nil
 }
 
 // checkTargets refuses, ahead of the work, inputs that cannot go into one file,
-// or that have the columns of --annotate already.
+// or that have the annotationColumns already.
 func (j *dedupJob) checkTargets(ctx context.Context, records *corpus.Corpus) error {
 	for _, d := range j.destinations() {
 		for _, t := range d.targets {
@@ -108,7 +120,7 @@ func (j *dedupJob) checkTargets(ctx context.Context, records *corpus.Corpus) err
 			}
 		}
 	}
-	if j.annotate {
+	if j.spec.Annotate {
 		return records.CheckNames(ctx, annotationColumns)
 	}
 	return nil

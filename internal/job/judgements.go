@@ -1,4 +1,4 @@
-package main
+package job
 
 import (
 	"context"
@@ -15,49 +15,52 @@ import (
 	"github.com/neardup/neardup/internal/staged"
 )
 
-// rulesFile is the value of --rules.
-type rulesFile struct{ path, text string }
+// NoRules stands in place of a path for no wording rules at all.
+const NoRules = "none"
 
-const noRules = "none"
-
-func (f *rulesFile) read() (*engine.Rules, error) {
-	switch f.path {
+// ReadRules returns the built-in wording rules, and those in a file unless its path is "".
+func ReadRules(path string) (*engine.Rules, error) {
+	switch path {
 	case "":
 		return engine.BuiltInRules(), nil
-	case noRules:
+	case NoRules:
 		return new(engine.Rules), nil
 	}
-	text, err := os.ReadFile(f.path)
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the rules: %w", err)
 	}
-	f.text = string(text)
-	rules, err := engine.BuiltInRules().With(f.text)
+	rules, err := engine.BuiltInRules().With(string(text))
 	if err != nil {
-		return nil, fmt.Errorf("%s, %w", f.path, err)
+		return nil, fmt.Errorf("%s, %w", path, err)
 	}
 	return rules, nil
 }
 
 func (j *dedupJob) readJudgements(ctx context.Context) (err error) {
-	if j.options.Rules, err = j.rules.read(); err != nil {
+	j.Options.Rules, err = ReadRules(j.spec.Rules)
+	if err != nil {
 		return err
 	}
-	if j.decisions == "" {
+	path := j.spec.Decisions
+	if path == "" {
 		j.forgotten = earlierDecisions(j.report)
 		return nil
 	}
-	if info, err := os.Stat(j.decisions); err == nil && 3*info.Size() > int64(j.limit.room()) {
-		return j.limit.check(staged.LeastRoom+11*info.Size(), "following "+j.decisions) // it cannot even be read
+	const toRead, toFollow = 3, 11 // bytes of memory for each of the file
+	info, err := os.Stat(path)
+	if err == nil && toRead*info.Size() > int64(j.limit.room()) {
+		return j.limit.check(staged.LeastRoom+toFollow*info.Size(), "following "+path)
 	}
+	j.journal, err = journal.Read(ctx, path, j.Reading.Threads)
 	// A mistyped name must not pass for a file without decisions: restored records would be dropped again.
-	if j.journal, err = journal.Read(ctx, j.decisions, j.reading.Threads); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no decisions file %s; check the name, or create an empty file to start one", j.decisions)
-	} else if err != nil {
-		return err
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no decisions file %s; check the name, or create an empty file to start one", path)
 	}
-	j.options.Decisions = j.journal.Decisions
-	return nil
+	if err == nil {
+		j.Options.Decisions = j.journal.Decisions
+	}
+	return err
 }
 
 // earlierDecisions returns the file that the last run followed, or that a review
@@ -76,5 +79,7 @@ func earlierDecisions(report string) string {
 
 // checkReport guards the decisions that a person has typed into the last report.
 func (j *dedupJob) checkReport(ctx context.Context, outputs *publish.Set) error {
-	return outputs.Inspect(func() error { return sheet.CheckReplaceable(ctx, j.report, j.decisions, j.reading.Threads) })
+	return outputs.Inspect(func() error {
+		return sheet.CheckReplaceable(ctx, j.report, j.spec.Decisions, j.Reading.Threads)
+	})
 }

@@ -1,4 +1,4 @@
-package main
+package job
 
 import (
 	"encoding/json"
@@ -9,12 +9,12 @@ import (
 	"github.com/neardup/neardup/internal/memory"
 )
 
-// summary is the JSON of --summary.
-type summary struct {
+// Summary is what a job writes to Spec.Summary, as JSON.
+type Summary struct {
 	Version string `json:"version"`
 	Records int    `json:"records"`
 	Against int    `json:"against"`
-	*outcome
+	*Outcome
 	Pairs      *int               `json:"pairs,omitempty"`
 	Copies     int                `json:"copies"`
 	Empty      int                `json:"empty"`
@@ -22,14 +22,14 @@ type summary struct {
 	TooLong    int                `json:"too_long"`
 	Funnel     engine.Funnel      `json:"funnel"`
 	Audit      *engine.Audit      `json:"audit,omitempty"`
-	Settings   settings           `json:"settings"`
+	Settings   Settings           `json:"settings"`
 	Seconds    map[string]float64 `json:"seconds"`
 	Spilled    bool               `json:"spilled"` // the run went through a work folder
 	PeakMemory int64              `json:"peak_memory_bytes"`
 }
 
-// settings adds what the command knows to what the engine does.
-type settings struct {
+// Settings adds what the job knows to what the engine does.
+type Settings struct {
 	engine.Settings
 	Ignore    []string `json:"ignore,omitempty"`
 	Text      []string `json:"text,omitempty"`
@@ -56,12 +56,13 @@ type settings struct {
 	AgainstHeader   string   `json:"against_header,omitempty"`
 }
 
-func (j *job) settings(ofEngine engine.Settings) settings {
-	in, pool := &j.reading, &j.poolReading
-	s := settings{
-		Settings: ofEngine, Ignore: j.ignored(), Against: j.poolPaths, OnError: "stop",
+func (j *job) settings(ofEngine engine.Settings) Settings {
+	in, pool := &j.Reading, &j.AgainstReading
+	s := Settings{
+		Settings: ofEngine, Ignore: j.ignored(), Against: j.Against, OnError: "stop",
 		Text: in.Text, ID: in.ID, Format: in.Format, Encoding: in.Encoding, Sheet: in.Sheet, Header: in.Header,
-		AgainstText: pool.Text, AgainstID: pool.ID, AgainstFormat: pool.Format, AgainstEncoding: pool.Encoding, AgainstSheet: pool.Sheet, AgainstHeader: pool.Header,
+		AgainstText: pool.Text, AgainstID: pool.ID, AgainstFormat: pool.Format,
+		AgainstEncoding: pool.Encoding, AgainstSheet: pool.Sheet, AgainstHeader: pool.Header,
 	}
 	if in.KeepMalformed {
 		s.OnError = "keep"
@@ -69,23 +70,46 @@ func (j *job) settings(ofEngine engine.Settings) settings {
 	return s
 }
 
+func (j *dedupJob) addSettings(s *Settings) {
+	s.Keep = j.spec.Keep.String()
+	s.Rules, s.Decisions = j.spec.Rules, j.spec.Decisions
+	s.Agree, s.Disregard = j.Reading.Agree.Columns, j.Reading.Agree.Disregard
+	if j.Reading.Agree.None {
+		s.Agree = []string{"none"}
+	}
+	if j.spec.MaxDrop != nil {
+		s.MaxDrop = j.spec.MaxDrop.given
+	}
+}
+
 // summarize is called when all else is written.
-func (j *job) summarize(stats engine.Stats) summary {
+func (j *job) summarize(stats engine.Stats) Summary {
 	total := time.Since(j.start)
-	seconds, writing := map[string]float64{"read": j.readTime.Seconds(), "total": total.Seconds()}, total-j.readTime
+	seconds := map[string]float64{"read": j.readTime.Seconds(), "total": total.Seconds()}
+	writing := total - j.readTime
 	for _, stage := range stats.Stages {
 		seconds[stage.Name] += stage.Time.Seconds()
 		writing -= stage.Time
 	}
 	seconds["write"] = writing.Seconds()
-	return summary{
-		Version: version(), Against: stats.Against, Records: stats.Records, Copies: stats.Copies, Empty: stats.Empty - j.records.Malformed(), Malformed: j.records.Malformed(),
-		TooLong: stats.TooLong, Funnel: stats.Funnel, Audit: stats.Audit, Settings: j.settings(stats.Settings),
-		Seconds: seconds, Spilled: j.folder != nil, PeakMemory: memory.Peak(),
+	return Summary{
+		Version:    j.Version,
+		Records:    stats.Records,
+		Against:    stats.Against,
+		Copies:     stats.Copies,
+		Empty:      stats.Empty - j.records.Malformed(),
+		Malformed:  j.records.Malformed(),
+		TooLong:    stats.TooLong,
+		Funnel:     stats.Funnel,
+		Audit:      stats.Audit,
+		Settings:   j.settings(stats.Settings),
+		Seconds:    seconds,
+		Spilled:    j.folder != nil,
+		PeakMemory: memory.Peak(),
 	}
 }
 
-func (s summary) write(w io.Writer) error {
+func (s Summary) write(w io.Writer) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(s)

@@ -1,0 +1,138 @@
+package job
+
+import (
+	"context"
+
+	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/keep"
+	"github.com/neardup/neardup/internal/publish"
+	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/staged"
+)
+
+// DedupSpec is what Dedup is told.
+type DedupSpec struct {
+	Spec
+	// Output takes the kept records. It is a file, a folder, or "-", as are the next two.
+	Output        string
+	Dropped, Held string
+	Report        string // by default beside the output
+	Annotate      bool   // the output has every record, with added columns
+	DryRun        bool   // no records are written
+
+	Keep      keep.Order
+	Rules     string // see ReadRules
+	Decisions string // the path of a decisions file
+	MaxDrop   *DropLimit
+
+	Command []string // that repeats the job, for its review
+}
+
+// DedupResult is what Dedup tells its caller.
+type DedupResult struct {
+	Result
+	Report    string // where it was written, or ""
+	Decisions int    // how many were read
+	// Forgotten is the path of decisions on the last report, if the job was given none.
+	Forgotten string
+	// Agreed is the content columns. NotInPool is those that did not count against the pool.
+	Agreed, NotInPool []string
+}
+
+type dedupJob struct {
+	*job
+	spec DedupSpec
+
+	output, dropped, held destination
+	report                string // path
+	reportFormat          report.Format
+	journal               *journal.Journal // nil without decisions
+	forgotten             string
+}
+
+// Dedup writes the records without their duplicates, and the report. With a
+// TooManyDroppedError, the result is valid too.
+func Dedup(ctx context.Context, spec DedupSpec, events Events) (_ DedupResult, err error) {
+	spec.Reading.Rank, spec.Reading.Drops = spec.Keep.Column, true
+	j := &dedupJob{spec: spec}
+	j.job, err = newJob(spec.Spec, events)
+	if err != nil {
+		return DedupResult{}, err
+	}
+	outputs, err := j.prepareOutputs()
+	if err != nil {
+		return DedupResult{}, err
+	}
+	defer outputs.Abort()
+	if err := j.readJudgements(ctx); err != nil {
+		return DedupResult{}, err
+	}
+	if err := j.checkReport(ctx, outputs); err != nil {
+		return DedupResult{}, err
+	}
+	if spec.Annotate || len(j.inputs.Paths()) > 1 {
+		j.inspect = func(records *corpus.Corpus) error { return j.checkTargets(ctx, records) }
+	}
+
+	defer func() { j.releaseFolder(err) }()
+	found, err := j.search(ctx, &staged.Job{Keep: spec.Keep}, j.dedupInMemory)
+	if err != nil {
+		return DedupResult{}, err
+	}
+	return j.publish(ctx, outputs, found)
+}
+
+func (j *dedupJob) dedupInMemory(ctx context.Context, m *inMemory, options engine.Options) (err error) {
+	options.Priority, err = j.spec.Keep.Of(ctx, m.records)
+	if err != nil {
+		return err
+	}
+	m.dedup, err = engine.Dedup(ctx, m.records, options)
+	if err == nil {
+		m.found, m.withRoots = m.dedup.Stats, j.spec.Annotate
+	}
+	return err
+}
+
+// publish writes all that the search has found.
+func (j *dedupJob) publish(ctx context.Context, outputs *publish.Set, found result) (DedupResult, error) {
+	stats := found.stats()
+	outcome, err := j.outcomeOf(found)
+	if err != nil {
+		return DedupResult{}, err
+	}
+	undecided := outcome.Dropped - outcome.Decided // what a person asked for is no accident
+	refusal := j.spec.MaxDrop.check(undecided, stats.Records, j.report)
+	outcome.Written = refusal == nil && !j.spec.DryRun
+	if err := j.write(ctx, outputs, found, outcome); err != nil {
+		return DedupResult{}, err
+	}
+	if err := j.checkReport(ctx, outputs); err != nil { // again: someone may have saved it meanwhile
+		return DedupResult{}, err
+	}
+	summary := j.summarize(stats)
+	summary.Outcome = outcome
+	j.addSettings(&summary.Settings)
+
+	result := DedupResult{Report: j.report, Decisions: len(j.Options.Decisions), Forgotten: j.forgotten}
+	result.Agreed = j.records.ContentColumns()
+	columns := j.columns()
+	for _, name := range result.Agreed {
+		column, _ := columns.Named(name)
+		if j.pool != nil && !column.InPool {
+			result.NotInPool = append(result.NotInPool, name)
+		}
+	}
+	result.Result, err = j.commit(outputs, summary, stats)
+	if err != nil {
+		return DedupResult{}, err
+	}
+	return result, refusal
+}
+
+func (j *dedupJob) columns() *content.Columns {
+	return content.NewColumns(j.records.ContentColumns(), j.pool.ContentColumns())
+}

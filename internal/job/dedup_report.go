@@ -1,0 +1,188 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/publish"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/report"
+)
+
+// window is the findings that the report's writers are at, with their records.
+type window struct {
+	first    int
+	findings []engine.Finding
+	records  lookup
+	// identical is noted for each finding by the report, so that the companion need not fetch its match.
+	identical []bool
+	reported  bool // the report is written, and identical complete
+}
+
+func (w *window) refs(k int) (own, match record.Ref) {
+	f := &w.findings[k]
+	return record.Ref(f.Record), record.RefTo(f.Match, f.Against)
+}
+
+// moveTo returns where the window ends. A report that fits in one is looked up once, for the companion too.
+func (w *window) moveTo(ctx context.Context, found result, from int) (to int, err error) {
+	w.reported = w.records != nil && w.first == from
+	if w.reported {
+		return from + len(w.findings), nil
+	}
+	*w = window{first: from}
+	w.findings, _, err = found.Read(from, from+found.windowRows(found.Findings()-from, true))
+	if err != nil {
+		return 0, err
+	}
+	records, count, err := found.lookUp(ctx, rows{len(w.findings), w.refs}, true)
+	w.records = records
+	w.findings = w.findings[:count]
+	w.identical = make([]bool, count)
+	return from + count, err
+}
+
+// rowMaker turns the findings of the window into rows, for one goroutine.
+type rowMaker struct {
+	*window
+	explainer *report.Explainer
+	drop      engine.Verdict
+	tally     *ContentTally
+
+	ahead     []recordPair // of the findings from aheadFrom on
+	aheadFrom int
+	ids       []byte
+}
+
+type recordPair struct {
+	own, match record.Record
+	ends       byte // read only to bring the texts into the cache
+}
+
+// writeReport writes the report, and beside it the companion that review reads. On
+// the way it fills in the tally, unless that is nil.
+func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, found result, tally *ContentTally) error {
+	if j.report == "" && tally == nil {
+		return nil
+	}
+	threads, current := j.Reading.Threads, new(window)
+	makers := j.newRowMakers(current, found.stats().Settings)
+	rows := report.Rows{Count: found.Findings(), Load: func(from int) (int, error) {
+		for _, maker := range makers {
+			maker.ahead = nil
+		}
+		return current.moveTo(ctx, found, from)
+	}}
+	hash := xxhash.New()
+	render := func(w io.Writer) error {
+		row := func(worker, i int) report.Row { return makers[worker].row(i - current.first) }
+		err := report.Write(ctx, io.MultiWriter(w, hash), cmp.Or(j.reportFormat, report.CSV), threads, rows, row)
+		for k := 0; k < len(makers) && tally != nil; k++ {
+			tally.add(makers[k].tally)
+		}
+		return err
+	}
+	if j.report == "" {
+		return render(io.Discard)
+	}
+	err := outputs.Write(j.report, render)
+	if err != nil || publish.IsStream(j.report) {
+		return err
+	}
+	return outputs.Write(companion.PathOf(j.report), func(w io.Writer) error {
+		entry := func(worker, i int) report.Entry { return makers[worker].entry(i - current.first) }
+		return companion.Write(ctx, w, j.header(found.stats(), hash.Sum64()), threads, rows, entry)
+	})
+}
+
+func (j *dedupJob) newRowMakers(current *window, settings engine.Settings) []*rowMaker {
+	spec := pipeline.Spec(j.Options)
+	settings.Kernel, _ = spec.Machine() // the search may have run on another
+	reading := spec.Reading(settings)
+	reading.Columns = j.columns()
+	makers := make([]*rowMaker, j.Reading.Threads)
+	for worker := range makers {
+		makers[worker] = &rowMaker{
+			window:    current,
+			explainer: report.NewExplainer(&reading, settings),
+			drop:      settings.Drop,
+			tally:     newContentTally(nil),
+		}
+	}
+	return makers
+}
+
+// recordsOf returns those of a finding. They lie all over memory, so it fetches many
+// at a time, in short loops in which the cache misses overlap.
+func (m *rowMaker) recordsOf(i int) recordPair {
+	if m.aheadFrom <= i && i < m.aheadFrom+len(m.ahead) {
+		return m.ahead[i-m.aheadFrom]
+	}
+	m.ahead, m.aheadFrom = m.ahead[:0], i
+	for k := i; k < min(i+64, len(m.findings)); k++ {
+		own, match := m.refs(k)
+		p := recordPair{own: m.records.record(2*k, own)}
+		p.match = p.own
+		if !m.reported || !m.identical[k] {
+			p.match = m.records.record(2*k+1, match)
+		}
+		m.ahead = append(m.ahead, p)
+	}
+	for k, p := range m.ahead { // a text with a finding is never empty
+		a, b := p.own.Text, p.match.Text
+		m.ahead[k].ends = a[0] ^ a[len(a)-1] ^ b[0] ^ b[len(b)-1]
+	}
+	return m.ahead[0]
+}
+
+func (m *rowMaker) entry(i int) report.Entry {
+	f, records := &m.findings[i], m.recordsOf(i)
+	own, match := m.refs(i)
+	m.ids = m.records.appendID(m.ids[:0], 2*i, own)
+	idEnd := len(m.ids)
+	m.ids = m.records.appendID(m.ids, 2*i+1, match)
+	ids := string(m.ids)
+	return report.Entry{
+		ID: ids[:idEnd], MatchID: ids[idEnd:],
+		Verdict: f.Verdict, Against: f.Against, Dropped: f.Dropped, Decided: f.Decided, Similarity: f.Similarity,
+		Text: records.own.Text, MatchText: records.match.Text,
+		Content: records.own.Content, MatchContent: records.match.Content,
+	}
+}
+
+func (m *rowMaker) row(i int) report.Row {
+	entry := m.entry(i)
+	m.identical[i] = entry.Text == entry.MatchText && entry.Content == entry.MatchContent
+	row, pair := m.explainer.Row(&entry)
+	if !entry.Dropped && len(pair.Columns) > 0 && pair.OfTexts >= m.drop {
+		m.tally.count(pair.Columns)
+	}
+	return row
+}
+
+func (j *dedupJob) header(stats engine.Stats, reportHash uint64) companion.Header {
+	h := companion.Header{
+		Command:    j.spec.Command,
+		Decisions:  j.spec.Decisions,
+		Records:    stats.Records,
+		ReportHash: reportHash,
+		Preset:     string(stats.Settings.Preset),
+		Shingle:    stats.Settings.Shingle.String(),
+		Threshold:  stats.Settings.Threshold,
+		Verbatim:   stats.Settings.Verbatim,
+		Ignore:     j.ignored(),
+		Agree:      j.records.ContentColumns(),
+	}
+	if h.Agree != nil {
+		h.AgainstAgree = j.pool.ContentColumns()
+	}
+	h.Directory, _ = os.Getwd()
+	return h
+}

@@ -1,0 +1,109 @@
+package job
+
+import (
+	"context"
+	"io"
+	"runtime/debug"
+	"slices"
+
+	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/publish"
+	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/report"
+)
+
+var annotationColumns = []string{"neardup_group", "neardup_verdict", "neardup_action"}
+
+// write fills the outputs: the report, and the records if the outcome says so.
+func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, found result, outcome *Outcome) error {
+	writeReport := func() error { return j.writeReport(ctx, outputs, found, outcome.Content) }
+	var tasks []func() error
+	for _, d := range j.destinations() {
+		for _, t := range d.targets {
+			if outcome.Written {
+				tasks = append(tasks, func() error { return j.writeTarget(ctx, outputs, found, d, t) })
+			} else {
+				outputs.Skip(t.Path)
+			}
+		}
+	}
+	if found.canWriteAtOnce(len(tasks)) {
+		tasks = slices.Insert(tasks, 0, writeReport)
+	} else {
+		if err := writeReport(); err != nil {
+			return err
+		}
+		debug.FreeOSMemory()
+	}
+	const filesAtOnce = 16 // each waits for the disk
+	return parallel.Each(ctx, filesAtOnce, len(tasks), func(_, i int) error { return tasks[i]() })
+}
+
+func (j *dedupJob) writeTarget(
+	ctx context.Context, outputs *publish.Set, found result, d *destination, t corpus.Target,
+) error {
+	if d == &j.output && j.spec.Annotate {
+		return outputs.Write(t.Path, func(w io.Writer) error {
+			return j.records.WriteAnnotated(ctx, t, w, annotationColumns, annotations(ctx, found))
+		})
+	}
+	selection := d.selection(found)
+	omits, err := j.records.Omits(t, selection)
+	if err != nil {
+		return err
+	}
+	if omits {
+		return outputs.Omit(t.Path)
+	}
+	fill := j.records.WriteOnly
+	if d == &j.output {
+		fill = j.records.Write
+	}
+	return outputs.Write(t.Path, func(w io.Writer) error { return fill(ctx, t, w, selection) })
+}
+
+// selection picks the records that the destination takes.
+func (d *destination) selection(found result) corpus.Selection {
+	return func(from, to int) (corpus.Selected, error) {
+		findings, _, err := findingsOf(found, from, to)
+		differs := make([]bool, to-from) // from what becomes of a record without a finding
+		for k := range findings {
+			f := &findings[k]
+			isTaken := f.Dropped && d.takesDropped || !f.Dropped && d.takesHeld
+			differs[f.Record-from] = isTaken != d.takesKept
+		}
+		return corpus.Selected{Keep: func(i int) bool { return differs[i-from] != d.takesKept }}, err
+	}
+}
+
+// annotations give the values of annotationColumns.
+func annotations(ctx context.Context, found result) corpus.Selection {
+	return func(from, to int) (corpus.Selected, error) {
+		findings, roots, err := findingsOf(found, from, to)
+		if err != nil {
+			return corpus.Selected{}, err
+		}
+		numbers := make([]int32, to-from) // of each record's finding, from 1
+		for k := range findings {
+			numbers[findings[k].Record-from] = int32(k + 1)
+		}
+		root := func(row int) record.Ref {
+			if numbers[row] == 0 {
+				return record.Ref(from + row)
+			}
+			return roots[numbers[row]-1]
+		}
+		ids, err := found.lookUpIDs(ctx, rows{to - from, func(row int) (a, b record.Ref) { return root(row), root(row) }})
+		values := func(i int, cells []string) []string {
+			row := i - from
+			id := string(ids.appendID(nil, 2*row, root(row)))
+			if numbers[row] == 0 {
+				return append(cells, id, "", report.Kept)
+			}
+			f := &findings[numbers[row]-1]
+			return append(cells, id, f.Verdict.String(), report.Action(f.Dropped))
+		}
+		return corpus.Selected{Values: values}, err
+	}
+}

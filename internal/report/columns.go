@@ -1,0 +1,56 @@
+package report
+
+import "strings"
+
+// Row explains why one record was dropped or held. An Explainer fills it in.
+type Row struct {
+	ID, MatchID, Verdict, Action string
+	Similarity                   float64
+	Difference, Text, MatchText  string
+	Decision                     string // "same" where a person's decision dropped the record
+	Reason                       string // for the verdict
+}
+
+// The names of the columns that a filled-in report is read by.
+const (
+	IDColumn         = "id"
+	MatchIDColumn    = "match_id"
+	ActionColumn     = "action"
+	DifferenceColumn = "difference"
+	TextColumn       = "text"
+	MatchTextColumn  = "match_text"
+	DecisionColumn   = "decision"
+)
+
+// Every format goes by this table. Scripts count on the order, so a new column comes last.
+var columns = [...]column{
+	{name: IDColumn, width: 14, text: func(r *Row) string { return r.ID }},
+	{name: MatchIDColumn, width: 14, text: func(r *Row) string { return r.MatchID }},
+	{name: "verdict", width: 10, text: func(r *Row) string { return r.Verdict }},
+	{name: ActionColumn, width: 10, text: func(r *Row) string { return r.Action }},
+	{name: "similarity", width: 11, number: func(dst []byte, r *Row) []byte { return appendSimilarity(dst, r.Similarity) }},
+	{name: DifferenceColumn, width: 28, text: func(r *Row) string { return divided(r.Difference) }},
+	{name: TextColumn, width: 60, text: func(r *Row) string { return divided(r.Text) }},
+	{name: MatchTextColumn, width: 60, text: func(r *Row) string { return divided(r.MatchText) }},
+	{name: DecisionColumn, width: 12, text: func(r *Row) string { return r.Decision }},
+	{name: "reason", width: 32, text: func(r *Row) string { return r.Reason }},
+}
+
+// A column has either a text, or a number that it appends.
+type column struct {
+	name   string
+	width  int // in a workbook
+	text   func(r *Row) string
+	number func(dst []byte, r *Row) []byte
+}
+
+// Divider stands between the columns of a text, for the U+001F that joins them.
+// The legacy Chinese encodings have it too.
+const Divider = '│'
+
+func divided(text string) string {
+	if strings.IndexByte(text, '\x1f') < 0 {
+		return text
+	}
+	return strings.ReplaceAll(text, "\x1f", " "+string(Divider)+" ")
+}
