@@ -21,6 +21,7 @@ import (
 	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/testutil/property"
 	"github.com/neardup/neardup/internal/verdict"
 )
 
@@ -110,7 +111,7 @@ func TestVersion1ListsOfOptionsAreSpreadOut(t *testing.T) {
 
 func TestRowsComeBack(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "r.csv")
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		rows := rapid.SliceOf(rapid.Make[report.Entry]()).Draw(r, "rows")
 		for i := range rows {
 			rows[i].Dropped = rows[i].Dropped || rows[i].Decided

@@ -37,6 +37,15 @@ func (d *Decision) Record(side Side) record.Record {
 	return record.Record{Text: d.B, Content: d.ContentB}
 }
 
+// Pair returns both sides, in an order that does not depend on which is which.
+func (d *Decision) Pair() [2]record.Record {
+	a, b := d.Record(KeepA), d.Record(KeepB)
+	if a.Text > b.Text || a.Text == b.Text && a.Content > b.Content {
+		a, b = b, a
+	}
+	return [2]record.Record{a, b}
+}
+
 // Judgement is what a person said of a pair.
 type Judgement string
 

@@ -38,12 +38,14 @@ func (w *withDecided) Text(i int) string {
 
 // Resolve finds the copies in a run with decisions, and the records that those are
 // about. Their texts join in as if they were further records, to find their normal forms.
+// keys has the collapse.Key of each record, or is nil.
 func Resolve(ctx context.Context, source *record.Source, keys []uint32, decisions []Decision) ([]join.Pair, Rulings, error) {
 	records := source.Len()
 	both := source.Of(&withDecided{source.Texts, records, decisions}, source.Pool, source.Threads())
-	keys = append(keys, make([]uint32, 2*len(decisions))...)
-	err := parallel.Ranges(ctx, both.Threads(), 2*len(decisions), 1024, func(worker, from, to int) error {
-		for i := records + from; i < records+to; i++ {
+	known := len(keys)
+	keys = append(keys, make([]uint32, both.Len()-known)...)
+	err := parallel.Ranges(ctx, both.Threads(), len(keys)-known, 1024, func(worker, from, to int) error {
+		for i := known + from; i < known+to; i++ {
 			text, err := both.Reader(worker).Fold(i)
 			if err != nil {
 				return fmt.Errorf("decision at index %d: %w", (i-records)/2, errors.Unwrap(err))

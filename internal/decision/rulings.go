@@ -14,13 +14,24 @@ import (
 type Ruling struct {
 	Record, Other uint32
 	Decision      int32 // its index
-	// Same and Different are both false for a decision that is taken back.
-	Same, Different bool
-	Stays           bool // this record, rather than the other, if they are the same
+	// Judgement is Open for a decision that is taken back, and "" if there never was one.
+	Judgement Judgement
+	// These are for two records that are the same.
+	Stays  bool // this one stays, rather than the other
+	Chosen bool // and the person said so
 }
 
 // Settles reports whether a person has judged the pair.
-func (r Ruling) Settles() bool { return r.Same || r.Different }
+func (r Ruling) Settles() bool { return r.Judgement == Same || r.Judgement == Different }
+
+// InForce returns the judgement of a match, or Open. One on the very pair outranks
+// one on the way in which its texts differ.
+func InForce(onPair Ruling, onDifference Judgement) (_ Judgement, byDifference bool) {
+	if onPair.Settles() {
+		return onPair.Judgement, false
+	}
+	return onDifference, onDifference != Open
+}
 
 // Rulings is the decisions in force in a run. The zero value has none.
 type Rulings struct {
@@ -71,7 +82,7 @@ func (r Rulings) Within(records int, pairs []Ruling) Rulings {
 	return r
 }
 
-// index keeps the latest of the rulings on each pair, unless it is Open.
+// index keeps the latest of the rulings on each pair.
 func (r *Rulings) index(rulings []Ruling, records int) {
 	order, spare := make([]uint64, len(rulings)), make([]uint64, len(rulings))
 	for i := range order {
@@ -88,7 +99,7 @@ func (r *Rulings) index(rulings []Ruling, records int) {
 	for i, entry := range order {
 		ruling := rulings[uint32(entry)]
 		superseded := i+1 < len(order) && order[i+1]>>32 == entry>>32 && rulings[uint32(order[i+1])].Other == ruling.Other
-		if superseded || !ruling.Settles() {
+		if superseded {
 			continue
 		}
 		if !named.Has(ruling.Record) {

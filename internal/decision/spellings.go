@@ -41,7 +41,7 @@ func singleOut(source *record.Source, decisions []Decision, firsts []uint32) *sp
 	j := judge.New(source, judge.Policy{})
 	for _, i := range latest {
 		d := &decisions[i]
-		if !d.SinglesOut(j) {
+		if !d.singlesOut(j) {
 			continue
 		}
 		for _, side := range [...]Side{KeepA, KeepB} {
@@ -54,9 +54,9 @@ func singleOut(source *record.Source, decisions []Decision, firsts []uint32) *sp
 	return s
 }
 
-// SinglesOut reports whether a decision on two texts of one normal form is about
+// singlesOut reports whether a decision on two texts of one normal form is about
 // their spelling: without it, they could be taken for copies.
-func (d *Decision) SinglesOut(j *judge.Judge) bool {
+func (d *Decision) singlesOut(j *judge.Judge) bool {
 	a, b := d.Record(KeepA), d.Record(KeepB)
 	if !j.Covers(a, b) && !j.Covers(b, a) {
 		return false

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/parallel"
 )
@@ -36,11 +37,11 @@ func (w *Walker) yields(ctx context.Context) ([]yield, error) {
 	// Two texts that are different cannot both be the same as a third.
 	clashing := map[int32]bool{}
 	for _, apart := range w.Rulings.All {
-		if !apart.Different || len(w.Rulings.Of(apart.Record)) > len(w.Rulings.Of(apart.Other)) {
+		if apart.Judgement != decision.Different || len(w.Rulings.Of(apart.Record)) > len(w.Rulings.Of(apart.Other)) {
 			continue
 		}
 		for _, third := range w.Rulings.Of(apart.Record) {
-			if other := w.Rulings.OnPair(apart.Other, third.Other); third.Same && other.Same {
+			if other := w.Rulings.OnPair(apart.Other, third.Other); third.Judgement == decision.Same && other.Judgement == decision.Same {
 				clashing[third.Decision], clashing[other.Decision] = true, true
 			}
 		}
@@ -48,7 +49,7 @@ func (w *Walker) yields(ctx context.Context) ([]yield, error) {
 
 	yields := make([]yield, 0, len(w.Rulings.All)/2)
 	for _, r := range w.Rulings.All {
-		if !r.Same || r.Stays || int(max(r.Record, r.Other)) < w.sets.Pool {
+		if r.Judgement != decision.Same || r.Stays || int(max(r.Record, r.Other)) < w.sets.Pool {
 			continue
 		}
 		y := yield{slot: w.matched.Slot(r.Record), keeper: w.matched.Slot(r.Other), decision: int(r.Decision)}
@@ -127,7 +128,7 @@ func (w *Walker) withdrawBroken(yields []yield) (broken bool) {
 // from one that is already dropped for its leader. To drop both would lose that.
 func (w *Walker) partedFromGroup(slot int, droppedBefore []bool) bool {
 	for _, r := range w.Rulings.Of(w.matched.Records[slot]) {
-		if !r.Different || !w.matched.Has(r.Other) {
+		if r.Judgement != decision.Different || !w.matched.Has(r.Other) {
 			continue
 		}
 		other := w.matched.Slot(r.Other)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/parallel"
@@ -21,7 +22,7 @@ func (w *Walker) examine(ctx context.Context, named record.Marks) error {
 	// A record that only a decision joins to another needs a link, but no closer look.
 	marks := slices.Clone(examined)
 	for _, ruling := range w.Rulings.All {
-		if ruling.Same {
+		if ruling.Judgement == decision.Same {
 			marks.Add(ruling.Record)
 		}
 	}

@@ -97,15 +97,14 @@ func (w *Walker) matchOf(worker, slot, leader int) match {
 // or too loose for the current walk.
 func (w *Walker) offer(m match) Link {
 	l := Link{Leader: w.matched.Records[m.leader], Verdict: m.verdict, Similarity: m.similarity}
-	if m.verdict == verdict.None || w.Rulings.OnPair(w.matched.Records[m.slot], l.Leader).Settles() {
-		return Link{}
-	}
-	judgement := decision.Open
+	onDifference := decision.Open
 	if w.texts != nil && !m.losesContent { // who judged the difference saw no content
-		judgement = w.Rulings.OnDifference(w.texts[m.slot], w.texts[m.leader])
+		onDifference = w.Rulings.OnDifference(w.texts[m.slot], w.texts[m.leader])
 	}
-	l.Decided = judgement == decision.Same
-	if judgement == decision.Different || !l.Decided && l.Verdict < w.loosest {
+	judgement, byDifference := decision.InForce(w.Rulings.OnPair(w.matched.Records[m.slot], l.Leader), onDifference)
+	// A decision on the very pair has been followed before the walk.
+	l.Decided = judgement == decision.Same && byDifference
+	if m.verdict == verdict.None || !l.Decided && (judgement != decision.Open || l.Verdict < w.loosest) {
 		return Link{}
 	}
 	l.Drops = l.Decided || w.loosest > verdict.Conflict

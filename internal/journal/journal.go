@@ -52,6 +52,18 @@ type Journal struct {
 	Torn      []int // lines that a crash cut short
 }
 
+// ReadIfAny is Read for the decisions alone, of a file that may not exist yet.
+func ReadIfAny(ctx context.Context, path string, threads int) ([]decision.Decision, error) {
+	file, err := Read(ctx, path, threads)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return file.Decisions, nil
+}
+
 // Read parses a whole file. The texts share the memory of its contents.
 func Read(ctx context.Context, path string, threads int) (*Journal, error) {
 	data, err := jsonl.Load(path)

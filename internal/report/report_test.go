@@ -20,6 +20,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/neardup/neardup/internal/corpus/xlsx"
+	"github.com/neardup/neardup/internal/testutil/property"
 )
 
 var formats = []Format{CSV, TSV, JSONL, XLSX}
@@ -116,7 +117,7 @@ func TestLayout(t *testing.T) {
 func TestAwkwardTextReadsBack(t *testing.T) {
 	text := rapid.StringOf(rapid.RuneFrom([]rune("=+-@' \t\r\n\",;\\<&0a你😀"))).
 		Filter(func(s string) bool { return !strings.Contains(s, "\r\n") }) // encoding/csv reads it as \n
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		f, id, a, b := rapid.SampledFrom(formats).Draw(t, "format"), text.Draw(t, "id"), text.Draw(t, "a"), text.Draw(t, "b")
 		got := readBack(t, f, render(t, f, Row{id, "1234567890123456789", "same", "dropped", 1, "", a, b, "", ""}))
 		want := []string{id, "1234567890123456789", "same", "dropped", "1.000000", "", a, b, "", ""}

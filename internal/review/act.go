@@ -1,11 +1,10 @@
 package review
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/ledger"
+	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/report"
 )
 
@@ -36,7 +35,7 @@ type outcome struct {
 // step is what it takes to undo an action.
 type step struct {
 	place   place
-	inverse []ledger.Ruling
+	inverse []decision.Decision
 }
 
 func (b *Board) act(a action) (outcome, error) {
@@ -53,25 +52,28 @@ func (b *Board) act(a action) (outcome, error) {
 		if a.Judgement == decision.Open && m.form == g.keeper.form && g.keeper != g.origin {
 			a.Judgement = decision.Same // or an earlier spelling would outrank the chosen one
 		}
-		decisions = append(decisions, b.judge(g.keeper, m, a.Judgement))
+		decisions = append(decisions, b.decide(g.keeper, m, a.Judgement))
 	case a.Reach == openPairs:
 		passes := b.compile(a.Filter)
 		for _, other := range g.members {
 			if other.state == open && (other == m || passes(other)) {
-				decisions = append(decisions, b.judge(g.keeper, other, a.Judgement))
+				decisions = append(decisions, b.decide(g.keeper, other, a.Judgement))
 			}
 		}
 	case a.Reach == alike && m.change != nil:
-		decisions = append(decisions, decision.Decision{A: g.origin.raw, B: m.raw, Judgement: a.Judgement, ByDifference: true})
+		decisions = append(decisions, decision.Decision{A: g.origin.Text, B: m.Text, Judgement: a.Judgement, ByDifference: true})
 	case a.Reach == newKeeper && m != g.keeper && !m.isExactCopy() && (!g.pooled || m == g.origin):
 		decisions = b.handOver(m)
 	}
 
-	rulings := b.news(decisions)
-	inverse := b.inverse(rulings)
-	result, err := b.apply(a.place, rulings)
+	o, err := b.propose(decisions)
+	if err != nil || !o.isNews() {
+		return outcome{place: a.place}, err
+	}
+	back := step{a.place, inverse(o.pending)}
+	result, err := b.save(a.place, o)
 	if result.Saved {
-		b.history = append(b.history, step{a.place, inverse})
+		b.history = append(b.history, back)
 	}
 	return result, err
 }
@@ -81,23 +83,20 @@ func (b *Board) undo(struct{}) (outcome, error) {
 		return outcome{}, nil
 	}
 	last := b.history[len(b.history)-1]
-	result, err := b.apply(last.place, last.inverse)
+	o, err := b.propose(last.inverse)
+	if err != nil {
+		return outcome{}, err
+	}
+	result, err := b.save(last.place, o)
 	if result.Saved {
 		b.history = b.history[:len(b.history)-1]
 	}
 	return result, err
 }
 
-func (b *Board) apply(at place, rulings []ledger.Ruling) (outcome, error) {
-	if len(rulings) == 0 {
-		return outcome{place: at}, nil
-	}
-	changed, err := b.record(rulings)
-	return outcome{at, err == nil, changed}, err
-}
-
-func (b *Board) judge(keeper, m *member, j decision.Judgement) decision.Decision {
-	return b.header.Decision(&report.Entry{MatchText: keeper.raw, MatchContent: keeper.content, Text: m.raw, Content: m.content}, j)
+func (b *Board) decide(keeper, m *member, j decision.Judgement) decision.Decision {
+	pair := report.Entry{MatchText: keeper.Text, MatchContent: keeper.Content, Text: m.Text, Content: m.Content}
+	return b.header.Decision(&pair, j)
 }
 
 // handOver makes heir the keeper. Nothing is dropped through a chain, so what
@@ -114,58 +113,57 @@ func (b *Board) handOver(heir *member) []decision.Decision {
 		// Choosing among spellings revives what was once said of each, so that goes too.
 		judged := (m.state == same || m.state == different) && !m.byDifference || m.form == heir.form
 		if judged && !staysApart && m != old {
-			takenBack = append(takenBack, b.judge(old, m, decision.Open))
+			takenBack = append(takenBack, b.decide(old, m, decision.Open))
 		}
 		switch {
-		case m.state == different && !b.ledger.JudgedAlike(m.key(), heir.key()):
-			carried = append(carried, b.judge(heir, m, decision.Different))
+		case m.state == different && m.original != heir.original:
+			carried = append(carried, b.decide(heir, m, decision.Different))
 		case m.state != open || m.form == heir.form:
-			carried = append(carried, b.judge(heir, m, decision.Same))
+			carried = append(carried, b.decide(heir, m, decision.Same))
 		}
 	}
 	return append(takenBack, carried...)
 }
 
-// news returns the rulings that the decisions make, or none if they change nothing.
-func (b *Board) news(decisions []decision.Decision) (rulings []ledger.Ruling) {
-	isNews := false
-	for _, d := range decisions {
-		r := b.marker.normal.Rule(d)
-		before := b.ledger.Before(r)
-		isNews = isNews || r.Judgement != cmp.Or(before.Judgement, decision.Open) || r.Kept != before.Kept
-		rulings = append(rulings, r)
+// inverse returns what puts things back after decisions that are yet to be made: it
+// takes each back, and then repeats the last word on every pair of the same normal forms.
+func inverse(pending []*entry) []decision.Decision {
+	var takenBack []decision.Decision
+	var earlier []*entry
+	met := map[[2]*normalForm]bool{}
+	for _, e := range pending {
+		d := e.Decision
+		d.Judgement, d.Keep = decision.Open, ""
+		if e.change != nil {
+			d.Judgement = e.change.judgement
+		} else if !met[e.forms] {
+			met[e.forms] = true
+			earlier = append(earlier, lastWords(e.forms)...)
+		}
+		takenBack = append(takenBack, d)
 	}
-	if !isNews {
-		return nil
+	slices.SortFunc(earlier, bySerial)
+	earlier = slices.Compact(earlier)
+	repeated := map[[2]record.Record]bool{}
+	for _, e := range earlier {
+		repeated[e.Pair()] = true
 	}
-	return rulings
+	takenBack = slices.DeleteFunc(takenBack, func(d decision.Decision) bool { return repeated[d.Pair()] })
+	return append(takenBack, decisionsOf(earlier)...)
 }
 
-// inverse returns what puts things back after rulings that are yet to be made:
-// the last word on each spelling of their subjects, again and in the same order,
-// after Open for the spellings that had none.
-func (b *Board) inverse(rulings []ledger.Ruling) (inverse []ledger.Ruling) {
-	type spelled struct {
-		ledger.Subject
-		a, b ledger.Spelling
+// lastWords returns the latest decision on each pair of records that have these normal forms.
+func lastWords(forms [2]*normalForm) (last []*entry) {
+	if len(forms[1].entries) < len(forms[0].entries) {
+		forms[0], forms[1] = forms[1], forms[0]
 	}
-	seen := map[spelled]bool{}
-	add := func(r ledger.Ruling) {
-		key := spelled{Subject: r.Subject}
-		if !r.ByDifference {
-			key.a, key.b = r.Texts[0].Spelling, r.Texts[1].Spelling
-		}
-		if !seen[key] {
-			seen[key], inverse = true, append(inverse, r)
+	met := map[[2]record.Record]bool{}
+	for _, e := range slices.Backward(forms[0].entries) {
+		isOnThem := e.forms == forms || e.forms == [2]*normalForm{forms[1], forms[0]}
+		if isOnThem && !met[e.Pair()] {
+			met[e.Pair()] = true
+			last = append(last, e)
 		}
 	}
-	for _, r := range rulings {
-		for _, earlier := range slices.Backward(b.ledger.History(r.Subject)) {
-			add(earlier)
-		}
-		r.Judgement, r.Keep, r.Kept = decision.Open, "", ledger.Text{}
-		add(r)
-	}
-	slices.SortStableFunc(inverse, func(x, y ledger.Ruling) int { return cmp.Compare(x.Serial, y.Serial) })
-	return inverse
+	return last
 }

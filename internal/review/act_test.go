@@ -13,6 +13,7 @@ import (
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/testutil/property"
 )
 
 var shop = []string{
@@ -119,11 +120,11 @@ func TestChainIsPointedOut(t *testing.T) {
 	f := newFixture(t, shop[0], shop[1])
 	f.do(2, onePair, decision.Same)
 	next := nightly(t, f.Decisions, engine.Options{}, []string{shop[0] + "急急急急", shop[0], shop[1]})
-	if next.droppedElsewhere(next.line(3).group.keeper) {
+	if next.line(3).group.keeper.droppedElsewhere() {
 		t.Error("the keeper is only held, yet counts as dropped")
 	}
 	next.do(2, onePair, decision.Same)
-	if !next.droppedElsewhere(next.line(3).group.keeper) || !next.dedup().Keeps(2) {
+	if !next.line(3).group.keeper.droppedElsewhere() || !next.dedup().Keeps(2) {
 		t.Error("the page and the engine should agree that line 3 stays")
 	}
 }
@@ -161,7 +162,7 @@ func TestFailedWriteChangesNothing(t *testing.T) {
 // undoing it all leaves no trace.
 func TestEngineDoesWhatThePageShows(t *testing.T) {
 	folder, runs := t.TempDir(), 0
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		// The variants are too far apart to match each other.
 		pool := []string{shop[0]}
 		variant := rapid.SampledFrom([]string{shop[0], "店员说" + shop[0], shop[0] + "挺着急", "昨晚上" + shop[0]})
@@ -204,15 +205,15 @@ func (f *fixture) checkAgainstEngine() {
 		return
 	}
 	for _, m := range f.members {
-		wrong := kept[m.raw] == (m.state == same || m.state == dropped)
+		wrong := kept[m.Text] == (m.state == same || m.state == dropped)
 		if m.state == different {
 			// It may still repeat a third record, but not the keeper.
-			wrong = !kept[m.raw] && slices.ContainsFunc(result.Findings, func(found engine.Finding) bool {
-				return f.pool[found.Record] == m.raw && f.pool[found.Match] == m.group.keeper.raw
+			wrong = !kept[m.Text] && slices.ContainsFunc(result.Findings, func(found engine.Finding) bool {
+				return f.pool[found.Record] == m.Text && f.pool[found.Match] == m.group.keeper.Text
 			})
 		}
-		if wrong && m.state != open && !m.isExactCopy() && !f.droppedElsewhere(m) && !f.droppedElsewhere(m.group.keeper) {
-			f.t.Fatalf("%s has state %d, but the run kept %v\npool %v\ndecisions %v", m.raw, m.state, kept, f.pool, f.written())
+		if wrong && m.state != open && !m.isExactCopy() && !m.droppedElsewhere() && !m.group.keeper.droppedElsewhere() {
+			f.t.Fatalf("%s has state %d, but the run kept %v\npool %v\ndecisions %v", m.Text, m.state, kept, f.pool, f.written())
 		}
 	}
 }
@@ -223,5 +224,22 @@ func TestARecordOfThePoolStaysTheKeeper(t *testing.T) {
 	f.Board = f.reopen()
 	if f.do(2, newKeeper, decision.Same).Saved || !f.pair(byGroup, f.line(2), false).Pooled {
 		t.Errorf("another keeper is on offer, and the file has %v", f.written())
+	}
+}
+
+// Choosing one spelling singles out just that one. A decision on the other still covers a third.
+func TestADecisionOnAnotherSpellingSettlesThePair(t *testing.T) {
+	const longer, question = "视频会员到期以后怎么续费", "会员到期以后怎么续费"
+	path := filepath.Join(t.TempDir(), "decisions.jsonl")
+	err := journal.Append(path,
+		decision.Decision{A: question, B: question + "？", Judgement: decision.Same, Keep: decision.KeepA},
+		decision.Decision{A: longer, B: question + "？", Judgement: decision.Same, Keep: decision.KeepA})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f := nightly(t, path, engine.Options{}, []string{longer, "会员到期以后，怎么续费"})
+	f.expect([]int{1}, nil)
+	if f.Left() != 0 || f.line(2).state != same {
+		t.Errorf("%d are left, and line 2 has state %d", f.Left(), f.line(2).state)
 	}
 }

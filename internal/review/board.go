@@ -2,8 +2,8 @@
 //
 // A Board arranges the report's rows twice: in groups, around the record that
 // they match, and by the way in which they differ from it. It keeps no verdicts
-// of its own. Every state is worked out from the decisions file, and changes
-// only after that file has.
+// of its own. Every state is worked out from the decisions file, by the rules of
+// package decision, and changes only after that file has.
 package review
 
 import (
@@ -14,8 +14,9 @@ import (
 
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/difference"
-	"github.com/neardup/neardup/internal/ledger"
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/verdict"
@@ -33,40 +34,21 @@ type Board struct {
 	Options
 	header  companion.Header
 	reading *record.Source
-	columns *content.Columns // nil if the run had no content
+	judge   *judge.Judge // takes any two records for a match, as those of a report are
 	marker  *marker
 
-	forms    map[string][]*form // several where a mark tells texts of one form apart
-	changeOf map[difference.Core]*change
-	members  []*member // each of these three is indexed by id
-	groups   []*group
-	changes  []*change
+	normalForms map[string]*normalForm
+	changeOf    map[difference.Core]*change
+	members     []*member // each of these three is indexed by id
+	groups      []*group
+	changes     []*change
 
-	ledger *ledger.Ledger
+	serial int         // of the latest decision
 	seen   fs.FileInfo // the decisions file as last read or written; nil if there was none
 	stale  bool        // a failure left its contents in doubt
 
 	tally   [states]int // of members
 	history []step
-}
-
-// text is a spelling; its form is what normalising leaves of it.
-type text struct {
-	raw     string
-	content content.Cells
-	form    *form
-}
-
-func (t *text) key() ledger.Text { return ledger.Text{Spelling: t.spelling(), Form: t.form.normal} }
-
-func (t *text) spelling() ledger.Spelling { return ledger.Spelling{Raw: t.raw, Content: t.content} }
-
-func (t *text) record() record.Record { return record.Record{Text: t.raw, Content: t.content} }
-
-type form struct {
-	normal string
-	first  *text
-	groups []*group // in which it stands
 }
 
 // group is a record that the run kept, and the records that match it.
@@ -93,8 +75,9 @@ type member struct {
 // change is one way of differing, and the members that differ so from their origin.
 type change struct {
 	difference.Core
-	id      int
-	members []*member
+	id        int
+	members   []*member
+	judgement decision.Judgement // the latest
 }
 
 // Open arranges a report's rows, and reads the decisions made so far.
@@ -103,8 +86,9 @@ func Open(ctx context.Context, file *companion.File, opts Options) (*Board, erro
 	if err != nil {
 		return nil, err
 	}
-	b := &Board{Options: opts, header: file.Header, reading: reading, columns: reading.Columns}
-	b.marker = newMarker(b.reading)
+	b := &Board{Options: opts, header: file.Header, reading: reading}
+	b.judge = judge.New(reading, judge.Policy{Conflicts: true})
+	b.marker = newMarker()
 	if err := b.findForms(ctx, b.gather(file.Rows)); err != nil {
 		return nil, err
 	}
@@ -114,17 +98,23 @@ func Open(ctx context.Context, file *companion.File, opts Options) (*Board, erro
 	return b, b.reread(ctx)
 }
 
-// gather makes the groups and their members, and returns the distinct texts.
+// gather makes the groups and their members, and returns the distinct texts, those of the pool first.
 func (b *Board) gather(rows []report.Entry) (texts []*text) {
-	known := make(map[ledger.Spelling]*text, len(rows))
+	known := make(map[record.Record]*text, len(rows))
 	intern := func(raw string, cells content.Cells) *text {
-		spelling := ledger.Spelling{Raw: raw, Content: cells.Sorted()}
-		t := known[spelling]
+		written := record.Record{Text: raw, Content: cells.Sorted()}
+		t := known[written]
 		if t == nil {
-			t = &text{raw: raw, content: spelling.Content}
-			known[spelling], texts = t, append(texts, t)
+			t = &text{Record: written}
+			known[written] = t
+			texts = append(texts, t)
 		}
 		return t
+	}
+	for i := range rows {
+		if rows[i].Against {
+			intern(rows[i].MatchText, rows[i].MatchContent).InPool = true
+		}
 	}
 	enrol := func(g *group, t *text) *member {
 		m := &member{text: t, id: len(b.members), group: g}
@@ -176,43 +166,18 @@ func (m *member) recordID() string {
 	return m.rows[0].ID
 }
 
-func (b *Board) findForms(ctx context.Context, texts []*text) error {
-	forms := make([]form, len(texts))
-	err := ledger.Each(ctx, b.reading, b.Threads, len(texts), func(n *ledger.Normalizer, i int) {
-		forms[i] = form{normal: n.Text(texts[i].record()).Form, first: texts[i]}
-	})
-	b.forms = make(map[string][]*form, len(texts))
-	for i, t := range texts {
-		alike := b.forms[forms[i].normal]
-		at := slices.IndexFunc(alike, func(f *form) bool { return b.marker.normal.AreCopies(f.first.spelling(), t.spelling()) })
-		if at >= 0 {
-			t.form = alike[at]
-		} else {
-			t.form, b.forms[forms[i].normal] = &forms[i], append(alike, &forms[i])
-		}
-	}
-	for _, g := range b.groups {
-		for _, m := range g.members {
-			if in := m.form.groups; len(in) == 0 || in[len(in)-1] != g {
-				m.form.groups = append(m.form.groups, g)
-			}
-		}
-	}
-	return err
-}
-
 func (b *Board) findChanges(ctx context.Context) error {
 	changed := slices.DeleteFunc(slices.Clone(b.members), func(m *member) bool {
 		origin := m.group.origin
-		if ledger.TextOf(m.form.normal) == ledger.TextOf(origin.form.normal) || m.rows[0].Verdict == verdict.None {
+		if m.normal == origin.normal || m.rows[0].Verdict == verdict.None {
 			return true
 		}
 		// A decision on a difference in the texts does not reach a pair whose content differs.
-		return m.rows[0].Verdict == verdict.Conflict && !b.marker.normal.Judge.Covers(origin.keeperRecord(), m.record())
+		return m.rows[0].Verdict == verdict.Conflict && !b.judge.Covers(origin.Record, m.Record)
 	})
 	cores := make([]difference.Core, len(changed))
-	err := ledger.Each(ctx, b.reading, b.Threads, len(changed), func(n *ledger.Normalizer, i int) {
-		cores[i] = difference.CoreOf(n.Pair(changed[i].group.origin.raw, changed[i].raw))
+	err := b.each(ctx, len(changed), func(r *pairReader, i int) {
+		cores[i] = difference.CoreOf(r.read(changed[i].group.origin.Text, changed[i].Text))
 	})
 	b.changeOf = make(map[difference.Core]*change, len(changed))
 	for i, m := range changed {

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neardup/neardup/internal/ledger"
-	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/report"
 )
 
@@ -65,10 +63,10 @@ func (s status) admits(m *member) bool {
 // out so that a row stays in sight once it is settled.
 func (b *Board) compile(f filter) func(*member) bool {
 	typed := strings.TrimSpace(f.Search)
-	normal := b.marker.normal.Text(record.Record{Text: typed}).Form
+	normal := newPairReader(b.reading.Normalize).normalForm(typed)
 	holds := func(t *text) bool {
-		return normal != "" && strings.Contains(ledger.TextOf(t.form.normal), normal) ||
-			strings.Contains(t.raw, typed) || strings.Contains(string(t.content), typed)
+		return normal != "" && strings.Contains(t.normal.text, normal) ||
+			strings.Contains(t.Text, typed) || strings.Contains(string(t.Content), typed)
 	}
 	found := func(m *member) bool {
 		return typed == "" || holds(m.text) || !m.isExactCopy() && holds(m.group.origin.text) ||

@@ -5,9 +5,7 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/difference"
-	"github.com/neardup/neardup/internal/ledger"
 	"github.com/neardup/neardup/internal/normalize"
-	"github.com/neardup/neardup/internal/record"
 )
 
 // How much is shown of long texts, unless the user asks for all.
@@ -44,18 +42,14 @@ const (
 // marker holds scratch memory for comparing texts.
 type marker struct {
 	difference.Finder
-	normal, verbatim *ledger.Normalizer
+	verbatim *pairReader
 }
 
-func newMarker(reading *record.Source) *marker {
-	asWritten := *reading
-	asWritten.Normalize = normalize.Options{Verbatim: true}
-	return &marker{normal: ledger.NewNormalizer(reading), verbatim: ledger.NewNormalizer(&asWritten)}
-}
+func newMarker() *marker { return &marker{verbatim: newPairReader(normalize.Options{Verbatim: true})} }
 
 // mark compares the texts as they are spelled, which is how they are shown.
 func (k *marker) mark(keeper, text string, whole bool) marks {
-	a, b := k.verbatim.Pair(keeper, text)
+	a, b := k.verbatim.read(keeper, text)
 	limit := wordsCompared
 	if whole {
 		limit *= 10

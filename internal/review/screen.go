@@ -99,7 +99,7 @@ func (b *Board) screen(r screenRequest) (s screen, err error) {
 	if s.Cards, err = b.cards(r.View, r.Cards); err != nil {
 		return s, err
 	}
-	s.Card, s.LosesKeeper = b.card(r.View, cursor), r.View == byGroup && b.droppedElsewhere(cursor.group.keeper)
+	s.Card, s.LosesKeeper = b.card(r.View, cursor), r.View == byGroup && cursor.group.keeper.droppedElsewhere()
 
 	passes := b.compile(r.Filter)
 	_, members := r.View.item(cursor)
@@ -143,10 +143,10 @@ func (b *Board) card(v view, entry *member) card {
 		}
 	}
 	if v == byGroup {
-		c.Keeper = &keeperLabel{entry.group.keeper.recordID(), label(entry.group.keeper.raw)}
+		c.Keeper = &keeperLabel{entry.group.keeper.recordID(), label(entry.group.keeper.Text)}
 	} else {
 		d := entry.change
-		c.Difference = &differenceLabel{label(d.Lesser), label(d.Greater), d.Opening, d.Ending, b.stateOfChange(d)}
+		c.Difference = &differenceLabel{label(d.Lesser), label(d.Greater), d.Opening, d.Ending, stateAfter(d.judgement)}
 	}
 	return c
 }
@@ -170,10 +170,9 @@ func (b *Board) pair(v view, m *member, whole bool) pair {
 	p := pair{
 		Member: m.id, ID: m.recordID(), KeeperID: against.recordID(), Records: m.records(),
 		State: m.state, ByDifference: m.byDifference, Fixed: m.isFixed(), ExactCopy: m.isExactCopy(), Pooled: g.pooled && m != g.origin,
-		marks: b.marker.mark(against.raw, m.raw, whole),
+		marks: b.marker.mark(against.Text, m.Text, whole),
 	}
-	judge := b.marker.normal.Judge
-	p.Fields = b.fields(against.record(), m.record(), judge.LostColumns(against.keeperRecord(), m.record()), whole)
+	p.Fields = b.fields(against.Record, m.Record, b.judge.LostColumns(against.Record, m.Record), whole)
 	described := m
 	if m.form == g.origin.form && against != g.origin {
 		described = against
@@ -183,7 +182,7 @@ func (b *Board) pair(v view, m *member, whole bool) pair {
 	if len(described.rows) > 0 {
 		row := described.rows[0]
 		if p.Verdict, p.Similarity = row.Verdict.String(), row.Similarity; row.Verdict == verdict.Conflict {
-			p.Reason = judge.Pair(against.keeperRecord(), m.record()).TextConflict
+			p.Reason = b.judge.Pair(against.Record, m.Record).TextConflict
 		}
 	}
 	return p

@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/synthetic"
+	"github.com/neardup/neardup/internal/testutil/property"
 	"github.com/neardup/neardup/internal/verdict"
 )
 
@@ -101,7 +101,7 @@ func TestMarks(t *testing.T) {
 		{"cafe\u0301", "cafe", "(caf)[e\u0301]", "(caf)[e]"},
 		{long + "甲", long + "乙", kept + "…" + kept + "[甲]", kept + "…" + kept + "[乙]"},
 	} {
-		m := newMarker(new(record.Source)).mark(c[0], c[1], false)
+		m := newMarker().mark(c[0], c[1], false)
 		if a, b := drawn(m.Keeper, "[_]", "(_)"), drawn(m.Text, "[_]", "(_)"); a != c[2] || b != c[3] || m.Shortened != strings.Contains(a, "…") {
 			t.Errorf("got %s and %s, want %s and %s", a, b, c[2], c[3])
 		}
@@ -109,8 +109,8 @@ func TestMarks(t *testing.T) {
 }
 
 func TestMarksKeepTheTexts(t *testing.T) {
-	k, text := newMarker(new(record.Source)), rapid.StringOf(rapid.SampledFrom([]rune("ab1 .天\u0301😀")))
-	rapid.Check(t, func(t *rapid.T) {
+	k, text := newMarker(), rapid.StringOf(rapid.SampledFrom([]rune("ab1 .天\u0301😀")))
+	property.Check(t, func(t *rapid.T) {
 		a, b := text.Draw(t, "a"), text.Draw(t, "b")
 		m := k.mark(a, b, true)
 		if drawn(m.Keeper, "_", "_") != a || drawn(m.Text, "_", "_") != b || drawn(m.Keeper, "", "_") != drawn(m.Text, "", "_") && !strings.Contains(a+b, " ") {

@@ -3,14 +3,16 @@
 package sheet
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/journal"
-	"github.com/neardup/neardup/internal/ledger"
+	"github.com/neardup/neardup/internal/record"
 )
 
 // Result counts the filled rows of a sheet. Each is in one of the first five.
@@ -46,15 +48,19 @@ func Import(ctx context.Context, run *companion.File, reportPath, decisionsPath,
 	if err != nil {
 		return Result{}, err
 	}
-	rulings, err := m.rulings(ctx, t)
+	filledRows, err := m.filledRows(ctx, t)
 	if err != nil {
 		return Result{}, fmt.Errorf("%w\nNothing was recorded", err)
 	}
-	known, err := ledger.Read(ctx, decisionsPath, m.reading, threads)
+	known, err := journal.ReadIfAny(ctx, decisionsPath, threads)
 	if err != nil {
 		return Result{}, err
 	}
-	fresh, result, err := m.sift(t, rulings, known)
+	pairs, err := m.pairsOf(ctx, filledRows, known, threads)
+	if err != nil {
+		return Result{}, err
+	}
+	fresh, result, err := m.sift(t, pairs)
 	if err != nil {
 		return Result{}, err
 	}
@@ -64,7 +70,7 @@ func Import(ctx context.Context, run *companion.File, reportPath, decisionsPath,
 	if err := journal.Append(decisionsPath, fresh...); err != nil {
 		return Result{}, err
 	}
-	for _, r := range rulings {
+	for _, r := range filledRows {
 		note.Judgements[r.row] = r.judgement
 	}
 	if err := run.Note(note); err != nil {
@@ -73,15 +79,57 @@ func Import(ctx context.Context, run *companion.File, reportPath, decisionsPath,
 	return result, nil
 }
 
+// filledPair is a filled row, as a run would see it.
+type filledPair struct {
+	filledRow
+	decision decision.Decision
+	subject  [2]int             // equal for rows that are about the same two records
+	standing decision.Judgement // in the decisions file, or "" if that has never had any
+}
+
+func (m *matcher) pairsOf(ctx context.Context, rows []filledRow, known []decision.Decision, threads int) ([]filledPair, error) {
+	pairs, all := make([]filledPair, len(rows)), slices.Clone(known)
+	var records record.List
+	numbers := map[record.Record]int{}
+	for k, r := range rows {
+		pairs[k] = filledPair{filledRow: r, decision: m.Decision(&m.Rows[r.row], r.judgement)}
+		all = append(all, pairs[k].decision)
+		for _, side := range []decision.Side{decision.KeepA, decision.KeepB} {
+			own := pairs[k].decision.Record(side)
+			if _, met := numbers[own]; !met {
+				numbers[own] = len(records)
+				records = append(records, own)
+			}
+		}
+	}
+	before, beforeErr := decision.Apply(ctx, records.ReadAs(m.reading, threads), known)
+	after, afterErr := decision.Apply(ctx, records.ReadAs(m.reading, threads), all)
+	// A decision that leaves two copies one record gives no filledRow.
+	onCopies := map[[2]record.Record]decision.Judgement{}
+	for _, d := range known {
+		if !d.ByDifference {
+			onCopies[d.Pair()] = d.Judgement
+		}
+	}
+	for k := range pairs {
+		p, sides := &pairs[k], pairs[k].decision.Pair()
+		a, b := numbers[sides[0]], numbers[sides[1]]
+		p.standing = cmp.Or(before.OnPair(a, b).Judgement, onCopies[sides])
+		if after.Original(a) != after.Original(b) {
+			a, b = after.Original(a), after.Original(b)
+		}
+		p.subject = [2]int{min(a, b), max(a, b)}
+	}
+	return pairs, cmp.Or(beforeErr, afterErr)
+}
+
 // sift returns the decisions that are new to the decisions file.
-func (m *matcher) sift(t *table, rulings []ruling, known *ledger.Ledger) (fresh []decision.Decision, result Result, err error) {
+func (m *matcher) sift(t *table, pairs []filledPair) (fresh []decision.Decision, result Result, err error) {
 	result.Run = m.Header
-	said, taken := ledger.New(m.reading, len(rulings)), []ruling{{}} // by the rows so far; taken goes by serial
-	for _, r := range rulings {
-		d := m.Decision(&m.Rows[r.row], r.judgement)
-		ruled := m.normalizer.Rule(d)
-		serial, standing := said.Before(ruled).Serial, known.Before(ruled).Judgement
-		earlier, repeated := taken[serial], serial > 0
+	said := map[[2]int]filledRow{} // by the rows so far
+	for _, r := range pairs {
+		d, standing := r.decision, r.standing
+		earlier, repeated := said[r.subject]
 		switch {
 		case d.A == d.B && d.ContentA == d.ContentB && d.Judgement == decision.Different:
 			if result.Futile++; result.Futile == 1 {
@@ -101,8 +149,8 @@ func (m *matcher) sift(t *table, rulings []ruling, known *ledger.Ledger) (fresh 
 			result.Recorded++
 			fresh = append(fresh, d)
 		}
-		said.Enter(ruled)
-		if taken = append(taken, r); r.unchecked {
+		said[r.subject] = r.filledRow
+		if r.unchecked {
 			result.Unchecked++
 		}
 	}

@@ -10,16 +10,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/ledger"
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/verdict"
 )
 
-// A ruling is a judgement from the sheet on a row of the companion.
-type ruling struct {
+// A filledRow is a judgement from the sheet on a row of the companion.
+type filledRow struct {
 	row       int
 	judgement decision.Judgement
 	record    int  // in the table
@@ -33,7 +34,7 @@ type ruling struct {
 type matcher struct {
 	*companion.File
 	reading        *record.Source
-	normalizer     *ledger.Normalizer
+	judge          *judge.Judge
 	saved          time.Time                  // when the sheet was
 	imported       map[int]decision.Judgement // the latest from any sheet, by row
 	ids            [][2]string                // canonical
@@ -45,7 +46,7 @@ func newMatcher(f *companion.File, saved time.Time) (*matcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &matcher{File: f, reading: reading, normalizer: ledger.NewNormalizer(reading), saved: saved, imported: map[int]decision.Judgement{}}
+	m := &matcher{File: f, reading: reading, judge: judge.New(reading, judge.Policy{}), saved: saved, imported: map[int]decision.Judgement{}}
 	for _, earlier := range f.Imports {
 		maps.Copy(m.imported, earlier.Judgements)
 	}
@@ -66,26 +67,26 @@ func (m *matcher) index(key func(row int) [2]string) map[[2]string][]int {
 	return rows
 }
 
-// rulings matches every entry that a person filled, or fails with the first
+// filledRows matches every entry that a person filled, or fails with the first
 // few that it cannot.
-func (m *matcher) rulings(ctx context.Context, t *table) ([]ruling, error) {
+func (m *matcher) filledRows(ctx context.Context, t *table) ([]filledRow, error) {
 	const mostShown = 5
 	var (
-		rulings  []ruling
-		problems []error
+		filledRows []filledRow
+		problems   []error
 	)
 	for i := 0; i < len(t.entries) && len(problems) < mostShown && ctx.Err() == nil; i++ {
 		if r, filled, err := m.match(&t.entries[i]); err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", t.Place(t.entries[i].record), err))
 		} else if filled {
-			rulings = append(rulings, r)
+			filledRows = append(filledRows, r)
 		}
 	}
-	return rulings, cmp.Or(ctx.Err(), errors.Join(problems...))
+	return filledRows, cmp.Or(ctx.Err(), errors.Join(problems...))
 }
 
 // match reports filled as false for a decision that the report was written with.
-func (m *matcher) match(e *entry) (r ruling, filled bool, err error) {
+func (m *matcher) match(e *entry) (r filledRow, filled bool, err error) {
 	if r.judgement, err = e.judgement(); err != nil {
 		return r, false, err
 	}
@@ -138,12 +139,11 @@ func (m *matcher) parseText(text string) cell {
 // lose. Many rows may have the same texts, and only this tells them apart.
 func (m *matcher) showsContent(difference string, row *report.Entry) bool {
 	match, own := row.Records()
-	judge := m.normalizer.Judge
-	lost := judge.LostColumns(match, own)
+	lost := m.judge.LostColumns(match, own)
 	if len(lost) == 0 || row.Verdict == verdict.None || squeeze(difference) == "" {
 		return true
 	}
-	described := squeeze(string(judge.AppendDifferences(nil, match, own, lost)))
+	described := squeeze(string(m.judge.AppendDifferences(nil, match, own, lost)))
 	return strings.HasSuffix(squeeze(difference), described) || strings.HasSuffix(onlyGBK(squeeze(difference)), onlyGBK(described))
 }
 
@@ -155,7 +155,8 @@ func (m *matcher) withTexts(texts [2]string) []int {
 	return m.byTexts[texts]
 }
 
-const olderRunRemedy = "or, if the sheet is from an earlier run, repeat that run with another --report and save the sheet under that name"
+var olderRunRemedy = "or, if the sheet is from an earlier run, repeat that run with another " + option.Report.String() +
+	" and save the sheet under that name"
 
 // named returns the rows that the ids may stand for.
 func (m *matcher) named(id, matchID cell, texts [2]string) []int {

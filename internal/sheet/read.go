@@ -14,6 +14,7 @@ import (
 
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/report"
 )
 
 // A table is the rows of a sheet whose decision cell is filled.
@@ -37,7 +38,11 @@ func readTable(ctx context.Context, path, encoding string, threads int) (*table,
 	t, opts := new(table), corpus.Options{Encoding: encoding, Threads: threads}
 	var err error
 	// Counting down, the first set of optional columns that can be read is all that the sheet has.
-	names, required := [...]string{"match_id", "id", "decision", "difference", "action", "match_text", "text"}, 3
+	const required = 3
+	names := [...]string{
+		report.MatchIDColumn, report.IDColumn, report.DecisionColumn,
+		report.DifferenceColumn, report.ActionColumn, report.MatchTextColumn, report.TextColumn,
+	}
 	for set := 1<<(len(names)-required) - 1; set >= 0; set-- {
 		opts.Text = nil
 		for i, name := range names {
@@ -63,9 +68,18 @@ func readTable(ctx context.Context, path, encoding string, threads int) (*table,
 	}
 	for i := range t.Len() {
 		t.Cells(i, cells)
-		e := entry{i, cell("decision"), cell("id"), cell("match_id"), cell("text"), cell("match_text"), cell("difference"), cell("action") == "dropped"}
+		e := entry{
+			record:     i,
+			decision:   cell(report.DecisionColumn),
+			id:         cell(report.IDColumn),
+			matchID:    cell(report.MatchIDColumn),
+			text:       cell(report.TextColumn),
+			matchText:  cell(report.MatchTextColumn),
+			difference: cell(report.DifferenceColumn),
+			dropped:    cell(report.ActionColumn) == report.Dropped,
+		}
 		// Tables that were pasted together repeat the header.
-		if squeeze(e.decision) != "" && (e.decision != "decision" || e.matchID != "match_id") {
+		if squeeze(e.decision) != "" && (e.decision != report.DecisionColumn || e.matchID != report.MatchIDColumn) {
 			t.entries = append(t.entries, e)
 		}
 	}

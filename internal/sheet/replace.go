@@ -10,10 +10,12 @@ import (
 	"os"
 	"slices"
 
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/base/phrase"
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/publish"
+	"github.com/neardup/neardup/internal/report"
 )
 
 // CheckReplaceable fails if replacing the report and its companion would lose
@@ -43,11 +45,12 @@ func CheckReplaceable(ctx context.Context, reportPath, decisionsPath string, thr
 			continue
 		}
 		pending, err := countPending(ctx, path, info, hash, threads)
-		command := phrase.ShellLine("neardup", "review", "--import", path, "--decisions", cmp.Or(decisionsPath, header.DecisionsPath(reportPath)))
+		into := cmp.Or(decisionsPath, header.DecisionsPath(reportPath))
+		command := phrase.ShellLine("neardup", "review", option.Import.String(), path, option.Decisions.String(), into)
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case errors.Is(err, corpus.ErrColumns) && (isCopy || !hasColumn(ctx, path, "decision") && !hasColumn(ctx, path, "match_id")):
+		case errors.Is(err, corpus.ErrColumns) && (isCopy || !hasColumn(ctx, path, report.DecisionColumn) && !hasColumn(ctx, path, report.MatchIDColumn)):
 		case err != nil:
 			return fmt.Errorf("%s may hold decisions, which this run would lose, but they cannot be read:\n%w\nMend that and run: %s\nOr move the file away", path, err, command)
 		case pending > 0:
@@ -69,7 +72,7 @@ func mayBeReport(path string) bool {
 		return true
 	}
 	start = bytes.ToLower(bytes.ReplaceAll(start, []byte{0}, nil)) // also for UTF-16
-	return bytes.Contains(start, []byte("decision")) || bytes.Contains(start, []byte("match_id"))
+	return bytes.Contains(start, []byte(report.DecisionColumn)) || bytes.Contains(start, []byte(report.MatchIDColumn))
 }
 
 func hasColumn(ctx context.Context, path, name string) bool {

@@ -210,7 +210,7 @@ func (b *block) appendParted(uses []int) []int {
 	for _, v := range b.visits {
 		if i, named := slices.BinarySearch(b.named, v.position); named {
 			for _, r := range b.court.Rulings.Of(uint32(i)) {
-				if r.Different && b.fates.is(b.named[r.Other], dropped) {
+				if r.Judgement == decision.Different && b.fates.is(b.named[r.Other], dropped) {
 					uses = append(uses, b.named[r.Other])
 				}
 			}
