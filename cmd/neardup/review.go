@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +16,6 @@ import (
 	"github.com/neardup/neardup/internal/base/phrase"
 	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/journal"
-	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/review"
 )
 
@@ -68,30 +66,15 @@ column, save it, and add --import.`,
 }
 
 func (j *reviewJob) run(ctx context.Context) error {
-	file, err := companion.Read(ctx, j.report, runtime.GOMAXPROCS(0))
+	file, decisions, err := review.Load(ctx, j.report, j.decisions)
 	if err != nil {
 		return err
 	}
-	if err := j.findDecisions(file); err != nil {
-		return err
-	}
+	j.decisions = decisions
 	if j.importing {
 		return importSheet(ctx, file, j.report, j.decisions, j.encoding)
 	}
 	return j.serve(ctx, file)
-}
-
-// findDecisions settles which file takes the decisions, and that it may.
-func (j *reviewJob) findDecisions(file *companion.File) error {
-	j.decisions = cmp.Or(j.decisions, file.DecisionsPath(j.report))
-	if publish.IsStream(j.decisions) {
-		return option.Errorf("--decisions needs a file that lasts, not the pipe or device %s", j.decisions)
-	}
-	checked, err := publish.Prepare([]string{j.decisions}, publish.Options{Inputs: []string{j.report, file.Path}})
-	if err == nil {
-		checked.Abort()
-	}
-	return err
 }
 
 func (j *reviewJob) serve(ctx context.Context, file *companion.File) error {

@@ -3,7 +3,6 @@ package memory
 
 import (
 	"os"
-	"strings"
 	"sync"
 	"unsafe"
 )
@@ -16,43 +15,28 @@ const (
 // Make is make([]T, n) on huge pages where the system offers them. Faulting in
 // small pages costs more than most stages spend on the bytes in them.
 func Make[T any](n int) []T {
-	return onHugePages(n, func(n int) []T { return make([]T, n) })
-}
-
-// Touched is Make for an array that is read before it is written. Such a read
-// maps a page of zeros, and replacing that later interrupts every other core.
-func Touched[T Flat](n int) []T {
-	s := Undefined[T](n)
-	clear(s)
-	return s
-}
-
-// Flat is the element types that hold no pointers, and so need no zeroing.
-type Flat interface {
-	~uint8 | ~uint32 | ~uint64 | ~[32]uint32
-}
-
-// Undefined is Make with undefined contents. The runtime would zero memory that
-// it reuses, on one core and before it has huge pages.
-func Undefined[T Flat](n int) []T {
-	return onHugePages(n, func(n int) []T {
-		var b strings.Builder // the one allocation in the standard library that is not zeroed
-		b.Grow(n * int(unsafe.Sizeof(*new(T))))
-		b.WriteByte(0)
-		return unsafe.Slice((*T)(unsafe.Pointer(unsafe.StringData(b.String()))), n)
-	})
-}
-
-func onHugePages[T any](n int, allocate func(n int) []T) []T {
 	size := int(unsafe.Sizeof(*new(T)))
 	if n*size < leastAdvised {
 		return make([]T, n)
 	}
 	// Only whole, aligned huge pages are given, and the spare room is never used.
-	s := allocate(n + 2*hugePage/size + 2)
+	s := make([]T, n+2*hugePage/size+2)
 	skipped := (bytesBefore(s, hugePage) + size - 1) / size
 	advise(s[:skipped+n+hugePage*3/4/size], hugePages)
 	return s[skipped : skipped+n : skipped+n]
+}
+
+// Touched is Make for an array that is read before it is written. Such a read
+// maps a page of zeros, and replacing that later interrupts every other core.
+func Touched[T Flat](n int) []T {
+	s := Make[T](n)
+	clear(s)
+	return s
+}
+
+// Flat is the element types that hold no pointers, so that their pages can be released.
+type Flat interface {
+	~uint8 | ~uint32 | ~uint64 | ~[32]uint32
 }
 
 // bytesBefore is how far s starts ahead of a boundary.
@@ -91,17 +75,17 @@ type Arena[T Flat] struct {
 
 // NewArena returns an arena whose first array has n elements.
 func NewArena[T Flat](n int) *Arena[T] {
-	first := Undefined[T](n)
+	first := Make[T](n)
 	return &Arena[T]{free: first, arrays: [][]T{first}}
 }
 
-// Make returns a slice of length n with undefined contents.
+// Make returns a slice of length n.
 func (a *Arena[T]) Make(n int) []T {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if n > len(a.free) {
 		// Untouched pages cost nothing, so arrays grow fast, up to a bound on what the collector counts.
-		a.free = Undefined[T](max(n, min(4*a.given, 16*hugePage/int(unsafe.Sizeof(*new(T))))))
+		a.free = Make[T](max(n, min(4*a.given, 16*hugePage/int(unsafe.Sizeof(*new(T))))))
 		a.arrays = append(a.arrays, a.free)
 	}
 	s := a.free[:n:n]

@@ -93,7 +93,7 @@ func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold,
 	records := drawSample(source)
 	drawn := source.Of(records, 0, source.Threads())
 	hasher := NewHasher(Banding{trialRows, 1}, 0, 0, kernel)
-	sample, signatures := make([]sampled, len(records)), memory.Undefined[uint32](len(records)*trialRows)
+	sample, signatures := make([]sampled, len(records)), memory.Make[uint32](len(records)*trialRows)
 	err := parallel.Ranges(ctx, source.Threads(), len(records), 64, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
 			// A bad text is left for the full pass, which names the first of them.

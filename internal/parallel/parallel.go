@@ -63,7 +63,7 @@ func Concat[T memory.Flat](ctx context.Context, threads int, pieces [][]T) ([]T,
 	for i, piece := range pieces {
 		starts[i+1] = starts[i] + len(piece)
 	}
-	all := memory.Undefined[T](starts[len(pieces)])
+	all := memory.Make[T](starts[len(pieces)])
 	return all, Each(ctx, threads, len(pieces), func(_, i int) error {
 		copy(all[starts[i]:], pieces[i])
 		return nil

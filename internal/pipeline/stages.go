@@ -35,12 +35,12 @@ func (r *Run) shardSize() int {
 func (r *Run) Shingle(ctx context.Context) error {
 	r.Begin("shingle", 0.02)
 	size := r.shardSize()
-	r.Sets.Sketches, r.textKeys = memory.Make[shingle.Sketch](r.Sets.Len()), memory.Undefined[uint32](r.Sets.Len())
+	r.Sets.Sketches, r.textKeys = memory.Make[shingle.Sketch](r.Sets.Len()), memory.Make[uint32](r.Sets.Len())
 	if r.Wide {
 		r.Sets.Wide = memory.Make[shingle.WideSketch](r.Sets.Len())
 	}
 	if !r.ListAll {
-		r.wordingKeys = memory.Undefined[uint32](r.Sets.Len())
+		r.wordingKeys = memory.Make[uint32](r.Sets.Len())
 	}
 	r.shards = make([]minhash.Shard, (r.Sets.Len()+size-1)/size)
 	builders := slices.Repeat([]minhash.Builder{{Hasher: r.Hasher, Arena: &r.batches}}, r.Sets.Threads())

@@ -3,22 +3,15 @@
 package publish
 
 import (
-	"errors"
 	"os"
 
-	"golang.org/x/sys/unix"
+	"github.com/gofrs/flock"
 )
 
 // tryLock locks the folder itself, which leaves no file behind. Where the file
 // system has no locks, the caller goes on without one.
 func tryLock(folder string) (unlock func(), busy bool) {
-	f, err := os.Open(folder)
-	if err != nil {
-		return func() {}, false
-	}
-	if err := unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
-		_ = f.Close()
-		return nil, true
-	}
-	return func() { _ = f.Close() }, false
+	lock := flock.New(folder, flock.SetFlag(os.O_RDONLY))
+	locked, err := lock.TryLock()
+	return func() { _ = lock.Unlock() }, !locked && err == nil
 }

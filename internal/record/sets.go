@@ -88,7 +88,7 @@ func (s *Sets) Load(ctx context.Context, wanted Marks) error {
 	for slot := range l.Records {
 		l.starts[slot+1] += l.starts[slot]
 	}
-	l.hashes = memory.Undefined[uint64](l.starts[len(l.Records)])
+	l.hashes = memory.Make[uint64](l.starts[len(l.Records)])
 	l.ends = l.starts[1:]
 	s.loads = append(s.loads, l)
 

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/neardup/neardup/internal/base/option"
 )
 
 const (
@@ -34,13 +36,13 @@ func (l *leader) countFailures(attempts []attempt) error {
 	if len(failed) > 1 {
 		others = fmt.Sprintf(", and %d more did not finish", len(failed)-1)
 	}
-	l.Say("Task %s %d (job %s) %s%s. Trying again.", first.task.Stage, first.task.Index, first.job, first.fate(), others)
+	l.Say("Task %s %d (job %s) %s%s. Trying again.", first.task.Stage, first.task.Index, first.job, first.ending(), others)
 	return nil
 }
 
 func (l *leader) giveUp(a attempt) error {
 	summary := fmt.Sprintf("task %s %d failed %d times; the last time, as job %s, it %s%s",
-		a.task.Stage, a.task.Index, maxAttempts, a.job, a.fate(), remedies[a.state])
+		a.task.Stage, a.task.Index, maxAttempts, a.job, a.ending(), remedies[a.state])
 	path := filepath.Join(l.Logs, logName(a.task.Stage, a.job))
 	lines, err := lastLines(path)
 	if err != nil {
@@ -50,13 +52,13 @@ func (l *leader) giveUp(a attempt) error {
 }
 
 var remedies = map[string]string{
-	"TIMEOUT":       "; ask for more with --sbatch=--time=MINUTES",
-	"OUT_OF_MEMORY": "; ask for more with --sbatch=--mem=SIZE",
-	"PREEMPTED":     "; with --sbatch=--requeue, Slurm repeats such a task as often as it takes",
+	"TIMEOUT":       "; ask for more with " + option.Sbatch.String() + "=--time=MINUTES",
+	"OUT_OF_MEMORY": "; ask for more with " + option.Sbatch.String() + "=--mem=SIZE",
+	"PREEMPTED":     "; with " + option.Sbatch.String() + "=--requeue, Slurm repeats such a task as often as it takes",
 }
 
-// fate says how a job that left no result has ended.
-func (s status) fate() string {
+// ending says how a job that left no result has ended.
+func (s status) ending() string {
 	switch s.state {
 	case "":
 		return "left the queue without a result"

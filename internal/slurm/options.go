@@ -3,6 +3,8 @@ package slurm
 import (
 	"fmt"
 	"strings"
+
+	"github.com/neardup/neardup/internal/base/option"
 )
 
 const (
@@ -40,17 +42,18 @@ const valueless = "HOsv"
 
 // CheckOptions refuses the sbatch options that Run cannot work with.
 func CheckOptions(options []string) error {
-	for _, option := range options {
-		if len(option) < 2 || option[0] != '-' || option == "--" {
-			return fmt.Errorf("--sbatch takes an option and its value as one word, such as --sbatch=--partition=short, not %q", option)
+	for _, word := range options {
+		if len(word) < 2 || word[0] != '-' || word == "--" {
+			return fmt.Errorf("%[1]s takes an option and its value as one word, such as %[1]s=--partition=short, not %[2]q",
+				option.Sbatch, word)
 		}
-		name, _, _ := strings.Cut(option, "=")
+		name, _, _ := strings.Cut(word, "=")
 		name, long := strings.CutPrefix(name, "--")
-		letters := strings.TrimLeft(option[1:], valueless)
+		letters := strings.TrimLeft(word[1:], valueless)
 		for _, r := range reserved {
 			// sbatch accepts any beginning of a long option's name.
 			if long && strings.HasPrefix(r.long, name) || !long && strings.IndexRune(letters, r.short) == 0 {
-				return fmt.Errorf("--sbatch cannot pass %s: %s", option, r.why)
+				return fmt.Errorf("%s cannot pass %s: %s", option.Sbatch, word, r.why)
 			}
 		}
 	}

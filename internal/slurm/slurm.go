@@ -18,6 +18,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/work"
 )
 
@@ -51,7 +52,8 @@ type Job struct {
 func Check() error {
 	for _, program := range []string{"sbatch", "squeue", "scancel", "scontrol"} {
 		if _, err := exec.LookPath(program); err != nil {
-			return fmt.Errorf("--cluster slurm needs %s, which is not on the PATH; run this where you submit jobs", program)
+			return fmt.Errorf("%s slurm needs %s, which is not on the PATH; run this where you submit jobs",
+				option.Cluster, program)
 		}
 	}
 	return nil

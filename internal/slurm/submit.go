@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/work"
 )
 
@@ -123,7 +124,7 @@ func (l *leader) sbatch(ctx context.Context, a array, after []string) (id string
 	// A site's wrapper may print more than the id.
 	match := regexp.MustCompile(`(?m)^(\d+)(;.*)?$`).FindStringSubmatch(output)
 	if match == nil {
-		return "", fmt.Errorf("sbatch printed %q, not a job id; does each --sbatch option have its value?", output)
+		return "", fmt.Errorf("sbatch printed %q, not a job id; does each %s option have its value?", output, option.Sbatch)
 	}
 	return match[1], nil
 }

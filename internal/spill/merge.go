@@ -3,6 +3,7 @@ package spill
 import (
 	"cmp"
 	"io"
+	"math"
 	"sort"
 )
 
@@ -25,6 +26,9 @@ func (r Run[V]) Slice(from, to int) Run[V] {
 
 // Between returns the entries with a key of at least from and below to.
 func (r Run[V]) Between(from, to uint64) (_ Run[V], err error) {
+	if from == 0 && to == math.MaxUint64 {
+		return r, nil
+	}
 	var probe [1]Entry[V]
 	first := func(key uint64) int {
 		return sort.Search(r.Count, func(i int) bool {

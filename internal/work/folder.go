@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/gofrs/flock"
+
+	"github.com/neardup/neardup/internal/base/option"
 )
 
 // FolderName is the only entry that a job makes in the user's work folder.
@@ -45,13 +47,13 @@ func Claim(dir string) (*Folder, error) {
 		absent++
 	}
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s is a file; --work-dir takes a folder", dir)
+		return nil, fmt.Errorf("%s is a file; %s takes a folder", dir, option.WorkDir)
 	}
 	if err := os.MkdirAll(f.path, 0o700); err != nil {
 		return nil, f.cannotWrite(err)
 	}
 	if entries, _ := os.ReadDir(f.path); len(entries) > 0 && !exists(f.file(lockName)) {
-		return nil, fmt.Errorf("%s holds files that are no job's; move them away, or name another --work-dir", f.path)
+		return nil, fmt.Errorf("%s holds files that are no job's; move them away, or name another %s", f.path, option.WorkDir)
 	}
 	if err := f.checkPrivate(); err != nil {
 		return nil, err
@@ -59,7 +61,7 @@ func Claim(dir string) (*Folder, error) {
 	// Where the file system has no locks, the job goes on without one.
 	f.lock = flock.New(f.file(lockName), flock.SetPermissions(0o600))
 	if locked, err := f.lock.TryLock(); !locked && err == nil {
-		return nil, fmt.Errorf("another run is using the work folder %s; wait for it, or give this one its own --work-dir", dir)
+		return nil, fmt.Errorf("another run is using the work folder %s; wait for it, or give this one its own %s", dir, option.WorkDir)
 	}
 	if absent > 0 {
 		return f, f.markMade(absent)
@@ -84,7 +86,7 @@ func Attach(dir string) (*Folder, error) {
 		f.Manifest, err = f.readManifest()
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no job in %s; one is put there by neardup dedup with --work-dir, and removed when it succeeds", dir)
+		return nil, fmt.Errorf("there is no job in %s; one is put there by neardup dedup with %s, and removed when it succeeds", dir, option.WorkDir)
 	}
 	return f, err
 }
@@ -93,7 +95,7 @@ func Attach(dir string) (*Folder, error) {
 func (f *Folder) checkPrivate() error {
 	info, err := os.Lstat(f.path)
 	if err == nil && (!info.IsDir() || !isPrivate(info)) {
-		return fmt.Errorf("%s is not a folder that only you can open; remove it, or name another --work-dir", f.path)
+		return fmt.Errorf("%s is not a folder that only you can open; remove it, or name another %s", f.path, option.WorkDir)
 	}
 	return err
 }
@@ -128,5 +130,5 @@ func (f *Folder) cannotWrite(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return fmt.Errorf("cannot write to the work folder %s: %w; make room there, or name another with --work-dir, and run again", f.dir, err)
+	return fmt.Errorf("cannot write to the work folder %s: %w; make room there, or name another with %s, and run again", f.dir, err, option.WorkDir)
 }

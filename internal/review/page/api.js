@@ -3,7 +3,7 @@
 /**
  * @typedef {"differences" | "groups"} View
  * @typedef {"open" | "same" | "different" | "dropped" | "keeper"} State
- * @typedef {"same" | "reworded" | "similar" | "conflict" | "none"} Verdict
+ * @typedef {import("./words.js").Verdict} Verdict
  * @typedef {"same" | "different" | "open"} Judgement
  * @typedef {"pair" | "rest" | "difference" | "keeper"} Reach
  * @typedef {"open" | "settled" | "dropped" | "all"} Status
@@ -37,9 +37,6 @@
  */
 
 export const bins = 50;
-
-/** @type {Verdict[]} */
-export const verdicts = ["same", "reworded", "similar", "conflict", "none"];
 
 /** The server did not answer, or no longer knows this page's token. */
 export class Gone extends Error {}

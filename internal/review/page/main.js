@@ -1,6 +1,5 @@
 // The frame around the views, and the keyboard.
 
-import { verdicts } from "./api.js";
 import { deskPage } from "./desk.js";
 import { bar, button, byId, el, fill, key } from "./dom.js";
 import {
@@ -8,7 +7,7 @@ import {
   toggleWhole, turnPage, undo, watch,
 } from "./model.js";
 import { binRange, overviewPage, start } from "./overview.js";
-import { say, switchLanguage } from "./words.js";
+import { say, switchLanguage, verdicts } from "./words.js";
 
 /** @import { Filter, Status, View } from "./api.js" */
 

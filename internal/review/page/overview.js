@@ -1,10 +1,10 @@
 // The first view: what the run found, and the command that applies the decisions.
 
-import { bins, verdicts } from "./api.js";
+import { bins } from "./api.js";
 import { bar, button, el, key, number } from "./dom.js";
 import { model, run, showView, waiting } from "./model.js";
 import { cardButton, verdictBadge } from "./parts.js";
-import { say } from "./words.js";
+import { say, verdicts } from "./words.js";
 
 /** @import { Card, Overview, Verdict, View } from "./api.js" */
 

@@ -231,6 +231,11 @@ const chinese = {
   },
 };
 
+/** @typedef {keyof typeof english.verdicts} Verdict */
+
+/** In the order in which the page shows them. */
+export const verdicts = /** @type {Verdict[]} */ (Object.keys(english.verdicts));
+
 /** The words of the current language. */
 export let say = (sessionStorage.getItem("language") ?? navigator.language).startsWith("zh") ? chinese : english;
 
