@@ -6,24 +6,25 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/neardup/neardup/internal/base/option"
 )
 
-// Agreement says which columns are content: those that must agree for a record to be
-// dropped. The zero value takes all but the compared ones and the evident bookkeeping.
-type Agreement struct {
-	None      bool
-	Columns   []string // if any, just these
-	Disregard []string // passed over, where no Columns are given
-}
-
-// Auto reports whether the columns are left to be found.
-func (a Agreement) Auto() bool { return !a.None && len(a.Columns) == 0 }
+// The names of content that stands in no column of the file.
+const (
+	systemColumn   = "system" // the system prompt of a chat
+	picturesColumn = "pictures"
+	emphasisColumn = "emphasis"
+	linksColumn    = "links"
+	commentsColumn = "comments"
+)
 
 // A use feeds a column, or what a path leads to within it, to one of the values
 // that choice.all lists.
 type use struct {
-	slot int
-	path string
+	slot           int
+	path           string
+	isText, isRank bool // what the slot is for
 }
 
 // A columnPlan says what is taken from one top-level column.
@@ -35,6 +36,7 @@ type columnPlan struct {
 	disregarded []string // paths within it that are no part of its content
 }
 
+// isRead reports whether anything is taken from the column.
 func (c *columnPlan) isRead() bool { return c.role != bookkeeping || len(c.uses)+len(c.agreed) > 0 }
 
 // contentName is a column's name, made unique, or else its position.
@@ -73,11 +75,11 @@ func (c *choice) chooseContent(columns []column, opts Options) error {
 		}
 		return nil
 	}
+	inNoCell := []string{picturesColumn, emphasisColumn, linksColumn, commentsColumn, systemColumn}
 	for _, want := range opts.Agree.Columns {
 		found := find(want)
-		isInNoCell := slices.Contains([]string{picturesColumn, emphasisColumn, linksColumn, commentsColumn, system}, fold(want))
-		if found == nil && !opts.IsPool && !isInNoCell {
-			return fmt.Errorf("--agree %s is no column's name", quote(want))
+		if found == nil && !opts.IsPool && !slices.Contains(inNoCell, fold(want)) {
+			return fmt.Errorf("%s %s is no column's name", option.Agree, quote(want))
 		}
 		c.agreed = append(c.agreed, found...)
 	}
@@ -98,10 +100,10 @@ func (c *choice) plan(columns []column, i int) *columnPlan {
 		}
 		return within(columns[k].name, own.name)
 	}
-	whole := false
-	for slot, k := range c.all() {
+	whole, slots := false, c.all()
+	for slot, k := range slots {
 		if path, ok := pathInto(k); ok {
-			plan.uses = append(plan.uses, use{slot, path})
+			plan.uses = append(plan.uses, use{slot, path, slot < len(c.text), c.rank >= 0 && slot == len(slots)-1})
 			whole = whole || path == ""
 		}
 	}
@@ -136,8 +138,8 @@ func (c *choice) planAll(columns []column) (plans []*columnPlan) {
 	return plans
 }
 
-// counts reports whether content of this name is wanted, if no column of the file has it.
-func (c *choice) counts(name string) bool {
+// wants reports whether content of this name is wanted, if no column of the file has it.
+func (c *choice) wants(name string) bool {
 	isIt := func(want string) bool { return fold(want) == fold(name) }
 	if c.agreement.Auto() {
 		return !slices.ContainsFunc(c.agreement.Disregard, isIt)
@@ -146,61 +148,16 @@ func (c *choice) counts(name string) bool {
 }
 
 // noteContent lists the file's content columns: those of the plans in their order,
-// and then the others that the pickers have met.
-func (f *file) noteContent(plans []*columnPlan, met map[string]bool, opts Options) {
-	f.content = nil
+// and then the others that the pickers have seen.
+func noteContent(f *file, plans []*columnPlan, seen map[string]bool, opts Options) {
+	f.Content = nil
 	for _, plan := range plans {
 		// A picture counts against a pool that has a column for one, even if it has none.
 		mayHave := opts.IsPool && (plan.role == mediaOnly || plan.role == unlessStamp)
-		if plan.role == allContent || mayHave || met[plan.name] {
-			f.content = append(f.content, plan.name)
-			delete(met, plan.name)
+		if plan.role == allContent || mayHave || seen[plan.name] {
+			f.Content = append(f.Content, plan.name)
+			delete(seen, plan.name)
 		}
 	}
-	f.content = append(f.content, slices.Sorted(maps.Keys(met))...)
-}
-
-// metBy joins what some pickers have met. Those that are nil had no work.
-func metBy(pickers ...*picker) map[string]bool {
-	met := map[string]bool{}
-	for _, p := range pickers {
-		if p != nil {
-			maps.Copy(met, p.met)
-		}
-	}
-	return met
-}
-
-// ContentColumns names the columns that must agree, in any of the files. c may be nil.
-func (c *Corpus) ContentColumns() (names []string) {
-	if c == nil {
-		return nil
-	}
-	listed := map[string]bool{}
-	for _, f := range c.files {
-		for _, name := range f.content {
-			if f.Records > 0 && !listed[name] {
-				names, listed[name] = append(names, name), true
-			}
-		}
-	}
-	return names
-}
-
-// missingPath returns a name or path that was asked for and that no record has, or "".
-func (c *choice) missingPath(columns []column, pickers []*picker, opts Options) string {
-	anyPicker := func(has func(p *picker) bool) bool {
-		return slices.ContainsFunc(pickers, func(p *picker) bool { return p != nil && has(p) })
-	}
-	for slot, i := range c.all() {
-		if columns[i].name != "" && !anyPicker(func(p *picker) bool { return p.found[slot] }) {
-			return columns[i].name
-		}
-	}
-	for _, i := range c.agreed {
-		if columns[i].nested && !opts.IsPool && !anyPicker(func(p *picker) bool { return p.met[columns[i].name] }) {
-			return columns[i].name
-		}
-	}
-	return ""
+	f.Content = append(f.Content, slices.Sorted(maps.Keys(seen))...)
 }

@@ -4,16 +4,21 @@ package corpus
 // and parsed, and for a modest file to feed many cores.
 const batchBytes = 256 << 10
 
+// maxRows ends a batch of short rows, in a format that is not text.
+const maxRows = 1 << 16
+
 // A span is a range of a batch's raw bytes or, with inBuilt added to from, of
 // its built ones.
 type span struct{ from, to uint32 }
 
+// inBuilt marks a span of the built bytes.
 const inBuilt = 1 << 31
 
+// size is its length in bytes.
 func (s span) size() uint32 { return s.to - s.from&^inBuilt }
 
-// A tally sums up the records of a batch, a file or a corpus.
-type tally struct {
+// A Counts sums up the records of a batch, a file or a corpus.
+type Counts struct {
 	Records, Malformed int
 	TextBytes          int64
 	ContentBytes       int64
@@ -22,7 +27,8 @@ type tally struct {
 	HasText            bool // one that is not blank
 }
 
-func (t *tally) add(o tally) {
+// add counts other records in.
+func (t *Counts) add(o Counts) {
 	t.Records += o.Records
 	t.Malformed += o.Malformed
 	t.TextBytes += o.TextBytes
@@ -49,11 +55,11 @@ type batch struct {
 	lines                  []uint32 // each record's line or row in the batch, from 0; nil if none is left out
 	lineCount, linesBefore int
 
-	tally
+	Counts
 	firstFault *fault
-	stored     *storedBatch // in a task, this is left instead of the slices
 }
 
+// bytes returns what a span covers, without copying it.
 func (b *batch) bytes(s span) []byte {
 	if s.from >= inBuilt {
 		return b.built[s.from-inBuilt : s.to]
@@ -61,6 +67,7 @@ func (b *batch) bytes(s span) []byte {
 	return b.raw[s.from:s.to]
 }
 
+// id returns the value of record i in the id column, if there is one.
 func (b *batch) id(i int) []byte {
 	if b.ids == nil {
 		return nil
@@ -76,6 +83,7 @@ func (b *batch) line(i int) int {
 	return b.linesBefore + i + 1
 }
 
+// rank returns the value of record i in the rank column, if there is one.
 func (b *batch) rank(i int) []byte {
 	if b.ranks == nil {
 		return nil

@@ -16,10 +16,11 @@ type survey struct {
 	lengths []int // of the blocks between blank lines
 }
 
-func (f *file) survey() (s survey) {
+// newSurvey looks at the start of a file.
+func newSurvey(f *file) (s survey) {
 	const mostLines = 1000
 	data := f.data[:min(len(f.data), batchBytes)]
-	defer f.mapping.drop(data)
+	defer f.release(data)
 	parted := true
 	for from := 0; from < len(data) && len(s.lines) < mostLines; {
 		to := lineEnd(data, from)

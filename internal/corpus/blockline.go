@@ -13,6 +13,7 @@ import (
 // A lineKind is the part that a line may play in a bank of questions.
 type lineKind uint8
 
+// The kinds of line.
 const (
 	plainLine lineKind = iota
 	blankLine
@@ -63,6 +64,7 @@ type linePattern struct {
 // labelStarts has the characters that a label can start with, beyond ASCII.
 const labelStarts = "（【ＡＢＣＤＥＦＧＨＩＪ—─━＝题问第答试解详参正标參一二三四五六七八九十单多选判填简"
 
+// classify tells the kind of a line by its label.
 func classify(line []byte) blockLine {
 	const longestLabel = 48 // bytes; only a ruled line may be longer
 	line = bytes.TrimFunc(line, unicode.IsSpace)
@@ -82,7 +84,7 @@ func classify(line []byte) blockLine {
 			continue
 		}
 		l := blockLine{p.kind, labelNumber(line[at[2]:at[3]]), line[at[1]:]}
-		if isDecimal := p.kind == questionLine && line[at[1]-1] == '.' && numberLength(line) > at[1]; isDecimal {
+		if p.kind == questionLine && line[at[1]-1] == '.' && numberLength(line) > at[1] {
 			break // 3.14 is no question number
 		}
 		if p.kind == optionLine && l.number == 0 { // true and false are what it says
@@ -109,7 +111,8 @@ func mayHaveLabel(line []byte) bool {
 
 func labelNumber(label []byte) int {
 	letter, _ := utf8.DecodeRune(label)
-	switch letter = unicode.ToUpper(letter); {
+	letter = unicode.ToUpper(letter)
+	switch {
 	case 'A' <= letter && letter <= 'J':
 		return int(letter-'A') + 1
 	case 'Ａ' <= letter && letter <= 'Ｊ':

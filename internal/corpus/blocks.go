@@ -10,10 +10,13 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	blocksFormat = "blocks"
-	blocksShape  = "blocks" // of a text file whose records span lines
-)
+// blocksFormat is a text file whose records span lines.
+var blocksFormat = &format{
+	kind:  kind{name: "blocks", isText: true, hasLines: true},
+	joins: true,
+	read:  readUnknown,
+	write: writeBlocks,
+}
 
 // The content of a question in a bank.
 const (
@@ -22,15 +25,16 @@ const (
 	passageColumn     = "passage"
 )
 
-func readBlocks(ctx context.Context, f *file, opts Options) error {
-	return f.readBlocks(ctx, opts, f.survey().isBank())
+func readUnknown(ctx context.Context, f *file, opts Options) error {
+	return readBlocks(ctx, f, opts, newSurvey(f).isBank())
 }
 
 // readBlocks makes a record of each block. In a bank, its text is the stem without
 // its number and the options without their labels, as a table would have them.
-func (f *file) readBlocks(ctx context.Context, opts Options, isBank bool) error {
-	f.shape, f.idIsLine = blocksShape, true
-	starts, err := f.cutBlocks(ctx, isBank)
+func readBlocks(ctx context.Context, f *file, opts Options, isBank bool) error {
+	f.Shape, f.Compared = "blocks", -1
+	f.InBlocks, f.IDIsLine = true, true
+	starts, err := cutBlocks(ctx, f, isBank)
 	if err != nil {
 		return err
 	}
@@ -41,10 +45,11 @@ func (f *file) readBlocks(ctx context.Context, opts Options, isBank bool) error 
 		mu      sync.Mutex
 	)
 	for _, s := range starts {
-		cuts, startAt[s.at] = append(cuts, s.at), s
+		cuts = append(cuts, s.at)
+		startAt[s.at] = s
 	}
 	cuts = append(cuts, f.length)
-	chosen := choice{text: []int{0}, id: -1, rank: -1, agreement: opts.Agree}
+	chosen := soleColumn(opts)
 	err = readBatches(ctx, f, opts, cuts, verbatim, func(w *recordWorker) error {
 		r := blockReader{picker: newPicker(chosen), blockSplitter: startAt[w.offset]}
 		mu.Lock()
@@ -52,18 +57,18 @@ func (f *file) readBlocks(ctx context.Context, opts Options, isBank bool) error 
 		mu.Unlock()
 		return r.readBatch(w)
 	})
-	f.noteContent(nil, metBy(pickers...), opts)
+	noteContent(f, nil, seenBy(pickers...), opts)
 	return err
 }
 
 // cutBlocks returns the splitter as it stands at the start of each batch.
-func (f *file) cutBlocks(ctx context.Context, isBank bool) ([]blockSplitter, error) {
-	defer f.mapping.drop(f.data)
+func cutBlocks(ctx context.Context, f *file, isBank bool) ([]blockSplitter, error) {
+	defer f.release(f.data)
 	s := blockSplitter{data: f.data, isBank: isBank, trail: f.trailFrom(0)}
 	starts := []blockSplitter{s}
 	var b block
 	for s.next(&b) {
-		if err := f.checkRecord(b.from, b.to); err != nil {
+		if err := f.checkRecord(b.From, b.To); err != nil {
 			return nil, err
 		}
 		if s.at >= starts[len(starts)-1].at+batchBytes && s.at < f.length {
@@ -91,11 +96,11 @@ func (r *blockReader) readBatch(w *recordWorker) error {
 		}
 		w.lineCount = b.line
 		var cause error
-		if !w.valid && !utf8.Valid(r.data[b.from:b.to]) {
+		if !w.valid && !utf8.Valid(r.data[b.From:b.To]) {
 			cause = errNotUTF8
 		}
 		found := r.fieldsOf(&b)
-		if err := w.addExtent(b.from-w.offset, b.to-w.offset, &found, cause); err != nil {
+		if err := w.addExtent(b.From-w.offset, b.To-w.offset, &found, cause); err != nil {
 			return err
 		}
 	}
@@ -106,27 +111,27 @@ func (r *blockReader) readBatch(w *recordWorker) error {
 func (r *blockReader) fieldsOf(b *block) fields {
 	r.start()
 	if !r.isBank {
-		lines := trimSeparators(r.data[b.from:b.to])
+		lines := trimSeparators(r.data[b.From:b.To])
 		if first := b.lines[0]; first.kind == questionLine && len(first.text) > 0 {
 			lines = lines[bytes.Index(lines, first.text):]
 		}
 		return fields{text: lines}
 	}
-	r.addContent(answerColumn, nil)
-	r.addContent(passageColumn, trimSeparators(r.data[r.passage.from:r.passage.to]))
+	r.addSection(answerColumn, nil)
+	r.addSection(passageColumn, trimSeparators(r.data[r.passage.From:r.passage.To]))
 	cells, section := [][]byte{nil}, ""
 	for k, line := range b.lines {
 		last := &cells[len(cells)-1]
 		switch {
 		case line.kind == answerLine || k > 0 && isAnswerByLetter(b.lines[0], line, b.lines[k+1:]) && len(cells) == 1:
 			section = answerColumn
-			r.addContent(section, line.text)
+			r.addSection(section, line.text)
 		case line.kind == explanationLine:
 			section = explanationColumn
-			r.addContent(section, line.text)
+			r.addSection(section, line.text)
 		case section != "" && isBookkeepingLine(line.text):
 		case section != "":
-			r.addContent(section, line.text)
+			r.addSection(section, line.text)
 		case line.kind == optionLine:
 			cells = appendOptions(cells, line)
 		case len(*last) == 0:
@@ -135,7 +140,7 @@ func (r *blockReader) fieldsOf(b *block) fields {
 			*last = slices.Concat(*last, []byte("\n"), line.text)
 		}
 	}
-	r.slots[0] = cells
+	r.setText(cells)
 	found := r.finish()
 	if blank(cells[0]) { // the stem is a picture that the file has lost
 		found.text = nil
@@ -143,12 +148,12 @@ func (r *blockReader) fieldsOf(b *block) fields {
 	return found
 }
 
-func (r *blockReader) addContent(name string, value []byte) {
-	if !r.counts(name) || len(value) == 0 && name != answerColumn {
+func (r *blockReader) addSection(name string, value []byte) {
+	if !r.wants(name) || len(value) == 0 && name != answerColumn {
 		return
 	}
 	r.declare(name)
-	r.gather(name, value)
+	r.addContent(name, value)
 }
 
 // appendOptions leaves an empty cell for a label that is left out, so that each option keeps its letter.
@@ -181,9 +186,18 @@ func trimSeparators(lines []byte) []byte {
 	}
 }
 
+func writeBlocks(ctx context.Context, out output) error {
+	return out.writeLines(ctx, nil, func(b *batch) editor {
+		if out.names == nil {
+			return nil
+		}
+		return blockEditor(b.file, out.names)
+	})
+}
+
 // blockEditor puts added columns on lines of their own, at the end of their record.
 func blockEditor(f *file, names []string) editor {
-	lineBreak := cmp.Or(f.lineBreak, "\n")
+	lineBreak := cmp.Or(f.LineBreak, "\n")
 	return func(dst, record []byte, values []string) []byte {
 		lines := trimSeparators(record)
 		dst = append(dst, lines...)

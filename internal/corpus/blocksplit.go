@@ -47,19 +47,19 @@ func (s *blockSplitter) next(b *block) bool {
 			state.parted = len(b.lines) > 0
 			state.ruled = state.parted && (state.ruled || line.kind == ruledLine)
 		case len(b.lines) == 0:
-			b.from, b.line = s.at, s.line
+			b.From, b.line = s.at, s.line
 		case s.startsAnother(&state, line, next):
-			s.settle(b, &state)
+			s.classifyBlock(b, &state)
 			return true
 		}
 		if line.kind != blankLine && line.kind != ruledLine {
 			line = state.add(line, bytes.TrimSpace(s.data[s.at:end]), len(b.lines) == 0)
 			b.lines = append(b.lines, line)
 		}
-		b.to, s.at = end, next
+		b.To, s.at = end, next
 		s.line++
 	}
-	s.settle(b, &state)
+	s.classifyBlock(b, &state)
 	return len(b.lines) > 0
 }
 
@@ -161,15 +161,15 @@ var opensPassage = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[【(（]?(?i:阅读|材料|案例|根据(以下|下列|下面)|passage|read the)`)
 })
 
-// settle tells a bank's records from its headings and passages.
-func (s *blockSplitter) settle(b *block, state *blockState) {
+// classifyBlock tells a bank's records from its headings and passages.
+func (s *blockSplitter) classifyBlock(b *block, state *blockState) {
 	b.isRecord = !s.isBank || state.first.kind == questionLine || state.isQuestion()
 	switch {
 	case b.isRecord || len(b.lines) == 0:
 	case state.first.kind == headingLine || !isPassage(b.lines):
 		s.passage = extent{}
-	case s.passage.to > s.passage.from && s.passageGoesOn:
-		s.passage.to = b.to
+	case s.passage.To > s.passage.From && s.passageGoesOn:
+		s.passage.To = b.To
 	default:
 		s.passage = b.extent
 	}

@@ -15,7 +15,7 @@ type fields struct{ text, content, id, rank []byte }
 type builder struct {
 	batch
 	opts    *Options
-	encoded []byte
+	scratch []byte // for the holder to use
 }
 
 // newBuilders allocates them apart, so that workers share no cache line.
@@ -32,8 +32,8 @@ func (b *builder) start(f *file, opts *Options, raw []byte, offset int) {
 	b.opts = opts
 	b.batch = batch{
 		file: f, raw: raw, offset: offset,
-		built: b.built[:0], texts: b.texts[:0], extents: b.extents[:0], ids: b.ids[:0], ranks: b.ranks[:0], lines: b.lines[:0],
-		contents: b.contents[:0],
+		built: b.built[:0], texts: b.texts[:0], contents: b.contents[:0], ids: b.ids[:0], ranks: b.ranks[:0],
+		extents: b.extents[:0], lines: b.lines[:0],
 	}
 }
 
@@ -78,7 +78,7 @@ func (b *builder) addExtent(from, to int, f *fields, cause error) error {
 		cause = errLongRecord
 	}
 	if cause != nil {
-		if err := b.reject(&fault{b.file, b.offset + from, cause}); err != nil {
+		if err := b.reject(b.file.faultAt(b.offset+from, cause)); err != nil {
 			return err
 		}
 		*f = fields{}
@@ -97,7 +97,7 @@ func (b *builder) addRow(row int, f fields) error {
 		cause = errors.New("a value is not UTF-8 text")
 	}
 	if cause != nil {
-		if err := b.reject(&fault{b.file, row, cause}); err != nil {
+		if err := b.reject(b.file.faultAt(row, cause)); err != nil {
 			return err
 		}
 		f = fields{}
@@ -115,7 +115,8 @@ func (b *builder) reject(f *fault) error {
 	if !b.opts.KeepMalformed {
 		return malformedError{f}
 	}
-	if b.Malformed++; b.firstFault == nil {
+	b.Malformed++
+	if b.firstFault == nil {
 		b.firstFault = f
 	}
 	return nil
@@ -130,8 +131,8 @@ func (b *builder) finish(size int) (*batch, error) {
 	b.TextBytes, b.Longest = lengths(b.texts)
 	b.ContentBytes, b.LongestContent = lengths(b.contents)
 	b.HasText = slices.ContainsFunc(b.texts, func(s span) bool { return !blank(b.bytes(s)) })
-	defer b.file.mapping.drop(b.raw)
-	return b.file.keeper.keep(b)
+	defer b.file.release(b.raw)
+	return b.file.holder.hold(b)
 }
 
 func lengths(spans []span) (total int64, longest int) {
@@ -148,4 +149,4 @@ func (b *builder) hasGaps() bool {
 }
 
 // full ends a batch of a format that is not text.
-func (b *builder) full() bool { return len(b.built) >= batchBytes || len(b.texts) >= mostSelected }
+func (b *builder) full() bool { return len(b.built) >= batchBytes || len(b.texts) >= maxRows }

@@ -25,9 +25,9 @@ func TestReadColumns(t *testing.T) {
 	}
 }
 
-func TestCompanionsAreNoInput(t *testing.T) {
-	create(t, files{"in/a": "", "in/a.report.csv.neardup": ""})
-	in, err := Find([]string{"in"}, Options{Format: documentFormat})
+func TestOwnFilesAreNoInput(t *testing.T) {
+	create(t, files{"in/a": "", "in/a.log": "", "in/log": "", "in/blog": "", "in/b": "", "in/b.side": ""})
+	in, err := Find([]string{"in"}, Options{Format: "document", OwnSuffixes: []string{".log", "/log"}, CompanionSuffix: ".side"})
 	check(t, err)
-	equal(t, "paths", in.Paths(), []string{filepath.FromSlash("in/a")})
+	equal(t, "paths", in.Paths(), []string{filepath.FromSlash("in/a"), filepath.FromSlash("in/blog")})
 }

@@ -16,10 +16,9 @@ type turn struct {
 	others  []member // that are no bookkeeping
 }
 
-// The speakers that the layouts have in common. The first also names the column
-// in which a system prompt is compared.
+// The speakers that the layouts have in common.
 const (
-	system    = "system"
+	system    = systemColumn
 	user      = "user"
 	assistant = "assistant"
 )
@@ -74,7 +73,7 @@ func turnsOf(values [][]byte) (turns []turn) {
 }
 
 // writeSaying writes what a turn says, and the tools that it calls.
-func (s *speller) writeSaying(t turn) {
+func (s *textWriter) writeSaying(t turn) {
 	start := len(s.scratch)
 	part := func() {
 		if len(s.scratch) > start {
@@ -96,7 +95,7 @@ func (s *speller) writeSaying(t turn) {
 }
 
 // writePart writes a text, or for a picture and the like a digest, which adds little to a similarity.
-func (s *speller) writePart(part []byte) {
+func (s *textWriter) writePart(part []byte) {
 	members := slices.DeleteFunc(filledMembers(part), func(m member) bool { return m.name == "type" })
 	switch {
 	case part[0] != '{':
@@ -136,20 +135,23 @@ func (p *picker) appendTurns(cells [][]byte, turns []turn, column string) [][]by
 		p.writeSaying(t)
 		switch said := p.scratch[from:]; t.speaker {
 		case system:
-			p.gather(system, said)
+			p.addContent(system, said)
 		case assistant:
 			cells, expected = append(cells, said), user
 		default:
 			cells, expected = append(cells, said), assistant
 		}
 		for _, m := range t.others {
-			if name := column + "." + m.name; p.counts(name) && len(p.content(m.value)) > 0 {
-				p.gather(name, fmt.Appendf(nil, "turn %d: %s", k, p.content(m.value)))
+			if name := column + "." + m.name; p.wants(name) && len(p.content(m.value)) > 0 {
+				p.addContent(name, fmt.Appendf(nil, "turn %d: %s", k, p.content(m.value)))
 			}
 		}
 	}
 	return cells
 }
+
+// isChat reports whether a value is a list of turns.
+func isChat(value []byte) bool { return turnsOf(elementsOf(value)) != nil }
 
 // startsWithTurn tells a chat from a list of chats, without reading all of it.
 func startsWithTurn(list []byte) bool {

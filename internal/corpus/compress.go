@@ -16,22 +16,23 @@ import (
 	"github.com/neardup/neardup/internal/parallel"
 )
 
+// A compression is a way to pack a whole file.
 type compression struct {
 	name       string
 	extensions []string
 	begins     func(data []byte) bool // never true of text
-	unpack     func(f *file) (io.ReadCloser, error)
+	unpack     func(f *sourceFile) (io.ReadCloser, error)
 	pack       func(ctx context.Context, w io.Writer, threads int) (io.WriteCloser, error)
 
-	// The memory that they take: by the start of the file, and once and for each thread.
-	unpackBytes            func(f *file) int64
-	packBytes, threadBytes int64
+	unpackBytes func(f *sourceFile) int64 // the memory that unpacking takes, by the start of the file
+	packBytes   int64                     // the memory that packing takes once
+	threadBytes int64                     // and for each thread
 }
 
 var compressions = []compression{
 	{
 		name: "gzip", extensions: []string{".gz", ".gzip"}, begins: beginsGzip,
-		unpack: unpackGzip, unpackBytes: func(*file) int64 { return 1 << 20 },
+		unpack: unpackGzip, unpackBytes: func(*sourceFile) int64 { return 1 << 20 },
 		pack: packGzip, threadBytes: 5 * memberBytes,
 	},
 	{
@@ -63,7 +64,7 @@ func compressionFor(path string, data []byte) *compression {
 
 func beginsGzip(data []byte) bool { return bytes.HasPrefix(data, []byte("\x1f\x8b")) }
 
-func unpackGzip(f *file) (io.ReadCloser, error) {
+func unpackGzip(f *sourceFile) (io.ReadCloser, error) {
 	packed := f.buffered()
 	member, err := gzip.NewReader(packed)
 	if err != nil {

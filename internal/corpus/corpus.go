@@ -10,43 +10,37 @@
 // texts are fetched and the same writers get their batches back.
 package corpus
 
-import (
-	"fmt"
-	"os"
-	"strconv"
-	"unsafe"
+import "context"
 
-	"github.com/neardup/neardup/internal/content"
-)
-
-// A Corpus is the records of all inputs, numbered from 0 in input order. It is in
-// memory if it comes from Inputs.Read, and stored if from Listing.Open. Its
-// methods are safe for concurrent use.
+// A Corpus is the records of all inputs, numbered from 0 in input order. It is what
+// a Loaded and a Stored have in common. Its methods are safe for concurrent use.
 type Corpus struct {
 	files       []*file
-	total       tally
-	threads     int
-	nameFiles   bool // ids that are numbers follow the file's path
+	total       Counts
+	opts        Options
 	folderNotes []string
-
-	// In memory only.
-	batches []*batch // those that hold records
-	index   []uint32 // for every indexStep records, the batch of the first
-	held    int64    // bytes
-	idNotes []string
-
-	storage *storage // nil in memory
+	mode        mode
 }
 
-const indexStep = 64
+// A mode is what a Loaded and a Stored do each in their own way.
+type mode interface {
+	// idNotes describes the ids that are missing or repeated.
+	idNotes(ctx context.Context) ([]string, error)
+	// threadsToRead returns how many threads may each hold a batch.
+	threadsToRead() int
+	// startWriting waits for the room to write files into one. packing may be nil.
+	startWriting(ctx context.Context, files []*file, packing *compression) (threads int, done func(), err error)
+}
 
-// locate returns the batch of record i in memory, and its number there.
-func (c *Corpus) locate(i int) (*batch, int) {
-	for k := c.index[uint(i)/indexStep]; ; k++ {
-		if b := c.batches[k]; i-b.first < len(b.texts) {
-			return b, i - b.first
-		}
+// newCorpus numbers the records of the files.
+func newCorpus(m mode, files []*file, opts Options, folderNotes []string) *Corpus {
+	c := &Corpus{files: files, opts: opts, folderNotes: folderNotes, mode: m}
+	for _, f := range files {
+		f.first = c.total.Records
+		f.pathInIDs = opts.NameFiles || len(files) > 1
+		c.total.add(f.Counts)
 	}
+	return c
 }
 
 // Len is the number of records. Blank lines and headers are not records.
@@ -60,63 +54,17 @@ func (c *Corpus) ContentLengths() (total int64, longest int) {
 	return c.total.ContentBytes, c.total.LongestContent
 }
 
-// Footprint returns about the bytes that a corpus in memory holds.
-func (c *Corpus) Footprint() int64 { return c.held }
-
-// Text returns the text to compare, as valid UTF-8 and without allocating. It
-// is empty for a record whose text is empty, null, missing or malformed.
-// Like AppendID, it is for a corpus in memory only.
-func (c *Corpus) Text(i int) string {
-	b, i := c.locate(i)
-	return view(b.bytes(b.texts[i]))
-}
-
-// Content returns the cells that must agree for a record to be dropped. Like Text,
-// it is for a corpus in memory only.
-func (c *Corpus) Content(i int) content.Cells {
-	b, i := c.locate(i)
-	if b.contents == nil {
-		return ""
-	}
-	return content.Cells(view(b.bytes(b.contents[i])))
-}
-
-// view returns bytes that will not change as a string, without copying them.
-func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
-
-// AppendID appends the record's value in the id column, or else its line
-// number, or else, where records are not lines, its number in its file. A
-// number follows the file's path if it could be taken for another record's id.
-func (c *Corpus) AppendID(dst []byte, i int) []byte {
-	b, j := c.locate(i)
-	return c.spellID(dst, b.file, i, b.line(j), b.id(j), b.ids != nil)
-}
-
-func (c *Corpus) spellID(dst []byte, f *file, record, line int, id []byte, hasColumn bool) []byte {
-	if len(id) > 0 {
-		return append(dst, id...)
-	}
-	if c.nameFiles || hasColumn {
-		dst = append(append(dst, f.path...), ':')
-	}
-	if f.idIsLine {
-		return strconv.AppendInt(dst, int64(line), 10)
-	}
-	return strconv.AppendInt(dst, int64(record-f.first+1), 10)
-}
-
-// Place says where a person finds the record, as in "pool.txt, line 12". It
-// may have to count a file's lines, so it is for messages only.
-func (c *Corpus) Place(i int) string {
-	ref := c.find(i)
-	b, err := new(loader).load(ref, extentSection, lineSection)
+// place says where a person finds a record.
+func (c *Corpus) place(record int) string {
+	ref := locate(c.files, record)
+	b, err := ref.load(new(batch), extentSection, lineSection)
 	switch {
 	case err != nil:
 		return ref.file.name()
-	case b.file.format.has(isText):
-		return b.file.place(b.offset + int(b.extents[i-b.first].from))
+	case b.file.kind.isText:
+		return b.file.place(b.offset + int(b.extents[record-b.first].from))
 	}
-	return b.file.rowPlace(b.line(i - b.first))
+	return b.file.place(b.line(record - b.first))
 }
 
 // Malformed is the number of records that KeepMalformed let through.
@@ -125,27 +73,31 @@ func (c *Corpus) Malformed() int { return c.total.Malformed }
 // Unchanged fails if a file is no longer as it was before it was read.
 func (c *Corpus) Unchanged() error {
 	for _, f := range c.files {
-		if f.listed != nil {
-			if err := f.listed.unchanged(); err != nil {
-				return err
-			}
-		}
-		if !f.regular() {
-			continue
-		}
-		now, err := os.Stat(f.path)
-		if err != nil || !os.SameFile(now, f.info) || now.Size() != f.info.Size() || !now.ModTime().Equal(f.info.ModTime()) {
-			return f.changed()
+		if err := f.unchanged(); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (in input) changed() error {
-	return fmt.Errorf("%s changed during the run; run again once it is complete", in.name())
-}
-
 // RecordsIn counts the records of one of the Paths, given its index.
 func (c *Corpus) RecordsIn(file int) int {
 	return c.files[file].Records
+}
+
+// ContentColumns names the columns that must agree, in any of the files. c may be nil.
+func (c *Corpus) ContentColumns() (names []string) {
+	if c == nil {
+		return nil
+	}
+	listed := map[string]bool{}
+	for _, f := range c.files {
+		for _, name := range f.Content {
+			if f.Records > 0 && !listed[name] {
+				names = append(names, name)
+				listed[name] = true
+			}
+		}
+	}
+	return names
 }

@@ -22,17 +22,17 @@ type dialect struct {
 }
 
 // findDialect picks among the separators, of which the first is the format's own.
-func (f *file) findDialect(separators string, opts Options) (dialect, error) {
+func findDialect(f *file, separators string, opts Options) (dialect, error) {
 	// Excel's way to name the separator.
 	if line := f.data[:lineEnd(f.data[:min(f.length, excerptBytes)], 0)]; len(line) == len("sep=;") && bytes.HasPrefix(line, []byte("sep=")) && line[4] != '"' {
-		f.head = skipBreak(f.data, len(line))
-		d := f.tryDialect(line[4], f.head, opts)
+		f.Head = skipBreak(f.data, len(line))
+		d := tryDialect(f, line[4], f.Head, opts)
 		return d, d.shortage
 	}
-	best := f.tryDialect(separators[0], 0, opts)
+	best := tryDialect(f, separators[0], 0, opts)
 	var rival byte
 	for _, separator := range []byte(separators[1:]) {
-		d := f.tryDialect(separator, 0, opts)
+		d := tryDialect(f, separator, 0, opts)
 		if err := cmp.Or(best.shortage, d.shortage); err != nil {
 			return best, err
 		}
@@ -54,21 +54,21 @@ func (f *file) findDialect(separators string, opts Options) (dialect, error) {
 	return best, nil
 }
 
-func (f *file) tryDialect(separator byte, from int, opts Options) dialect {
+func tryDialect(f *file, separator byte, from int, opts Options) dialect {
 	d := dialect{separator: separator}
 	if at := bytes.IndexByte(f.data[:min(len(f.data), batchBytes)], '\t'); at >= 0 {
 		near := f.data[at:][:min(f.length-at, f.longestRecord())]
 		d.tabs = bytes.Count(near[:lineEnd(near, 0)], []byte{'\t'})
 	}
 	s := rowScanner{data: f.data, separator: separator, tabs: d.tabs, trail: f.trailFrom(from), longest: f.longestRecord()}
-	defer f.mapping.drop(f.data)
+	defer f.release(f.data)
 	for faults := 0; from < len(f.data) && len(d.sample)+faults < sampleRows; {
 		end, cause := s.scan(from)
 		if end-from > maxRecordBytes {
-			d.fault = &fault{f, from, errLongRecord}
+			d.fault = f.faultAt(from, errLongRecord)
 			break
 		}
-		if d.shortage = f.checkRow(from, end, separator, d.tabs); d.shortage != nil {
+		if d.shortage = checkRow(f, from, end, separator, d.tabs); d.shortage != nil {
 			break
 		}
 		if !utf8.Valid(f.data[from:end]) {
@@ -76,7 +76,7 @@ func (f *file) tryDialect(separator byte, from int, opts Options) dialect {
 		}
 		if cause != nil {
 			if faults++; d.fault == nil {
-				d.fault = &fault{f, from, cause}
+				d.fault = f.faultAt(from, cause)
 			}
 		} else if s.used() > 0 {
 			row := make([]string, len(s.cells))

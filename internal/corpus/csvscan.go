@@ -176,3 +176,17 @@ func (s *rowScanner) used() int {
 	}
 	return n
 }
+
+// checkRow is checkRecord for a row of a table, which may span lines.
+func checkRow(f *file, from, to int, separator byte, tabs int) error {
+	if to-from <= f.longestRecord() {
+		return nil
+	}
+	s := rowScanner{data: f.data, separator: separator, tabs: tabs, trail: f.trailFrom(from), longest: maxRecordBytes}
+	rowEnd := func(at int) int {
+		end, _ := s.scan(at) // a malformed row needs its room too
+		return end
+	}
+	// The first scan gave up once the row was too long, so it may end later.
+	return f.tooLongError(f.longestFrom(extent{from, rowEnd(from)}, rowEnd))
+}

@@ -3,7 +3,6 @@ package corpus
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,14 +12,15 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/neardup/neardup/internal/base/option"
 )
 
+// Two characters that the formats look for, in UTF-8.
 const (
 	byteOrderMark = "\uFEFF"
 	replacement   = "\uFFFD"
 )
-
-var errWideText = errors.New("the text has NUL bytes; if it is UTF-16 without a byte-order mark, give --encoding utf-16le or utf-16be")
 
 // pythonNames has, for the name of an encoding on the web, those that Python knows
 // it by. They stand without hyphens and underscores, which people place freely.
@@ -73,7 +73,14 @@ func webName(name string) string {
 	return name
 }
 
-func encodingNamed(name string) (encoding.Encoding, error) {
+// checkEncoding fails if the options name an encoding that is not known.
+func checkEncoding(opts Options) error {
+	_, err := encodingOf(opts)
+	return err
+}
+
+func encodingOf(opts Options) (encoding.Encoding, error) {
+	name := opts.Encoding
 	if name == "" {
 		return unicode.UTF8, nil
 	}
@@ -83,15 +90,16 @@ func encodingNamed(name string) (encoding.Encoding, error) {
 		return simplifiedchinese.GB18030, nil // its superset, which files called GBK often use
 	case err != nil || enc == encoding.Replacement:
 		const some = "utf-8, gb18030, big5, shift_jis, euc-kr, windows-1252, utf-16le"
-		return nil, usagef("--encoding %q is not known; some that are: %s", name, some)
+		return nil, option.Errorf("%s %q is not known; some that are: %s", opts.flag(option.Encoding), name, some)
 	}
 	return enc, nil
 }
 
 // decode turns the data into UTF-8 without a byte-order mark. A mark outranks
 // the encoding named. UTF-8 itself is checked later, record by record.
-func (f *file) decode(ctx context.Context, name string) error {
-	enc, err := encodingNamed(name)
+func (f *sourceFile) decode(ctx context.Context, opts Options) error {
+	name := opts.Encoding
+	enc, err := encodingOf(opts)
 	if err != nil {
 		return err
 	}
@@ -115,18 +123,20 @@ func (f *file) decode(ctx context.Context, name string) error {
 			return err
 		}
 	}
-	if start, f.marked = bytes.CutPrefix(start, []byte(byteOrderMark)); f.marked {
+	start, f.marked = bytes.CutPrefix(start, []byte(byteOrderMark))
+	if f.marked {
 		f.skip(len(byteOrderMark))
 	}
 	f.marked = f.marked || enc != unicode.UTF8
 	// English in UTF-16 would pass for UTF-8.
 	if bytes.IndexByte(start[:min(len(start), 2)], 0) >= 0 {
-		return &fault{f, 0, errWideText}
+		return fmt.Errorf("%s: the text has NUL bytes; if it is UTF-16 without a byte-order mark, "+
+			"give %s utf-16le or utf-16be", f.linePlace(0), f.flag(option.Encoding))
 	}
 	return nil
 }
 
-func (f *file) transcode(ctx context.Context, enc encoding.Encoding, name string) error {
+func (f *sourceFile) transcode(ctx context.Context, enc encoding.Encoding, name string) error {
 	// Decoders turn bad bytes into U+FFFD silently. Those that the file
 	// itself spells are no fault.
 	spelled := 0
@@ -136,12 +146,12 @@ func (f *file) transcode(ctx context.Context, enc encoding.Encoding, name string
 		}
 	}
 	decoded := enc.NewDecoder().Reader(f.buffered())
-	if err := f.keeper.replace(f, &stream{ctx: ctx, r: decoded, limit: math.MaxInt64}); err != nil {
+	if err := f.replace(&stream{ctx: ctx, r: decoded, limit: math.MaxInt64}); err != nil {
 		return err
 	}
 	found, first, err := f.count([]byte(replacement))
 	if err == nil && found > spelled {
-		return &fault{f, first, fmt.Errorf("the text is not valid %s; check --encoding", name)}
+		return fmt.Errorf("%s: the text is not valid %s; check %s", f.linePlace(first), name, f.flag(option.Encoding))
 	}
 	return err
 }

@@ -33,7 +33,7 @@ func TestPythonsEncodingNames(t *testing.T) {
 func TestEveryPythonNameLeadsToItsEncoding(t *testing.T) {
 	for _, names := range pythonNames {
 		for name := range strings.FieldsSeq(names.python) {
-			_, err := encodingNamed(name)
+			_, err := encodingOf(Options{Encoding: name})
 			check(t, err)
 			equal(t, name, []string{webName(name)}, []string{names.web})
 		}

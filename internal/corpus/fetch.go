@@ -23,10 +23,10 @@ func (p *packed) at(k int) []byte { return p.bytes[p.starts[k]:p.starts[k+1]] }
 // Len is the number of records.
 func (r *Records) Len() int { return r.count }
 
-// Text is as for a Corpus.
+// Text is as for corpus.Loaded.
 func (r *Records) Text(k int) string { return view(r.texts.at(k)) }
 
-// Content is as for a Corpus, if the records were fetched with their content.
+// Content is as for corpus.Loaded, if the records were fetched with their content.
 func (r *Records) Content(k int) content.Cells {
 	if r.contents.starts == nil {
 		return ""
@@ -37,7 +37,7 @@ func (r *Records) Content(k int) content.Cells {
 // Bytes is the length of their texts and content.
 func (r *Records) Bytes() int { return len(r.texts.bytes) + len(r.contents.bytes) }
 
-// AppendID is as for a Corpus, if the records were fetched with their ids.
+// AppendID is as for corpus.Loaded, if the records were fetched with their ids.
 func (r *Records) AppendID(dst []byte, k int) []byte {
 	return append(dst, r.ids.at(k)...)
 }
@@ -45,16 +45,14 @@ func (r *Records) AppendID(dst []byte, k int) []byte {
 // Parts says what to fetch of each record.
 type Parts struct{ Text, Content, ID bool }
 
-// Fetch reads the records of a list that ascends without repeats from a stored
-// corpus. It fails with ErrTooLarge if their texts and content pass mostBytes, or
-// if several have values of --id that do. Besides those, each takes 12 bytes for
-// a text, as many for content, and about 40 for an id.
-func (c *Corpus) Fetch(ctx context.Context, threads int, records []int, mostBytes int, parts Parts) (_ *Records, err error) {
-	r, g := &Records{count: len(records)}, c.newGathering(threads, records)
+// fetchRecords reads the records of a list that ascends without repeats, given all files of their corpus.
+func fetchRecords(ctx context.Context, files []*file, threads int, records []int, mostBytes int, parts Parts) (*Records, error) {
+	r, g := &Records{count: len(records)}, newFetcher(files, threads, records)
+	var err error
 	if parts.Text {
 		r.texts, err = g.values(ctx, textSection, mostBytes)
 	}
-	if err == nil && parts.Content && c.total.ContentBytes > 0 {
+	if err == nil && parts.Content {
 		r.contents, err = g.values(ctx, contentSection, mostBytes-r.Bytes())
 	}
 	if err == nil && parts.ID {

@@ -1,114 +1,90 @@
 package corpus
 
 import (
-	"context"
-	"io"
-
-	"github.com/neardup/neardup/internal/work"
+	"fmt"
+	"strconv"
 )
 
 // A file is one input, and what parsing has found in it.
 type file struct {
-	input
-	tally
-	first int // the corpus's number for its first record
+	*sourceFile
+	summary
+	first     int  // the corpus's number for its first record
+	pathInIDs bool // ids that are numbers follow its path
 
-	// The contents are unpacked, and for text formats UTF-8 without the mark.
-	source    io.ReaderAt
-	length    int
-	data      []byte // the contents, if they are in memory or mapped
-	mapping   *mapping
-	converted bool // they are not the input's own bytes
-	marked    bool // their copy starts with a byte-order mark
+	holder  holder
+	batches []*batch      // as parsing has made them
+	stored  storedBatches // takes their place in a stored corpus
 
-	keeper  keeper
-	room    int // bytes for reading it in a task, or else 0
-	batches []*batch
-
-	// In a stored corpus, these take the place of data and batches.
-	listed        *listedFile
-	piece         *work.Piece
-	storedBatches []storedBatch
-	writeBytes    int64 // what a thread takes to write a format that is not text
-
-	head, tail int      // bytes before and after the batches, such as a header
-	shape      string   // equal for files that can share one head and tail
-	lineBreak  string   // what ends its first line
-	idIsLine   bool     // ids count lines, not records
-	notes      []string // for the user, without the file's name
-	firstFault string   // where the first malformed record is, and why
-
-	columns    []column // unless each record names its own
-	content    []string // the names of the columns that must agree
-	compared   int      // columns that make up a text; 0 where a format has none, and -1 with a list among them
-	width      int      // cells in the widest row of a table or sheet
-	headerless bool     // the first row of a table or sheet is a record
-	table      *table
-	sheet      *sheet
+	// parsed is what the format keeps in memory for its writer, and parsedBytes its size.
+	parsed      any
+	parsedBytes int
 }
 
-// A keeper holds what is read from a file: in memory, or in the work folder.
-type keeper interface {
-	// replace makes what r gives the file's contents.
-	replace(f *file, r io.Reader) error
-	// keep returns what remains of a batch whose slices are about to be reused.
-	keep(b *builder) (*batch, error)
+// A summary is all that later tasks and the writers need to know of a parsed file,
+// besides its batches. It is stored with gob.
+type summary struct {
+	Counts
+	Head, Tail int    // bytes before and after the batches, such as a header
+	Shape      string // equal for files that can share one head and tail
+	LineBreak  string // what ends its first line
+	IDIsLine   bool   // ids count lines, not records
+	IsList     bool   // the records are the elements of one list, and each starts with the space before it
+	InBlocks   bool   // the records span lines, and blank lines part them
+
+	ColumnNames []string // unless each record names its own
+	Content     []string // the names of the columns that must agree
+	Compared    int      // columns that make up a text; 0 where a format has none, and -1 if the number varies
+	Width       int      // cells in the widest row of a table or sheet
+	Headerless  bool     // the first row of a table or sheet is a record
+
+	Notes      []string // for the user, without the file's name
+	FirstFault string   // where the first malformed record is, and why
+	WriteBytes int64    // what a thread takes to write a format that is not text
+	Details    any      // what else the format's writer needs, in a type that is registered with gob
+}
+
+// A holder holds the batches of a file: in memory, or in the work folder.
+type holder interface {
+	// hold returns what remains of a batch whose slices are about to be reused.
+	hold(b *builder) (*batch, error)
 	// forget is for a batch that has to be parsed again.
 	forget(b *batch)
-	// afford fails unless the reading has room for so many more bytes.
-	afford(f *file, bytes int64) error
 }
 
-// convert unpacks and decodes the contents.
-func (f *file) convert(ctx context.Context, opts Options) error {
-	start, err := f.start()
-	if err != nil {
-		return err
-	}
-	if c := compressionFor(f.path, start); c != nil {
-		if err := f.unpack(ctx, c); err != nil {
-			return f.damagedAs(c.name, err)
-		}
-	}
-	if !f.format.has(isText) {
-		return nil
-	}
-	return f.decode(ctx, opts.Encoding)
-}
-
-func (f *file) unpack(ctx context.Context, c *compression) error {
-	if f.length == 0 {
-		return io.ErrUnexpectedEOF
-	}
-	err := f.keeper.afford(f, c.unpackBytes(f))
-	if err != nil {
-		return inAccess(err)
-	}
-	r, err := c.unpack(f)
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	unpacked := &stream{ctx: ctx, r: r, limit: unpackedLimit(f.length), hasLines: f.format.has(hasLines)}
-	return f.keeper.replace(f, unpacked)
-}
-
-// parse makes the batches, and numbers their records and lines within the file.
-func (f *file) parse(ctx context.Context, opts Options) error {
-	if err := f.format.read(ctx, f, opts); err != nil {
-		return err
-	}
+// sumUp numbers the records and lines of the batches within the file, once all are made.
+func (f *file) sumUp() {
 	lines := 0
 	for _, b := range f.batches {
 		b.first, b.linesBefore = f.Records, lines
-		f.add(b.tally)
-		if lines += b.lineCount; b.firstFault != nil && f.firstFault == "" {
-			f.firstFault = b.firstFault.Error()
+		f.add(b.Counts)
+		lines += b.lineCount
+		if b.firstFault != nil && f.FirstFault == "" {
+			f.FirstFault = b.firstFault.Error()
 		}
 	}
-	if f.format.has(isText) && f.shape != jsonArray {
+	if f.kind.isText && !f.IsList {
 		at := f.trailFrom(0).lineEnd(f.data, 0)
-		f.lineBreak = string(f.data[at:skipBreak(f.data, at)])
+		f.LineBreak = string(f.data[at:skipBreak(f.data, at)])
 	}
-	return nil
+}
+
+// addNote tells the user of a choice made in reading the file.
+func (f *file) addNote(format string, args ...any) {
+	f.Notes = append(f.Notes, fmt.Sprintf(format, args...))
+}
+
+// appendID appends a record's value in the id column, or else its line or its
+// number in the file. A number follows the path if it could be taken for another id.
+func (f *file) appendID(dst []byte, record, line int, id []byte, hasColumn bool) []byte {
+	if len(id) > 0 {
+		return append(dst, id...)
+	}
+	if f.pathInIDs || hasColumn {
+		dst = append(append(dst, f.path...), ':')
+	}
+	if f.IDIsLine {
+		return strconv.AppendInt(dst, int64(line), 10)
+	}
+	return strconv.AppendInt(dst, int64(record-f.first+1), 10)
 }

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/neardup/neardup/internal/base/option"
 )
 
 func TestDroppingAndJoining(t *testing.T) {
@@ -49,7 +51,7 @@ func TestOtherColumnsDoNotJoin(t *testing.T) {
 
 func TestTargets(t *testing.T) {
 	create(t, files{"in/a.csv": "", "in/sub/b.jsonl.gz": "", "in/README.md": "", "in/.git/c.txt": "", "in/neardup-work/manifest.json": "", "in/a.csv.report.csv": "", "a.csv": "", "w.xlsx": "", "x.xlsx": ""})
-	in, err := Find([]string{"in"}, Options{})
+	in, err := Find([]string{"in"}, Options{OwnSuffixes: []string{".report.csv"}})
 	check(t, err)
 	equal(t, "paths", in.Paths(), []string{filepath.FromSlash("in/a.csv"), filepath.FromSlash("in/sub/b.jsonl.gz")})
 	targets, err := in.Targets("out/")
@@ -71,7 +73,7 @@ func TestTargets(t *testing.T) {
 			_, err = in.Targets(words[len(words)-1])
 		}
 		failsWith(t, err, want)
-		if _, ok := errors.AsType[*UsageError](err); !ok {
+		if _, ok := errors.AsType[*option.UsageError](err); !ok {
 			t.Errorf("%s: %v is no usage error", line, err)
 		}
 	}
@@ -79,7 +81,7 @@ func TestTargets(t *testing.T) {
 
 func TestFolderOfDocuments(t *testing.T) {
 	create(t, files{"in/a.md": "one\n\ntwo\n", "in/b.txt": "three"})
-	in, err := Find([]string{"in"}, Options{Format: documentFormat})
+	in, err := Find([]string{"in"}, Options{Format: "document"})
 	check(t, err)
 	targets, err := in.Targets("out/")
 	check(t, err)

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,12 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/work"
 )
-
-// stdio is the path of standard input and of standard output.
-const stdio = "-"
 
 // Inputs are the files of one run, found but not yet read.
 type Inputs struct {
@@ -26,40 +24,22 @@ type Inputs struct {
 	textFolder string
 }
 
+// An input is a file with its format.
 type input struct {
-	path   string
-	mirror string // its path below an output folder
+	sourceInput
 	format *format
-	info   fs.FileInfo // as found; nil for standard input
-	pipe   *pipe       // nil if it tells its size
-}
-
-// name is the input as messages call it.
-func (in input) name() string {
-	if in.path == stdio {
-		return "standard input"
-	}
-	return printable(in.path)
-}
-
-func (in input) regular() bool { return in.info != nil && in.info.Mode().IsRegular() }
-
-func (in input) size() int64 {
-	if !in.regular() {
-		return 0
-	}
-	return in.info.Size()
+	mirror string // its path below an output folder
 }
 
 // Find expands folders, and checks that every path exists and that the options
 // make sense. It reads no file.
 func Find(paths []string, opts Options) (*Inputs, error) {
-	opts, err := opts.checked()
+	opts, err := checkOptions(opts)
 	if err != nil {
 		return nil, err
 	}
 	if len(paths) == 0 {
-		return nil, usagef("no input: name a file, a folder, or - for standard input")
+		return nil, option.Errorf("no input: name a file, a folder, or - for standard input")
 	}
 	in := &Inputs{opts: opts}
 	for _, path := range paths {
@@ -68,17 +48,14 @@ func Find(paths []string, opts Options) (*Inputs, error) {
 		}
 	}
 	seen := make(map[string]bool, len(in.list))
-	for i, input := range in.list {
-		if input.size() == 0 {
-			in.list[i].pipe = new(pipe)
-		}
+	for _, input := range in.list {
 		path := filepath.Clean(input.path)
 		if seen[path] {
-			return nil, usagef("%s is among the inputs twice", input.name())
+			return nil, option.Errorf("%s is among the inputs twice", input.name())
 		}
 		seen[path] = true
 	}
-	if err := opts.apply(in.list); err != nil {
+	if err := checkHeeded(opts, in.list); err != nil {
 		return nil, err
 	}
 	return in, nil
@@ -94,24 +71,27 @@ func (in *Inputs) Paths() []string {
 }
 
 func (in *Inputs) add(path string) error {
-	found := input{path: path, mirror: filepath.Base(path), format: in.formatFor(path)}
+	var info fs.FileInfo
 	if path != stdio {
 		var err error
-		if found.info, err = os.Stat(path); err != nil {
+		info, err = os.Stat(path)
+		if err != nil {
 			return unreadable(path, err)
 		}
-		if found.info.IsDir() {
+		if info.IsDir() {
 			return in.addFolder(path)
 		}
 	}
-	if found.format == nil {
-		if remedy := unsupported(path); remedy != "" {
-			return fmt.Errorf("cannot read %s: %s", found.name(), remedy)
-		}
-		found.format = formatNamed("text")
+	known := in.formatFor(path)
+	if remedy := unsupported(path); known == nil && remedy != "" {
+		return unreadable(path, errors.New(remedy))
 	}
-	in.list = append(in.list, found)
+	in.addFile(path, filepath.Base(path), info, cmp.Or(known, textFormat))
 	return nil
+}
+
+func (in *Inputs) addFile(path, mirror string, info fs.FileInfo, f *format) {
+	in.list = append(in.list, input{newInput(path, info, f.kind, in.opts), f, mirror})
 }
 
 func (in *Inputs) formatFor(path string) *format {
@@ -134,32 +114,36 @@ func (in *Inputs) addFolder(folder string) error {
 		case entry.IsDir() || hidden(entry.Name()):
 			return nil
 		}
-		found := input{path: path, format: in.formatFor(path)}
-		if found.info, err = os.Stat(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		info, err := os.Stat(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return unreadable(path, err)
 		}
-		if found.format == nil || !found.regular() || isOurs(path) {
-			if report, has := strings.CutSuffix(path, companion.Suffix); has {
-				reports[report] = true
-			}
-			in.skipped = append(in.skipped, found.name())
+		report := strings.TrimSuffix(path, in.opts.CompanionSuffix)
+		isCompanion := report != path
+		if isCompanion {
+			reports[report] = true
+		}
+		known := in.formatFor(path)
+		if known == nil || err != nil || !info.Mode().IsRegular() || isCompanion || in.isOwn(entry.Name()) {
+			in.skipped = append(in.skipped, printable(path))
 			return nil
 		}
-		found.mirror, err = filepath.Rel(root, path)
-		in.list = append(in.list, found)
+		mirror, err := filepath.Rel(root, path)
+		in.addFile(path, mirror, info, known)
 		return err
 	})
 	data := slices.DeleteFunc(in.list[before:], func(found input) bool {
 		if reports[found.path] {
 			in.skipped = append(in.skipped, found.name())
-		} else if found.format.name == "text" {
+		} else if found.format == textFormat {
 			texts++
 		}
 		return reports[found.path]
 	})
-	if in.list = in.list[:before+len(data)]; err == nil && len(in.list) == before {
-		return fmt.Errorf("%s holds no file of a known format; --format names one, and --format %s reads each file as one record",
-			printable(folder), documentFormat)
+	in.list = in.list[:before+len(data)]
+	if err == nil && len(in.list) == before {
+		return fmt.Errorf("%s holds no file of a known format; %s names one, and %[2]s %s reads each file as one record",
+			printable(folder), in.opts.flag(option.Format), documentFormat.kind.name)
 	}
 	if texts > 1 && in.opts.Format == "" {
 		in.textFolder = printable(folder)
@@ -167,20 +151,12 @@ func (in *Inputs) addFolder(folder string) error {
 	return err
 }
 
-// isOurs tells neardup's own files by their names. A report of another name is
-// known by its companion.
-func isOurs(path string) bool {
-	return strings.HasSuffix(path, ".report.csv") || strings.HasSuffix(path, companion.Suffix) || strings.HasSuffix("."+filepath.Base(path), companion.DecisionsSuffix)
+// isOwn tells the program's own files by their names.
+func (in *Inputs) isOwn(name string) bool {
+	return slices.ContainsFunc(in.opts.OwnSuffixes, func(suffix string) bool { return strings.HasSuffix("/"+name, suffix) })
 }
 
 // hidden also covers the lock files that Office keeps beside an open workbook.
 func hidden(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$")
-}
-
-func unreadable(path string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("cannot read %s: %w", input{path: path}.name(), err)
 }

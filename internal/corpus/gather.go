@@ -10,9 +10,8 @@ import (
 	"github.com/neardup/neardup/internal/spill"
 )
 
-// A gathering reads values of listed records from the pieces.
-type gathering struct {
-	corpus  *Corpus
+// A fetcher reads values of listed records from the pieces.
+type fetcher struct {
 	records []int
 	groups  []group
 	buffers [][]byte // one for each thread
@@ -25,23 +24,26 @@ type group struct {
 	from, to int // in the list
 }
 
-func (c *Corpus) newGathering(threads int, records []int) *gathering {
-	g := &gathering{corpus: c, records: records, buffers: make([][]byte, max(threads, 1))}
+func newFetcher(files []*file, threads int, records []int) *fetcher {
+	g := &fetcher{records: records, buffers: make([][]byte, max(threads, 1))}
 	for from := 0; from < len(records); {
-		ref := c.find(records[from])
-		b := &ref.file.storedBatches[ref.index]
+		ref := locate(files, records[from])
+		b := &pieceOf(ref.file).entries[ref.index]
 		n := max(1, sort.SearchInts(records[from:], ref.file.first+b.First+int(b.Records)))
-		g.groups, from = append(g.groups, group{b, ref.file, from, from + n}), from+n
+		g.groups = append(g.groups, group{b, ref.file, from, from + n})
+		from += n
 	}
 	return g
 }
 
 // within returns the number in its batch of the list's record k.
-func (g *gathering) within(b *group, k int) int { return g.records[k] - b.file.first - b.First }
+func (g *fetcher) within(b *group, k int) int { return g.records[k] - b.file.first - b.First }
 
 // read calls got with the bytes at the place of each record whose batch has the
 // section. Places that lie close are read as one.
-func (g *gathering) read(ctx context.Context, s section, place func(b *group, k int) (at int64, size int), got func(k int, found []byte)) error {
+func (g *fetcher) read(ctx context.Context, s section,
+	place func(b *group, k int) (at int64, size int), got func(k int, found []byte),
+) error {
 	const (
 		widestGap  = 4 << 10 // a piece is read in such pages anyway
 		longestRun = 128 << 10
@@ -51,6 +53,7 @@ func (g *gathering) read(ctx context.Context, s section, place func(b *group, k 
 		if _, size := b.section(s); size == 0 {
 			return nil
 		}
+		piece := pieceOf(b.file).piece
 		for k := b.from; k < b.to; {
 			start, size := place(b, k)
 			next, end := k+1, start+int64(size)
@@ -62,7 +65,7 @@ func (g *gathering) read(ctx context.Context, s section, place func(b *group, k 
 				end = at + int64(size)
 			}
 			*buf = resized(*buf, int(end-start))
-			if err := spill.Read(*buf, b.file.piece, start); err != nil {
+			if err := spill.Read(*buf, piece, start); err != nil {
 				return err
 			}
 			for ; k < next; k++ {
@@ -75,14 +78,14 @@ func (g *gathering) read(ctx context.Context, s section, place func(b *group, k 
 }
 
 // numbers reads n numbers from each record's own on.
-func (g *gathering) numbers(ctx context.Context, s section, n int, got func(k int, found []byte)) error {
+func (g *fetcher) numbers(ctx context.Context, s section, n int, got func(k int, found []byte)) error {
 	return g.read(ctx, s, func(b *group, k int) (int64, int) {
 		at, _ := b.section(s)
 		return at + int64(g.within(b, k))*numberBytes, n * numberBytes
 	}, got)
 }
 
-func (g *gathering) values(ctx context.Context, s section, mostBytes int) (packed, error) {
+func (g *fetcher) values(ctx context.Context, s section, mostBytes int) (packed, error) {
 	p, offsets := packed{starts: make([]int, len(g.records)+1)}, make([]uint32, len(g.records))
 	err := g.numbers(ctx, s, 2, func(k int, found []byte) {
 		offsets[k] = binary.NativeEndian.Uint32(found)
@@ -103,7 +106,7 @@ func (g *gathering) values(ctx context.Context, s section, mostBytes int) (packe
 	}, func(k int, found []byte) { copy(p.at(k), found) })
 }
 
-func (g *gathering) ids(ctx context.Context, mostBytes int) (packed, error) {
+func (g *fetcher) ids(ctx context.Context, mostBytes int) (packed, error) {
 	if len(g.records) <= 1 {
 		mostBytes = math.MaxInt
 	}
@@ -120,7 +123,7 @@ func (g *gathering) ids(ctx context.Context, mostBytes int) (packed, error) {
 		_, idBytes := b.section(idSection)
 		for k := b.from; k < b.to; k++ {
 			line := b.LinesBefore + max(int(lines[k]), g.within(b, k)) + 1
-			ids.bytes = g.corpus.spellID(ids.bytes, b.file, g.records[k], line, values.at(k), idBytes > 0)
+			ids.bytes = b.file.appendID(ids.bytes, g.records[k], line, values.at(k), idBytes > 0)
 			ids.starts = append(ids.starts, len(ids.bytes))
 		}
 	}

@@ -3,12 +3,14 @@ package corpus
 import (
 	"slices"
 	"strings"
+
+	"github.com/neardup/neardup/internal/base/option"
 )
 
-const (
-	sampleRows   = 100 // records that are looked at to tell a file's layout
-	maxTitleRows = 20
-)
+// sampleRows is how many records are looked at to tell a file's layout.
+const sampleRows = 100
+
+const maxTitleRows = 20
 
 // A sample is the first rows of a table that are not blank.
 type sample [][]string
@@ -20,6 +22,7 @@ type layout struct {
 	skip  int // rows that are no records: the header and the titles above it
 }
 
+// filled counts the cells of a row that are not blank.
 func filled(row []string) (n int) {
 	for _, cell := range row {
 		if strings.TrimSpace(cell) != "" {
@@ -35,7 +38,8 @@ func (s sample) commonest(measure func(row []string) int, least int) (value, row
 	counts := map[int]int{}
 	for _, row := range s {
 		if v := measure(row); v >= least {
-			if counts[v]++; counts[v] > rows || counts[v] == rows && v > value {
+			counts[v]++
+			if counts[v] > rows || counts[v] == rows && v > value {
 				value, rows = v, counts[v]
 			}
 		}
@@ -44,22 +48,22 @@ func (s sample) commonest(measure func(row []string) int, least int) (value, row
 }
 
 // askedNames returns the values of --text, --id and --keep that are not positions.
-func (o Options) askedNames() []string {
+func askedNames(o Options) []string {
 	return slices.DeleteFunc(append(slices.Clone(o.Text), o.ID, o.Rank), func(want string) bool {
 		_, isPosition := position(want)
 		return want == "" || isPosition
 	})
 }
 
-// headerless reports whether the options alone make the first row a record.
-func (o Options) headerless() bool {
-	return o.Header == "no" || o.Header == "" && len(o.Text) > 0 && len(o.askedNames()) == 0
+// isHeaderless reports whether the options alone make the first row a record.
+func isHeaderless(o Options) bool {
+	return o.Header == "no" || o.Header == "" && len(o.Text) > 0 && len(askedNames(o)) == 0
 }
 
 // namedHeader returns the row that holds a name asked for, or else a well-known
 // one, or -1.
 func (s sample) namedHeader(opts Options) int {
-	asked := opts.askedNames()
+	asked := askedNames(opts)
 	isName := func(cell string) bool {
 		if len(asked) > 0 {
 			return fold(cell) == fold(asked[0])
@@ -105,65 +109,79 @@ func (s sample) firstFull() int {
 	return max(0, slices.IndexFunc(s, func(row []string) bool { return filled(row) > usual/2 }))
 }
 
-// layOut finds the header and the columns to read. sole says that the rows are
-// one column, although some may look wider.
-func (f *file) layOut(s sample, sole bool, opts Options) (l layout, err error) {
-	sole = sole || !slices.ContainsFunc(s, func(row []string) bool { return filled(row) > 1 })
-	header, unsure := -1, false
-	if !opts.headerless() {
-		header = s.namedHeader(opts)
-		promised := opts.Header == "yes" || len(opts.askedNames()) > 0
+// headerRow returns the row of the header, or -1. It is unsure of one that has no
+// known name, and that the options do not promise.
+func (s sample) headerRow(sole, isText bool, opts Options) (header int, unsure bool) {
+	if isHeaderless(opts) {
+		return -1, false
+	}
+	header = s.namedHeader(opts)
+	hasAskedNames := len(askedNames(opts)) > 0
+	if header >= 0 && filled(s[header]) == 1 && !sole && !hasAskedNames {
 		// A name on its own above wider rows may be a title. In a text file the
 		// rows are then compared whole, which is safe either way.
 		usual, _ := s.commonest(filled, 1)
-		afterIndex := header == 0 && len(s[0]) == 2 && s[0][0] == "" && f.format.has(isText) // as pandas saves one column
-		if header >= 0 && filled(s[header]) == 1 && !sole && !afterIndex && (usual > 1 || len(opts.Text) > 0) && len(opts.askedNames()) == 0 &&
-			(len(opts.Text) > 0 || len(s[header]) > 1 || !f.format.has(isText)) {
+		mayBeTitle := len(opts.Text) > 0 || usual > 1 && (len(s[header]) > 1 || !isText)
+		afterIndex := header == 0 && len(s[0]) == 2 && s[0][0] == "" && isText // as pandas saves one column
+		if mayBeTitle && !afterIndex {
 			header = -1
 		}
-		// Without a header that can be told, a sole column is all records, and
-		// any other table ends in an error that lists its likely names.
-		if header < 0 && (promised || !sole) {
-			header, unsure = s.firstFull(), !promised
-		}
 	}
-	l.skip, f.headerless = header+1, header < 0
+	// Without a header that can be told, a sole column is all records, and
+	// any other table ends in an error that lists its likely names.
+	promised := opts.Header == "yes" || hasAskedNames
+	if header < 0 && (promised || !sole) {
+		return s.firstFull(), !promised
+	}
+	return header, false
+}
+
+// layOut finds the header and the columns to read, and notes them in the file.
+// sole says that the rows are one column, although some may look wider.
+func layOut(f *file, s sample, sole bool, opts Options) (l layout, err error) {
+	sole = sole || !slices.ContainsFunc(s, func(row []string) bool { return filled(row) > 1 })
+	header, unsure := s.headerRow(sole, f.kind.isText, opts)
+	l.skip, f.Headerless = header+1, header < 0
+	var columns []column
 	if header >= 0 {
 		for _, name := range s[header] {
-			f.columns = append(f.columns, column{name: strings.TrimSpace(name)})
+			columns = append(columns, column{name: strings.TrimSpace(name)})
 		}
-		sole = len(f.columns) == 1
+		sole = len(columns) == 1
 	}
 	for _, row := range s[l.skip:] {
-		if sole && f.format.has(isText) && len(opts.Text) == 0 && filled(row) > 1 {
+		if sole && f.kind.isText && len(opts.Text) == 0 && filled(row) > 1 {
 			row = row[:1]
 		}
 		for i, cell := range row {
-			if i == len(f.columns) {
-				f.columns = append(f.columns, column{})
+			if i == len(columns) {
+				columns = append(columns, column{})
 			}
-			f.columns[i].addValue(cell)
-			f.columns[i].isFirst = i == 0
+			columns[i].addValue(cell)
+			columns[i].isFirst = i == 0
 		}
 	}
+	f.ColumnNames = topNames(columns)
 	if unsure {
-		return l, f.columnError(errNoTextName.Error(), f.columns)
+		return l, columnError(f, noTextName(opts).Error(), columns)
 	}
-	if l.choice, err = f.choose(f.columns, opts); err != nil {
+	l.choice, err = choose(f, columns, opts)
+	if err != nil {
 		return l, err
 	}
 	if opts.Drops && !opts.Agree.None {
-		if err := f.checkOneRowEach(s[l.skip:], l.choice); err != nil {
+		if err := checkOneRowEach(f, columns, s[l.skip:], l.text[0]); err != nil {
 			return l, err
 		}
 	}
-	l.plans = l.planAll(f.columns)
-	f.noteChoice(f.columns, l.choice, opts)
+	l.plans = l.planAll(columns)
+	l.note(f, columns, opts)
 	if header > 0 {
-		f.notes = append(f.notes, "what stands above the header, from "+quote(strings.TrimSpace(strings.Join(s[0], " ")))+" on, is a title and is not compared")
+		title := strings.TrimSpace(strings.Join(s[0], " "))
+		f.addNote("what stands above the header, from %s on, is a title and is not compared", quote(title))
 	}
-	if header < 0 && !opts.headerless() {
-		f.notes = append(f.notes, "comparing the only column, first row included; --header yes makes that row a header")
+	if header < 0 && !isHeaderless(opts) {
+		f.addNote("comparing the only column, first row included; %s yes makes that row a header", opts.flag(option.Header))
 	}
 	return l, nil
 }

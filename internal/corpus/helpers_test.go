@@ -50,7 +50,7 @@ func failsWith(t fataler, err error, parts ...string) {
 	}
 }
 
-func readPaths(opts Options, paths ...string) (*Corpus, error) {
+func readPaths(opts Options, paths ...string) (*Loaded, error) {
 	in, err := Find(paths, opts)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func readPaths(opts Options, paths ...string) (*Corpus, error) {
 }
 
 // readAs reads data from standard input.
-func readAs(format, data string, opts Options) (*Corpus, error) {
+func readAs(format, data string, opts Options) (*Loaded, error) {
 	opts.Format, opts.Stdin = format, strings.NewReader(data)
 	return readPaths(opts, stdio)
 }
@@ -71,14 +71,14 @@ func fixture(t fataler, name string) string {
 	return string(data)
 }
 
-func texts(c *Corpus) (all []string) {
+func texts(c *Loaded) (all []string) {
 	for i := range c.Len() {
 		all = append(all, c.Text(i))
 	}
 	return all
 }
 
-func ids(c *Corpus) (all []string) {
+func ids(c *Loaded) (all []string) {
 	for i := range c.Len() {
 		all = append(all, string(c.AppendID(nil, i)))
 	}
@@ -99,14 +99,15 @@ func kept(all []string, keep func(int) bool) (some []string) {
 }
 
 // written returns all inputs as one output of the given name.
-func written(t fataler, c *Corpus, name string, keep func(int) bool) string {
+func written(t fataler, either eitherCorpus, name string, keep func(int) bool) string {
 	t.Helper()
+	c := either.common()
 	var out bytes.Buffer
 	check(t, c.Write(context.Background(), Target{name, 0, len(c.files)}, &out, keeping(keep)))
 	return out.String()
 }
 
-func hasNote(t fataler, c *Corpus, part string) {
+func hasNote(t fataler, c *Loaded, part string) {
 	t.Helper()
 	notes, err := c.Notes(context.Background())
 	check(t, err)

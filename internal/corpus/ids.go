@@ -37,55 +37,51 @@ func (f *idFlaws) addMissing(n, first int) {
 }
 
 func (f *idFlaws) addRepeat(r repeat) {
-	if f.repeats++; len(f.shown) < shownRepeats || r.later < f.shown[shownRepeats-1].later {
+	f.repeats++
+	if len(f.shown) < shownRepeats || r.later < f.shown[shownRepeats-1].later {
 		f.shown = append(f.shown, r)
 		slices.SortFunc(f.shown, func(a, b repeat) int { return a.later - b.later })
 		f.shown = f.shown[:min(len(f.shown), shownRepeats)]
 	}
 }
 
-func (f *idFlaws) notes(ctx context.Context, c *Corpus) (notes []string, _ error) {
+// notes words the flaws. idOf returns the id of a record.
+func (f *idFlaws) notes(c *Corpus, idOf func(record int) ([]byte, error)) (notes []string, _ error) {
+	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
 	if f.missing > 0 {
-		notes = append(notes, fmt.Sprintf("records without an id go by file and number: %d, the first at %s", f.missing, c.Place(f.firstMissing)))
+		note("records without an id go by file and number: %d, the first at %s", f.missing, c.place(f.firstMissing))
 	}
 	for _, r := range f.shown {
-		id, err := c.idOf(ctx, r.later)
+		id, err := idOf(r.later)
 		if err != nil {
 			return nil, err
 		}
-		notes = append(notes, fmt.Sprintf("the id %s is repeated: %s and %s", quote(string(id)), c.Place(r.first), c.Place(r.later)))
+		note("the id %s is repeated: %s and %s", quote(string(id)), c.place(r.first), c.place(r.later))
 	}
 	if f.repeats > shownRepeats {
-		notes = append(notes, fmt.Sprintf("%d records in all repeat an earlier id", f.repeats))
+		note("%d records in all repeat an earlier id", f.repeats)
 	}
 	return notes, nil
 }
 
-// idOf returns one id from either kind of corpus.
-func (c *Corpus) idOf(ctx context.Context, record int) ([]byte, error) {
-	if c.storage == nil {
-		return c.AppendID(nil, record), nil
-	}
-	r, err := c.Fetch(ctx, 1, []int{record}, math.MaxInt, Parts{ID: true})
-	if err != nil {
-		return nil, err
-	}
-	return r.AppendID(nil, 0), nil
-}
-
 // checkIDs returns notes on the flaws of the ids in memory.
-func (c *Corpus) checkIDs(ctx context.Context, a *allowance) ([]string, error) {
-	slots := 1 << bits.Len(uint(c.Len()*3/2))
-	if err := a.afford(nil, 8*int64(slots)); err != nil {
+func (c *Loaded) checkIDs(ctx context.Context, budget *allowance) ([]string, error) {
+	const slotBytes = 8
+	slots := 1 << bits.Len(uint(c.Len()*3/2)) // at most two thirds full, so that probes are short
+	if err := budget.check(slotBytes * int64(slots)); err != nil {
 		return nil, err
 	}
 	table, found := idTable{c, memory.Make[atomic.Uint64](slots)}, make([]idFlaws, len(c.batches))
-	err := parallel.Each(ctx, c.threads, len(c.batches), func(_, k int) error {
+	err := parallel.Each(ctx, c.opts.Threads, len(c.batches), func(_, k int) error {
 		b, flaws := c.batches[k], idFlaws{}
 		for i := range b.texts {
-			if id := b.id(i); len(id) == 0 {
+			id := b.id(i)
+			if len(id) == 0 {
 				flaws.addMissing(1, b.first+i)
-			} else if earlier, later := table.insert(id, b.first+i); earlier != later {
+				continue
+			}
+			earlier, later := table.insert(id, b.first+i)
+			if earlier != later {
 				flaws.addRepeat(repeat{later: later})
 			}
 		}
@@ -104,18 +100,22 @@ func (c *Corpus) checkIDs(ctx context.Context, a *allowance) ([]string, error) {
 		}
 		all.repeats += flaws.repeats - len(flaws.shown)
 	}
-	return all.notes(ctx, c)
+	return all.notes(c.Corpus, func(record int) ([]byte, error) { return c.AppendID(nil, record), nil })
 }
 
-// checkStoredIDs finds the same flaws by sorting hashes of 128 bits.
-func (c *Corpus) checkStoredIDs(ctx context.Context) ([]string, error) {
+// idNotes finds the same flaws by sorting hashes of 128 bits.
+func (s *Stored) idNotes(ctx context.Context) ([]string, error) {
+	if s.opts.ID == "" {
+		return nil, nil
+	}
+	const sorterShare = 2 // half of the room; the other half is for the batch at hand and its hashes
 	var (
 		flaws   idFlaws
 		entries []spill.Entry[uint64]
-		sorter  = spill.NewSorter[uint64](c.storage.room.Share(2))
+		sorter  = spill.NewSorter[uint64](s.room.Share(sorterShare))
 	)
 	defer sorter.Close()
-	err := eachBatch(ctx, 1, c.files, func(_ int, b *batch) error {
+	err := eachBatch(ctx, 1, s.files, func(_ int, b *batch) error {
 		entries = entries[:0]
 		for i := range b.Records {
 			if id := b.id(i); len(id) == 0 {
@@ -139,7 +139,8 @@ func (c *Corpus) checkStoredIDs(ctx context.Context) ([]string, error) {
 		firsts = append(firsts[:0], sorted.Next())
 		for sorted.At(firsts[0].Key) {
 			e := sorted.Next()
-			if at := slices.IndexFunc(firsts, func(first spill.Entry[uint64]) bool { return first.Value == e.Value }); at >= 0 {
+			at := slices.IndexFunc(firsts, func(first spill.Entry[uint64]) bool { return first.Value == e.Value })
+			if at >= 0 {
 				flaws.addRepeat(repeat{int(firsts[at].Sub), int(e.Sub)})
 			} else {
 				firsts = append(firsts, e)
@@ -149,13 +150,19 @@ func (c *Corpus) checkStoredIDs(ctx context.Context) ([]string, error) {
 	if err := cmp.Or(sorted.Err(), ctx.Err()); err != nil {
 		return nil, err
 	}
-	return flaws.notes(ctx, c)
+	return flaws.notes(s.Corpus, func(record int) ([]byte, error) {
+		r, err := s.Fetch(ctx, 1, []int{record}, math.MaxInt, Parts{ID: true})
+		if err != nil {
+			return nil, err
+		}
+		return r.AppendID(nil, 0), nil
+	})
 }
 
 // An idTable is a concurrent hash set that holds the earliest record of each
 // id. A slot has the top of the id's hash above the record's number plus one.
 type idTable struct {
-	corpus *Corpus
+	corpus *Loaded
 	slots  []atomic.Uint64
 }
 

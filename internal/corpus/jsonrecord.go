@@ -9,8 +9,10 @@ import (
 // A jsonParser takes the fields out of one JSON record after another.
 type jsonParser struct {
 	*picker
-	columns []column
-	plans   map[string]*jsonColumn // by name, also for those that the sample lacked
+	chosen   choice
+	textOnly bool // one text column is all that was chosen
+	columns  []column
+	plans    map[string]*jsonColumn // by name, also for those that the sample lacked
 	// order has the names of the record before. Comparing with them spares most lookups.
 	order  []*jsonColumn
 	late   []string // names that the sample lacked, and that would be a part of the text
@@ -27,7 +29,8 @@ type jsonColumn struct {
 }
 
 func newJSONParser(columns []column, chosen choice, plans []*columnPlan) *jsonParser {
-	p := &jsonParser{picker: newPicker(chosen), columns: columns, plans: map[string]*jsonColumn{}}
+	p := &jsonParser{picker: newPicker(chosen), chosen: chosen, columns: columns, plans: map[string]*jsonColumn{}}
+	p.textOnly = len(chosen.all()) == 1
 	for i, plan := range plans {
 		p.plans[columns[i].name] = &jsonColumn{columnPlan: plan, key: columns[i].name}
 	}
@@ -60,7 +63,7 @@ func (p *jsonParser) parse(record []byte, into *fields) (cause error) {
 
 // isBareText reports whether a record that is just a string has all that is asked for.
 func (p *jsonParser) isBareText() bool {
-	return len(p.slots) == 1 && p.columns[p.choice.text[0]].name == ""
+	return p.textOnly && p.columns[p.chosen.text[0]].name == ""
 }
 
 func (p *jsonParser) take(c *jsonColumn, value []byte) {
@@ -70,7 +73,7 @@ func (p *jsonParser) take(c *jsonColumn, value []byte) {
 	case repeated && len(c.uses) > 0:
 		p.err = fmt.Errorf("the record has two values for %s", quote(c.key))
 	case repeated && c.role != bookkeeping:
-		p.gather(c.name+" (2)", p.content(value))
+		p.addContent(c.name+" (2)", p.content(value))
 	default:
 		c.record, c.value = p.record, value
 		p.takeJSON(c.columnPlan, value)
@@ -91,7 +94,7 @@ func (p *jsonParser) columnNamed(n int, name []byte) *jsonColumn {
 }
 
 func (p *jsonParser) addColumn(name string) *jsonColumn {
-	plan := p.plan(append(slices.Clip(p.columns), column{name: name}), len(p.columns))
+	plan := p.chosen.plan(append(slices.Clip(p.columns), column{name: name}), len(p.columns))
 	if plan.role == allContent {
 		p.declare(plan.name)
 	}
@@ -135,7 +138,7 @@ func (j *jsonFile) jsonColumns() []column {
 	}
 	for _, record := range j.sample {
 		visit("", 0, record)
-		j.mapping.drop(record)
+		j.release(record)
 	}
 	var columns []column
 	for _, c := range slices.Concat(top, nested) {
@@ -148,5 +151,5 @@ func jsonSample(value []byte, depth int) string {
 	if len(value) > excerptBytes || depth == 0 && len(value) == len(`""`) { // a column without name or sample counts as absent
 		return excerpt(value)
 	}
-	return string(new(speller).text(value))
+	return valueAsText(value)
 }

@@ -4,17 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strconv"
-	"unicode/utf16"
-	"unicode/utf8"
 )
 
 // A general decoder visits every byte of every string, which costs several
 // times what the rest of reading does. This scanner checks the structure, leaps
 // from quote to quote, and unescapes only the strings that are compared. Like
 // Python, it lets NaN and Infinity pass, and also control characters in strings.
-
-var errBadEscape = errors.New(`invalid JSON: a string has a bad \ escape`)
 
 // A jsonScanner walks JSON. After a fault it stays where the fault is.
 type jsonScanner struct {
@@ -191,71 +186,10 @@ func numberLength(data []byte) (n int) {
 	return n
 }
 
-// appendUnescaped appends what the inside of a JSON string stands for. Half of
-// a surrogate pair, as cutting a text short leaves it, becomes U+FFFD and its number,
-// so that no two become one.
-func appendUnescaped(dst, src []byte) ([]byte, error) {
-	for len(src) > 0 {
-		if src[0] != '\\' {
-			plain := bytes.IndexByte(src, '\\')
-			if plain < 0 {
-				return append(dst, src...), nil
-			}
-			dst, src = append(dst, src[:plain]...), src[plain:]
-		}
-		if r := codeUnit(src); r >= 0 {
-			src = src[6:]
-			if utf16.IsSurrogate(r) {
-				whole := utf16.DecodeRune(r, codeUnit(src))
-				if whole == utf8.RuneError {
-					dst = fmt.Appendf(dst, "%s%04x", replacement, r)
-					continue
-				}
-				r, src = whole, src[6:]
-			}
-			dst = utf8.AppendRune(dst, r)
-			continue
-		}
-		if len(src) < 2 || escapes[src[1]] == 0 {
-			return dst, errBadEscape
-		}
-		dst, src = append(dst, escapes[src[1]]), src[2:]
-	}
-	return dst, nil
+// isJSON reports whether a record is one well-formed value.
+func isJSON(record []byte) bool {
+	s := scanRecord(record)
+	s.value()
+	s.end()
+	return s.err == nil
 }
-
-var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
-
-// hexDigits holds each digit's value plus one.
-var hexDigits = [256]int8{
-	'0': 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
-	'A': 11, 12, 13, 14, 15, 16,
-	'a': 11, 12, 13, 14, 15, 16,
-}
-
-// codeUnit is negative unless src starts with \uXXXX.
-func codeUnit(src []byte) rune {
-	if len(src) < 6 || src[0] != '\\' || src[1] != 'u' {
-		return -1
-	}
-	return rune(hexDigits[src[2]]-1)<<12 | rune(hexDigits[src[3]]-1)<<8 | rune(hexDigits[src[4]]-1)<<4 | rune(hexDigits[src[5]]-1)
-}
-
-// members calls visit with the name and bytes of each value in the object or
-// array that comes next. An array's values are named by their index from 0.
-func (s *jsonScanner) members(visit func(name, value []byte)) {
-	index := 0
-	s.each(func(name []byte) {
-		if name == nil {
-			name = strconv.AppendInt(nil, int64(index), 10)
-			index++
-		} else if bytes.IndexByte(name, '\\') >= 0 {
-			name, s.err = appendUnescaped(nil, name)
-		}
-		if value := s.value(); s.err == nil {
-			visit(name, value)
-		}
-	})
-}
-
-func isContainer(value []byte) bool { return value[0] == '{' || value[0] == '[' }

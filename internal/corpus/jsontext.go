@@ -8,23 +8,19 @@ import (
 	"strings"
 )
 
-// listSeparator stands between the parts of a nested value. Normalising keeps it,
-// as it would not keep a comma.
-const listSeparator = " │ "
-
-// A speller writes what JSON values say, so that spacing, escapes and the order of
+// A textWriter writes what JSON values say, so that spacing, escapes and the order of
 // keys make no difference. What it returns is valid until its reset.
-type speller struct {
+type textWriter struct {
 	scratch []byte
 	err     error
 }
 
-func (s *speller) reset() { s.scratch, s.err = s.scratch[:0], nil }
+func (s *textWriter) reset() { s.scratch, s.err = s.scratch[:0], nil }
 
 func isNull(value []byte) bool { return len(value) == 0 || value[0] == 'n' || value[0] == 'N' } // or NaN
 
 // text spells one value as one cell. The commonest values need no copy.
-func (s *speller) text(value []byte) []byte {
+func (s *textWriter) text(value []byte) []byte {
 	switch {
 	case isNull(value):
 		return nil
@@ -42,8 +38,11 @@ func (s *speller) text(value []byte) []byte {
 	return s.scratch[from:]
 }
 
+// valueAsText spells one value as it would be compared.
+func valueAsText(value []byte) string { return string(new(textWriter).text(value)) }
+
 // content is text, but a number has one spelling, as it does in Parquet and xlsx.
-func (s *speller) content(value []byte) []byte {
+func (s *textWriter) content(value []byte) []byte {
 	if numberLength(value) == 0 {
 		return s.text(value)
 	}
@@ -52,7 +51,7 @@ func (s *speller) content(value []byte) []byte {
 	return s.scratch[from:]
 }
 
-func (s *speller) write(value []byte) {
+func (s *textWriter) write(value []byte) {
 	switch {
 	case isNull(value):
 	case value[0] == '"':
@@ -70,7 +69,7 @@ func (s *speller) write(value []byte) {
 	}
 }
 
-func (s *speller) writeElements(list []byte) {
+func (s *textWriter) writeElements(list []byte) {
 	for k, element := range elementsOf(list) {
 		if k > 0 {
 			s.scratch = append(s.scratch, listSeparator...)
@@ -79,7 +78,7 @@ func (s *speller) writeElements(list []byte) {
 	}
 }
 
-func (s *speller) writeObject(members []member) {
+func (s *textWriter) writeObject(members []member) {
 	if t, isTurn := turnOf(members); isTurn {
 		s.scratch = append(s.scratch, t.speaker+": "...)
 		s.writeSaying(t)

@@ -17,7 +17,7 @@ func writeJSON(ctx context.Context, out output) error {
 		}
 		return jsonAnnotator(b, out.names)
 	}
-	if out.model.shape != jsonArray {
+	if !out.model.IsList {
 		return out.writeLines(ctx, nil, editorFor)
 	}
 
@@ -87,13 +87,6 @@ func jsonAnnotator(b *batch, names []string) editor {
 	}
 }
 
-func isJSON(record []byte) bool {
-	s := scanRecord(record)
-	s.value()
-	s.end()
-	return s.err == nil
-}
-
 // checkJSONNames looks for the names in all records, since each has its own.
 func checkJSONNames(ctx context.Context, f *file, names []string, threads int) error {
 	return eachBatch(ctx, threads, []*file{f}, func(_ int, b *batch) (err error) {
@@ -104,7 +97,7 @@ func checkJSONNames(ctx context.Context, f *file, names []string, threads int) e
 			if s := scanRecord(b.bytes(extent)); err == nil && s.peek() == '{' {
 				s.members(func(name, _ []byte) {
 					if err == nil && slices.Contains(names, string(name)) {
-						err = &fault{f, b.offset + int(extent.from), nameTaken(string(name))}
+						err = f.faultAt(b.offset+int(extent.from), nameTaken(string(name)))
 					}
 				})
 			}

@@ -5,8 +5,7 @@ import (
 	"context"
 )
 
-// This file holds what the formats share whose records end at a line break,
-// which is LF, CRLF or CR.
+// This file serves the formats whose records end at a line break.
 
 // A finder returns the next place of one byte. It remembers its answer, so
 // that asking about a byte that is rare or absent does not search again.
@@ -34,48 +33,6 @@ func (f *finder) search(at int) {
 	}
 }
 
-// lineEnd returns the place of the first line break from at on, or len(data).
-func lineEnd(data []byte, at int) int {
-	const window = 512 // bounds the search for the kind of break that is absent
-	for ; at < len(data); at += window {
-		near := data[at:min(len(data), at+window)]
-		lf := bytes.IndexByte(near, '\n')
-		if lf >= 0 {
-			near = near[:lf]
-		}
-		if cr := bytes.IndexByte(near, '\r'); cr >= 0 {
-			return at + cr
-		}
-		if lf >= 0 {
-			return at + lf
-		}
-	}
-	return len(data)
-}
-
-// skipBreak steps over the line break at the given place, if there is one.
-func skipBreak(data []byte, at int) int {
-	if at < len(data) && data[at] == '\r' {
-		at++
-	}
-	if at < len(data) && data[at] == '\n' {
-		at++
-	}
-	return at
-}
-
-func countBreaks(data []byte) int {
-	return bytes.Count(data, []byte("\n")) + bytes.Count(data, []byte("\r")) - bytes.Count(data, []byte("\r\n"))
-}
-
-func blank(text []byte) bool {
-	// Most text starts with a byte that no space starts with.
-	if len(text) > 0 && (text[0] > 0xe3 || ' ' < text[0] && text[0] < 0xc2) {
-		return false
-	}
-	return len(bytes.TrimSpace(text)) == 0
-}
-
 // cutLines returns the bounds of the data from an offset on, in batches of whole lines.
 func (f *file) cutLines(from int) ([]int, error) {
 	cuts, trail := []int{from}, f.trailFrom(from)
@@ -89,13 +46,13 @@ func (f *file) cutLines(from int) ([]int, error) {
 		from = skipBreak(f.data, end)
 		cuts = append(cuts, from)
 	}
-	f.mapping.drop(f.data)
+	f.release(f.data)
 	return cuts, nil
 }
 
 // readLines makes a record of every line that is not blank.
 func readLines(ctx context.Context, f *file, opts Options, newParser func() recordParser) error {
-	f.idIsLine = true
+	f.IDIsLine = true
 	cuts, err := f.cutLines(0)
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/neardup/neardup/internal/parallel"
 )
@@ -24,9 +23,9 @@ func (out output) writeHead(head []byte) error {
 
 // writeBatches renders the batches of all files on all threads, and writes them in order.
 func (out output) writeBatches(ctx context.Context, render func(b *batch, last bool, buf []byte) ([]byte, error)) error {
-	refs, loaders := batchesOf(out.files), make([]loader, out.threads)
+	refs, scratch := batchesOf(out.files), make([]batch, out.threads)
 	return parallel.Write(ctx, out.threads, len(refs), out, func(worker, k int, buf []byte) ([]byte, error) {
-		b, err := loaders[worker].load(refs[k], rawSection, extentSection)
+		b, err := refs[k].load(&scratch[worker], rawSection, extentSection)
 		if err != nil {
 			return nil, err
 		}
@@ -53,7 +52,7 @@ func (out output) copier(b *batch, edit editor) func(dst []byte, record int, sel
 // editorFor returns nil for a batch whose records stay as they are.
 func (out output) writeLines(ctx context.Context, head []byte, editorFor func(*batch) editor) error {
 	if slices.ContainsFunc(out.files, func(f *file) bool { return f.batchCount() > 0 }) {
-		head = out.model.endLine(slices.Clip(head))
+		head = endLine(out.model, slices.Clip(head))
 	}
 	if err := out.writeHead(head); err != nil {
 		return err
@@ -71,11 +70,12 @@ func (out output) writeLines(ctx context.Context, head []byte, editorFor func(*b
 				if !out.only {
 					buf = append(buf, b.raw[copied:extent.from]...)
 				}
-				if copied = skipBreak(b.raw, int(extent.to)); keep {
+				copied = skipBreak(b.raw, int(extent.to))
+				if keep {
 					buf = append(appendRecord(buf, record, selected), b.raw[extent.to:copied]...)
 				}
 				if out.only {
-					buf = b.file.endLine(buf)
+					buf = endLine(b.file, buf)
 				}
 			}
 			return nil
@@ -84,46 +84,19 @@ func (out output) writeLines(ctx context.Context, head []byte, editorFor func(*b
 			buf = append(buf, b.raw[copied:]...)
 		}
 		if !last {
-			buf = b.file.endLine(buf)
+			buf = endLine(b.file, buf)
 		}
-		if !last && b.file.shape == blocksShape && b.offset+len(b.raw) == b.file.length && len(buf) > 0 {
-			buf = append(buf, cmp.Or(b.file.lineBreak, "\n")...) // or its last block would run into the next file
+		if !last && b.file.InBlocks && b.offset+len(b.raw) == b.file.length && len(buf) > 0 {
+			buf = append(buf, cmp.Or(b.file.LineBreak, "\n")...) // or its last block would run into the next file
 		}
 		return buf, err
 	})
 }
 
 // endLine ends an open last line as the file's first ends, or else with LF.
-func (f *file) endLine(lines []byte) []byte {
+func endLine(f *file, lines []byte) []byte {
 	if n := len(lines); n == 0 || lines[n-1] == '\n' || lines[n-1] == '\r' {
 		return lines
 	}
-	return append(lines, cmp.Or(f.lineBreak, "\n")...)
-}
-
-// appendCells appends each value after a separator, in quotes if it needs them.
-func appendCells(dst []byte, separator byte, values []string) []byte {
-	for _, value := range values {
-		if dst = append(dst, separator); needsQuotes(value, separator) {
-			dst = appendQuoted(dst, value)
-		} else {
-			dst = append(dst, value...)
-		}
-	}
-	return dst
-}
-
-// needsQuotes lets a quote inside a TSV value pass, because many readers of TSV
-// know no quoting and the others take it for text.
-func needsQuotes(value string, separator byte) bool {
-	for i := range len(value) {
-		if c := value[i]; c == separator || c == '\n' || c == '\r' || c == '"' && separator != '\t' {
-			return true
-		}
-	}
-	return strings.HasPrefix(strings.TrimLeft(value, " "), `"`)
-}
-
-func appendQuoted(dst []byte, value string) []byte {
-	return append(append(append(dst, '"'), strings.ReplaceAll(value, `"`, `""`)...), '"')
+	return append(lines, cmp.Or(f.LineBreak, "\n")...)
 }

@@ -3,11 +3,7 @@ package corpus
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/work"
@@ -22,54 +18,38 @@ type Listing struct {
 }
 
 type listedFile struct {
-	Path, Format string
-	Stamp        stamp
-	Spooled      *spooled // if set, it stands for the file
-
+	Input           Pinned
+	Format          string
 	Unpacked, Needs int64 // estimates, in bytes
-}
-
-// A stamp changes whenever a file does.
-type stamp struct{ Size, Modified, Changed int64 }
-
-func stampOf(info fs.FileInfo) stamp {
-	return stamp{info.Size(), info.ModTime().UnixNano(), changeTime(info)}
-}
-
-// spooled is the piece that holds what came from a pipe.
-type spooled struct {
-	Index int
-	Size  int64
-	Hash  uint64
 }
 
 // Spool lists the inputs for tasks. It copies pipes, with what Read has taken from
 // them, into the spool pieces from firstSpool on, at most one for each of the
 // Paths. Neither Read nor Spool may follow it.
 func (in *Inputs) Spool(ctx context.Context, folder *work.Folder, firstSpool int) (*Listing, error) {
-	return abandonable(ctx, func() (*Listing, error) {
+	return untilCanceled(ctx, func() (*Listing, error) {
 		l := &Listing{Options: in.opts, Files: make([]listedFile, len(in.list)), Notes: in.folderNotes()}
+		// These have no bearing on the records, and must not change the pin.
 		l.Options.Threads, l.Options.Stdin = 0, nil
+		l.Options.OwnSuffixes, l.Options.CompanionSuffix = nil, ""
 		var pipes []int
 		for i, input := range in.list {
-			if l.Files[i] = (listedFile{Path: input.path, Format: input.format.name}); input.regular() {
-				l.Files[i].Stamp = stampOf(input.info)
-			}
-			if input.pipe != nil {
+			l.Files[i] = listedFile{Input: input.pin(), Format: input.kind.name}
+			if input.isPipe() {
 				pipes = append(pipes, i)
 			}
 		}
 		// Side by side as in Read, since one program may be filling several.
 		err := parallel.Each(ctx, in.opts.Threads, len(pipes), func(_, k int) (err error) {
-			input := in.list[pipes[k]]
-			l.Files[pipes[k]].Spooled, err = input.pipe.spool(ctx, input, in.opts.Stdin, folder, firstSpool+k)
+			i := pipes[k]
+			l.Files[i].Input.Spooled, err = in.list[i].spool(ctx, in.opts.Stdin, folder, firstSpool+k)
 			return err
 		})
 		if err != nil {
 			return nil, err
 		}
 		return l, parallel.Each(ctx, in.opts.Threads, len(l.Files), func(_, i int) error {
-			l.Files[i].Unpacked, l.Files[i].Needs = l.Files[i].open(folder).estimate(ctx)
+			l.Files[i].Unpacked, l.Files[i].Needs = estimate(ctx, l.open(i, folder))
 			return nil
 		})
 	})
@@ -80,11 +60,7 @@ func (l *Listing) Pin() string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%#v\n", l.Options)
 	for _, f := range l.Files {
-		if fmt.Fprintf(hash, "%q %s ", f.Path, f.Format); f.Spooled != nil {
-			fmt.Fprintln(hash, *f.Spooled)
-		} else {
-			fmt.Fprintln(hash, f.Stamp)
-		}
+		fmt.Fprintf(hash, "%q %s %s\n", f.Input.Path, f.Format, f.Input.version())
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
@@ -106,12 +82,6 @@ func (l *Listing) Needs() (most int64) {
 	return most + l.bookkeeping()
 }
 
-// bookkeeping is what a process holds for each file and batch.
-func (l *Listing) bookkeeping() int64 {
-	const perBatch = 512
-	return int64(len(l.Files))*fileBytes + l.Bytes()/batchBytes*perBatch
-}
-
 // Parts is the number of tasks that Store the files.
 func (l *Listing) Parts() int { return len(l.partBounds()) - 1 }
 
@@ -125,75 +95,28 @@ func (l *Listing) partBounds() []int {
 	target := max(leastBytes, (l.Bytes()+int64(len(l.Files))*perFile)/mostParts+1)
 	bounds, size := []int{0}, int64(0)
 	for i, f := range l.Files {
-		if size += f.Unpacked + perFile; size >= target || i == len(l.Files)-1 {
+		size += f.Unpacked + perFile
+		if size >= target || i == len(l.Files)-1 {
 			bounds, size = append(bounds, i+1), 0
 		}
 	}
 	return bounds
 }
 
-// open returns the file with the input's own bytes for its contents.
-func (l *listedFile) open(folder *work.Folder) *file {
-	f := &file{input: input{path: l.Path, format: formatNamed(l.Format)}, listed: l, source: l, length: int(l.Stamp.Size)}
-	if l.Spooled != nil {
-		f.source, f.length = spoolReader{folder, l.Spooled.Index}, int(l.Spooled.Size)
-	}
-	return f
+// open returns the contents of file i, not yet converted.
+func (l *Listing) open(i int, folder *work.Folder) *sourceFile {
+	f := &l.Files[i]
+	return f.Input.open(folder, formatNamed(f.Format).kind, l.Options)
 }
 
-// ReadAt opens the file anew each time, since a job may have more inputs than a
-// process can keep open. It never returns bytes of a file that has changed.
-func (l *listedFile) ReadAt(p []byte, offset int64) (int, error) {
-	src, err := l.openPinned()
-	if err != nil {
-		return 0, inAccess(err)
+// estimate tells from headers alone how large a file is when unpacked, and the
+// room that it needs. What is wrong with it is left for reading to report.
+func estimate(ctx context.Context, f *sourceFile) (unpacked, needs int64) {
+	if unpacked, needs, isPacked := f.estimatePacked(); isPacked {
+		return unpacked, needs
 	}
-	defer src.Close()
-	n, err := src.ReadAt(p, offset)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return 0, inAccess(unreadable(l.Path, err))
+	if own := formatNamed(f.kind.name).estimate; own != nil {
+		return own(ctx, f)
 	}
-	if err := l.check(src.Stat()); err != nil {
-		return 0, inAccess(err)
-	}
-	return n, err
-}
-
-func (l *listedFile) openPinned() (*os.File, error) {
-	src, err := os.Open(l.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, l.check(nil, err)
-	} else if err != nil {
-		return nil, unreadable(l.Path, err)
-	}
-	return src, nil
-}
-
-func (l *listedFile) check(now fs.FileInfo, err error) error {
-	if err != nil || stampOf(now) != l.Stamp {
-		return input{path: l.Path}.changed()
-	}
-	return nil
-}
-
-func (l *listedFile) unchanged() error {
-	if l.Spooled != nil {
-		return nil
-	}
-	return l.check(os.Stat(l.Path))
-}
-
-// A spoolReader opens its piece only when it is read, which few tasks do.
-type spoolReader struct {
-	folder *work.Folder
-	index  int
-}
-
-func (s spoolReader) ReadAt(p []byte, offset int64) (int, error) {
-	piece, err := s.folder.Open(work.Task{Stage: work.Spool, Index: s.index}, nil)
-	if err != nil {
-		return 0, inAccess(err)
-	}
-	n, err := piece.ReadAt(p, offset)
-	return n, inAccess(err)
+	return int64(f.length), 0
 }

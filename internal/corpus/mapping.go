@@ -10,36 +10,34 @@ import (
 
 // A task maps a large file, so that the parsers see one slice as they do in
 // memory. Mapped pages count as the process's own, so whoever has read some
-// drops them. Dropping too many is harmless.
+// releases them. Releasing too many is harmless.
 
-// A mapping is a file's bytes, of which its contents are the end.
-type mapping struct{ all []byte }
-
-// drop gives back the pages of part, which is a slice of the contents.
-func (m *mapping) drop(part []byte) {
-	if m != nil {
-		from := cap(m.all) - cap(part)
-		m.dropRange(from, from+len(part))
+// release gives back the pages of part, which is a slice of the contents.
+func (f *sourceFile) release(part []byte) {
+	if f.mapped != nil {
+		from := cap(f.mapped) - cap(part)
+		f.releaseRange(from, from+len(part))
 	}
 }
 
-func (m *mapping) dropRange(from, to int) {
+func (f *sourceFile) releaseRange(from, to int) {
 	// A fault also maps the pages around it, and all of a large folio.
 	const around, folio = 64 << 10, 2 << 20
-	dropPages(m.all[max(from-around, 0)&^(folio-1) : min((to+around)|(folio-1)+1, len(m.all))])
+	dropPages(f.mapped[max(from-around, 0)&^(folio-1) : min((to+around)|(folio-1)+1, len(f.mapped))])
 }
 
-// A trail drops the pages behind a scan that may go far. It is nil for contents
+// A trail releases the pages behind a scan that may go far. It is nil for contents
 // in memory.
 type trail struct {
-	file *file
+	file *sourceFile
 	last int
 }
 
 const trailStep = 1 << 20
 
-func (f *file) trailFrom(at int) *trail {
-	if f.mapping == nil {
+// trailFrom starts a trail at an offset of the contents.
+func (f *sourceFile) trailFrom(at int) *trail {
+	if f.mapped == nil {
 		return nil
 	}
 	return &trail{f, at}
@@ -55,7 +53,7 @@ func (t *trail) reach(at int) {
 func (t *trail) move(at int) {
 	// A scan may have gone back to the start of its record unannounced.
 	f := t.file
-	f.mapping.drop(f.data[max(min(at, t.last)-f.longestRecord(), 0):min(max(at, t.last+trailStep), f.length)])
+	f.release(f.data[max(min(at, t.last)-f.longestRecord(), 0):min(max(at, t.last+trailStep), f.length)])
 	t.last = at
 }
 
@@ -81,28 +79,28 @@ func (t *trail) lineEnd(data []byte, at int) int {
 	return lineEnd(data, at)
 }
 
-// touching runs code that reads the contents. If those are mapped and the file has
+// guard runs code that reads the contents. If those are mapped and the file has
 // shrunk, that is an error instead of a crash.
-func (f *file) touching(do func() error) (err error) {
-	if f.mapping == nil {
+func (f *sourceFile) guard(do func() error) (err error) {
+	if f.mapped == nil {
 		return do()
 	}
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		// Bytes that change under a parser can also make it step out of bounds.
 		if r := recover(); r != nil {
-			if _, isFault := r.(interface{ Addr() uintptr }); !isFault && f.listed.unchanged() == nil {
+			if _, isFault := r.(interface{ Addr() uintptr }); !isFault && f.unchanged() == nil {
 				panic(r)
 			}
-			err = f.changed()
+			err = changedError(f.path)
 		}
 	}()
 	return do()
 }
 
-// each is parallel.Each for tasks that read the contents.
-func (f *file) each(ctx context.Context, threads, tasks int, do func(worker, task int) error) error {
+// inParallel is parallel.Each for tasks that read the contents.
+func (f *sourceFile) inParallel(ctx context.Context, threads, tasks int, do func(worker, task int) error) error {
 	return parallel.Each(ctx, threads, tasks, func(worker, task int) error {
-		return f.touching(func() error { return do(worker, task) })
+		return f.guard(func() error { return do(worker, task) })
 	})
 }

@@ -2,12 +2,12 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unsafe"
 )
 
 // A measure is a number or a time, in two parts that compare in turn, because
@@ -20,12 +20,16 @@ type measure struct {
 const (
 	coarseDigits = 15 // as many as a float always tells apart
 	fineDigits   = 18
+
+	// maxDigits is the most that a number may have.
+	maxDigits = coarseDigits + fineDigits
 )
 
 // A scale is a kind of value, as messages call it. Only measures on one scale
 // can be compared.
 type scale string
 
+// The scales.
 const (
 	noValue   scale = "no value"
 	unordered scale = "neither number nor date"
@@ -48,9 +52,10 @@ type timeLayout struct {
 // emptyCells are the ways in which exports spell an empty cell.
 var emptyCells = []string{"", `\N`, "null", "none", "na", "n/a", "#n/a", "nan", "nat"}
 
+// read returns the measure of a value, and the scale that it is on.
 func (r *measureReader) read(value []byte) (measure, scale) {
 	value = bytes.TrimSpace(value)
-	text := unsafe.String(unsafe.SliceData(value), len(value))
+	text := view(value)
 	if len(text) <= len("null") && slices.ContainsFunc(emptyCells, func(empty string) bool { return strings.EqualFold(text, empty) }) {
 		return measure{coarse: math.NaN()}, noValue
 	}
@@ -127,4 +132,32 @@ func timeLayouts() []timeLayout {
 		}
 	}
 	return layouts
+}
+
+// placesInOrder replaces each value with the number of distinct lesser ones.
+func placesInOrder(coarse []float64, fine []int64) []float64 {
+	type entry struct {
+		measure
+		record int
+	}
+	entries := make([]entry, 0, len(coarse))
+	for i := range coarse {
+		if !math.IsNaN(coarse[i]) {
+			entries = append(entries, entry{measure{coarse[i], fine[i]}, i})
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.coarse != b.coarse {
+			return cmp.Compare(a.coarse, b.coarse)
+		}
+		return cmp.Compare(a.fine, b.fine)
+	})
+	place := 0.0
+	for k, e := range entries {
+		if k > 0 && e.measure != entries[k-1].measure {
+			place++
+		}
+		coarse[e.record] = place
+	}
+	return coarse
 }

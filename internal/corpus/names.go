@@ -19,6 +19,7 @@ func bare(name string) string {
 	return strings.Trim(name, "()[]【】")
 }
 
+// isTextName is for the names that most surely mean the text.
 func isTextName(name string) bool {
 	switch bare(name) {
 	case "text", "question", "query", "content", "body", "sentence", "stem", "prompt", "document",
@@ -31,6 +32,7 @@ func isTextName(name string) bool {
 	return false
 }
 
+// isChatName is for the names of a list of turns.
 func isChatName(name string) bool {
 	return wordList(" messages conversations conversation dialog dialogue turns chat 对话 ").has(bare(name))
 }
@@ -91,3 +93,7 @@ func isLabel(s string) bool {
 	return len(s) == 1 && "a" <= s && s <= "z" ||
 		s != "" && strings.Trim(s, "0123456789一二三四五六七八九十") == ""
 }
+
+// listSeparator stands between the parts of a nested value. Normalising keeps it,
+// as it would not keep a comma.
+const listSeparator = " │ "

@@ -4,15 +4,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/neardup/neardup/internal/base/option"
 )
 
 // Notes returns plain lines for the user about the choices made in reading. A
 // stored corpus has to sort its ids for them, which takes its whole room.
 func (c *Corpus) Notes(ctx context.Context) ([]string, error) {
-	idNotes, err := c.idNotes, error(nil)
-	if c.storage != nil && c.storage.listing.Options.ID != "" {
-		idNotes, err = c.checkStoredIDs(ctx)
-	}
+	idNotes, err := c.mode.idNotes(ctx)
 	return slices.Concat(c.folderNotes, c.fileNotes(), idNotes), err
 }
 
@@ -21,8 +20,8 @@ func (in *Inputs) folderNotes() (notes []string) {
 		notes = append(notes, "skipped, as no data of a known format: "+some(in.skipped, 3))
 	}
 	if in.textFolder != "" {
-		notes = append(notes, fmt.Sprintf("%s: each line of its text files is a record; --format %s makes each file one",
-			in.textFolder, documentFormat))
+		notes = append(notes, fmt.Sprintf("%s: each line of its text files is a record; %s %s makes each file one",
+			in.textFolder, in.opts.flag(option.Format), documentFormat.kind.name))
 	}
 	return notes
 }
@@ -32,7 +31,7 @@ func (c *Corpus) fileNotes() []string {
 	var notes, order []string
 	files := map[string][]string{}
 	for _, f := range c.files {
-		for _, note := range f.notes {
+		for _, note := range f.Notes {
 			if files[note] == nil {
 				order = append(order, note)
 			}
@@ -43,8 +42,8 @@ func (c *Corpus) fileNotes() []string {
 		notes = append(notes, some(files[note], 2)+": "+note)
 	}
 	for _, f := range c.files {
-		if f.firstFault != "" {
-			return append(notes, "the first malformed record is at "+f.firstFault)
+		if f.FirstFault != "" {
+			return append(notes, "the first malformed record is at "+f.FirstFault)
 		}
 	}
 	return notes

@@ -3,19 +3,20 @@ package corpus
 import (
 	"slices"
 	"strings"
+
+	"github.com/neardup/neardup/internal/base/option"
 )
 
 // checkOneRowEach refuses a table whose questions run over several rows. Dropping
 // a row would then take a part of a question away, or leave a part behind.
-func (f *file) checkOneRowEach(rows sample, chosen choice) error {
-	stem := chosen.text[0]
+func checkOneRowEach(f *file, columns []column, rows sample, stem int) error {
 	cell := func(row, column int) string {
 		if column >= len(rows[row]) {
 			return ""
 		}
 		return strings.TrimSpace(rows[row][column])
 	}
-	hasOneOptionColumn := len(optionColumns(f.columns)) == 1
+	hasOneOptionColumn := len(optionColumns(columns)) == 1
 	// continues reports whether a row holds the next option of the question above it.
 	continues := func(row int) bool {
 		if followsAsOption(cell(row-1, stem), cell(row, stem)) {
@@ -25,12 +26,12 @@ func (f *file) checkOneRowEach(rows sample, chosen choice) error {
 			return false
 		}
 		for column := range rows[row] {
-			if followsAsOption(cell(row-1, column)+". x", cell(row, column)+". x") && !isAnswerName(f.columns, column) ||
+			if followsAsOption(cell(row-1, column)+". x", cell(row, column)+". x") && !isAnswerName(columns, column) ||
 				followsAsOption(cell(row-1, column), cell(row, column)) {
 				return true
 			}
 		}
-		return hasOneOptionColumn && (cell(row, stem) == "" || !slices.Equal(rows[row], rows[row-1]) && isOneOption(cell(row, optionColumns(f.columns)[0])))
+		return hasOneOptionColumn && (cell(row, stem) == "" || !slices.Equal(rows[row], rows[row-1]) && isOneOption(cell(row, optionColumns(columns)[0])))
 	}
 	continued, first := 0, 0
 	runs := map[int]bool{}
@@ -47,9 +48,10 @@ func (f *file) checkOneRowEach(rows sample, chosen choice) error {
 	if len(runs) < 2 || 5*continued < len(rows) {
 		return nil
 	}
-	return usagef("%s has each option on a row of its own, as in %s, so a row is not a whole question. "+
-		"Put each question on one row, or save the bank as a text file. To compare the rows all the same, give --agree none",
-		f.name(), quote(strings.TrimSpace(strings.Join(rows[first], " "))))
+	return option.Errorf("%s has each option on a row of its own, as in %s, so a row is not a whole question. "+
+		"Put each question on one row, or save the bank as a text file. "+
+		"To compare the rows all the same, give %s none",
+		f.name(), quote(strings.TrimSpace(strings.Join(rows[first], " "))), option.Agree)
 }
 
 func isAnswerName(columns []column, i int) bool {

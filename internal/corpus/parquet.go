@@ -12,10 +12,20 @@ import (
 	"github.com/neardup/neardup/internal/parallel"
 )
 
+// parquetFormat is Apache Parquet.
+var parquetFormat = &format{
+	kind:       kind{name: "parquet", hasColumns: true},
+	extensions: []string{".parquet", ".pq"},
+	joins:      true,
+	read:       readParquet,
+	write:      writeParquet,
+	estimate:   estimateParquet,
+}
+
 type parquetFile struct {
 	*file
 	footer *parquetmeta.Footer
-	source *parquet.File     // for the schema; its pages are read through split
+	schema *parquet.File     // its pages are read through split
 	stored []*parquet.Column // the leaves, with the bare types that pages are decoded by
 	rough  bool              // its ranges serve only to estimate memory
 }
@@ -26,7 +36,7 @@ func openParquet(f *file) (p parquetFile, err error) {
 	if err != nil {
 		return p, p.explain(err)
 	}
-	p.source, err = p.footer.Open(f.reader())
+	p.schema, err = p.footer.Open(f.reader())
 	if err != nil {
 		return p, p.explain(err)
 	}
@@ -68,8 +78,9 @@ func rangeBytes(ranges []rowRange) (most int64) {
 }
 
 // estimateParquet goes by the ranges of the output, which have all columns.
-func (f *file) estimateParquet(ctx context.Context) (unpacked, needs int64) {
-	_ = f.guarded(func() error {
+func estimateParquet(ctx context.Context, contents *sourceFile) (unpacked, needs int64) {
+	f := &file{sourceFile: contents}
+	_ = guarded(f, func() error {
 		p, err := openParquet(f)
 		if err != nil {
 			return err
@@ -91,7 +102,7 @@ func (p parquetFile) split(ctx context.Context, threads int, leaves []*parquet.C
 	chunks := make([]*chunk, len(groups)*len(leaves))
 	var unpacked atomic.Int64
 	err := parallel.Each(ctx, threads, len(chunks), func(_, i int) error {
-		return p.guarded(func() error {
+		return guarded(p.file, func() error {
 			group, leaf := groups[i/len(leaves)], leaves[i%len(leaves)].Index()
 			c, err := openChunk(p.reader(), p.stored[leaf], group.Columns[leaf].Chunk, limit)
 			if err != nil {
@@ -159,7 +170,7 @@ func leavesOf(c *parquet.Column) (leaves []*parquet.Column) {
 }
 
 // guarded runs the library on a file's bytes, where damage can make it panic.
-func (f *file) guarded(do func() error) (err error) {
+func guarded(f *file, do func() error) (err error) {
 	defer func() {
 		r := recover()
 		if r != nil {

@@ -113,7 +113,7 @@ func markedFile(t *testing.T, random *rand.Rand, markers []string) string {
 
 // unpackedParquet returns the file's bytes, followed by those of each page.
 func unpackedParquet(t *testing.T, data string) string {
-	p, err := openParquet(&file{source: strings.NewReader(data), length: len(data)})
+	p, err := openParquet(&file{sourceFile: &sourceFile{readerAt: strings.NewReader(data), length: len(data)}})
 	check(t, err)
 	all := []byte(data)
 	for _, group := range p.footer.RowGroups {

@@ -28,7 +28,7 @@ func (p parquetFile) layOut(root *parquet.Column, categories categoryColumns) ([
 	if err != nil {
 		return nil, err
 	}
-	meanings := leavesOf(p.source.Root())
+	meanings := leavesOf(p.schema.Root())
 	var layouts []leafLayout
 	for i, leaf := range leavesOf(root) {
 		layout := leafLayout{stored: leaf.Type(), encoding: &parquet.Plain, codec: &parquet.Uncompressed}

@@ -23,7 +23,7 @@ func (p parquetFile) columns() (columns []column, nodes []*parquet.Column) {
 			visit(child, childPath)
 		}
 	}
-	top := p.source.Root().Columns()
+	top := p.schema.Root().Columns()
 	for i, node := range top {
 		columns, nodes = append(columns, column{name: node.Name(), isFirst: i == 0, isList: !isFlat(node)}), append(nodes, node)
 	}
@@ -34,41 +34,42 @@ func (p parquetFile) columns() (columns []column, nodes []*parquet.Column) {
 }
 
 func readParquet(ctx context.Context, f *file, opts Options) error {
-	return f.guarded(func() error {
+	return guarded(f, func() error {
 		p, err := openParquet(f)
 		if err != nil {
 			return err
 		}
 		// Writers name the root as they like.
-		f.shape = parquet.NewSchema("", p.source.Root()).String()
+		f.Shape = parquet.NewSchema("", p.schema.Root()).String()
 		columns, nodes := p.columns()
-		if f.columns = columns; len(columns) == 0 { // as an empty table without a schema is saved
+		f.ColumnNames = topNames(columns)
+		if len(columns) == 0 { // as an empty table without a schema is saved
 			return nil
 		}
 		p.sample(ctx, columns, nodes, false)
 		known := len(columns)
 		columns = askForPaths(columns, &opts)
-		chosen, err := f.choose(columns, opts)
+		chosen, err := choose(f, columns, opts)
 		if err != nil {
 			p.sample(ctx, columns[:known], nodes, true)
-			_, err = f.choose(columns, opts)
+			_, err = choose(f, columns, opts)
 			return err
 		}
 		plans := chosen.planAll(columns)
 		read := readColumns(plans, nodes)
 		if f.room > 0 {
-			_, f.writeBytes = f.estimateParquet(ctx)
+			_, f.WriteBytes = estimateParquet(ctx, f.sourceFile)
 		}
 		pickers, err := p.read(ctx, chosen, read, opts)
 		if err != nil {
 			return err
 		}
-		if missing := chosen.missingPath(columns, pickers, opts); missing != "" && f.batches != nil {
+		if missing := missingPath(pickers, chosen, columns, opts); missing != "" && f.batches != nil {
 			p.sample(ctx, columns[:known], nodes, true)
-			return f.columnError("no record has "+quote(missing), columns[:known])
+			return columnError(f, "no record has "+quote(missing), columns[:known])
 		}
-		f.noteChoice(columns, chosen, opts)
-		f.noteContent(plans, metBy(pickers...), opts)
+		chosen.note(f, columns, opts)
+		noteContent(f, plans, seenBy(pickers...), opts)
 		return nil
 	})
 }
@@ -81,7 +82,7 @@ func (p parquetFile) sample(ctx context.Context, columns []column, nodes []*parq
 		leaves := leavesOf(node)
 		if (columns[i].nested || columns[i].isList) == others && len(leaves) > 0 {
 			// Whatever is wrong with a column shows if it is read.
-			_ = p.guarded(func() error { return p.sampleLeaf(ctx, &columns[i], leaves[0]) })
+			_ = guarded(p.file, func() error { return p.sampleLeaf(ctx, &columns[i], leaves[0]) })
 		}
 	}
 }
@@ -103,7 +104,7 @@ func (p parquetFile) sampleLeaf(ctx context.Context, c *column, leaf *parquet.Co
 	return nil
 }
 
-// read makes the batches, and returns the pickers for what they met.
+// read makes the batches, and returns the pickers for what they saw.
 func (p parquetFile) read(ctx context.Context, chosen choice, read []parquetColumn, opts Options) ([]*picker, error) {
 	var leaves []*parquet.Column
 	for _, c := range read {
@@ -116,7 +117,7 @@ func (p parquetFile) read(ctx context.Context, chosen choice, read []parquetColu
 	if err != nil {
 		return nil, err
 	}
-	if err := p.keeper.afford(p.file, rangeBytes(ranges)); err != nil {
+	if err := p.checkRoom(rangeBytes(ranges)); err != nil {
 		return nil, err
 	}
 	opts.Threads = threadsWithin(p.room, opts.Threads, rangeBytes(ranges))
@@ -128,7 +129,7 @@ func (p parquetFile) read(ctx context.Context, chosen choice, read []parquetColu
 	)
 	budget.Store(unpackedLimit(p.length))
 	err = parallel.Each(ctx, opts.Threads, len(ranges), func(worker, k int) error {
-		return p.guarded(func() error {
+		return guarded(p.file, func() error {
 			r, b := ranges[k], builders[worker]
 			if pickers[worker] == nil {
 				pickers[worker] = newPicker(chosen)

@@ -110,7 +110,7 @@ func (r *parquetRows) next() (fields, error) {
 // flatText leaves the first text column as it is, so that one in another encoding is refused.
 func (r *parquetRows) flatText(c *parquetColumn) []byte {
 	text := valueText(&r.spelled, r.pending[0][0], c.node.Type())
-	if len(c.uses) > 0 && c.uses[0].slot > 0 && c.uses[0].slot < len(r.choice.text) && !utf8.Valid(text) {
+	if len(c.uses) > 0 && c.uses[0].slot > 0 && c.uses[0].isText && !utf8.Valid(text) {
 		return content.AppendDigest(nil, text)
 	}
 	return text

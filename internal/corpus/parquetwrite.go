@@ -15,7 +15,7 @@ import (
 // writeParquet encodes the kept rows anew, so that no page, dictionary or
 // statistic of an input gets into the output.
 func writeParquet(ctx context.Context, out output) error {
-	return out.model.guarded(func() error {
+	return guarded(out.model, func() error {
 		w, err := newParquetWriter(ctx, out)
 		if err != nil {
 			return err
@@ -34,7 +34,7 @@ func eachParquetInput(out output, visit func(parquetFile) error) error {
 		if f.Records == 0 {
 			continue
 		}
-		err := f.guarded(func() error {
+		err := guarded(f, func() error {
 			p, err := openParquet(f)
 			if err != nil {
 				return err
@@ -51,7 +51,7 @@ func eachParquetInput(out output, visit func(parquetFile) error) error {
 // describeParquet works out the output's metadata, which has to hold for all inputs.
 func describeParquet(model parquetFile, out output) (*parquetmeta.Output, error) {
 	var columns []string
-	for _, column := range model.source.Root().Columns() {
+	for _, column := range model.schema.Root().Columns() {
 		columns = append(columns, column.Name())
 	}
 	meta := parquetmeta.NewOutput(model.footer, columns, out.names)
@@ -77,7 +77,7 @@ type parquetWriter struct {
 	categories categoryColumns
 	indexes    int // columns added for a pandas index
 
-	sink    *valve
+	sink    *cutoffWriter
 	library *parquet.GenericWriter[any]
 	groups  []*parquet.ConcurrentRowGroupWriter // for each thread
 }
@@ -87,7 +87,7 @@ func newParquetWriter(ctx context.Context, out output) (*parquetWriter, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &parquetWriter{out: out, sink: &valve{w: bufio.NewWriterSize(out, batchBytes)}}
+	w := &parquetWriter{out: out, sink: &cutoffWriter{w: bufio.NewWriterSize(out, batchBytes)}}
 	w.meta, err = describeParquet(model, out)
 	if err != nil {
 		return nil, err
@@ -115,7 +115,8 @@ func newParquetWriter(ctx context.Context, out output) (*parquetWriter, error) {
 // splitAll cuts all columns into the row groups of the output: enough for many
 // cores, yet by the size of the input alone.
 func (p parquetFile) splitAll(ctx context.Context, threads int) ([]rowRange, error) {
-	return p.split(ctx, threads, p.stored, min(max(p.length/128, 512<<10), 64<<20))
+	const groups, leastBytes, mostBytes = 128, 512 << 10, 64 << 20
+	return p.split(ctx, threads, p.stored, min(max(p.length/groups, leastBytes), mostBytes))
 }
 
 // copyRows encodes a row group for each range side by side, and commits them in order.
@@ -134,7 +135,7 @@ func (w *parquetWriter) copyRows(ctx context.Context, p parquetFile) error {
 	}
 	return parallel.Each(ctx, w.out.threads, len(ranges), func(worker, k int) error {
 		defer close(turns[k])
-		err := p.guarded(func() error { return w.encode(worker, p, ranges[k], index) })
+		err := guarded(p.file, func() error { return w.encode(worker, p, ranges[k], index) })
 		if k > 0 {
 			<-turns[k-1]
 		}
@@ -145,13 +146,13 @@ func (w *parquetWriter) copyRows(ctx context.Context, p parquetFile) error {
 	})
 }
 
-// A valve passes writes on until it is shut.
-type valve struct {
+// A cutoffWriter passes writes on until it is shut.
+type cutoffWriter struct {
 	w          *bufio.Writer
 	used, shut bool
 }
 
-func (v *valve) Write(p []byte) (int, error) {
+func (v *cutoffWriter) Write(p []byte) (int, error) {
 	if v.shut {
 		return len(p), nil
 	}

@@ -12,27 +12,34 @@ import (
 // columns, whatever the format. It serves one goroutine.
 type picker struct {
 	choice
-	speller
-	slots    [][][]byte // the cells so far for each of the values that choice.all lists
-	found    []bool     // by slot: some record had it
-	cells    []byte     // the content so far, as content.Cells
-	gathered []gathered
-	met      map[string]bool // the names of content, beyond those that the plans show
+	textWriter
+	slots [][][]byte // the cells so far for each of the values that choice.all lists
+	found []bool     // by slot: some record had it
+	cells []byte     // the content so far, as content.Cells
+	added []namedValue
+	seen  map[string]bool // the names of content, beyond those that the plans show
 
 	namedContent map[string]bool
 	whole, list  tuple
 	parts        [][]byte
 }
 
-// gathered is content that may come in several parts.
-type gathered struct {
+// namedValue is content that may come in several parts.
+type namedValue struct {
 	name  string
 	value []byte
 }
 
+// newPicker returns a picker for the chosen columns.
 func newPicker(chosen choice) *picker {
 	slots := len(chosen.all())
-	return &picker{choice: chosen, slots: make([][][]byte, slots), found: make([]bool, slots), met: map[string]bool{}, namedContent: map[string]bool{}}
+	return &picker{
+		choice:       chosen,
+		slots:        make([][][]byte, slots),
+		found:        make([]bool, slots),
+		seen:         map[string]bool{},
+		namedContent: map[string]bool{},
+	}
 }
 
 // start begins a record.
@@ -41,8 +48,11 @@ func (p *picker) start() {
 	for slot := range p.slots {
 		p.slots[slot] = p.slots[slot][:0]
 	}
-	p.cells, p.gathered = p.cells[:0], p.gathered[:0]
+	p.cells, p.added = p.cells[:0], p.added[:0]
 }
+
+// setText gives the cells of the text, for a format that has no columns.
+func (p *picker) setText(cells [][]byte) { p.slots[0] = cells }
 
 // takeText takes a value that is plain text.
 func (p *picker) takeText(c *columnPlan, value []byte) {
@@ -54,6 +64,7 @@ func (p *picker) takeText(c *columnPlan, value []byte) {
 	}
 }
 
+// takeTextFor takes a value for one use of its column.
 func (p *picker) takeTextFor(u use, c *columnPlan, value []byte) {
 	switch {
 	case u.path != "":
@@ -67,7 +78,7 @@ func (p *picker) takeTextFor(u use, c *columnPlan, value []byte) {
 // takeJSON takes a value that is JSON.
 func (p *picker) takeJSON(c *columnPlan, value []byte) {
 	if value[0] == '"' && c.isRead() {
-		p.takeText(c, p.speller.text(value))
+		p.takeText(c, p.textWriter.text(value))
 		return
 	}
 	p.parts = p.parts[:0] // what is taken out of the column's own content
@@ -78,7 +89,7 @@ func (p *picker) takeJSON(c *columnPlan, value []byte) {
 	}
 	for _, path := range c.agreed {
 		for _, part := range follow(nil, value, path) {
-			p.gather(c.name+"."+path, p.content(part))
+			p.addContent(c.name+"."+path, p.content(part))
 		}
 	}
 	if c.role == bookkeeping {
@@ -96,7 +107,7 @@ func (p *picker) takeJSON(c *columnPlan, value []byte) {
 	}
 	for _, m := range membersOf(value) {
 		if p.isNamedContent(m.name) {
-			p.gather(c.name+"."+m.name, p.content(m.value))
+			p.addContent(c.name+"."+m.name, p.content(m.value))
 		}
 	}
 }
@@ -132,54 +143,55 @@ func (p *picker) fill(slot int, c *columnPlan, values [][]byte) {
 // element keeps the brackets of a list that stands among other values.
 func (p *picker) element(value []byte, amongOthers bool) []byte {
 	if value[0] != '[' || !amongOthers {
-		return p.speller.text(value)
+		return p.textWriter.text(value)
 	}
 	from := len(p.scratch)
 	p.write(value)
 	return p.scratch[from:]
 }
 
+// takeContent takes a value as content, if the role of its column allows.
 func (p *picker) takeContent(c *columnPlan, value []byte) {
 	switch {
 	case c.role == answersWithin, c.role == mediaOnly && !namesMedia(value), c.role == unlessStamp && isStamp(value):
 	case c.name == system: // a chat may have another within
-		p.gather(system, value)
+		p.addContent(system, value)
 	case c.role == allContent:
 		p.cells = content.Append(p.cells, c.name, value)
 	default:
-		p.gather(c.name, value)
+		p.addContent(c.name, value)
 	}
 }
 
 // declare lists a content column, even if no record fills it.
 func (p *picker) declare(name string) {
-	if !p.met[name] && (name != system || p.wantsSystem()) {
-		p.met[name] = true
+	if !p.seen[name] && (name != system || p.wantsSystem()) {
+		p.seen[name] = true
 	}
 }
 
 // wantsSystem holds under any --agree: the prompt is a part of the compared column.
-func (p *picker) wantsSystem() bool { return !p.agreement.Auto() || p.counts(system) }
+func (p *picker) wantsSystem() bool { return !p.agreement.Auto() || p.wants(system) }
 
-// gather adds a value to the content of a name.
-func (p *picker) gather(name string, value []byte) {
+// addContent adds a value to the content of a name.
+func (p *picker) addContent(name string, value []byte) {
 	if len(bytes.TrimSpace(value)) == 0 {
 		return
 	}
 	p.declare(name)
-	at := slices.IndexFunc(p.gathered, func(g gathered) bool { return g.name == name })
+	at := slices.IndexFunc(p.added, func(g namedValue) bool { return g.name == name })
 	switch {
-	case !p.met[name]:
+	case !p.seen[name]:
 	case at < 0:
-		p.gathered = append(p.gathered, gathered{name, value})
+		p.added = append(p.added, namedValue{name, value})
 	default:
-		p.gathered[at].value = slices.Concat(p.gathered[at].value, []byte(listSeparator), value)
+		p.added[at].value = slices.Concat(p.added[at].value, []byte(listSeparator), value)
 	}
 }
 
 // finish returns the record's fields, which are valid until the next start.
 func (p *picker) finish() (f fields) {
-	for _, g := range p.gathered {
+	for _, g := range p.added {
 		p.cells = content.Append(p.cells, g.name, g.value)
 	}
 	f.content = p.cells
@@ -213,10 +225,11 @@ func (p *picker) join(slots [][][]byte) []byte {
 	}
 	// Options without a stem have no text: their question is a picture, or stands in a row above.
 	stemless := p.hasStem && blank(p.whole.cells[0])
-	if text := p.whole.text(); !stemless {
-		return text
+	text := p.whole.text()
+	if stemless {
+		return nil
 	}
-	return nil
+	return text
 }
 
 func (p *picker) oneCell(cells [][]byte) []byte {

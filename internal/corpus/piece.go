@@ -15,20 +15,10 @@ import (
 //	extents                       n spans of the file's contents
 //
 // So any text takes two small reads, and a run of texts no more.
-type section int
 
-const (
-	textSection section = iota
-	contentSection
-	idSection
-	rankSection
-	lineSection
-	extentSection
-	rawSection // the batch's part of the contents, which is not in the piece
-)
+const numberBytes = 4
 
-const numberBytes, spanBytes = 4, 8
-
+// A storedBatch says where a batch is in its piece.
 type storedBatch struct {
 	At                 int64 // in the piece
 	Offset             int   // in the contents
@@ -51,13 +41,13 @@ func (b *storedBatch) values(s section) int64 {
 	return at + int64(b.Records+1)*numberBytes
 }
 
-// encode puts the batch into encoded, and returns its entry.
-func (b *builder) encode() *storedBatch {
-	stored := &storedBatch{Offset: b.offset, Size: uint32(len(b.raw)), Records: uint32(b.Records)}
-	out := b.encoded[:0]
-	for s, spans := range [...][]span{textSection: b.texts, contentSection: b.contents, idSection: b.ids, rankSection: b.ranks} {
+// encode puts a batch into its builder's scratch memory, and returns its entry.
+func encode(b *builder) storedBatch {
+	stored := storedBatch{Offset: b.offset, Size: uint32(len(b.raw)), Records: uint32(b.Records)}
+	out := b.scratch[:0]
+	for s, spans := range [...][]span{b.texts, b.contents, b.ids, b.ranks} { // in the order of their sections
 		if len(spans) > 0 {
-			out = b.appendValues(out, spans)
+			out = appendValues(out, &b.batch, spans)
 		}
 		stored.Ends[s] = uint32(len(out))
 	}
@@ -66,11 +56,11 @@ func (b *builder) encode() *storedBatch {
 	}
 	stored.Ends[lineSection] = uint32(len(out))
 	out = append(out, spill.Bytes(b.extents)...)
-	b.encoded, stored.Ends[extentSection] = out, uint32(len(out))
+	b.scratch, stored.Ends[extentSection] = out, uint32(len(out))
 	return stored
 }
 
-func (b *batch) appendValues(dst []byte, spans []span) []byte {
+func appendValues(dst []byte, b *batch, spans []span) []byte {
 	var end uint32
 	dst = binary.NativeEndian.AppendUint32(dst, end)
 	for _, s := range spans {
@@ -99,5 +89,5 @@ func (c storedCopy) ReadAt(p []byte, offset int64) (n int, err error) {
 		got, err = c.piece.ReadAt(p[n:min(len(p), n+copyBlock-int(skip))], c.blocks[block]+skip)
 		n += got
 	}
-	return n, inAccess(err)
+	return n, asAccessError(err)
 }

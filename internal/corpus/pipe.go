@@ -15,14 +15,14 @@ import (
 // A pipe is an input that tells no size, and may be readable only once. It keeps
 // what has been taken from it, in case the job has to start again as tasks.
 type pipe struct {
-	taken blocks
+	taken chunks
 	rest  *stream // nil until it is opened
 	file  *os.File
 	ended bool
 }
 
 // open returns what has not been taken yet.
-func (p *pipe) open(ctx context.Context, in input, stdin io.Reader) (_ io.Reader, err error) {
+func (p *pipe) open(ctx context.Context, in sourceInput, stdin io.Reader) (_ io.Reader, err error) {
 	if p.rest == nil {
 		if in.path != stdio {
 			if p.file, err = os.Open(in.path); err != nil {
@@ -32,7 +32,7 @@ func (p *pipe) open(ctx context.Context, in input, stdin io.Reader) (_ io.Reader
 		} else if stdin == nil {
 			stdin = os.Stdin
 		}
-		p.rest = &stream{r: stdin, limit: math.MaxInt64, hasLines: in.format.has(hasLines)}
+		p.rest = &stream{r: stdin, limit: math.MaxInt64, input: in}
 	}
 	p.rest.ctx = ctx
 	return p, nil
@@ -44,13 +44,14 @@ func (p *pipe) Read(dst []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n, err := p.rest.Read(dst)
-	if p.ended = errors.Is(err, io.EOF); p.ended && p.file != nil {
+	p.ended = errors.Is(err, io.EOF)
+	if p.ended && p.file != nil {
 		_ = p.file.Close() // it was only read
 	}
 	return n, err
 }
 
-func (p *pipe) readAll(ctx context.Context, in input, stdin io.Reader, a *allowance) ([]byte, error) {
+func (p *pipe) readAll(ctx context.Context, in sourceInput, stdin io.Reader, a *allowance) ([]byte, error) {
 	rest, err := p.open(ctx, in, stdin)
 	if err == nil {
 		_ = a.take(2 * p.taken.total) // the next block shows whether it fits
@@ -62,8 +63,9 @@ func (p *pipe) readAll(ctx context.Context, in input, stdin io.Reader, a *allowa
 	return p.taken.join(a), nil
 }
 
-// spool moves all of the pipe into a piece. It returns nil for an empty file.
-func (p *pipe) spool(ctx context.Context, in input, stdin io.Reader, folder *work.Folder, index int) (*spooled, error) {
+// spool moves all of a pipe into a piece. It returns nil for an empty file.
+func (in sourceInput) spool(ctx context.Context, stdin io.Reader, folder *work.Folder, index int) (*spooled, error) {
+	p := in.pipe
 	rest, err := p.open(ctx, in, stdin)
 	if err != nil {
 		return nil, unreadable(in.path, err)
@@ -82,7 +84,7 @@ func (p *pipe) spool(ctx context.Context, in input, stdin io.Reader, folder *wor
 			return nil, err
 		}
 	}
-	p.taken = blocks{}
+	p.taken = chunks{}
 	for buf := make([]byte, 64<<10); !p.ended; {
 		block, _, err := fill(rest, buf)
 		if err != nil {

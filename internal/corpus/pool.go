@@ -7,18 +7,28 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/neardup/neardup/internal/base/option"
 )
 
 // FindPool is Find for the files that these inputs are matched against. Where
 // opts is silent, they are read with the inputs' columns, and with the inputs'
 // format if their names tell none.
 func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
-	opts.Threads, opts.Stdin, opts.KeepMalformed, opts.NameFiles = in.opts.Threads, in.opts.Stdin, in.opts.KeepMalformed, true
-	named := slices.ContainsFunc(paths, func(path string) bool { return formatOf(path) != nil })
-	opts.Agree, opts.IsPool = in.opts.Agree, true
-	allText := !slices.ContainsFunc(paths, func(path string) bool { return formatOf(path) != nil && formatOf(path).name != "text" })
-	splitsText := in.opts.Format == blocksFormat || in.opts.Format == "text"
-	if !named || in.opts.Format == documentFormat || allText && splitsText {
+	opts.IsPool, opts.NameFiles = true, true
+	opts.Threads, opts.Stdin = in.opts.Threads, in.opts.Stdin
+	opts.KeepMalformed, opts.Agree = in.opts.KeepMalformed, in.opts.Agree
+	opts.OwnSuffixes, opts.CompanionSuffix = in.opts.OwnSuffixes, in.opts.CompanionSuffix
+
+	named, allText := false, true
+	for _, path := range paths {
+		if f := formatOf(path); f != nil {
+			named = true
+			allText = allText && f == textFormat
+		}
+	}
+	splitsText := in.opts.Format == blocksFormat.kind.name || in.opts.Format == textFormat.kind.name
+	if !named || in.opts.Format == documentFormat.kind.name || allText && splitsText {
 		opts.Format = cmp.Or(opts.Format, in.opts.Format)
 	}
 	pool, err := Find(paths, opts)
@@ -26,7 +36,9 @@ func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
 		return nil, err
 	}
 	if len(opts.Text) == 0 {
-		pool.opts.Text, pool.opts.ID, pool.opts.Header = in.opts.Text, cmp.Or(opts.ID, in.opts.ID), cmp.Or(opts.Header, in.opts.Header)
+		pool.opts.Text = in.opts.Text
+		pool.opts.ID = cmp.Or(opts.ID, in.opts.ID)
+		pool.opts.Header = cmp.Or(opts.Header, in.opts.Header)
 	}
 
 	bySize := map[int64][]input{}
@@ -36,7 +48,8 @@ func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
 	for _, other := range pool.list {
 		same := func(own input) bool { return own.path == other.path || os.SameFile(own.info, other.info) }
 		if slices.ContainsFunc(bySize[other.size()], same) {
-			return nil, usagef("%s is both an input and in --against, so all of it would be dropped; give it once", other.name())
+			return nil, option.Errorf("%s is both an input and in %s, so all of it would be dropped; give it once",
+				other.name(), option.Against)
 		}
 	}
 	return pool, nil
@@ -44,13 +57,16 @@ func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
 
 // Mismatch says why the pool can match few or none of the records, or else is "".
 func (c *Corpus) Mismatch(pool *Corpus) string {
-	switch own, other := c.columnCounts(), pool.columnCounts(); {
+	own, other := c.columnCounts(), pool.columnCounts()
+	switch {
 	case c.Len() == 0 || pool.Len() == 0:
 	case !pool.total.HasText:
-		return "no record of --against has a text, so none can match; --against-text names its column"
+		return fmt.Sprintf("no record of %s has a text, so none can match; %s names its column",
+			option.Against, option.Text.ForPool())
 	case own != other && own != "" && other != "":
-		return fmt.Sprintf("the input and --against are compared on different numbers of columns, %s and %s, so even equal questions may not match; "+
-			"name the same columns with --text and --against-text", own, other)
+		return fmt.Sprintf("the input and %s are compared on different numbers of columns, %s and %s, "+
+			"so even equal questions may not match; name the same columns with %s and %s",
+			option.Against, own, other, option.Text, option.Text.ForPool())
 	}
 	return ""
 }
@@ -59,11 +75,11 @@ func (c *Corpus) Mismatch(pool *Corpus) string {
 func (c *Corpus) columnCounts() string {
 	var counts []string
 	for _, f := range c.files {
-		if f.Records > 0 && (f.compared < 0 || f.shape == blocksShape) {
+		if f.Records > 0 && f.Compared < 0 {
 			return "" // each record has its own number
 		}
 		if f.Records > 0 {
-			counts = append(counts, strconv.Itoa(max(f.compared, 1)))
+			counts = append(counts, strconv.Itoa(max(f.Compared, 1)))
 		}
 	}
 	slices.Sort(counts)

@@ -99,7 +99,7 @@ func TestDifferentTuplesGiveDifferentTexts(t *testing.T) {
 
 // readAnything reads what may be garbage. If that succeeds, texts are UTF-8 and
 // writing does not crash.
-func readAnything(t *testing.T, format, data string, opts Options) *Corpus {
+func readAnything(t *testing.T, format, data string, opts Options) *Loaded {
 	opts.Threads, opts.KeepMalformed = 1, true
 	c, err := readAs(format, data, opts)
 	if err != nil {
@@ -130,7 +130,7 @@ func FuzzTextFormats(f *testing.F) {
 		for _, format := range []string{"csv", "tsv", "json", "jsonl"} {
 			for _, opts := range []Options{{}, {Text: []string{"2", "1"}, ID: "1", Rank: "2"}, text("a.0.b")} {
 				c := readAnything(t, format, data, opts)
-				if c != nil && string(c.files[0].data) == data && written(t, c, stdio, without()) != data && c.files[0].shape != jsonArray {
+				if c != nil && string(c.files[0].data) == data && written(t, c, stdio, without()) != data && !c.files[0].IsList {
 					t.Fatalf("the %s copy is %q", format, written(t, c, stdio, without()))
 				}
 			}

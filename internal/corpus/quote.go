@@ -30,6 +30,7 @@ func quote(s string) string {
 	return strconv.QuoteToGraphic(s)
 }
 
+// excerptBytes is the most that excerpt returns.
 const excerptBytes = 1000
 
 // excerpt returns enough of a value to serve as a name or a sample.

@@ -12,7 +12,7 @@ import (
 )
 
 // order spells each record's place among the distinct ranks, or - for none.
-func order(t *testing.T, c *Corpus) string {
+func order(t *testing.T, c *Loaded) string {
 	t.Helper()
 	ranks, err := c.Ranks(t.Context())
 	check(t, err)
@@ -28,7 +28,7 @@ func order(t *testing.T, c *Corpus) string {
 	return places
 }
 
-func rankedTable(t *testing.T, values string) *Corpus {
+func rankedTable(t *testing.T, values string) *Loaded {
 	c, err := readAs("tsv", "text\tn\nq\t"+strings.ReplaceAll(values, "|", "\nq\t"), Options{Rank: "n"})
 	check(t, err)
 	return c

@@ -2,69 +2,61 @@ package corpus
 
 import (
 	"context"
-	"errors"
-	"io"
-	"os"
 
-	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
 )
 
 // Read loads and parses all inputs. It fails with ErrTooLarge as soon as they take
 // more than mostBytes, unless that is 0, and Spool can then go on.
-func (in *Inputs) Read(ctx context.Context, mostBytes int64) (*Corpus, error) {
+func (in *Inputs) Read(ctx context.Context, mostBytes int64) (*Loaded, error) {
 	// Neither a read from a pipe nor a long library call can be interrupted.
-	return abandonable(ctx, func() (*Corpus, error) { return in.read(ctx, &allowance{most: mostBytes}) })
+	return untilCanceled(ctx, func() (*Loaded, error) { return in.read(ctx, &allowance{most: mostBytes}) })
 }
 
-func (in *Inputs) read(ctx context.Context, a *allowance) (*Corpus, error) {
-	c := &Corpus{
-		files: make([]*file, len(in.list)), threads: in.opts.Threads,
-		nameFiles: in.opts.NameFiles || len(in.list) > 1, folderNotes: in.folderNotes(),
-	}
+func (in *Inputs) read(ctx context.Context, budget *allowance) (*Loaded, error) {
 	var total int64
 	for _, input := range in.list {
 		total += input.size() + 1
 	}
-	if err := a.take(int(total) + len(in.list)*fileBytes); err != nil {
+	if err := budget.take(int(total) + len(in.list)*fileBytes); err != nil {
 		return nil, err
 	}
-	err := parallel.Each(ctx, c.threads, len(c.files), func(_, i int) error {
-		f := &file{input: in.list[i], keeper: a}
-		c.files[i] = f
-		opts := in.opts
-		opts.Threads = shareOf(c.threads, f.size()+1, total)
-		if err := f.load(ctx, opts, a); err != nil {
-			return unreadable(f.path, err)
-		}
-		if err := f.convert(ctx, opts); err != nil {
+	files := make([]*file, len(in.list))
+	err := parallel.Each(ctx, in.opts.Threads, len(files), func(_, i int) error {
+		input, opts := in.list[i], in.opts
+		opts.Threads = shareOf(opts.Threads, input.size()+1, total)
+		contents, err := load(ctx, input.sourceInput, opts, budget)
+		if err != nil {
 			return err
 		}
-		if err := f.parse(ctx, opts); err != nil || f.sheet == nil {
+		files[i] = newMemoryFile(contents)
+		if err := input.format.parse(ctx, files[i], opts); err != nil {
 			return err
 		}
-		return a.take(f.sheet.footprint)
+		return budget.take(files[i].parsedBytes)
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.number()
-	c.held = a.held.Load() + int64(len(c.index))*numberBytes
+	c := new(Loaded)
+	c.Corpus = newCorpus(c, files, in.opts, in.folderNotes())
+	c.indexBatches()
+	c.held = budget.held() + int64(len(c.index))*indexEntryBytes
 	if in.opts.ID != "" {
-		if c.idNotes, err = c.checkIDs(ctx, a); err != nil {
+		c.flawedIDs, err = c.checkIDs(ctx, budget)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return c, c.Unchanged()
 }
 
-// number gives every record its place in the corpus.
-func (c *Corpus) number() {
+// indexBatches gives the batches the corpus's numbers, and lists them for locate.
+func (c *Loaded) indexBatches() {
 	for _, f := range c.files {
-		f.first = c.total.Records
-		c.total.add(f.tally)
 		for _, b := range f.batches {
-			if b.first += f.first; b.Records == 0 {
+			b.first += f.first
+			if b.Records == 0 {
 				continue
 			}
 			for len(c.index)*indexStep < b.first+b.Records {
@@ -80,8 +72,8 @@ func shareOf(threads int, size, total int64) int {
 	return int((int64(threads)*size + total - 1) / total)
 }
 
-// abandonable returns as soon as ctx ends, leaving work to finish unheard.
-func abandonable[T any](ctx context.Context, work func() (T, error)) (T, error) {
+// untilCanceled returns as soon as ctx ends, and drops whatever work returns later.
+func untilCanceled[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	var (
 		result, none T
 		done         = make(chan error, 1)
@@ -97,28 +89,4 @@ func abandonable[T any](ctx context.Context, work func() (T, error)) (T, error) 
 	case <-ctx.Done():
 		return none, ctx.Err()
 	}
-}
-
-// load reads all of the input into memory.
-func (f *file) load(ctx context.Context, opts Options, a *allowance) error {
-	if f.pipe != nil {
-		data, err := f.pipe.readAll(ctx, f.input, opts.Stdin, a)
-		f.hold(data)
-		return err
-	}
-	src, err := os.Open(f.path)
-	if err != nil {
-		return err
-	}
-	defer src.Close()
-	// One huge page a task keeps the threads from waiting on each other's faults.
-	f.hold(memory.Make[byte](int(f.size())))
-	err = parallel.Ranges(ctx, opts.Threads, f.length, 2<<20, func(_, from, to int) error {
-		_, err := src.ReadAt(f.data[from:to], int64(from))
-		return err
-	})
-	if errors.Is(err, io.EOF) {
-		err = f.changed()
-	}
-	return err
 }

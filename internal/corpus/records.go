@@ -29,9 +29,11 @@ func (w *recordWorker) record(from, to int) error {
 
 // readBatches makes a batch of the data between each two cuts, on all cores.
 // split finds the records in the worker's raw bytes.
-func readBatches(ctx context.Context, f *file, opts Options, cuts []int, newParser func() recordParser, split func(*recordWorker) error) error {
+func readBatches(ctx context.Context, f *file, opts Options, cuts []int,
+	newParser func() recordParser, split func(*recordWorker) error,
+) error {
 	for _, b := range f.batches {
-		f.keeper.forget(b)
+		f.holder.forget(b)
 	}
 	threads, err := f.threadsFor(cuts, opts.Threads)
 	if err != nil {
@@ -39,7 +41,7 @@ func readBatches(ctx context.Context, f *file, opts Options, cuts []int, newPars
 	}
 	f.batches = make([]*batch, len(cuts)-1)
 	workers := make([]*recordWorker, threads)
-	return f.each(ctx, threads, len(f.batches), func(worker, k int) (err error) {
+	return f.inParallel(ctx, threads, len(f.batches), func(worker, k int) (err error) {
 		if workers[worker] == nil {
 			workers[worker] = &recordWorker{parse: newParser()}
 		}
@@ -52,4 +54,12 @@ func readBatches(ctx context.Context, f *file, opts Options, cuts []int, newPars
 		f.batches[k], err = w.finish(len(raw))
 		return err
 	})
+}
+
+// verbatim makes all of a record its text.
+func verbatim() recordParser {
+	return func(record []byte, into *fields) error {
+		into.text = record
+		return nil
+	}
 }

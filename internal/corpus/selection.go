@@ -13,7 +13,7 @@ type Selected struct {
 }
 
 // mostSelected is the longest range that a Selection is asked about.
-const mostSelected = 1 << 16
+const mostSelected = maxRows
 
 // each visits the records from one up to another in ranges of a modest length.
 func (s Selection) each(from, to int, visit func(from, to int, selected Selected) error) error {

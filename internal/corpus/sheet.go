@@ -7,29 +7,47 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/corpus/xlsx"
 )
+
+// xlsxFormat is one sheet of an Excel workbook.
+var xlsxFormat = &format{
+	kind:       kind{name: "xlsx", hasColumns: true},
+	extensions: []string{".xlsx", ".xlsm"},
+	hasSheets:  true,
+	read:       readXLSX,
+	write:      writeXLSX,
+	estimate:   estimateXLSX,
+}
 
 // A sheet is the one that is read from a workbook.
 type sheet struct {
 	*xlsx.Grid
-	header    int // its row, or 0
-	footprint int // bytes that stay in memory
+	header int // its row, or 0
 }
 
 // workbookBytes is about the most that reading or writing a workbook holds.
 func workbookBytes(packed int, unpacked int64) int64 { return int64(packed) + 5*unpacked }
 
+func estimateXLSX(_ context.Context, f *sourceFile) (unpacked, needs int64) {
+	size, err := xlsx.UnpackedSize(f.reader(), int64(f.length))
+	if err != nil || size > unpackedLimit(f.length) {
+		return int64(f.length), 0
+	}
+	return size, workbookBytes(f.length, size)
+}
+
 func readXLSX(ctx context.Context, f *file, opts Options) error {
-	unpacked, err := xlsx.UnpackedSize(f.source, int64(f.length))
+	unpacked, err := xlsx.UnpackedSize(f.reader(), int64(f.length))
 	if err != nil || unpacked > unpackedLimit(f.length) { // opening it says what is wrong
 		unpacked = 0
 	}
-	f.writeBytes = workbookBytes(f.length, unpacked)
-	if err := f.keeper.afford(f, f.writeBytes); err != nil {
+	f.WriteBytes = workbookBytes(f.length, unpacked)
+	if err := f.checkRoom(f.WriteBytes); err != nil {
 		return err
 	}
-	if err := f.holdAll(); err != nil {
+	if err := f.readIntoMemory(); err != nil {
 		return err
 	}
 	if bytes.HasPrefix(f.data, []byte("\xd0\xcf\x11\xe0")) {
@@ -42,7 +60,7 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 	if err != nil {
 		return f.damaged(err)
 	}
-	sheets, err := f.candidates(book.Sheets, opts.Sheet)
+	sheets, err := candidates(f, book.Sheets, opts.Sheet)
 	if err != nil {
 		return err
 	}
@@ -50,8 +68,9 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 	// header that can be told, and a later one has the names asked for, or
 	// well-known ones and more rows.
 	var (
-		name string
-		rows []xlsx.Row
+		chosen *sheet
+		name   string
+		rows   []xlsx.Row
 	)
 	for _, candidate := range sheets {
 		grid, err := book.Read(ctx, candidate, opts.Threads)
@@ -60,11 +79,12 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 		}
 		found := grid.TakeValues()
 		headed := sampleOf(found).namedHeader(opts) >= 0
-		outranksCover := headed && !candidate.Hidden && (len(found) >= len(rows) || len(opts.askedNames()) > 0)
-		if f.sheet == nil || len(rows) == 0 && len(found) > 0 || outranksCover {
-			f.sheet, f.width, name, rows = &sheet{Grid: grid, footprint: int(unpacked)}, grid.Width, candidate.Name, found
+		outranksCover := headed && !candidate.Hidden && (len(found) >= len(rows) || len(askedNames(opts)) > 0)
+		if chosen == nil || len(rows) == 0 && len(found) > 0 || outranksCover {
+			chosen, name, rows = &sheet{Grid: grid}, candidate.Name, found
+			f.parsed, f.parsedBytes, f.Width = chosen, int(unpacked), grid.Width
 		}
-		if f.sheet.Grid == grid && len(rows) > 0 && (headed || opts.headerless()) {
+		if chosen.Grid == grid && len(rows) > 0 && (headed || isHeaderless(opts)) {
 			break
 		}
 	}
@@ -77,19 +97,20 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 			return f.damaged(err)
 		}
 	}
-	err = f.readRows(rows, calendar, opts)
+	err = readRows(f, rows, calendar, opts)
 	if len(sheets) > 1 {
-		choices := fmt.Sprintf("the sheet %s; --sheet picks one of %s", quote(name), sheetNames(book.Sheets))
+		choices := fmt.Sprintf("the sheet %s; %s picks one of %s",
+			quote(name), opts.flag(option.Sheet), sheetNames(book.Sheets))
 		if err != nil {
 			return fmt.Errorf("%w\nThis is in %s", err, choices)
 		}
-		f.notes = append(f.notes, "reading "+choices)
+		f.addNote("reading %s", choices)
 	}
 	return err
 }
 
 // candidates returns the sheet asked for, or else all, the hidden ones last.
-func (f *file) candidates(sheets []xlsx.Sheet, want string) ([]xlsx.Sheet, error) {
+func candidates(f *file, sheets []xlsx.Sheet, want string) ([]xlsx.Sheet, error) {
 	var visible, hidden []xlsx.Sheet
 	for _, sheet := range sheets {
 		switch {
@@ -107,7 +128,7 @@ func (f *file) candidates(sheets []xlsx.Sheet, want string) ([]xlsx.Sheet, error
 	if i, ok := position(want); ok && i < len(sheets) {
 		return sheets[i : i+1], nil
 	}
-	return nil, usagef("%s has no sheet %s; it has %s", f.name(), quote(want), sheetNames(sheets))
+	return nil, option.Errorf("%s has no sheet %s; it has %s", f.name(), quote(want), sheetNames(sheets))
 }
 
 func sheetNames(sheets []xlsx.Sheet) string {

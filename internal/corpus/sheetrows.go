@@ -1,21 +1,14 @@
 package corpus
 
 import (
-	"errors"
 	"fmt"
 
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/corpus/xlsx"
 )
 
-var errPending = errors.New("the formula that --keep would go by has no stored result; open the workbook in a spreadsheet and save it")
-
-// The content of a row that is in no cell's value.
-const (
-	picturesColumn = "pictures"
-	emphasisColumn = "emphasis"
-	linksColumn    = "links"
-	commentsColumn = "comments"
-)
+var errPending = fmt.Errorf("the formula that %s would go by has no stored result; "+
+	"open the workbook in a spreadsheet and save it", option.Keep)
 
 func sampleOf(rows []xlsx.Row) sample { return spelledSample(rows, xlsx.Calendar{}) }
 
@@ -30,18 +23,18 @@ func spelledSample(rows []xlsx.Row, calendar xlsx.Calendar) sample {
 	return top
 }
 
-func (f *file) readRows(rows []xlsx.Row, calendar xlsx.Calendar, opts Options) error {
+func readRows(f *file, rows []xlsx.Row, calendar xlsx.Calendar, opts Options) error {
 	// Options under one heading may fill more columns than the sample shows.
 	top := spelledSample(rows, calendar)
 	if last := &top[len(top)-1]; len(rows) > len(top) {
-		*last = append(*last, make([]string, f.width-len(*last))...)
+		*last = append(*last, make([]string, f.Width-len(*last))...)
 	}
-	l, err := f.layOut(top, false, opts)
+	l, err := layOut(f, top, false, opts)
 	if err != nil {
 		return err
 	}
 	if l.skip > 0 {
-		f.sheet.header = rows[l.skip-1].Number
+		f.parsed.(*sheet).header = rows[l.skip-1].Number
 	}
 	var (
 		b      builder
@@ -53,12 +46,12 @@ func (f *file) readRows(rows []xlsx.Row, calendar xlsx.Calendar, opts Options) e
 		b.start(f, &opts, nil, 0)
 		for ; len(rows) > 0 && !b.full(); rows = rows[1:] {
 			row := rows[0]
-			found, known := p.pickRow(l.plans, row, calendar)
+			found, known := pickRow(p, l.plans, row, calendar)
 			if !known && !opts.cellsOnly { // the rest of the text may be common to different questions
 				found.text = nil
 			}
 			if row.Cell(l.rank).State == xlsx.Pending {
-				return &fault{f, row.Number, errPending}
+				return f.faultAt(row.Number, errPending)
 			}
 			b.lineCount = row.Number - 1 - before
 			if err := b.addRow(row.Number, found); err != nil {
@@ -75,12 +68,12 @@ func (f *file) readRows(rows []xlsx.Row, calendar xlsx.Calendar, opts Options) e
 		}
 		f.batches = append(f.batches, done)
 	}
-	f.noteContent(l.plans, p.met, opts)
+	noteContent(f, l.plans, p.seen, opts)
 	return nil
 }
 
 // pickRow also reports whether the values of all compared cells are known.
-func (p *picker) pickRow(plans []*columnPlan, row xlsx.Row, calendar xlsx.Calendar) (_ fields, known bool) {
+func pickRow(p *picker, plans []*columnPlan, row xlsx.Row, calendar xlsx.Calendar) (_ fields, known bool) {
 	p.start()
 	known = true
 	for _, cell := range row.Cells {
@@ -90,11 +83,11 @@ func (p *picker) pickRow(plans []*columnPlan, row xlsx.Row, calendar xlsx.Calend
 		plan, isText := plans[cell.Column], false
 		for _, u := range plan.uses {
 			value := cell.Value
-			if p.rank >= 0 && u.slot == len(p.slots)-1 {
+			if u.isRank {
 				value = calendar.Spell(cell)
 			}
 			p.takeTextFor(u, plan, []byte(value))
-			isText = isText || u.slot < len(p.choice.text)
+			isText = isText || u.isText
 		}
 		known = known && (!isText || cell.State == xlsx.Stored)
 		switch {
@@ -105,19 +98,19 @@ func (p *picker) pickRow(plans []*columnPlan, row xlsx.Row, calendar xlsx.Calend
 			p.takeContent(plan, []byte(calendar.Spell(cell)))
 		}
 		if isText || plan.role == allContent {
-			p.gatherIfCounted(emphasisColumn, cell.Emphasis)
+			addIfWanted(p, emphasisColumn, cell.Emphasis)
 		}
 		if isText || plan.role == allContent || plan.role == mediaOnly && namesMedia([]byte(cell.Link)) {
-			p.gatherIfCounted(linksColumn, cell.Link)
+			addIfWanted(p, linksColumn, cell.Link)
 		}
 	}
-	p.gatherIfCounted(picturesColumn, row.Pictures)
-	p.gatherIfCounted(commentsColumn, row.Comments)
+	addIfWanted(p, picturesColumn, row.Pictures)
+	addIfWanted(p, commentsColumn, row.Comments)
 	return p.finish(), known
 }
 
-func (p *picker) gatherIfCounted(name, value string) {
-	if value != "" && p.counts(name) {
-		p.gather(name, []byte(value))
+func addIfWanted(p *picker, name, value string) {
+	if value != "" && p.wants(name) {
+		p.addContent(name, []byte(value))
 	}
 }

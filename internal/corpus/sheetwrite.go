@@ -9,18 +9,20 @@ import (
 
 func writeXLSX(ctx context.Context, out output) error {
 	f := out.model
-	if f.sheet == nil { // a stored corpus has only the records
-		f = &file{input: f.input, source: f.source, length: f.length, keeper: new(allowance)}
+	if f.parsed == nil { // a stored corpus has only the records
+		f = newMemoryFile(f.unlimited())
 		out.options.Threads = out.threads
-		if err := f.parse(ctx, out.options); err != nil {
+		if err := readXLSX(ctx, f, out.options); err != nil {
 			return err
 		}
+		f.sumUp()
 	}
+	chosen := f.parsed.(*sheet)
 	var (
 		edit   = xlsx.Edit{Columns: len(out.names)}
 		rows   = make([]int, 0, f.Records) // of each record
 		values []string
-		next   = f.sheet.header + 1
+		next   = chosen.header + 1
 	)
 	for _, b := range f.batches {
 		first := out.model.first + len(rows)
@@ -41,11 +43,11 @@ func writeXLSX(ctx context.Context, out output) error {
 			}
 		}
 	}
-	if edit.FirstRow = f.sheet.header; edit.FirstRow == 0 && len(rows) > 0 {
+	if edit.FirstRow = chosen.header; edit.FirstRow == 0 && len(rows) > 0 {
 		edit.FirstRow = rows[0]
 	}
 	edit.Values = func(row int, dst []string) []string {
-		if row == f.sheet.header {
+		if row == chosen.header {
 			return append(dst, out.names...)
 		}
 		if i, found := slices.BinarySearch(rows, row); found {
@@ -53,5 +55,5 @@ func writeXLSX(ctx context.Context, out output) error {
 		}
 		return dst
 	}
-	return f.sheet.Write(ctx, out, edit, out.threads)
+	return chosen.Write(ctx, out, edit, out.threads)
 }

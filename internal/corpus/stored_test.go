@@ -114,7 +114,7 @@ func TestShortageNamesARoomThatIsEnough(t *testing.T) {
 func TestNeedsIsEnough(t *testing.T) {
 	_, table := examFile(t, 40_000)
 	create(t, files{"a.parquet": table, "a.zst": packedAs(t, ".zst", numberedLines(100_000)), "a.md": numberedLines(100_000)})
-	for name, format := range map[string]string{"a.parquet": "", "a.zst": "", "a.md": documentFormat} {
+	for name, format := range map[string]string{"a.parquet": "", "a.zst": "", "a.md": "document"} {
 		l, room := smallRoom(t, Options{Format: format}, name)
 		room.Bytes = int(l.Needs())
 		_, err := store(l, room)
@@ -180,14 +180,14 @@ func TestChangedInputOfTasks(t *testing.T) {
 	l, room := smallRoom(t, Options{}, "a.txt")
 	c, err := store(l, room)
 	check(t, err)
-	f, s := l.Files[0].open(room.Folder), &storer{folder: room.Folder}
-	check(t, s.mapContents(t.Context(), f))
-	defer s.close(f)
+	f := &file{sourceFile: l.open(0, room.Folder)}
+	check(t, f.prepare(t.Context(), room.Bytes, l.Options))
+	defer f.close()
 	if err := os.Truncate("a.txt", 10); err != nil {
 		t.Skip("a mapped file cannot shrink here")
 	}
 
-	failsWith(t, f.touching(func() error { return readText(t.Context(), f, Options{Threads: 2}) }), "a.txt changed")
+	failsWith(t, f.guard(func() error { return textFormat.read(t.Context(), f, Options{Threads: 2}) }), "a.txt changed")
 	failsWith(t, c.Unchanged(), "a.txt changed")
 	failsWith(t, c.Write(t.Context(), Target{stdio, 0, 1}, io.Discard, keeping(without())), "a.txt changed")
 	_, err = store(l, room)
@@ -206,7 +206,7 @@ func TestDamagedPiecesAreNamed(t *testing.T) {
 			_, err = piece.WriteAt([]byte("damage"), 20_000)
 			check(t, errors.Join(err, piece.Close()))
 
-			if _, err = spell(c, everyNth(c, 1)); err == nil {
+			if _, err = spell(c.Corpus, everyNth(c.Corpus, 1)); err == nil {
 				err = c.Write(t.Context(), Target{stdio, 0, 1}, io.Discard, keeping(without()))
 			}
 			if damaged, ok := errors.AsType[*work.DamagedError](err); !ok || damaged.Task != task {
@@ -218,7 +218,7 @@ func TestDamagedPiecesAreNamed(t *testing.T) {
 
 func TestFailedSelectionsAreReported(t *testing.T) {
 	for format, data := range map[string]string{
-		"text": "a", "json": `["a"]`, documentFormat: "a", "parquet": fixture(t, "pool.parquet"), "xlsx": fixture(t, "features.xlsx"),
+		"text": "a", "json": `["a"]`, "document": "a", "parquet": fixture(t, "pool.parquet"), "xlsx": fixture(t, "features.xlsx"),
 	} {
 		c, err := readAs(format, data, Options{})
 		check(t, err)

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"io"
+
+	"github.com/neardup/neardup/internal/memory"
 )
 
 // A stream is input of unknown length. It gives up early on input that is over a
@@ -13,20 +15,22 @@ type stream struct {
 	ctx             context.Context
 	r               io.Reader
 	limit           int64
-	hasLines        bool
+	input           sourceInput // if its format has lines, their length is limited
 	total, unbroken int64
 }
 
 func (s *stream) Read(p []byte) (int, error) {
 	n, err := s.r.Read(p)
-	if s.total, s.unbroken = s.total+int64(n), s.unbroken+int64(n); !s.hasLines || lineEnd(p[:n], 0) < n {
+	s.total += int64(n)
+	s.unbroken += int64(n)
+	if !s.input.kind.hasLines || lineEnd(p[:n], 0) < n {
 		s.unbroken = 0
 	}
 	switch {
 	case s.ctx.Err() != nil:
 		err = s.ctx.Err()
 	case s.unbroken > maxRecordBytes:
-		err = errLongRecord
+		err = s.input.withAdvice(errLongRecord)
 	case s.total > s.limit:
 		err = errUnpacked
 	}
@@ -34,9 +38,9 @@ func (s *stream) Read(p []byte) (int, error) {
 }
 
 // buffered reads the contents from their start, for a decoder that takes little at a time.
-func (f *file) buffered() *bufio.Reader {
+func (f *sourceFile) buffered() *bufio.Reader {
 	const least = 64 // for peeking at a header
-	return bufio.NewReaderSize(f.reader(), min(max(f.length, least), batchBytes))
+	return bufio.NewReaderSize(f.reader(), min(max(f.length, least), windowBytes))
 }
 
 // fill is not io.ReadFull, which reports a short last block and a truncated
@@ -52,4 +56,36 @@ func fill(r io.Reader, block []byte) (filled []byte, ended bool, err error) {
 		return block[:n], true, nil
 	}
 	return block[:n], false, err
+}
+
+// chunks are what has been read of a stream.
+type chunks struct {
+	parts [][]byte
+	total int
+}
+
+// read goes on to the end of r. It loses nothing if the allowance runs out.
+func (b *chunks) read(r io.Reader, a *allowance) error {
+	for {
+		block, ended, err := fill(r, memory.Make[byte](min(max(b.total, 16<<10), 4<<20)))
+		b.parts, b.total = append(b.parts, block), b.total+len(block)
+		// Each byte is there twice when they are joined.
+		full := a.take(2 * len(block))
+		if err == nil {
+			err = asAccessError(full)
+		}
+		if ended || err != nil {
+			return err
+		}
+	}
+}
+
+func (b *chunks) join(a *allowance) []byte {
+	data := memory.Make[byte](b.total)[:0]
+	for _, part := range b.parts {
+		data = append(data, part...)
+	}
+	b.parts = [][]byte{data}
+	a.give(b.total)
+	return data
 }

@@ -3,6 +3,8 @@ package corpus
 import (
 	"os"
 	"path/filepath"
+
+	"github.com/neardup/neardup/internal/base/option"
 )
 
 // A Target is one file to write, and the inputs that go into it.
@@ -15,43 +17,42 @@ type Target struct {
 // names a folder, or else one for them all. It creates nothing.
 func (in *Inputs) Targets(output string) ([]Target, error) {
 	if output == "" {
-		return nil, usagef("the output has no name")
+		return nil, option.Errorf("the output has no name")
 	}
-	if info, err := os.Stat(output); os.IsPathSeparator(output[len(output)-1]) || output != stdio && err == nil && info.IsDir() {
+	info, err := os.Stat(output)
+	if os.IsPathSeparator(output[len(output)-1]) || output != stdio && err == nil && info.IsDir() {
 		return in.mirror(output)
 	}
 	first := in.list[0]
 	for _, other := range in.list[1:] {
 		if other.format != first.format {
-			return nil, usagef("%s is %s and %s is %s, so they cannot go into one file; %s",
-				first.name(), first.format.name, other.name(), other.format.name, useFolder)
+			return nil, option.Errorf("%s is %s and %s is %s, so they cannot go into one file; %s",
+				first.name(), first.kind.name, other.name(), other.kind.name, useFolder)
 		}
-		if !first.format.has(joins) {
-			return nil, usagef("several %s files cannot go into one; %s", first.format.name, useFolder)
+		if !first.format.joins {
+			return nil, option.Errorf("several %s files cannot go into one; %s", first.kind.name, useFolder)
 		}
 	}
 	// A name like the input's own is right whatever --format says it holds.
 	if extension(output) != extension(first.path) && first.format.extensions != nil {
 		if named := formatOf(output); named != nil && named != first.format || unsupported(output) != "" {
-			return nil, usagef("%s gets the input's format, which is %s: end its name in %s, not .%s, or give the input's --format",
-				printable(output), first.format.name, first.format.extensions[0], extension(output))
+			return nil, option.Errorf("%s gets the input's format, which is %s: end its name in %s, not .%s, or give the input's %s",
+				printable(output), first.kind.name, first.format.extensions[0], extension(output), option.Format)
 		}
 	}
 	return []Target{{output, 0, len(in.list)}}, nil
 }
-
-const useFolder = "write to a FOLDER/ instead, which gets one file for each input"
 
 func (in *Inputs) mirror(folder string) ([]Target, error) {
 	targets := make([]Target, len(in.list))
 	taken := make(map[string]input, len(in.list))
 	for i, input := range in.list {
 		if input.path == stdio {
-			return nil, usagef("standard input has no name to take in the folder %s; name an output file", printable(folder))
+			return nil, option.Errorf("standard input has no name to take in the folder %s; name an output file", printable(folder))
 		}
 		path := filepath.Join(folder, input.mirror)
 		if other, clash := taken[path]; clash {
-			return nil, usagef("%s and %s would both be written to %s; rename one, or give a folder that holds both as the input",
+			return nil, option.Errorf("%s and %s would both be written to %s; rename one, or give a folder that holds both as the input",
 				other.name(), input.name(), printable(path))
 		}
 		taken[path] = input

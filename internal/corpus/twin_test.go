@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/spill"
 	"github.com/neardup/neardup/internal/work"
 )
@@ -32,7 +33,7 @@ func list(in *Inputs, folder *work.Folder) (*Listing, error) {
 }
 
 // store runs all tasks of a listing.
-func store(l *Listing, room spill.Room) (*Corpus, error) {
+func store(l *Listing, room spill.Room) (*Stored, error) {
 	for part := range l.Parts() {
 		room.Folder.Discard(readTask(part))
 		w, err := room.Folder.Create(readTask(part))
@@ -49,7 +50,7 @@ func store(l *Listing, room spill.Room) (*Corpus, error) {
 
 // readTwice reads the inputs into memory, and then again as tasks do. It panics
 // if the two differ in anything, so that no test can take that for an expected error.
-func readTwice(in *Inputs) (*Corpus, error) {
+func readTwice(in *Inputs) (*Loaded, error) {
 	c, readErr := in.Read(context.Background(), 0)
 	dir, err := os.MkdirTemp("", "twin")
 	if err != nil {
@@ -62,7 +63,7 @@ func readTwice(in *Inputs) (*Corpus, error) {
 	}
 	defer folder.Close()
 
-	var twin *Corpus
+	var twin *Stored
 	l, err := list(in, folder)
 	if err == nil {
 		twin, err = store(l, spill.Room{Folder: folder, Bytes: 1 << 40, Threads: 3})
@@ -76,27 +77,33 @@ func readTwice(in *Inputs) (*Corpus, error) {
 	return c, readErr
 }
 
+// eitherCorpus is a Loaded or a Stored.
+type eitherCorpus interface{ common() *Corpus }
+
+func (c *Loaded) common() *Corpus { return c.Corpus }
+func (s *Stored) common() *Corpus { return s.Corpus }
+
 // describe lists all that a caller can learn from a corpus.
-func describe(c *Corpus, err error) (all []string) {
+func describe(either eitherCorpus, err error) (all []string) {
 	add := func(values ...any) { all = append(all, fmt.Sprintln(values...)) }
-	if add(err, errors.As(err, new(*UsageError))); err != nil {
+	if add(err, errors.As(err, new(*option.UsageError))); err != nil {
 		return all
 	}
-	ctx := context.Background()
+	c, ctx := either.common(), context.Background()
 	add(c.Len(), c.Malformed(), c.RecordsIn(0), c.Mismatch(c), c.Unchanged(), c.CheckNames(ctx, addedNames))
 	add(c.Lengths())
 	add(c.ContentColumns())
 	add(c.Notes(ctx))
 
 	for i := 0; i < c.Len(); i = 4*i + 1 {
-		add(c.Place(i))
+		add(c.place(i))
 	}
 	for _, n := range []int{1, 3, 1000} {
 		add(spell(c, everyNth(c, n)))
 	}
 
 	var ranks []measure
-	if err := c.EachRank(ctx, func(record int, coarse float64, fine int64) error {
+	if err := c.eachRank(ctx, 1, func(record int, coarse float64, fine int64) error {
 		ranks = append(ranks[:record], measure{coarse, fine})
 		return nil
 	}); err != nil {
@@ -106,7 +113,7 @@ func describe(c *Corpus, err error) (all []string) {
 	}
 
 	whole, selection := Target{stdio, 0, len(c.files)}, selecting(func(i int) bool { return i%3 > 0 }, addedValues)
-	if slices.ContainsFunc(c.files, func(f *file) bool { return f.format != c.files[0].format || !f.format.has(joins) }) {
+	if slices.ContainsFunc(c.files, func(f *file) bool { return f.kind != c.files[0].kind || !formatNamed(f.kind.name).joins }) {
 		whole.from = whole.to - 1
 	}
 	add(c.Omits(whole, selection))
@@ -135,13 +142,13 @@ func everyNth(c *Corpus, n int) (records []int) {
 // spell returns the texts and ids of some records, from either kind of corpus.
 func spell(c *Corpus, records []int) (string, error) {
 	var all []byte
-	if c.storage == nil {
+	if loaded, ok := c.mode.(*Loaded); ok {
 		for _, i := range records {
-			all = append(c.AppendID(append(append(all, c.Text(i)+string(c.Content(i))...), 0), i), 0)
+			all = append(loaded.AppendID(append(append(all, loaded.Text(i)+string(loaded.Content(i))...), 0), i), 0)
 		}
 		return string(all), nil
 	}
-	r, err := c.Fetch(context.Background(), 2, records, math.MaxInt, Parts{Text: true, Content: true, ID: true})
+	r, err := c.mode.(*Stored).Fetch(context.Background(), 2, records, math.MaxInt, Parts{Text: true, Content: true, ID: true})
 	if err != nil {
 		return "", err
 	}

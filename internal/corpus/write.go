@@ -1,25 +1,12 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"slices"
 )
-
-// An output is what a format needs to write one target.
-type output struct {
-	io.Writer
-	files      []*file
-	model      *file // the one whose head and tail stand for all
-	head, tail []byte
-	threads    int
-	options    Options // for a stored file that has to be read again
-
-	selection Selection
-	only      bool     // nothing but the head and the kept records
-	names     []string // of the columns to add
-}
 
 // Write writes the target's records that the selection keeps, in the format that
 // they came in, compressed if the target's name says so. It may run beside any
@@ -33,19 +20,15 @@ func (c *Corpus) WriteOnly(ctx context.Context, t Target, w io.Writer, selection
 	return c.write(ctx, t, output{Writer: w, selection: selection, only: true})
 }
 
-func (c *Corpus) write(ctx context.Context, t Target, out output) (err error) {
-	out.files, out.threads = c.files[t.from:t.to], c.threads
+func (c *Corpus) write(ctx context.Context, t Target, out output) error {
+	out.files, out.options = c.files[t.from:t.to], c.opts
 	compression := compressionOf(t.Path)
-	if c.storage != nil {
-		var bytes int64
-		out.threads, bytes = c.threadsToWrite(out.files, compression)
-		bytes = min(bytes, int64(c.storage.room.Bytes))
-		if err := c.storage.writing.Acquire(ctx, bytes); err != nil {
-			return err
-		}
-		defer c.storage.writing.Release(bytes)
-		out.options = c.storage.listing.Options
+	threads, done, err := c.mode.startWriting(ctx, out.files, compression)
+	if err != nil {
+		return err
 	}
+	defer done()
+	out.threads = threads
 	if out.names != nil {
 		if err := checkNames(ctx, out.threads, out.files, out.names); err != nil {
 			return err
@@ -55,32 +38,30 @@ func (c *Corpus) write(ctx context.Context, t Target, out output) (err error) {
 		return err
 	}
 	f := out.model
-	if out.head, err = f.bytesAt(0, f.head, new([]byte)); err != nil {
+	if out.head, err = f.bytesAt(0, f.Head, new([]byte)); err != nil {
 		return err
 	}
-	if out.tail, err = f.bytesAt(f.length-f.tail, f.length, new([]byte)); err != nil {
+	if out.tail, err = f.bytesAt(f.length-f.Tail, f.length, new([]byte)); err != nil {
 		return err
 	}
+	write := formatNamed(f.kind.name).write
 	if compression == nil {
-		return f.format.write(ctx, out)
+		return write(ctx, out)
 	}
 	packer, err := compression.pack(ctx, out.Writer, out.threads)
 	if err != nil {
 		return err
 	}
 	out.Writer = packer
-	err = f.format.write(ctx, out)
-	if closeErr := packer.Close(); err == nil {
-		err = closeErr
-	}
-	return err
+	err = write(ctx, out)
+	return cmp.Or(err, packer.Close())
 }
 
 // Omits reports whether the target should not exist at all: it is the copy of
 // a one-document file whose document is not kept.
 func (c *Corpus) Omits(t Target, selection Selection) (bool, error) {
 	f := c.files[t.from]
-	if f.format.name != documentFormat {
+	if !formatNamed(f.kind.name).isOneRecord {
 		return false, nil
 	}
 	selected, err := selection(f.first, f.first+1)
@@ -98,10 +79,10 @@ func (c *Corpus) CheckTarget(t Target) error {
 func modelOf(files []*file) (*file, error) {
 	at := slices.IndexFunc(files, func(f *file) bool { return f.Records > 0 })
 	if at < 0 {
-		return files[max(0, slices.IndexFunc(files, func(f *file) bool { return f.shape != "" }))], nil
+		return files[max(0, slices.IndexFunc(files, func(f *file) bool { return f.Shape != "" }))], nil
 	}
 	for _, f := range files[at:] {
-		if f.Records > 0 && f.shape != files[at].shape {
+		if f.Records > 0 && f.Shape != files[at].Shape {
 			return nil, fmt.Errorf("%s and %s differ in their columns or layout, so they cannot go into one file; %s",
 				files[at].name(), f.name(), useFolder)
 		}

@@ -12,14 +12,14 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-func only(t fataler, c *Corpus, want func(int) bool) string {
+func only(t fataler, c *Loaded, want func(int) bool) string {
 	t.Helper()
 	var out bytes.Buffer
 	check(t, c.WriteOnly(context.Background(), Target{stdio, 0, len(c.files)}, &out, keeping(want)))
 	return out.String()
 }
 
-func annotated(t fataler, c *Corpus, values func(int, []string) []string) string {
+func annotated(t fataler, c *Loaded, values func(int, []string) []string) string {
 	t.Helper()
 	var out bytes.Buffer
 	check(t, c.WriteAnnotated(context.Background(), Target{stdio, 0, len(c.files)}, &out, addedNames, selecting(nil, values)))
@@ -34,7 +34,7 @@ func addedValues(i int, dst []string) []string {
 }
 
 // checkAnnotated demands that the texts and the added values read back exactly.
-func checkAnnotated(t *testing.T, c *Corpus, format string) {
+func checkAnnotated(t *testing.T, c *Loaded, format string) {
 	t.Helper()
 	out := annotated(t, c, addedValues)
 	again, err := readAs(format, out, Options{ID: addedNames[0]})
@@ -112,7 +112,7 @@ func TestAnnotatedSheetKeepsItsCells(t *testing.T) {
 }
 
 func TestAnnotateRefusals(t *testing.T) {
-	in, err := Find([]string{stdio}, Options{Format: documentFormat})
+	in, err := Find([]string{stdio}, Options{Format: "document"})
 	check(t, err)
 	failsWith(t, in.CheckAnnotate(), "one document")
 

@@ -32,7 +32,7 @@ func beginsZstd(data []byte) bool {
 }
 
 // unpackZstdBytes goes by the first frame with contents. Damage is left for reading to report.
-func unpackZstdBytes(f *file) int64 {
+func unpackZstdBytes(f *sourceFile) int64 {
 	packed := f.buffered()
 	for {
 		frame, err := startFrame(packed)
@@ -45,7 +45,7 @@ func unpackZstdBytes(f *file) int64 {
 	}
 }
 
-func unpackZstd(f *file) (io.ReadCloser, error) {
+func unpackZstd(f *sourceFile) (io.ReadCloser, error) {
 	frames := &narrowedFrames{file: f, ahead: f.buffered(), behind: f.buffered()}
 	decoder, err := zstd.NewReader(frames, zstd.WithDecoderMaxWindow(largestWindow))
 	if err != nil {
@@ -57,7 +57,7 @@ func unpackZstd(f *file) (io.ReadCloser, error) {
 // narrowedFrames is a zstd file in which each frame declares only the window that
 // it needs. It fails at a frame that there is no room for.
 type narrowedFrames struct {
-	file          *file
+	file          *sourceFile
 	ahead, behind *bufio.Reader // the first measures a frame, and the second then passes it on
 	header        []byte        // what is left of the current frame's
 	body          int64         // bytes left after that
@@ -89,9 +89,9 @@ func (n *narrowedFrames) nextFrame() error {
 	if err != nil {
 		return err
 	}
-	err = n.file.keeper.afford(n.file, frame.unpackBytes())
+	err = n.file.checkRoom(frame.unpackBytes())
 	if err != nil {
-		return inAccess(err)
+		return asAccessError(err)
 	}
 	n.header = frame.header
 	n.body = frame.length - int64(len(frame.header))
