@@ -94,7 +94,7 @@ func (j *benchJob) texts(ctx context.Context, paths []string) (engine.Texts, err
 		return nil, err
 	}
 	err := j.readWhole(ctx, nil)
-	return j.records, err
+	return j.loaded, err
 }
 
 func printTrials(w io.Writer, trials []trial) error {

@@ -29,12 +29,10 @@ func (a *app) compute(ctx context.Context, j *job, tasks *staged.Job, inMemory f
 			return nil, fmt.Errorf("--method reference holds everything in memory, and needs more than %s; use another method, or a part of the input", size(int64(j.limit.Limit)))
 		}
 		j.records, j.pool, j.options.Against, j.notes = nil, nil, nil, nil
+		j.loaded, j.loadedPool = nil, nil
 		debug.FreeOSMemory()
 	}
 	result, err := a.runTasks(ctx, j, tasks, p)
-	if inPool, ok := errors.AsType[staged.PoolError](err); ok && !errors.As(err, new(*memory.ShortageError)) {
-		return nil, explainPool(inPool)
-	}
 	return result, j.limit.explain(err)
 }
 
@@ -74,13 +72,13 @@ func (j *job) mayFit(most int64) bool {
 	const bytesPerRecord = 64
 	var least, textBytes int64
 	records, longest := 2*len(j.options.Decisions), 0
-	for _, c := range j.corpora() {
+	for _, c := range []*corpus.Loaded{j.loaded, j.loadedPool}[:len(j.corpora())] {
 		total, length := c.Lengths()
 		least, textBytes, records, longest = least+c.Footprint(), textBytes+total, records+c.Len(), max(longest, length)
 	}
 	least += bytesPerRecord * int64(records)
 	if inWork := min(longest*j.reading.Threads, int(textBytes)); inWork > int(most>>10) {
-		s, _ := j.options.Settle(j.records) // the options are valid
+		s, _ := j.options.Settle(j.loaded) // the options are valid
 		scratch := int64((&record.Source{Shingle: shingle.Spec(s.Shingle), LongestCut: s.LongestText}).ScratchBytes(inWork))
 		if j.limit.source == fromMachine {
 			scratch /= 3 // as is usual, rather than at worst: the default has a margin

@@ -65,10 +65,10 @@ func (a *app) findDuplicates(ctx context.Context, j *dedupJob) (result *dedupRes
 		j.inspect = func(records *corpus.Corpus) error { return j.checkTargets(ctx, records) }
 	}
 	stored, err := a.compute(ctx, &j.job, &staged.Job{Keep: j.keep}, func(ctx context.Context, options engine.Options) (err error) {
-		if options.Priority, err = j.keep.Of(ctx, j.records); err != nil {
+		if options.Priority, err = j.keep.Of(ctx, j.loaded); err != nil {
 			return err
 		}
-		found, err := engine.Dedup(ctx, j.records, options)
+		found, err := engine.Dedup(ctx, j.loaded, options)
 		if err == nil {
 			result = &dedupResult{found.Stats, found.Overruled, findingsInMemory{found, j.annotate}}
 		}

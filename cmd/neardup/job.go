@@ -8,12 +8,12 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/staged"
@@ -32,6 +32,8 @@ type job struct {
 	start              time.Time
 	inputs, poolInputs *corpus.Inputs
 	records, pool      *corpus.Corpus // pool is nil without --against
+	loaded, loadedPool *corpus.Loaded // the same, if they are in memory
+	stored, storedPool *corpus.Stored // or else
 	notes              []string       // on how both were read
 	readTime           time.Duration
 	cutShort           []string // pipes that their readers closed
@@ -69,6 +71,8 @@ func (j *job) find(paths []string) (err error) {
 		return err
 	}
 	j.reading.Threads, j.reading.Stdin, j.reading.NameFiles = cmp.Or(j.options.Threads, runtime.GOMAXPROCS(0)), os.Stdin, len(j.poolPaths) > 0
+	j.reading.OwnSuffixes = []string{".report.csv", companion.DecisionsSuffix, "/" + companion.DecisionsSuffix[1:]}
+	j.reading.CompanionSuffix = companion.Suffix
 	if !j.reading.Drops { // content only bears on a drop
 		j.reading.Agree.None = true
 	}
@@ -76,25 +80,19 @@ func (j *job) find(paths []string) (err error) {
 		return err
 	}
 	j.poolInputs, err = j.inputs.FindPool(j.poolPaths, j.poolReading)
-	return explainPool(err)
-}
-
-// explainPool adds that the flags which an error recommends have other names for the pool.
-func explainPool(err error) error {
-	if err == nil || !strings.Contains(err.Error(), " --") || strings.Contains(err.Error(), "--against") {
-		return err
-	}
-	return fmt.Errorf("%w\nFor the files of --against, the flags are --against-text, --against-encoding and so on", err)
+	return err
 }
 
 // read loads the records, or fails with corpus.ErrTooLarge. p may be nil.
 func (j *job) read(ctx context.Context, p *progress) (err error) {
 	most := j.limit.inMemory() * 3 / 4
-	if j.records, err = j.inputs.Read(ctx, most); err == nil && j.poolInputs != nil {
-		j.pool, err = j.poolInputs.Read(ctx, max(most-j.records.Footprint(), 1))
-		j.options.Against, err = j.pool, explainPool(err)
+	if j.loaded, err = j.inputs.Read(ctx, most); err == nil && j.poolInputs != nil {
+		if j.loadedPool, err = j.poolInputs.Read(ctx, max(most-j.loaded.Footprint(), 1)); err == nil {
+			j.pool, j.options.Against = j.loadedPool.Corpus, j.loadedPool
+		}
 	}
 	if err == nil {
+		j.records = j.loaded.Corpus
 		err = j.takeNotes(ctx)
 	}
 	if j.readTime = time.Since(j.start); err == nil && p != nil && p.logged {
@@ -143,11 +141,11 @@ func (j *job) poolSize() int {
 }
 
 // side returns the records that an index of the engine refers to.
-func (j *job) side(against bool) *corpus.Corpus {
+func (j *job) side(against bool) *corpus.Loaded {
 	if against {
-		return j.pool
+		return j.loadedPool
 	}
-	return j.records
+	return j.loaded
 }
 
 func (j *job) ignored() (patterns []string) {

@@ -97,13 +97,13 @@ func (j *job) fetch(ctx context.Context, threads, rows, mostBytes int, withTexts
 	for k := split; k < len(records); k++ {
 		records[k] -= pool
 	}
-	from := func(c *corpus.Corpus, records []int) (found *corpus.Records) {
+	from := func(c *corpus.Stored, records []int) (found *corpus.Records) {
 		if len(records) == 0 || err != nil {
 			return new(corpus.Records)
 		}
 		found, err = c.Fetch(ctx, threads, records, mostBytes, corpus.Parts{Text: withTexts, Content: withTexts, ID: true})
 		return found
 	}
-	l = &lookup{j, places, from(j.pool, records[:split]), from(j.records, records[split:])}
+	l = &lookup{j, places, from(j.storedPool, records[:split]), from(j.stored, records[split:])}
 	return l, err
 }

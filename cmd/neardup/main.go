@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/slurm"
@@ -123,7 +123,7 @@ func (a *app) exitStatus(cmd *cobra.Command, err error) int {
 	for line := range strings.SplitSeq("neardup: "+strings.TrimSpace(err.Error()), "\n") {
 		complain(strings.TrimLeft(line, "\t"))
 	}
-	if !a.started || errors.As(err, new(usageError)) || errors.As(err, new(*corpus.UsageError)) || errors.Is(err, publish.ErrConflict) {
+	if !a.started || errors.As(err, new(usageError)) || errors.As(err, new(*option.UsageError)) || errors.Is(err, publish.ErrConflict) {
 		complain("See '" + cmd.CommandPath() + " --help'.")
 		return exitUsage
 	}

@@ -44,7 +44,7 @@ func (a *app) pairs(ctx context.Context, j *job, paths []string) (err error) {
 	j.rules.path = noRules
 	result := new(engine.PairsResult)
 	stored, err := a.compute(ctx, j, &staged.Job{Pairs: true}, func(ctx context.Context, options engine.Options) error {
-		found, err := engine.Pairs(ctx, j.records, options)
+		found, err := engine.Pairs(ctx, j.loaded, options)
 		result = cmp.Or(found, result)
 		return err
 	})

@@ -38,7 +38,7 @@ func forecast(ctx context.Context, j *job) (*engine.Forecast, error) {
 	}
 	options := j.options
 	options.Progress = p.set
-	return engine.Plan(ctx, j.records, options)
+	return engine.Plan(ctx, j.loaded, options)
 }
 
 func plan(ctx context.Context, j *job, paths []string) (err error) {
@@ -115,7 +115,7 @@ func drawHistogram(page *strings.Builder, j *job, f *engine.Forecast) {
 		bar := strings.Repeat("#", int((step.Pairs*longestBar+most-1)/most))
 		fmt.Fprintf(page, "\n%s\n", strings.TrimRight(fmt.Sprintf("%.1f to %.1f %14s  %s", step.From, step.From+0.1, number(step.Pairs), bar), " "))
 		if step.Pairs > 0 {
-			a, b := difference.Excerpts(j.records.Text(step.Example.A), j.records.Text(step.Example.B), longestExample)
+			a, b := difference.Excerpts(j.loaded.Text(step.Example.A), j.loaded.Text(step.Example.B), longestExample)
 			fmt.Fprintf(page, "  %.3f  %s\n         %s\n", step.Example.Similarity, report.Printable(a), report.Printable(b))
 		}
 	}

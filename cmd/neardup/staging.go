@@ -103,7 +103,11 @@ func (a *app) runTasks(ctx context.Context, j *job, tasks *staged.Job, p *progre
 	if err != nil {
 		return nil, err
 	}
-	j.records, j.pool, j.room, j.readTime = result.Inputs, result.Pool, l.Room, 0
+	j.stored, j.storedPool, j.room, j.readTime = result.Inputs, result.Pool, l.Room, 0
+	j.records = j.stored.Corpus
+	if j.storedPool != nil {
+		j.pool = j.storedPool.Corpus
+	}
 	const perThread, copies = 8 << 20, 5
 	_, longest := j.records.Lengths()
 	j.toWrite = int64(l.Room.Threads) * (perThread + copies*int64(longest) + tasks.Inputs.Needs())

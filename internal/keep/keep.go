@@ -60,7 +60,7 @@ func (o Order) Priority(i int, text string) float64 {
 }
 
 // Of returns engine.Options.Priority for records in memory.
-func (o Order) Of(ctx context.Context, records *corpus.Corpus) (func(i int) float64, error) {
+func (o Order) Of(ctx context.Context, records *corpus.Loaded) (func(i int) float64, error) {
 	switch {
 	case o.Column != "":
 		ranks, err := records.Ranks(ctx)

@@ -18,7 +18,7 @@ import (
 
 // A table is the rows of a sheet whose decision cell is filled.
 type table struct {
-	*corpus.Corpus
+	*corpus.Loaded
 	entries []entry
 }
 
@@ -45,7 +45,7 @@ func readTable(ctx context.Context, path, encoding string, threads int) (*table,
 				opts.Text = append(opts.Text, name)
 			}
 		}
-		if t.Corpus, err = corpus.ReadColumns(ctx, path, opts); !errors.Is(err, corpus.ErrColumns) {
+		if t.Loaded, err = corpus.ReadColumns(ctx, path, opts); !errors.Is(err, corpus.ErrColumns) {
 			break
 		}
 	}

@@ -127,7 +127,7 @@ func (l *Leader) schedule(ctx context.Context, schedule Scheduler, pending [][]w
 	if l.Inspect != nil {
 		texts, err := l.openTexts(false)
 		if err == nil {
-			err = l.Inspect(texts.inputs)
+			err = l.Inspect(texts.inputs.Corpus)
 		}
 		if err != nil {
 			return err

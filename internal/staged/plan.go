@@ -65,7 +65,11 @@ func (t *task) follow(p plan, options engine.Options) error {
 	t.plan, t.Config.Kernel = p, here.Kernel
 	t.reading = record.Reading(normalize.Options{Verbatim: s.Verbatim, Ignore: options.Ignore}, shingle.Spec(s.Shingle), s.LongestText, options.Rules)
 	t.reading.Kernel = here.Kernel
-	t.reading.Columns = content.NewColumns(t.texts.inputs.ContentColumns(), t.texts.against.ContentColumns())
+	var poolColumns []string
+	if t.texts.against != nil {
+		poolColumns = t.texts.against.ContentColumns()
+	}
+	t.reading.Columns = content.NewColumns(t.texts.inputs.ContentColumns(), poolColumns)
 
 	t.scratch = t.reading.ScratchBytes(t.texts.longest) + 1
 	if needs := 2 * t.scratch; needs > t.Room.Bytes {

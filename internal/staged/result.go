@@ -11,7 +11,7 @@ import (
 // Result is a finished job. It reads from the work folder.
 type Result struct {
 	engine.Stats
-	Inputs, Pool *corpus.Corpus // Pool is nil without one
+	Inputs, Pool *corpus.Stored // Pool is nil without one
 	Overruled    []engine.Overruled
 
 	texts    *texts

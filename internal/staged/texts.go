@@ -14,7 +14,7 @@ import (
 
 // texts are the stored records, by position.
 type texts struct {
-	inputs, against *corpus.Corpus // against is nil without a pool
+	inputs, against *corpus.Stored // against is nil without a pool
 	pool, all       int
 	bytes           int64
 	longest         int
@@ -34,7 +34,7 @@ func (w Worker) openTexts(arranged bool) (_ *texts, err error) {
 		bytes, longest := t.against.Lengths()
 		t.pool, t.bytes, t.longest = t.against.Len(), t.bytes+bytes, max(t.longest, longest)
 	}
-	for _, c := range []*corpus.Corpus{t.inputs, t.against} {
+	for _, c := range []*corpus.Stored{t.inputs, t.against} {
 		if c != nil {
 			bytes, _ := c.ContentLengths()
 			t.contentBytes += bytes

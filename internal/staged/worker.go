@@ -91,21 +91,9 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 
 func (t *task) read(ctx context.Context) error {
 	if own := t.Inputs.Parts(); t.Index >= own {
-		return inPool(t.Pool.Store(ctx, t.Room, t.Index-own, t.out))
+		return t.Pool.Store(ctx, t.Room, t.Index-own, t.out)
 	}
 	return t.Inputs.Store(ctx, t.Room, t.Index, t.out)
-}
-
-// PoolError is an error in reading the pool's files.
-type PoolError struct{ error }
-
-func (e PoolError) Unwrap() error { return e.error }
-
-func inPool(err error) error {
-	if err == nil {
-		return nil
-	}
-	return PoolError{err}
 }
 
 func (t *task) prepare() (err error) {
