@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/content"
 )
 
 // The names of content that stands in no column of the file.
@@ -73,6 +74,10 @@ func (c *choice) chooseContent(columns []column, opts Options) error {
 				return []int{i}
 			}
 		}
+		alike := slices.IndexFunc(columns, func(c column) bool { return content.AreAlike(c.name, want) })
+		if alike >= 0 {
+			return []int{alike}
+		}
 		return nil
 	}
 	inNoCell := []string{picturesColumn, emphasisColumn, linksColumn, commentsColumn, systemColumn}
@@ -109,7 +114,8 @@ func (c *choice) plan(columns []column, i int) *columnPlan {
 	}
 	if c.agreement.Auto() && !whole {
 		plan.role = roleOf(own, columns)
-		if isTitleName(columns[c.text[0]].name) && namesAPage(own.name) {
+		holdsText := slices.ContainsFunc(plan.uses, func(u use) bool { return u.slot < len(c.text) })
+		if holdsText || isTitleName(columns[c.text[0]].name) && namesAPage(own.name) {
 			plan.role = allContent
 		}
 	}
@@ -140,7 +146,7 @@ func (c *choice) planAll(columns []column) (plans []*columnPlan) {
 
 // wants reports whether content of this name is wanted, if no column of the file has it.
 func (c *choice) wants(name string) bool {
-	isIt := func(want string) bool { return fold(want) == fold(name) }
+	isIt := func(want string) bool { return content.AreAlike(want, name) }
 	if c.agreement.Auto() {
 		return !slices.ContainsFunc(c.agreement.Disregard, isIt)
 	}
@@ -160,4 +166,10 @@ func noteContent(f *file, plans []*columnPlan, seen map[string]bool, opts Option
 		}
 	}
 	f.Content = append(f.Content, slices.Sorted(maps.Keys(seen))...)
+	// What the user has named must agree even with a pool that lacks it.
+	for _, want := range opts.Agree.Columns {
+		if opts.IsPool && !slices.ContainsFunc(f.Content, func(name string) bool { return content.AreAlike(name, want) }) {
+			f.Content = append(f.Content, want)
+		}
+	}
 }

@@ -26,7 +26,10 @@ func readText(ctx context.Context, f *file, opts Options) error {
 	case start.isBank():
 		f.addNote("reading a bank with several lines to a question, and comparing stems and options; "+
 			"%s text makes each line a record", flag)
-		return readBlocks(ctx, f, opts, true)
+		return readBank(ctx, f, opts)
+	case opts.Drops && start.isTable():
+		return option.Errorf("%s looks like CSV with cells that span lines, which dropping single lines would break up; "+
+			"give %s csv, or %[2]s text to make each line a record", f.name(), flag)
 	case opts.Drops && start.belongsInBlocks():
 		return option.Errorf("the lines of %s belong together in blocks, which dropping single lines would break up; "+
 			"give %s blocks to make each block a record, or %[2]s text to make each line one", f.name(), flag)

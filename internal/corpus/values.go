@@ -90,7 +90,8 @@ var (
 	midnightPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[ T]00?:00(:00)?Z?$`) })
 )
 
-const mediaExtensions wordList = " png jpg jpeg gif svg webp bmp tif tiff swf mp3 wav flac ogg m4a mp4 webm mov "
+const mediaExtensions wordList = " png jpg jpeg gif svg webp bmp tif tiff emf wmf avif heic swf" +
+	" mp3 wav flac ogg opus aac m4a mp4 webm mov avi mkv "
 
 // namesMedia reports whether a value is a picture or a recording, or the address of one.
 func namesMedia(value []byte) bool {
