@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 // checkOptions returns the options with their defaults filled in.
@@ -15,18 +16,18 @@ func checkOptions(o Options) (Options, error) {
 	}
 	switch {
 	case o.Format != "" && formatNamed(o.Format) == nil:
-		return o, option.Errorf("%s %q is not one of %s", o.flag(option.Format), o.Format, strings.Join(Formats(), ", "))
+		return o, option.Errorf("%s %q is not one of %s", o.Flag(option.Format), o.Format, strings.Join(Formats(), ", "))
 	case o.Header != "" && o.Header != "yes" && o.Header != "no":
-		return o, option.Errorf("%s is yes or no, not %q", o.flag(option.Header), o.Header)
+		return o, option.Errorf("%s is yes or no, not %q", o.Flag(option.Header), o.Header)
 	case slices.Contains(o.Text, ""):
-		return o, option.Errorf("%s names an empty column", o.flag(option.Text))
+		return o, option.Errorf("%s names an empty column", o.Flag(option.Text))
 	case slices.Contains(o.Agree.Columns, "") || slices.Contains(o.Agree.Disregard, ""):
 		return o, option.Errorf("%s or %s names an empty column", option.Agree, option.Disregard)
 	case !o.Agree.Auto() && len(o.Agree.Disregard) > 0:
 		return o, option.Errorf("%s takes columns out of %s auto; with another %[2]s, leave it out",
 			option.Disregard, option.Agree)
 	}
-	return o, checkEncoding(o)
+	return o, source.CheckEncoding(o)
 }
 
 // checkHeeded refuses an option that none of the inputs would heed: ignoring
@@ -34,26 +35,26 @@ func checkOptions(o Options) (Options, error) {
 func checkHeeded(o Options, inputs []input) error {
 	var hasColumns, hasSheets bool
 	for _, in := range inputs {
-		hasColumns = hasColumns || in.kind.hasColumns
-		hasSheets = hasSheets || in.format.hasSheets
-		if o.Rank != "" && !in.kind.hasColumns {
+		hasColumns = hasColumns || in.Kind.HasColumns
+		hasSheets = hasSheets || in.format.HasSheets
+		if o.Rank != "" && !in.Kind.HasColumns {
 			return option.Errorf("%s names a column, but %s is read as %s and has none; %s names another format",
-				option.Keep, in.name(), in.kind.name, o.flag(option.Format))
+				option.Keep, in.Name(), in.Kind.Name, o.Flag(option.Format))
 		}
 	}
 	var ignored string
 	switch {
 	case len(o.Text) > 0 && !hasColumns:
-		ignored = o.flag(option.Text).String()
+		ignored = o.Flag(option.Text).String()
 	case o.ID != "" && !hasColumns:
-		ignored = o.flag(option.ID).String()
+		ignored = o.Flag(option.ID).String()
 	case o.Header == "yes" && !hasColumns:
-		ignored = o.flag(option.Header).String() + " yes"
+		ignored = o.Flag(option.Header).String() + " yes"
 	case o.Sheet != "" && !hasSheets:
-		ignored = o.flag(option.Sheet).String()
+		ignored = o.Flag(option.Sheet).String()
 	default:
 		return nil
 	}
 	return option.Errorf("%s does not apply to %s, which is read as %s; %s names another format",
-		ignored, inputs[0].name(), inputs[0].kind.name, o.flag(option.Format))
+		ignored, inputs[0].Name(), inputs[0].Kind.Name, o.Flag(option.Format))
 }

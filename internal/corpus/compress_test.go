@@ -10,6 +10,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/memory"
 )
 
@@ -36,8 +38,9 @@ func TestArchivesOfOtherPackers(t *testing.T) {
 }
 
 func TestValidArchivesAreReadInTheLeastRoom(t *testing.T) {
-	gzipped, zeros := packedAs(t, ".gz", "a\n"), strings.Repeat("\x00", 2*batchBytes)
-	run := strings.Repeat("a", 3*largestBlock) + "\n" // which is packed as one byte a block
+	gzipped, zeros := packedAs(t, ".gz", "a\n"), strings.Repeat("\x00", 2*batch.TargetBytes)
+	const zstdBlock = 128 << 10
+	run := strings.Repeat("a", 3*zstdBlock) + "\n" // which is packed as one byte a block
 	for name, test := range map[string]struct{ packed, want string }{
 		"one zero":            {gzipped + "\x00", "a\n"},
 		"zeros after each":    {gzipped + zeros + packedAs(t, ".gz", "") + gzipped + zeros, "a\na\n"},
@@ -47,9 +50,9 @@ func TestValidArchivesAreReadInTheLeastRoom(t *testing.T) {
 		"skippable frames":    {skippableFrame + skippableFrame + longFrame(t, "a\n", 30) + skippableFrame, "a\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c, err := store(smallRoom(t, Options{Stdin: strings.NewReader(test.packed)}, stdio))
+			c, err := storeAll(smallRoom(t, Options{Stdin: strings.NewReader(test.packed)}, source.Stdio))
 			check(t, err)
-			equal(t, "output", []string{written(t, c, stdio, without())}, []string{test.want})
+			equal(t, "output", []string{written(t, c, source.Stdio, without())}, []string{test.want})
 		})
 	}
 }
@@ -62,16 +65,16 @@ func TestAFarReferenceNeedsItsWindowAndNoMore(t *testing.T) {
 	}
 	data := string(slices.Concat(half, half))
 	for _, before := range []string{"", skippableFrame, packedAs(t, ".zst", "")} {
-		l, room := smallRoom(t, Options{Stdin: strings.NewReader(before + longFrame(t, data, 30))}, stdio)
-		_, err := store(l, room)
+		l, room := smallRoom(t, Options{Stdin: strings.NewReader(before + longFrame(t, data, 30))}, source.Stdio)
+		_, err := storeAll(l, room)
 		short, isShortage := errors.AsType[*memory.ShortageError](err)
 		if !isShortage || short.Bytes > 2*int64(len(data)) {
 			t.Fatalf("got %v, want a need for about %d bytes", err, len(data))
 		}
 		room.Bytes = int(short.Bytes)
-		c, err := store(l, room)
+		c, err := storeAll(l, room)
 		check(t, err)
-		if written(t, c, stdio, without()) != data {
+		if written(t, c, source.Stdio, without()) != data {
 			t.Error("the contents have changed")
 		}
 	}

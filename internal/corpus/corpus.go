@@ -1,22 +1,17 @@
-// Package corpus reads the records of input files, whatever their format, and
-// writes the kept ones back in that format.
-//
-// A file is loaded whole and cut into batches, which are parsed on all cores.
-// A record is a few offsets into the file's bytes: its text is copied only if
-// it has to be unescaped or joined, and writing copies the original bytes.
-//
-// A corpus that does not fit memory is stored instead. Tasks run the same parsers
-// over mapped files and put each batch into a piece in the work folder, from which
-// texts are fetched and the same writers get their batches back.
 package corpus
 
-import "context"
+import (
+	"context"
+
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/source"
+)
 
 // A Corpus is the records of all inputs, numbered from 0 in input order. It is what
 // a Loaded and a Stored have in common. Its methods are safe for concurrent use.
 type Corpus struct {
-	files       []*file
-	total       Counts
+	files       []*batch.File
+	total       batch.Counts
 	opts        Options
 	folderNotes []string
 	mode        mode
@@ -29,16 +24,16 @@ type mode interface {
 	// threadsToRead returns how many threads may each hold a batch.
 	threadsToRead() int
 	// startWriting waits for the room to write files into one. packing may be nil.
-	startWriting(ctx context.Context, files []*file, packing *compression) (threads int, done func(), err error)
+	startWriting(ctx context.Context, files []*batch.File, packing *source.Compression) (threads int, done func(), err error)
 }
 
 // newCorpus numbers the records of the files.
-func newCorpus(m mode, files []*file, opts Options, folderNotes []string) *Corpus {
+func newCorpus(m mode, files []*batch.File, opts Options, folderNotes []string) *Corpus {
 	c := &Corpus{files: files, opts: opts, folderNotes: folderNotes, mode: m}
 	for _, f := range files {
-		f.first = c.total.Records
-		f.pathInIDs = opts.NameFiles || len(files) > 1
-		c.total.add(f.Counts)
+		f.First = c.total.Records
+		f.PathInIDs = opts.NameFiles || len(files) > 1
+		c.total.Add(f.Counts)
 	}
 	return c
 }
@@ -56,15 +51,15 @@ func (c *Corpus) ContentLengths() (total int64, longest int) {
 
 // place says where a person finds a record.
 func (c *Corpus) place(record int) string {
-	ref := locate(c.files, record)
-	b, err := ref.load(new(batch), extentSection, lineSection)
+	ref := batch.Locate(c.files, record)
+	b, err := ref.Load(new(batch.Batch), batch.ExtentSection, batch.LineSection)
 	switch {
 	case err != nil:
-		return ref.file.name()
-	case b.file.kind.isText:
-		return b.file.place(b.offset + int(b.extents[record-b.first].from))
+		return ref.File.Name()
+	case b.File.Kind.IsText:
+		return b.File.Place(b.Offset + int(b.Extents[record-b.First].From))
 	}
-	return b.file.place(b.line(record - b.first))
+	return b.File.Place(b.Line(record - b.First))
 }
 
 // Malformed is the number of records that KeepMalformed let through.
@@ -73,7 +68,7 @@ func (c *Corpus) Malformed() int { return c.total.Malformed }
 // Unchanged fails if a file is no longer as it was before it was read.
 func (c *Corpus) Unchanged() error {
 	for _, f := range c.files {
-		if err := f.unchanged(); err != nil {
+		if err := f.Unchanged(); err != nil {
 			return err
 		}
 	}

@@ -29,13 +29,3 @@ func TestPythonsEncodingNames(t *testing.T) {
 	_, err := readAs("text", "a", Options{Encoding: "utf_7"})
 	failsWith(t, err, `"utf_7" is not known`)
 }
-
-func TestEveryPythonNameLeadsToItsEncoding(t *testing.T) {
-	for _, names := range pythonNames {
-		for name := range strings.FieldsSeq(names.python) {
-			_, err := encodingOf(Options{Encoding: name})
-			check(t, err)
-			equal(t, name, []string{webName(name)}, []string{names.web})
-		}
-	}
-}

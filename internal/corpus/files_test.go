@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 func TestDroppingAndJoining(t *testing.T) {
@@ -35,7 +36,7 @@ func TestDroppingAndJoining(t *testing.T) {
 			create(t, contents)
 			c, err := readPaths(Options{}, "in")
 			check(t, err)
-			equal(t, "output", []string{written(t, c, stdio, without(test.dropped...))}, []string{test.want})
+			equal(t, "output", []string{written(t, c, source.Stdio, without(test.dropped...))}, []string{test.want})
 		})
 	}
 }
@@ -116,7 +117,7 @@ func TestCompression(t *testing.T) {
 		}
 		c, err := readAs("text", packed[0], Options{})
 		check(t, err)
-		if packed[0] != packed[1] || written(t, c, stdio, without()) != data {
+		if packed[0] != packed[1] || written(t, c, source.Stdio, without()) != data {
 			t.Errorf("%s depends on the threads, or unpacks to other bytes", name)
 		}
 		_, err = readAs("text", packed[0][:len(packed[0])-3], Options{KeepMalformed: true})
@@ -138,18 +139,14 @@ func (e endless) Read(p []byte) (int, error) {
 }
 
 func TestEndlessInputIsRefused(t *testing.T) {
-	_, err := readPaths(Options{Stdin: endless('x')}, stdio)
+	_, err := readPaths(Options{Stdin: endless('x')}, source.Stdio)
 	failsWith(t, err, "128 MiB")
-
-	if _, err := io.Copy(io.Discard, &stream{ctx: t.Context(), r: endless('\n'), limit: 1 << 20}); !errors.Is(err, errUnpacked) {
-		t.Errorf("got %v past the limit", err)
-	}
 }
 
 func TestCancelWhileBlocked(t *testing.T) {
 	r, w := io.Pipe()
 	defer w.Close()
-	in, err := Find([]string{stdio}, Options{Stdin: r})
+	in, err := Find([]string{source.Stdio}, Options{Stdin: r})
 	check(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {

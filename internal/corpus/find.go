@@ -11,6 +11,11 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/corpus/format"
+	"github.com/neardup/neardup/internal/corpus/format/document"
+	"github.com/neardup/neardup/internal/corpus/format/lines"
+	"github.com/neardup/neardup/internal/corpus/show"
+	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/work"
 )
 
@@ -26,8 +31,8 @@ type Inputs struct {
 
 // An input is a file with its format.
 type input struct {
-	sourceInput
-	format *format
+	source.Input
+	format *format.Format
 	mirror string // its path below an output folder
 }
 
@@ -49,9 +54,9 @@ func Find(paths []string, opts Options) (*Inputs, error) {
 	}
 	seen := make(map[string]bool, len(in.list))
 	for _, input := range in.list {
-		path := filepath.Clean(input.path)
+		path := filepath.Clean(input.Path)
 		if seen[path] {
-			return nil, option.Errorf("%s is among the inputs twice", input.name())
+			return nil, option.Errorf("%s is among the inputs twice", input.Name())
 		}
 		seen[path] = true
 	}
@@ -65,18 +70,18 @@ func Find(paths []string, opts Options) (*Inputs, error) {
 func (in *Inputs) Paths() []string {
 	paths := make([]string, len(in.list))
 	for i, input := range in.list {
-		paths[i] = input.path
+		paths[i] = input.Path
 	}
 	return paths
 }
 
 func (in *Inputs) add(path string) error {
 	var info fs.FileInfo
-	if path != stdio {
+	if path != source.Stdio {
 		var err error
 		info, err = os.Stat(path)
 		if err != nil {
-			return unreadable(path, err)
+			return source.Unreadable(path, err)
 		}
 		if info.IsDir() {
 			return in.addFolder(path)
@@ -84,17 +89,17 @@ func (in *Inputs) add(path string) error {
 	}
 	known := in.formatFor(path)
 	if remedy := unsupported(path); known == nil && remedy != "" {
-		return unreadable(path, errors.New(remedy))
+		return source.Unreadable(path, errors.New(remedy))
 	}
-	in.addFile(path, filepath.Base(path), info, cmp.Or(known, textFormat))
+	in.addFile(path, filepath.Base(path), info, cmp.Or(known, lines.Format))
 	return nil
 }
 
-func (in *Inputs) addFile(path, mirror string, info fs.FileInfo, f *format) {
-	in.list = append(in.list, input{newInput(path, info, f.kind, in.opts), f, mirror})
+func (in *Inputs) addFile(path, mirror string, info fs.FileInfo, f *format.Format) {
+	in.list = append(in.list, input{source.NewInput(path, info, f.Kind, in.opts), f, mirror})
 }
 
-func (in *Inputs) formatFor(path string) *format {
+func (in *Inputs) formatFor(path string) *format.Format {
 	if in.opts.Format != "" {
 		return formatNamed(in.opts.Format)
 	}
@@ -108,7 +113,7 @@ func (in *Inputs) addFolder(folder string) error {
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			return unreadable(path, err)
+			return source.Unreadable(path, err)
 		case path != root && (hidden(entry.Name()) || entry.Name() == work.FolderName) && entry.IsDir():
 			return filepath.SkipDir
 		case entry.IsDir() || hidden(entry.Name()):
@@ -116,7 +121,7 @@ func (in *Inputs) addFolder(folder string) error {
 		}
 		info, err := os.Stat(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return unreadable(path, err)
+			return source.Unreadable(path, err)
 		}
 		report := strings.TrimSuffix(path, in.opts.CompanionSuffix)
 		isCompanion := report != path
@@ -125,7 +130,7 @@ func (in *Inputs) addFolder(folder string) error {
 		}
 		known := in.formatFor(path)
 		if known == nil || err != nil || !info.Mode().IsRegular() || isCompanion || in.isOwn(entry.Name()) {
-			in.skipped = append(in.skipped, printable(path))
+			in.skipped = append(in.skipped, show.Printable(path))
 			return nil
 		}
 		mirror, err := filepath.Rel(root, path)
@@ -133,20 +138,20 @@ func (in *Inputs) addFolder(folder string) error {
 		return err
 	})
 	data := slices.DeleteFunc(in.list[before:], func(found input) bool {
-		if reports[found.path] {
-			in.skipped = append(in.skipped, found.name())
-		} else if found.format == textFormat {
+		if reports[found.Path] {
+			in.skipped = append(in.skipped, found.Name())
+		} else if found.format == lines.Format {
 			texts++
 		}
-		return reports[found.path]
+		return reports[found.Path]
 	})
 	in.list = in.list[:before+len(data)]
 	if err == nil && len(in.list) == before {
 		return fmt.Errorf("%s holds no file of a known format; %s names one, and %[2]s %s reads each file as one record",
-			printable(folder), in.opts.flag(option.Format), documentFormat.kind.name)
+			show.Printable(folder), in.opts.Flag(option.Format), document.Format.Kind.Name)
 	}
 	if texts > 1 && in.opts.Format == "" {
-		in.textFolder = printable(folder)
+		in.textFolder = show.Printable(folder)
 	}
 	return err
 }

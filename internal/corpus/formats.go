@@ -4,35 +4,45 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/neardup/neardup/internal/corpus/format"
+	"github.com/neardup/neardup/internal/corpus/format/blocks"
+	"github.com/neardup/neardup/internal/corpus/format/csv"
+	"github.com/neardup/neardup/internal/corpus/format/document"
+	"github.com/neardup/neardup/internal/corpus/format/json"
+	"github.com/neardup/neardup/internal/corpus/format/lines"
+	"github.com/neardup/neardup/internal/corpus/format/parquet"
+	"github.com/neardup/neardup/internal/corpus/format/workbook"
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 // formats has a line for each format, in the order in which the help lists them.
-var formats = []*format{
-	textFormat,
-	blocksFormat,
-	csvFormat,
-	tsvFormat,
-	jsonlFormat,
-	jsonFormat,
-	parquetFormat,
-	xlsxFormat,
-	documentFormat,
+var formats = []*format.Format{
+	lines.Format,
+	blocks.Format,
+	csv.Format,
+	csv.TSVFormat,
+	json.LinesFormat,
+	json.Format,
+	parquet.Format,
+	workbook.Format,
+	document.Format,
 }
 
 // Formats lists the values of Options.Format.
 func Formats() []string {
 	names := make([]string, len(formats))
 	for i, f := range formats {
-		names[i] = f.kind.name
+		names[i] = f.Kind.Name
 	}
 	return names
 }
 
 // formatNamed also takes an extension for a name, as in --format txt.
-func formatNamed(name string) *format {
+func formatNamed(name string) *format.Format {
 	name = strings.ToLower(name)
 	for _, f := range formats {
-		if f.kind.name == name || slices.Contains(f.extensions, "."+name) {
+		if f.Kind.Name == name || slices.Contains(f.Extensions, "."+name) {
 			return f
 		}
 	}
@@ -42,15 +52,15 @@ func formatNamed(name string) *format {
 // extension returns the path's extension under any compression, in lower case
 // and without the dot.
 func extension(path string) string {
-	if compressionOf(path) != nil {
+	if source.CompressionOf(path) != nil {
 		path = strings.TrimSuffix(path, filepath.Ext(path))
 	}
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
 }
 
 // formatOf returns nil for an extension that names no format.
-func formatOf(path string) *format {
-	if f := formatNamed(extension(path)); f != nil && f.extensions != nil {
+func formatOf(path string) *format.Format {
+	if f := formatNamed(extension(path)); f != nil && f.Extensions != nil {
 		return f
 	}
 	return nil

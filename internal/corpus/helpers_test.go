@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 type files map[string]string
@@ -61,7 +63,7 @@ func readPaths(opts Options, paths ...string) (*Loaded, error) {
 // readAs reads data from standard input.
 func readAs(format, data string, opts Options) (*Loaded, error) {
 	opts.Format, opts.Stdin = format, strings.NewReader(data)
-	return readPaths(opts, stdio)
+	return readPaths(opts, source.Stdio)
 }
 
 func fixture(t fataler, name string) string {

@@ -13,6 +13,9 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/twmb/murmur3"
 
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/show"
+	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/spill"
@@ -56,7 +59,7 @@ func (f *idFlaws) notes(c *Corpus, idOf func(record int) ([]byte, error)) (notes
 		if err != nil {
 			return nil, err
 		}
-		note("the id %s is repeated: %s and %s", quote(string(id)), c.place(r.first), c.place(r.later))
+		note("the id %s is repeated: %s and %s", show.Quote(string(id)), c.place(r.first), c.place(r.later))
 	}
 	if f.repeats > shownRepeats {
 		note("%d records in all repeat an earlier id", f.repeats)
@@ -65,22 +68,22 @@ func (f *idFlaws) notes(c *Corpus, idOf func(record int) ([]byte, error)) (notes
 }
 
 // checkIDs returns notes on the flaws of the ids in memory.
-func (c *Loaded) checkIDs(ctx context.Context, budget *allowance) ([]string, error) {
+func (c *Loaded) checkIDs(ctx context.Context, budget *source.Budget) ([]string, error) {
 	const slotBytes = 8
 	slots := 1 << bits.Len(uint(c.Len()*3/2)) // at most two thirds full, so that probes are short
-	if err := budget.check(slotBytes * int64(slots)); err != nil {
+	if err := budget.Check(slotBytes * int64(slots)); err != nil {
 		return nil, err
 	}
 	table, found := idTable{c, memory.Make[atomic.Uint64](slots)}, make([]idFlaws, len(c.batches))
 	err := parallel.Each(ctx, c.opts.Threads, len(c.batches), func(_, k int) error {
 		b, flaws := c.batches[k], idFlaws{}
-		for i := range b.texts {
-			id := b.id(i)
+		for i := range b.Texts {
+			id := b.ID(i)
 			if len(id) == 0 {
-				flaws.addMissing(1, b.first+i)
+				flaws.addMissing(1, b.First+i)
 				continue
 			}
-			earlier, later := table.insert(id, b.first+i)
+			earlier, later := table.insert(id, b.First+i)
 			if earlier != later {
 				flaws.addRepeat(repeat{later: later})
 			}
@@ -115,18 +118,18 @@ func (s *Stored) idNotes(ctx context.Context) ([]string, error) {
 		sorter  = spill.NewSorter[uint64](s.room.Share(sorterShare))
 	)
 	defer sorter.Close()
-	err := eachBatch(ctx, 1, s.files, func(_ int, b *batch) error {
+	err := batch.Each(ctx, 1, s.files, func(_ int, b *batch.Batch) error {
 		entries = entries[:0]
 		for i := range b.Records {
-			if id := b.id(i); len(id) == 0 {
-				flaws.addMissing(1, b.first+i)
+			if id := b.ID(i); len(id) == 0 {
+				flaws.addMissing(1, b.First+i)
 			} else {
 				high, low := murmur3.Sum128(id)
-				entries = append(entries, spill.Entry[uint64]{Key: high, Sub: uint64(b.first + i), Value: low})
+				entries = append(entries, spill.Entry[uint64]{Key: high, Sub: uint64(b.First + i), Value: low})
 			}
 		}
 		return sorter.Add(ctx, entries...)
-	}, idSection)
+	}, batch.IDSection)
 	if err != nil {
 		return nil, err
 	}
@@ -190,5 +193,5 @@ func (t idTable) insert(id []byte, record int) (earlier, later int) {
 
 func (t idTable) hasID(record int, id []byte) bool {
 	b, i := t.corpus.locate(record)
-	return bytes.Equal(b.id(i), id)
+	return bytes.Equal(b.ID(i), id)
 }

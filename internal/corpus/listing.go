@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 
+	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/work"
 )
@@ -18,7 +19,7 @@ type Listing struct {
 }
 
 type listedFile struct {
-	Input           Pinned
+	Input           source.Pinned
 	Format          string
 	Unpacked, Needs int64 // estimates, in bytes
 }
@@ -34,15 +35,15 @@ func (in *Inputs) Spool(ctx context.Context, folder *work.Folder, firstSpool int
 		l.Options.OwnSuffixes, l.Options.CompanionSuffix = nil, ""
 		var pipes []int
 		for i, input := range in.list {
-			l.Files[i] = listedFile{Input: input.pin(), Format: input.kind.name}
-			if input.isPipe() {
+			l.Files[i] = listedFile{Input: input.Pin(), Format: input.Kind.Name}
+			if input.IsPipe() {
 				pipes = append(pipes, i)
 			}
 		}
 		// Side by side as in Read, since one program may be filling several.
 		err := parallel.Each(ctx, in.opts.Threads, len(pipes), func(_, k int) (err error) {
 			i := pipes[k]
-			l.Files[i].Input.Spooled, err = in.list[i].spool(ctx, in.opts.Stdin, folder, firstSpool+k)
+			l.Files[i].Input.Spooled, err = in.list[i].Spool(ctx, in.opts.Stdin, folder, firstSpool+k)
 			return err
 		})
 		if err != nil {
@@ -60,7 +61,7 @@ func (l *Listing) Pin() string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%#v\n", l.Options)
 	for _, f := range l.Files {
-		fmt.Fprintf(hash, "%q %s %s\n", f.Input.Path, f.Format, f.Input.version())
+		fmt.Fprintf(hash, "%q %s %s\n", f.Input.Path, f.Format, f.Input.Version())
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
@@ -104,19 +105,19 @@ func (l *Listing) partBounds() []int {
 }
 
 // open returns the contents of file i, not yet converted.
-func (l *Listing) open(i int, folder *work.Folder) *sourceFile {
+func (l *Listing) open(i int, folder *work.Folder) *source.File {
 	f := &l.Files[i]
-	return f.Input.open(folder, formatNamed(f.Format).kind, l.Options)
+	return f.Input.Open(folder, formatNamed(f.Format).Kind, l.Options)
 }
 
 // estimate tells from headers alone how large a file is when unpacked, and the
 // room that it needs. What is wrong with it is left for reading to report.
-func estimate(ctx context.Context, f *sourceFile) (unpacked, needs int64) {
-	if unpacked, needs, isPacked := f.estimatePacked(); isPacked {
+func estimate(ctx context.Context, f *source.File) (unpacked, needs int64) {
+	if unpacked, needs, isPacked := f.EstimatePacked(); isPacked {
 		return unpacked, needs
 	}
-	if own := formatNamed(f.kind.name).estimate; own != nil {
+	if own := formatNamed(f.Kind.Name).Estimate; own != nil {
 		return own(ctx, f)
 	}
-	return int64(f.length), 0
+	return int64(f.Length), 0
 }

@@ -5,15 +5,18 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/pick"
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 // A Loaded is a corpus whose records are in memory.
 type Loaded struct {
 	*Corpus
-	batches   []*batch // those that hold records
-	index     []uint32 // for every indexStep records, the batch of the first
-	held      int64    // bytes
-	flawedIDs []string // notes
+	batches   []*batch.Batch // those that hold records
+	index     []uint32       // for every indexStep records, the batch of the first
+	held      int64          // bytes
+	flawedIDs []string       // notes
 }
 
 const (
@@ -22,10 +25,10 @@ const (
 )
 
 // locate returns the batch of record i, and its number there.
-func (c *Loaded) locate(i int) (*batch, int) {
+func (c *Loaded) locate(i int) (*batch.Batch, int) {
 	for k := c.index[uint(i)/indexStep]; ; k++ {
-		if b := c.batches[k]; i-b.first < len(b.texts) {
-			return b, i - b.first
+		if b := c.batches[k]; i-b.First < len(b.Texts) {
+			return b, i - b.First
 		}
 	}
 }
@@ -37,16 +40,16 @@ func (c *Loaded) Footprint() int64 { return c.held }
 // is empty for a record whose text is empty, null, missing or malformed.
 func (c *Loaded) Text(i int) string {
 	b, i := c.locate(i)
-	return view(b.bytes(b.texts[i]))
+	return source.View(b.Bytes(b.Texts[i]))
 }
 
 // Content returns the cells that must agree for a record to be dropped.
 func (c *Loaded) Content(i int) content.Cells {
 	b, i := c.locate(i)
-	if b.contents == nil {
+	if b.Contents == nil {
 		return ""
 	}
-	return content.Cells(view(b.bytes(b.contents[i])))
+	return content.Cells(source.View(b.Bytes(b.Contents[i])))
 }
 
 // AppendID appends the record's value in the id column, or else its line
@@ -54,7 +57,7 @@ func (c *Loaded) Content(i int) content.Cells {
 // number follows the file's path if it could be taken for another record's id.
 func (c *Loaded) AppendID(dst []byte, i int) []byte {
 	b, j := c.locate(i)
-	return b.file.appendID(dst, i, b.line(j), b.id(j), b.ids != nil)
+	return b.File.AppendID(dst, i, b.Line(j), b.ID(j), b.IDs != nil)
 }
 
 // Cells takes a text of several columns apart again. The cells that it lacks,
@@ -62,7 +65,7 @@ func (c *Loaded) AppendID(dst []byte, i int) []byte {
 func (c *Loaded) Cells(i int, cells []string) {
 	rest := c.Text(i)
 	for k := range cells {
-		cells[k], rest, _ = strings.Cut(rest, string(cellSeparator))
+		cells[k], rest, _ = strings.Cut(rest, string(pick.CellSeparator))
 	}
 }
 
@@ -74,6 +77,6 @@ func (c *Loaded) idNotes(context.Context) ([]string, error) { return c.flawedIDs
 
 func (c *Loaded) threadsToRead() int { return c.opts.Threads }
 
-func (c *Loaded) startWriting(context.Context, []*file, *compression) (int, func(), error) {
+func (c *Loaded) startWriting(context.Context, []*batch.File, *source.Compression) (int, func(), error) {
 	return c.opts.Threads, func() {}, nil
 }

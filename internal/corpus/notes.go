@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/corpus/format/document"
+	"github.com/neardup/neardup/internal/corpus/show"
 )
 
 // Notes returns plain lines for the user about the choices made in reading. A
@@ -17,11 +19,11 @@ func (c *Corpus) Notes(ctx context.Context) ([]string, error) {
 
 func (in *Inputs) folderNotes() (notes []string) {
 	if len(in.skipped) > 0 {
-		notes = append(notes, "skipped, as no data of a known format: "+some(in.skipped, 3))
+		notes = append(notes, "skipped, as no data of a known format: "+show.Some(in.skipped, 3))
 	}
 	if in.textFolder != "" {
 		notes = append(notes, fmt.Sprintf("%s: each line of its text files is a record; %s %s makes each file one",
-			in.textFolder, in.opts.flag(option.Format), documentFormat.kind.name))
+			in.textFolder, in.opts.Flag(option.Format), document.Format.Kind.Name))
 	}
 	return notes
 }
@@ -35,11 +37,11 @@ func (c *Corpus) fileNotes() []string {
 			if files[note] == nil {
 				order = append(order, note)
 			}
-			files[note] = append(files[note], f.name())
+			files[note] = append(files[note], f.Name())
 		}
 	}
 	for _, note := range order {
-		notes = append(notes, some(files[note], 2)+": "+note)
+		notes = append(notes, show.Some(files[note], 2)+": "+note)
 	}
 	for _, f := range c.files {
 		if f.FirstFault != "" {

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 // pool.parquet holds pool.csv and some typed columns, as pyarrow saves them.
@@ -41,7 +43,7 @@ func TestParquetKeepsSchemaAndMetadata(t *testing.T) {
 	before, err := parquet.OpenFile(strings.NewReader(data), int64(len(data)))
 	check(t, err)
 	for rows, keep := range map[int64]func(int) bool{4: without(2), 0: without(0, 1, 2, 3, 4)} {
-		out := written(t, c, stdio, keep)
+		out := written(t, c, source.Stdio, keep)
 		after, err := parquet.OpenFile(strings.NewReader(out), int64(len(out)))
 		check(t, err)
 		a, b := before.Metadata(), after.Metadata()
@@ -96,7 +98,7 @@ func TestParquetAcrossPagesAndFiles(t *testing.T) {
 			}
 			equal(t, "text", []string{c.Text(i)}, []string{strings.TrimSuffix(want, "\x1f")})
 		}
-		outputs = append(outputs, written(t, c, stdio, keep))
+		outputs = append(outputs, written(t, c, source.Stdio, keep))
 	}
 	if outputs[0] != outputs[1] {
 		t.Error("the output depends on the threads")

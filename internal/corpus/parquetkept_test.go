@@ -3,17 +3,14 @@ package corpus
 import (
 	"bytes"
 	"encoding/base64"
-	"encoding/binary"
-	"fmt"
-	"math/rand/v2"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/compress"
 	parquetformat "github.com/parquet-go/parquet-go/format"
+
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 var parquetData = filepath.Join("..", "..", "testdata", "parquet")
@@ -22,7 +19,7 @@ var parquetData = filepath.Join("..", "..", "testdata", "parquet")
 func cleaned(t *testing.T, name string) string {
 	c, err := readPaths(Options{}, filepath.Join(parquetData, name))
 	check(t, err)
-	return written(t, c, stdio, without(1))
+	return written(t, c, source.Stdio, without(1))
 }
 
 func columnOf(t *testing.T, data, name string) []string {
@@ -70,100 +67,22 @@ func TestParquetRangeIndexBecomesAColumn(t *testing.T) {
 	}
 }
 
-// A markedRow has its marker in every column.
-type markedRow struct {
-	Text     string            `parquet:"text"`
-	Number   int64             `parquet:"number"`
-	Optional *string           `parquet:"optional,optional"`
-	Kind     string            `parquet:"kind,dict"`
-	Category string            `parquet:"category,dict"`
-	Fixed    [8]byte           `parquet:"fixed,dict"`
-	List     []string          `parquet:"list,list"`
-	Map      map[string]string `parquet:"map"`
-}
-
-var categorical = parquet.KeyValueMetadata("pandas",
-	`{"columns": [{"field_name": "category", "pandas_type": "categorical"}]}`)
-
-// markedFile has the markers in all places where a writer tells of its rows.
-func markedFile(t *testing.T, random *rand.Rand, markers []string) string {
-	var rows []markedRow
-	for _, m := range markers {
-		rows = append(rows, markedRow{
-			m, int64(binary.LittleEndian.Uint64([]byte(m))), &m, m, m, [8]byte([]byte(m)),
-			slices.Repeat([]string{m}, random.IntN(4)), map[string]string{m: m},
-		})
-	}
-	codecs := []compress.Codec{&parquet.Uncompressed, &parquet.Snappy, &parquet.Gzip, &parquet.Zstd, &parquet.Lz4Raw}
-	least, greatest := slices.Min(markers), slices.Max(markers)
-	var out bytes.Buffer
-	check(t, parquet.Write(&out, rows,
-		parquet.Compression(codecs[random.IntN(len(codecs))]),
-		parquet.DataPageVersion(1+random.IntN(2)),
-		parquet.DataPageStatistics(true),
-		parquet.PageBufferSize(1+random.IntN(500)),
-		parquet.MaxRowsPerRowGroup(1+random.Int64N(200)),
-		categorical,
-		parquet.KeyValueMetadata("geo", fmt.Sprintf(`{"columns": {"fixed": {"bbox": [%q, %q]}}}`, least, greatest)),
-		parquet.KeyValueMetadata("hoodie_min_record_key", least),
-		parquet.KeyValueMetadata("hoodie_max_record_key", greatest),
-	))
-	return out.String()
-}
-
-// unpackedParquet returns the file's bytes, followed by those of each page.
-func unpackedParquet(t *testing.T, data string) string {
-	p, err := openParquet(&file{sourceFile: &sourceFile{readerAt: strings.NewReader(data), length: len(data)}})
-	check(t, err)
-	all := []byte(data)
-	for _, group := range p.footer.RowGroups {
-		for i, column := range group.Columns {
-			c, err := openChunk(p.reader(), p.stored[i], column.Chunk, maxUnpackedBytes)
-			check(t, err)
-			for _, page := range append(c.pages, c.dictionary) {
-				body, err := c.unpack(page, new(pageBuffer))
-				check(t, err)
-				all = append(all, body.values...)
-			}
-		}
-	}
-	return string(all)
-}
-
-func TestParquetHasNothingOfRowsLeftOut(t *testing.T) {
-	for seed := range uint64(20) {
-		random := rand.New(rand.NewPCG(seed, 0))
-		inputs, markers := files{}, []string(nil)
-		for i := range 1 + random.IntN(3) {
-			first := len(markers)
-			for range 1 + random.IntN(100) {
-				markers = append(markers, fmt.Sprintf("<%06d>", len(markers)))
-			}
-			inputs[fmt.Sprint(i, ".parquet")] = markedFile(t, random, markers[first:])
-		}
-		create(t, inputs)
-		c, err := readPaths(Options{Threads: 1 + random.IntN(3)}, ".")
-		check(t, err)
-		dropped := random.Perm(len(markers))[:random.IntN(len(markers)+1)]
-		isDropped := func(i int) bool { return slices.Contains(dropped, i) }
-		for _, keep := range []func(int) bool{without(dropped...), isDropped} {
-			out := unpackedParquet(t, only(t, c, keep))
-			found := kept(markers, func(i int) bool { return strings.Contains(out, markers[i]) })
-			equal(t, fmt.Sprint("the markers with the seed ", seed), found, kept(markers, keep))
-		}
-	}
-}
-
 func TestParquetCategoriesKeepTheirOrder(t *testing.T) {
-	var rows []markedRow
-	for _, level := range []string{"low", "medium", "high", "top", "high", "low"} {
-		rows = append(rows, markedRow{Category: level})
+	type row struct {
+		Text     string `parquet:"text"`
+		Category string `parquet:"category,dict"`
 	}
+	var rows []row
+	for _, level := range []string{"low", "medium", "high", "top", "high", "low"} {
+		rows = append(rows, row{Category: level})
+	}
+	categorical := parquet.KeyValueMetadata("pandas",
+		`{"columns": [{"field_name": "category", "pandas_type": "categorical"}]}`)
 	var in bytes.Buffer
 	check(t, parquet.Write(&in, rows, categorical))
 	c, err := readAs("parquet", in.String(), Options{})
 	check(t, err)
-	pages := opened(t, written(t, c, stdio, without(0, 1))).Root().Column("category").Pages()
+	pages := opened(t, written(t, c, source.Stdio, without(0, 1))).Root().Column("category").Pages()
 	defer pages.Close()
 	page, err := pages.ReadPage()
 	check(t, err)

@@ -11,6 +11,8 @@ import (
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	parquetformat "github.com/parquet-go/parquet-go/format"
+
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 // A handmade file has one optional column of strings, in ways in which the library does not write it.
@@ -128,12 +130,13 @@ func (h *handmade) copied(want ...string) string {
 		c, err := readAs("parquet", data, text("1"))
 		check(h.t, err)
 		equal(h.t, "texts", texts(c), want)
-		data = written(h.t, c, stdio, without())
+		data = written(h.t, c, source.Stdio, without())
 	}
 	return data
 }
 
 func TestParquetRowGroupsHaveTheirOwnCodecs(t *testing.T) {
+	const olderLZ4 = parquetformat.Lz4 //nolint:staticcheck // older files use it
 	h := newHandmade(t)
 	lz4 := h.packer(parquetformat.Lz4Raw)
 	hadoop := func(plain []byte) []byte {
@@ -166,7 +169,7 @@ func TestParquetKeepsBareKeysAndUnknownTypes(t *testing.T) {
 	create(t, files{"a.parquet": h.String(), "b.parquet": newHandmade(t).add(handmadePage{text: "b"}).String()})
 	c, err := readPaths(Options{}, ".")
 	check(t, err)
-	err = c.Write(t.Context(), Target{stdio, 0, 2}, new(bytes.Buffer), keeping(without()))
+	err = c.Write(t.Context(), Target{source.Stdio, 0, 2}, new(bytes.Buffer), keeping(without()))
 	failsWith(t, err, `a.parquet and b.parquet differ in the type of the column "text" (the unknown type`)
 }
 
@@ -200,7 +203,7 @@ func TestParquetNamesWhatItCannotRead(t *testing.T) {
 		"damaged or not parquet (lz4": one(
 			handmadePage{text: "a", codec: parquetformat.Lz4Raw, pack: garble}).String(),
 		"damaged or not parquet (a page does not match its checksum": strings.ReplaceAll(
-			parquetOf(t, markedRow{Text: "unchanged"}), "unchanged", "different"),
+			parquetOf(t, struct{ Text string }{"unchanged"}), "unchanged", "different"),
 	} {
 		_, err := readAs("parquet", data, text("1"))
 		failsWith(t, err, want)

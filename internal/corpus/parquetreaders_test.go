@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 // A readersJob is an output for testdata/parquet/compare.py to check.
@@ -69,7 +71,7 @@ func writeOutputs(t *testing.T, folder string) (jobs []readersJob) {
 	check(t, err)
 	refusal, err := os.ReadFile(filepath.Join(folder, "refusal"))
 	if err == nil {
-		err := c.Write(t.Context(), Target{stdio, 0, len(inputs)}, io.Discard, keeping(without()))
+		err := c.Write(t.Context(), Target{source.Stdio, 0, len(inputs)}, io.Discard, keeping(without()))
 		failsWith(t, err, "a.parquet and ", "b.parquet differ in ", string(refusal), "FOLDER/")
 		return nil
 	}
@@ -86,7 +88,7 @@ func writeOutputs(t *testing.T, folder string) (jobs []readersJob) {
 	most := func(i int) bool { return i%11 != 1 }
 	few := func(i int) bool { return !most(i) }
 	none := func(int) bool { return false }
-	save("kept", written(t, c, stdio, most), most)
+	save("kept", written(t, c, source.Stdio, most), most)
 	save("dropped", only(t, c, few), few)
 	save("empty", only(t, c, none), none)
 	save("annotated", annotated(t, c, addedValues), without(), addedNames...)

@@ -8,6 +8,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 // BenchmarkParquetCopy writes nine in ten rows of the file that NEARDUP_PARQUET
@@ -25,7 +27,7 @@ func BenchmarkParquetCopy(b *testing.B) {
 		check(b, err)
 		selection := func(int, int) (Selected, error) { return Selected{Keep: keep}, nil }
 		for b.Loop() {
-			check(b, c.Write(b.Context(), Target{stdio, 0, 1}, io.Discard, selection))
+			check(b, c.Write(b.Context(), Target{source.Stdio, 0, 1}, io.Discard, selection))
 		}
 	})
 	b.Run("library", func(b *testing.B) {

@@ -9,6 +9,9 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/corpus/format/blocks"
+	"github.com/neardup/neardup/internal/corpus/format/document"
+	"github.com/neardup/neardup/internal/corpus/format/lines"
 )
 
 // FindPool is Find for the files that these inputs are matched against. Where
@@ -24,11 +27,11 @@ func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
 	for _, path := range paths {
 		if f := formatOf(path); f != nil {
 			named = true
-			allText = allText && f == textFormat
+			allText = allText && f == lines.Format
 		}
 	}
-	splitsText := in.opts.Format == blocksFormat.kind.name || in.opts.Format == textFormat.kind.name
-	if !named || in.opts.Format == documentFormat.kind.name || allText && splitsText {
+	splitsText := in.opts.Format == blocks.Format.Kind.Name || in.opts.Format == lines.Format.Kind.Name
+	if !named || in.opts.Format == document.Format.Kind.Name || allText && splitsText {
 		opts.Format = cmp.Or(opts.Format, in.opts.Format)
 	}
 	pool, err := Find(paths, opts)
@@ -43,13 +46,13 @@ func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
 
 	bySize := map[int64][]input{}
 	for _, own := range in.list {
-		bySize[own.size()] = append(bySize[own.size()], own)
+		bySize[own.Size()] = append(bySize[own.Size()], own)
 	}
 	for _, other := range pool.list {
-		same := func(own input) bool { return own.path == other.path || os.SameFile(own.info, other.info) }
-		if slices.ContainsFunc(bySize[other.size()], same) {
+		same := func(own input) bool { return own.Path == other.Path || os.SameFile(own.Info, other.Info) }
+		if slices.ContainsFunc(bySize[other.Size()], same) {
 			return nil, option.Errorf("%s is both an input and in %s, so all of it would be dropped; give it once",
-				other.name(), option.Against)
+				other.Name(), option.Against)
 		}
 	}
 	return pool, nil

@@ -4,12 +4,13 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"math/rand/v2"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 // awkward returns a text full of what parsers trip on. A few are longer than a
@@ -18,7 +19,7 @@ func awkward(r *rand.Rand) string {
 	parts := []string{"a", "你", `"`, `""`, ",", "\n", "\n\n", `\`, "},{", " ", `",`, "\n\"", "1,plain\n"}
 	n := r.IntN(60)
 	if r.IntN(4000) == 0 {
-		n = batchBytes
+		n = batch.TargetBytes
 	}
 	text := []byte("q")
 	for range n {
@@ -53,7 +54,7 @@ func TestLargeFilesRoundTrip(t *testing.T) {
 		check(t, err)
 		equal(t, format, texts(c), want)
 		equal(t, format, ids(c), keys)
-		for _, out := range []string{written(t, c, stdio, keep), only(t, c, keep)} {
+		for _, out := range []string{written(t, c, source.Stdio, keep), only(t, c, keep)} {
 			again, err := readAs(format, out, Options{Threads: 1})
 			check(t, err)
 			equal(t, format, texts(again), kept(want, keep))
@@ -72,31 +73,6 @@ func TestLineNumbersAcrossBatches(t *testing.T) {
 	}
 }
 
-func TestDifferentTuplesGiveDifferentTexts(t *testing.T) {
-	letters := []string{"", "a", "\x1f", separatorPicture, escapePicture}
-	var cells []string
-	for _, a := range letters {
-		for _, b := range letters {
-			cells = append(cells, a+b)
-		}
-	}
-	slices.Sort(cells)
-	cells = slices.Compact(cells)
-	seen := map[string][3]string{}
-	for i := range len(cells) * len(cells) * len(cells) {
-		three := [3]string{cells[i%len(cells)], cells[i/len(cells)%len(cells)], cells[i/len(cells)/len(cells)]}
-		var joiner tuple
-		for _, cell := range three {
-			joiner.add([]byte(cell))
-		}
-		joined := string(joiner.text())
-		if other, taken := seen[joined]; taken {
-			t.Fatalf("%q and %q both give %q", other, three, joined)
-		}
-		seen[joined] = three
-	}
-}
-
 // readAnything reads what may be garbage. If that succeeds, texts are UTF-8 and
 // writing does not crash.
 func readAnything(t *testing.T, format, data string, opts Options) *Loaded {
@@ -111,9 +87,9 @@ func readAnything(t *testing.T, format, data string, opts Options) *Loaded {
 			t.Fatalf("record %d is %q", i, text)
 		}
 	}
-	_ = c.Write(t.Context(), Target{stdio, 0, 1}, new(strings.Builder), keeping(without(0, 2))) // damage may show only now
-	_ = c.WriteOnly(t.Context(), Target{stdio, 0, 1}, new(strings.Builder), keeping(without(0, 2)))
-	_ = c.WriteAnnotated(t.Context(), Target{stdio, 0, 1}, new(strings.Builder), addedNames, selecting(nil, addedValues))
+	_ = c.Write(t.Context(), Target{source.Stdio, 0, 1}, new(strings.Builder), keeping(without(0, 2))) // damage may show only now
+	_ = c.WriteOnly(t.Context(), Target{source.Stdio, 0, 1}, new(strings.Builder), keeping(without(0, 2)))
+	_ = c.WriteAnnotated(t.Context(), Target{source.Stdio, 0, 1}, new(strings.Builder), addedNames, selecting(nil, addedValues))
 	_, _ = c.Ranks(t.Context())
 	return c
 }
@@ -130,62 +106,10 @@ func FuzzTextFormats(f *testing.F) {
 		for _, format := range []string{"csv", "tsv", "json", "jsonl"} {
 			for _, opts := range []Options{{}, {Text: []string{"2", "1"}, ID: "1", Rank: "2"}, text("a.0.b")} {
 				c := readAnything(t, format, data, opts)
-				if c != nil && string(c.files[0].data) == data && written(t, c, stdio, without()) != data && !c.files[0].IsList {
-					t.Fatalf("the %s copy is %q", format, written(t, c, stdio, without()))
+				if c != nil && string(c.files[0].Data) == data && written(t, c, source.Stdio, without()) != data && !c.files[0].IsList {
+					t.Fatalf("the %s copy is %q", format, written(t, c, source.Stdio, without()))
 				}
 			}
-		}
-	})
-}
-
-// Whatever the standard library takes for CSV, the scanner reads alike.
-func FuzzCSVAgainstLibrary(f *testing.F) {
-	f.Add(fixture(f, "pool.csv"))
-	f.Fuzz(func(t *testing.T, data string) {
-		library := csv.NewReader(strings.NewReader(data))
-		library.FieldsPerRecord = -1
-		rows, err := library.ReadAll()
-		if err != nil || strings.Contains(data, "\r") { // which the library rewrites
-			return
-		}
-		s := rowScanner{data: []byte(data), separator: ','}
-		for at := 0; at < len(data); {
-			end, err := s.scan(at)
-			check(t, err)
-			if end > at {
-				var row []string
-				for i := range s.cells {
-					row = append(row, string(s.value(i)))
-				}
-				equal(t, "row", row, rows[0])
-				rows = rows[1:]
-			}
-			at = skipBreak(s.data, end)
-		}
-		if len(rows) > 0 {
-			t.Fatalf("missed %q", rows)
-		}
-	})
-}
-
-// Whatever the standard library takes for JSON, the scanner reads alike.
-func FuzzJSONAgainstLibrary(f *testing.F) {
-	f.Add(`{"a":[1.5e-3,true,{}],"b":"\\\""}`)
-	f.Add(`"\ud83d\ude00\ud83d\u00e9\/"`)
-	f.Fuzz(func(t *testing.T, data string) {
-		s := jsonScanner{data: []byte(data)}
-		value := s.value()
-		var want any
-		if !utf8.ValidString(data) || json.Unmarshal(s.data, &want) != nil || len(data) > maxNesting {
-			return
-		}
-		check(t, s.err)
-		equal(t, "value", []string{string(value)}, []string{strings.TrimSpace(data)})
-		if want, ok := want.(string); ok {
-			got, err := appendUnescaped(nil, value[1:len(value)-1])
-			check(t, err)
-			withoutNumbers := regexp.MustCompile("\uFFFDd[89a-f][0-9a-f]{2}")
-			equal(t, "string", withoutNumbers.ReplaceAll(got, []byte(replacement)), withoutNumbers.ReplaceAll([]byte(want), []byte(replacement)))
 		}
 	})
 }

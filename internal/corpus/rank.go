@@ -7,6 +7,9 @@ import (
 	"sync/atomic"
 
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/rank"
+	"github.com/neardup/neardup/internal/corpus/show"
 )
 
 // Ranks returns for each record a number that compares with the others as its
@@ -28,7 +31,7 @@ func (c *Loaded) Ranks(ctx context.Context) ([]float64, error) {
 	if err != nil || !anyFine.Load() {
 		return coarse, err
 	}
-	return untilCanceled(ctx, func() ([]float64, error) { return placesInOrder(coarse, fine), nil })
+	return untilCanceled(ctx, func() ([]float64, error) { return rank.PlacesInOrder(coarse, fine), nil })
 }
 
 // EachRank visits the values of the column Options.Rank in the order of the
@@ -42,49 +45,49 @@ func (c *Corpus) eachRank(ctx context.Context, threads int, do func(record int, 
 	var (
 		first      int
 		firstValue string
-		want       scale
-		readers    = make([]measureReader, threads)
+		want       rank.Scale
+		readers    = make([]rank.Reader, threads)
 		errFound   = errors.New("found")
 	)
-	err := eachBatch(ctx, 1, c.files, func(_ int, b *batch) error {
+	err := batch.Each(ctx, 1, c.files, func(_ int, b *batch.Batch) error {
 		for i := range b.Records {
-			_, want = readers[0].read(b.rank(i))
-			if want != noValue {
-				first, firstValue = b.first+i, excerpt(b.rank(i))
+			_, want = readers[0].Read(b.Rank(i))
+			if want != rank.NoValue {
+				first, firstValue = b.First+i, show.Excerpt(b.Rank(i))
 				return errFound
 			}
 		}
 		return nil
-	}, rankSection)
+	}, batch.RankSection)
 	if err != nil && !errors.Is(err, errFound) {
 		return err
 	}
 
-	return eachBatch(ctx, threads, c.files, func(worker int, b *batch) error {
+	return batch.Each(ctx, threads, c.files, func(worker int, b *batch.Batch) error {
 		for i := range b.Records {
-			record, value := b.first+i, b.rank(i)
-			m, found := readers[worker].read(value)
+			record, value := b.First+i, b.Rank(i)
+			m, found := readers[worker].Read(value)
 			switch {
-			case found == unordered:
+			case found == rank.Unordered:
 				return fmt.Errorf("%s: %s cannot order %s; write a number such as 1234.5 (at most %d digits) "+
 					"or a date such as 2024-01-05 13:30, or leave it empty%s",
-					c.place(record), option.Keep, quote(excerpt(value)), maxDigits, c.headerHint(b.file, record))
-			case found != noValue && found != want:
+					c.place(record), option.Keep, show.Quote(show.Excerpt(value)), rank.MaxDigits, c.headerHint(b.File, record))
+			case found != rank.NoValue && found != want:
 				return fmt.Errorf("%s: %s cannot order %s, %s, against %s at %s, %s; write all values of the column alike",
-					c.place(record), option.Keep, quote(excerpt(value)), found, quote(firstValue), c.place(first), want)
+					c.place(record), option.Keep, show.Quote(show.Excerpt(value)), found, show.Quote(firstValue), c.place(first), want)
 			}
-			if err := do(record, m.coarse, m.fine); err != nil {
+			if err := do(record, m.Coarse, m.Fine); err != nil {
 				return err
 			}
 		}
 		return nil
-	}, rankSection)
+	}, batch.RankSection)
 }
 
 // headerHint is for a value that makes no sense, and may be a column's name.
-func (c *Corpus) headerHint(f *file, record int) string {
-	if record == f.first && f.Headerless {
-		return fmt.Sprintf("; if this row is a header, add %s yes", c.opts.flag(option.Header))
+func (c *Corpus) headerHint(f *batch.File, record int) string {
+	if record == f.First && f.Headerless {
+		return fmt.Sprintf("; if this row is a header, add %s yes", c.opts.Flag(option.Header))
 	}
 	return ""
 }

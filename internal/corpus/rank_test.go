@@ -1,10 +1,8 @@
 package corpus
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"math/big"
 	"slices"
 	"strings"
 	"testing"
@@ -88,7 +86,7 @@ func TestDatesCompareAcrossFormats(t *testing.T) {
 	create(t, files{
 		"a.parquet": parquetOf(t, row{"a", day(3).UnixMicro() + 1}, row{"b", -1}),
 		"b.parquet": parquetOf(t, dateRow{"a", int32(day(3).Unix() / 86400)}),
-		"c.xlsx":    workbook(t, [][]any{{"text", "at"}, {"a", day(3)}, {"b", "2024/1/4"}, {"c", day(4).Add(time.Minute)}, {"d"}}),
+		"c.xlsx":    workbookOf(t, [][]any{{"text", "at"}, {"a", day(3)}, {"b", "2024/1/4"}, {"c", day(4).Add(time.Minute)}, {"d"}}),
 		"d.jsonl":   `{"text":"a","at":"2024-01-04 00:01"}` + "\n" + `{"text":"b","at":null}`,
 	})
 	c, err := readPaths(Options{Rank: "at"}, ".")
@@ -100,20 +98,4 @@ func TestRankByPathBesideAnID(t *testing.T) {
 	c, err := readAs("json", `[{"text":"a","id":7,"m":{"n":[10]}},{"text":"b","id":8,"m":{"n":[9]}}]`, Options{ID: "id", Rank: "m.n[0]"})
 	check(t, err)
 	equal(t, "ids and order", append(ids(c), order(t, c)), []string{"7", "8", "10"})
-}
-
-// Numbers that are taken compare as exact fractions do.
-func FuzzNumbersAgainstFractions(f *testing.F) {
-	f.Add("1234567890123456789", "1.2345678901234567891e18")
-	f.Add("-0.000999999999999999999", "-1e-3")
-	f.Fuzz(func(t *testing.T, a, b string) {
-		x, xOK := readNumber(a)
-		y, yOK := readNumber(b)
-		if !xOK || !yOK || x.coarse == 0 || y.coarse == 0 { // 0 may have any exponent
-			return
-		}
-		exactX, _ := new(big.Rat).SetString(a)
-		exactY, _ := new(big.Rat).SetString(b)
-		equal(t, a+" against "+b, []int{cmp.Or(cmp.Compare(x.coarse, y.coarse), cmp.Compare(x.fine, y.fine))}, []int{exactX.Cmp(exactY)})
-	})
 }

@@ -3,6 +3,8 @@ package corpus
 import (
 	"context"
 
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/parallel"
 )
 
@@ -10,30 +12,30 @@ import (
 // more than mostBytes, unless that is 0, and Spool can then go on.
 func (in *Inputs) Read(ctx context.Context, mostBytes int64) (*Loaded, error) {
 	// Neither a read from a pipe nor a long library call can be interrupted.
-	return untilCanceled(ctx, func() (*Loaded, error) { return in.read(ctx, &allowance{most: mostBytes}) })
+	return untilCanceled(ctx, func() (*Loaded, error) { return in.read(ctx, &source.Budget{Most: mostBytes}) })
 }
 
-func (in *Inputs) read(ctx context.Context, budget *allowance) (*Loaded, error) {
+func (in *Inputs) read(ctx context.Context, budget *source.Budget) (*Loaded, error) {
 	var total int64
 	for _, input := range in.list {
-		total += input.size() + 1
+		total += input.Size() + 1
 	}
-	if err := budget.take(int(total) + len(in.list)*fileBytes); err != nil {
+	if err := budget.Take(int(total) + len(in.list)*fileBytes); err != nil {
 		return nil, err
 	}
-	files := make([]*file, len(in.list))
+	files := make([]*batch.File, len(in.list))
 	err := parallel.Each(ctx, in.opts.Threads, len(files), func(_, i int) error {
 		input, opts := in.list[i], in.opts
-		opts.Threads = shareOf(opts.Threads, input.size()+1, total)
-		contents, err := load(ctx, input.sourceInput, opts, budget)
+		opts.Threads = shareOf(opts.Threads, input.Size()+1, total)
+		contents, err := source.Load(ctx, input.Input, opts, budget)
 		if err != nil {
 			return err
 		}
-		files[i] = newMemoryFile(contents)
-		if err := input.format.parse(ctx, files[i], opts); err != nil {
+		files[i] = batch.NewInMemory(contents)
+		if err := input.format.Parse(ctx, files[i], opts); err != nil {
 			return err
 		}
-		return budget.take(files[i].parsedBytes)
+		return budget.Take(files[i].ParsedBytes)
 	})
 	if err != nil {
 		return nil, err
@@ -41,7 +43,7 @@ func (in *Inputs) read(ctx context.Context, budget *allowance) (*Loaded, error) 
 	c := new(Loaded)
 	c.Corpus = newCorpus(c, files, in.opts, in.folderNotes())
 	c.indexBatches()
-	c.held = budget.held() + int64(len(c.index))*indexEntryBytes
+	c.held = budget.Held() + int64(len(c.index))*indexEntryBytes
 	if in.opts.ID != "" {
 		c.flawedIDs, err = c.checkIDs(ctx, budget)
 		if err != nil {
@@ -54,12 +56,12 @@ func (in *Inputs) read(ctx context.Context, budget *allowance) (*Loaded, error) 
 // indexBatches gives the batches the corpus's numbers, and lists them for locate.
 func (c *Loaded) indexBatches() {
 	for _, f := range c.files {
-		for _, b := range f.batches {
-			b.first += f.first
+		for _, b := range f.Batches {
+			b.First += f.First
 			if b.Records == 0 {
 				continue
 			}
-			for len(c.index)*indexStep < b.first+b.Records {
+			for len(c.index)*indexStep < b.First+b.Records {
 				c.index = append(c.index, uint32(len(c.batches)))
 			}
 			c.batches = append(c.batches, b)

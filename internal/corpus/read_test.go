@@ -9,6 +9,9 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	textunicode "golang.org/x/text/encoding/unicode"
+
+	"github.com/neardup/neardup/internal/corpus/column"
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 func text(columns ...string) Options { return Options{Text: columns} }
@@ -65,14 +68,14 @@ func TestTexts(t *testing.T) {
 		{"one record with a list", "json", `{"text":"a","tags":[{"text":"b"}]}`, "a", Options{}},
 		{"lines under the other name", "json", "{\"text\":\"a\"}\n{\"text\":\"b\"}\n", "a|b", Options{}},
 		{"one line that is a list", "jsonl", `["a","b"]`, "b", text("2")},
-		{"text after the sample", "jsonl", strings.Repeat("{}\n", sampleRows) + `{"text":"a"}`, strings.Repeat("|", sampleRows) + "a", Options{}},
+		{"text after the sample", "jsonl", strings.Repeat("{}\n", column.SampleRows) + `{"text":"a"}`, strings.Repeat("|", column.SampleRows) + "a", Options{}},
 		{"indented records", "jsonl", "{\n \"text\": \"a\"\n}\n{\n \"text\": \"b\"\n}\n", "a|b", Options{}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			c, err := readAs(test.format, test.data, test.opts)
 			check(t, err)
 			equal(t, "texts", texts(c), strings.Split(strings.ReplaceAll(test.want, "+", "\x1f"), "|"))
-			equal(t, "copy", []string{written(t, c, stdio, without())}, []string{test.data})
+			equal(t, "copy", []string{written(t, c, source.Stdio, without())}, []string{test.data})
 		})
 	}
 }
@@ -121,7 +124,7 @@ func TestMalformedRecordsPassThrough(t *testing.T) {
 		c, err := readAs(format, data, Options{KeepMalformed: true})
 		check(t, err)
 		equal(t, format, texts(c), []string{"a", "", "b"})
-		equal(t, format, []any{c.Malformed(), written(t, c, stdio, without())}, []any{1, data})
+		equal(t, format, []any{c.Malformed(), written(t, c, source.Stdio, without())}, []any{1, data})
 		hasNote(t, c, c.Place(1))
 	}
 }
@@ -138,12 +141,12 @@ func TestOtherEncodingsComeOutAsMarkedUTF8(t *testing.T) {
 		check(t, err)
 		c, err := readAs("csv", encoded, Options{Encoding: name})
 		check(t, err)
-		equal(t, name, []string{c.Text(0), written(t, c, stdio, without())}, []string{"你好𠀀\uFFFD", byteOrderMark + data})
+		equal(t, name, []string{c.Text(0), written(t, c, source.Stdio, without())}, []string{"你好𠀀\uFFFD", source.ByteOrderMark + data})
 	}
 }
 
 func TestJSONColumnsAfterTheSample(t *testing.T) {
-	data := strings.Repeat(`{"question":"q","A":"a"}`+"\n", 2*sampleRows) + `{"question":"q","A":"a","B":"b","note":"n"}`
+	data := strings.Repeat(`{"question":"q","A":"a"}`+"\n", 2*column.SampleRows) + `{"question":"q","A":"a","B":"b","note":"n"}`
 	c, err := readAs("jsonl", data, Options{})
 	check(t, err)
 	equal(t, "texts", texts(c)[c.Len()-2:], []string{"q\x1fa", "q\x1fa\x1fb"})

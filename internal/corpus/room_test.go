@@ -24,13 +24,13 @@ func TestLongFieldsThatAreNotComparedNeedOnlyBeRead(t *testing.T) {
 			field := func(size int) string { return strings.Repeat(test.filler, size/len(test.filler)) }
 			create(t, files{name: fmt.Sprintf(test.layout, field(long), field(longest))})
 			l, room := smallRoom(t, Options{}, name)
-			_, err := store(l, room)
+			_, err := storeAll(l, room)
 			short, isShortage := errors.AsType[*memory.ShortageError](err)
 			if !isShortage || short.Bytes > 6*longest {
 				t.Fatalf("got %v, want a need for at most %d bytes", err, 6*longest)
 			}
 			room.Bytes = int(short.Bytes)
-			c, err := store(l, room)
+			c, err := storeAll(l, room)
 			check(t, err)
 			got, err := c.Fetch(t.Context(), 1, []int{0, 1, 2}, room.Bytes, Parts{Text: true})
 			check(t, err)

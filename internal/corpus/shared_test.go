@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 func sharedFile(t testing.TB, name string) string {
@@ -31,7 +33,7 @@ func TestFilesAsTheirOwnersSavedThem(t *testing.T) {
 		c, err := readPaths(test.opts, sharedFile(t, name))
 		check(t, err)
 		equal(t, name, []int{c.Len()}, []int{test.records})
-		again, err := readAs(extension(name), written(t, c, stdio, without(0, 7)), test.opts)
+		again, err := readAs(extension(name), written(t, c, source.Stdio, without(0, 7)), test.opts)
 		check(t, err)
 		equal(t, name, texts(again), kept(texts(c), without(0, 7)))
 	}

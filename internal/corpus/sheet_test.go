@@ -10,9 +10,12 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/neardup/neardup/internal/corpus/column"
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
-func workbook(t *testing.T, sheets ...[][]any) string {
+func workbookOf(t *testing.T, sheets ...[][]any) string {
 	book := excelize.NewFile()
 	for i, rows := range sheets {
 		name := fmt.Sprint("Sheet", i+1)
@@ -28,7 +31,7 @@ func workbook(t *testing.T, sheets ...[][]any) string {
 }
 
 func TestSheetChoiceAndValues(t *testing.T) {
-	data := workbook(t, nil, [][]any{{"A cover"}}, [][]any{{"id", "text"}, {"007", "a\r\nb_x0041_"}, {int64(1234567890123456789), 1.5}})
+	data := workbookOf(t, nil, [][]any{{"A cover"}}, [][]any{{"id", "text"}, {"007", "a\r\nb_x0041_"}, {int64(1234567890123456789), 1.5}})
 	c, err := readAs("xlsx", data, Options{})
 	check(t, err)
 	hasNote(t, c, `the sheet "Sheet3"`)
@@ -41,7 +44,7 @@ func TestSheetChoiceAndValues(t *testing.T) {
 	c, err = readAs("xlsx", data, Options{Sheet: "2"})
 	check(t, err)
 	equal(t, "texts", texts(c), []string{"A cover"})
-	_, err = readAs("xlsx", workbook(t, [][]any{{"题目"}, {"kind", "ask"}, {"single", "a"}}), Options{})
+	_, err = readAs("xlsx", workbookOf(t, [][]any{{"题目"}, {"kind", "ask"}, {"single", "a"}}), Options{})
 	failsWith(t, err, "--text", `"ask"`)
 	_, err = readAs("xlsx", data, Options{Sheet: "nope"})
 	failsWith(t, err, `"Sheet1", "Sheet2", "Sheet3"`)
@@ -53,11 +56,11 @@ func TestLongSheetRoundTrip(t *testing.T) {
 		want = append(want, fmt.Sprint("a question of some length, to fill several pieces: ", i))
 		rows = append(rows, []any{i, want[i]})
 	}
-	c, err := readAs("xlsx", workbook(t, rows), Options{Threads: 4})
+	c, err := readAs("xlsx", workbookOf(t, rows), Options{Threads: 4})
 	check(t, err)
 	equal(t, "texts", texts(c), want)
 	keep := func(i int) bool { return i%3 != 0 }
-	c, err = readAs("xlsx", written(t, c, stdio, keep), Options{})
+	c, err = readAs("xlsx", written(t, c, source.Stdio, keep), Options{})
 	check(t, err)
 	equal(t, "texts", texts(c), kept(want, keep))
 }
@@ -67,7 +70,7 @@ func TestLongSheetRoundTrip(t *testing.T) {
 func TestRemovingRowsKeepsTheRest(t *testing.T) {
 	c, err := readAs("xlsx", fixture(t, "features.xlsx"), Options{})
 	check(t, err)
-	book, err := excelize.OpenReader(strings.NewReader(written(t, c, stdio, without(1, 4))))
+	book, err := excelize.OpenReader(strings.NewReader(written(t, c, source.Stdio, without(1, 4))))
 	check(t, err)
 	const sheet = "题库"
 	shown := func(value any, err error) string {
@@ -148,7 +151,7 @@ func TestCellsThatHideTheirValue(t *testing.T) {
 	_, err = readAs("xlsx", data, Options{Rank: "A"})
 	failsWith(t, err, "row 4", "no stored result")
 
-	c, err = ReadColumns(t.Context(), stdio, Options{Format: "xlsx", Text: []string{"text", "A"}, Stdin: strings.NewReader(data)})
+	c, err = ReadColumns(t.Context(), source.Stdio, Options{Format: "xlsx", Text: []string{"text", "A"}, Stdin: strings.NewReader(data)})
 	check(t, err)
 	equal(t, "cells", texts(c)[1:], []string{"q", "q"})
 }
@@ -165,7 +168,7 @@ func TestPlaceholderIsNoResult(t *testing.T) {
 	}), Options{})
 	check(t, err)
 	equal(t, "texts", texts(c), []string{"a", ""})
-	book, err = excelize.OpenReader(strings.NewReader(written(t, c, stdio, without(0))))
+	book, err = excelize.OpenReader(strings.NewReader(written(t, c, source.Stdio, without(0))))
 	check(t, err)
 	formula, err := book.GetCellFormula("Sheet1", "A2")
 	check(t, err)
@@ -173,14 +176,14 @@ func TestPlaceholderIsNoResult(t *testing.T) {
 }
 
 func TestOptionsBeyondTheSample(t *testing.T) {
-	rows := append([][]any{{"question", "options"}}, slices.Repeat([][]any{{"q", "a"}}, sampleRows)...)
-	c, err := readAs("xlsx", workbook(t, append(rows, []any{"q", "a", "b"})), Options{})
+	rows := append([][]any{{"question", "options"}}, slices.Repeat([][]any{{"q", "a"}}, column.SampleRows)...)
+	c, err := readAs("xlsx", workbookOf(t, append(rows, []any{"q", "a", "b"})), Options{})
 	check(t, err)
-	equal(t, "texts", texts(c)[sampleRows-1:], []string{"q\x1fa", "q\x1fa\x1fb"})
+	equal(t, "texts", texts(c)[column.SampleRows-1:], []string{"q\x1fa", "q\x1fa\x1fb"})
 }
 
 func TestTableKeepsARow(t *testing.T) {
-	book, err := excelize.OpenReader(strings.NewReader(workbook(t, [][]any{{"id", "text"}, {1, "a"}})))
+	book, err := excelize.OpenReader(strings.NewReader(workbookOf(t, [][]any{{"id", "text"}, {1, "a"}})))
 	check(t, err)
 	check(t, book.AddTable("Sheet1", &excelize.Table{Range: "B1:C3"}))
 	saved, err := book.WriteToBuffer()

@@ -5,6 +5,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/corpus/store"
 	"github.com/neardup/neardup/internal/spill"
 	"github.com/neardup/neardup/internal/work"
 )
@@ -20,16 +23,16 @@ type Stored struct {
 // Store. It reads only their indexes, and is valid until the folder is closed.
 func (l *Listing) Open(room spill.Room, task func(part int) work.Task) (*Stored, error) {
 	room.Bytes, room.Threads = l.roomLeft(room), max(room.Threads, 1)
-	var files []*file
+	var files []*batch.File
 	for part := range l.Parts() {
-		var index []storedFile
+		var index []store.Entry
 		piece, err := room.Folder.Open(task(part), &index)
 		if err != nil {
 			return nil, err
 		}
 		for i := range index {
 			contents := l.open(len(files), room.Folder)
-			files = append(files, index[i].open(contents, piece))
+			files = append(files, index[i].Open(contents, piece))
 		}
 	}
 	s := &Stored{room: room, writing: semaphore.NewWeighted(int64(room.Bytes))}
@@ -45,25 +48,25 @@ func (l *Listing) Open(room spill.Room, task func(part int) work.Task) (*Stored,
 // content, and about 40 for an id.
 func (s *Stored) Fetch(ctx context.Context, threads int, records []int, mostBytes int, parts Parts) (*Records, error) {
 	parts.Content = parts.Content && s.total.ContentBytes > 0
-	return fetchRecords(ctx, s.files, threads, records, mostBytes, parts)
+	return store.Fetch(ctx, s.files, threads, records, mostBytes, parts)
 }
 
 func (s *Stored) threadsToRead() int {
-	each, _ := batchCost(s.files)
-	return threadsWithin(s.room.Bytes, s.opts.Threads, each)
+	each, _ := store.BatchCost(s.files)
+	return batch.ThreadsWithin(s.room.Bytes, s.opts.Threads, each)
 }
 
-func (s *Stored) startWriting(ctx context.Context, files []*file, packing *compression) (int, func(), error) {
-	each, batches := batchCost(files)
+func (s *Stored) startWriting(ctx context.Context, files []*batch.File, packing *source.Compression) (int, func(), error) {
+	each, batches := store.BatchCost(files)
 	for _, f := range files {
 		each = max(each, f.WriteBytes)
 	}
 	var once int64
 	if packing != nil {
-		each += packing.threadBytes
-		once = packing.packBytes
+		each += packing.ThreadBytes
+		once = packing.PackBytes
 	}
-	threads := threadsWithin(max(s.room.Bytes-int(once), 1), min(s.opts.Threads, batches), each)
+	threads := batch.ThreadsWithin(max(s.room.Bytes-int(once), 1), min(s.opts.Threads, batches), each)
 	bytes := min(once+int64(threads)*each, int64(s.room.Bytes))
 	if err := s.writing.Acquire(ctx, bytes); err != nil {
 		return 0, nil, err

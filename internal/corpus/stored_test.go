@@ -14,6 +14,10 @@ import (
 
 	"golang.org/x/text/encoding/simplifiedchinese"
 
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/column"
+	"github.com/neardup/neardup/internal/corpus/format/lines"
+	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/spill"
 	"github.com/neardup/neardup/internal/work"
@@ -39,7 +43,7 @@ func listInRoom(t *testing.T, in *Inputs) (*Listing, spill.Room) {
 
 func packedAs(t *testing.T, name, data string) string {
 	var out strings.Builder
-	w, err := compressionOf(name).pack(t.Context(), &out, 1)
+	w, err := source.CompressionOf(name).Pack(t.Context(), &out, 1)
 	check(t, err)
 	_, err = io.WriteString(w, data)
 	check(t, errors.Join(err, w.Close()))
@@ -51,7 +55,7 @@ func TestLargeContentsFromEverySource(t *testing.T) {
 	rows := "id,text,rank\r\n" + strings.Repeat("7,\"问题\uFFFD\r\n一二三四五六七八九十\",1\r\n\r\n,问,2.5\r\n8,\"open\r\n", 18_000)
 	encoded, err := simplifiedchinese.GB18030.NewEncoder().String(rows)
 	check(t, err)
-	create(t, files{"marked.csv": byteOrderMark + rows, "gb.csv.gz": packedAs(t, ".gz", encoded), "bad.csv": encoded + "\xff", "empty.csv": ""})
+	create(t, files{"marked.csv": source.ByteOrderMark + rows, "gb.csv.gz": packedAs(t, ".gz", encoded), "bad.csv": encoded + "\xff", "empty.csv": ""})
 	opts := Options{Encoding: "gb18030", ID: "id", Rank: "rank", KeepMalformed: true}
 	c, err := readPaths(opts, "marked.csv", "empty.csv", "gb.csv.gz")
 	check(t, err)
@@ -64,7 +68,7 @@ func TestWhatDoesNotFitMemoryGoesOnAsTasks(t *testing.T) {
 	data := numberedLines(30_000)
 	for _, piped := range []string{data, packedAs(t, ".gz", data)} {
 		for _, most := range []int{1, len(piped), 3 * len(data) / 2, 10 * len(data)} {
-			in, err := Find([]string{stdio}, Options{Stdin: strings.NewReader(piped)})
+			in, err := Find([]string{source.Stdio}, Options{Stdin: strings.NewReader(piped)})
 			check(t, err)
 			if c, err := in.Read(t.Context(), int64(most)); errors.Is(err, ErrTooLarge) != (most < 2*len(data)) {
 				t.Fatalf("with %d bytes: %v", most, err)
@@ -72,16 +76,16 @@ func TestWhatDoesNotFitMemoryGoesOnAsTasks(t *testing.T) {
 				held := c.Footprint()
 				equal(t, "footprint", []bool{held > int64(len(data)), held < int64(2*len(data))}, []bool{true, true})
 			}
-			c, err := store(listInRoom(t, in))
+			c, err := storeAll(listInRoom(t, in))
 			check(t, err)
-			equal(t, "output", []string{written(t, c, stdio, without())}, []string{data})
+			equal(t, "output", []string{written(t, c, source.Stdio, without())}, []string{data})
 		}
 	}
 }
 
 func TestShortageNamesARoomThatIsEnough(t *testing.T) {
 	long := strings.Repeat("a word ", 300_000)
-	early := strings.Repeat("1,a\n", 2*sampleRows)
+	early := strings.Repeat("1,a\n", 2*column.SampleRows)
 	for name, test := range map[string]struct{ data, what string }{
 		"a.txt":     {"a\n" + long + "\nb\n", "a.txt, line 2"},
 		"top.csv":   {"id,text\n1,\"" + long + "\"\n", "top.csv, line 2"},
@@ -94,13 +98,13 @@ func TestShortageNamesARoomThatIsEnough(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			create(t, files{name: test.data, "other.txt": "a\n"})
 			l, room := smallRoom(t, Options{}, "other.txt", name)
-			_, err := store(l, room)
+			_, err := storeAll(l, room)
 			short, ok := errors.AsType[*memory.ShortageError](err)
 			if failsWith(t, err, test.what); !ok {
 				t.Fatalf("%v is no shortage", err)
 			}
 			room.Bytes = int(short.Bytes)
-			got, err := store(l, room)
+			got, err := storeAll(l, room)
 			check(t, err)
 			in, err := Find([]string{"other.txt", name}, Options{})
 			check(t, err)
@@ -117,7 +121,7 @@ func TestNeedsIsEnough(t *testing.T) {
 	for name, format := range map[string]string{"a.parquet": "", "a.zst": "", "a.md": "document"} {
 		l, room := smallRoom(t, Options{Format: format}, name)
 		room.Bytes = int(l.Needs())
-		_, err := store(l, room)
+		_, err := storeAll(l, room)
 		check(t, err)
 	}
 }
@@ -134,7 +138,7 @@ func TestStoringDropsWhatItHasRead(t *testing.T) {
 		debug.FreeOSMemory()
 		memory.ResetPeak()
 		before := memory.Peak()
-		_, err := store(l, room)
+		_, err := storeAll(l, room)
 		if check(t, err); memory.Peak()-before > size*3/4 {
 			t.Errorf("%s took %d bytes", name, memory.Peak()-before)
 		}
@@ -145,7 +149,7 @@ func TestPin(t *testing.T) {
 	create(t, files{"a.csv": "text\na\n"})
 	pin := func(opts Options, piped string) string {
 		opts.Stdin = strings.NewReader(piped)
-		l, _ := smallRoom(t, opts, "a.csv", stdio)
+		l, _ := smallRoom(t, opts, "a.csv", source.Stdio)
 		return l.Pin()
 	}
 	first := pin(Options{}, "a")
@@ -165,7 +169,7 @@ func TestPartsAreBoundedRunsOfFiles(t *testing.T) {
 	create(t, files{"a.txt": "a\nb\n", "b.txt": "\n", "c.txt": "c\n"})
 	l, room := smallRoom(t, Options{}, ".")
 	l.Files[0].Unpacked, l.Files[1].Unpacked = 1<<30, 1<<30
-	c, err := store(l, room)
+	c, err := storeAll(l, room)
 	check(t, err)
 	r, err := c.Fetch(t.Context(), 1, []int{1, 2}, 2, Parts{Text: true})
 	check(t, err)
@@ -178,19 +182,19 @@ func TestPartsAreBoundedRunsOfFiles(t *testing.T) {
 func TestChangedInputOfTasks(t *testing.T) {
 	create(t, files{"a.txt": numberedLines(100_000)})
 	l, room := smallRoom(t, Options{}, "a.txt")
-	c, err := store(l, room)
+	c, err := storeAll(l, room)
 	check(t, err)
-	f := &file{sourceFile: l.open(0, room.Folder)}
-	check(t, f.prepare(t.Context(), room.Bytes, l.Options))
-	defer f.close()
+	f := &batch.File{File: l.open(0, room.Folder)}
+	check(t, f.Prepare(t.Context(), room.Bytes, l.Options))
+	defer f.Close()
 	if err := os.Truncate("a.txt", 10); err != nil {
 		t.Skip("a mapped file cannot shrink here")
 	}
 
-	failsWith(t, f.guard(func() error { return textFormat.read(t.Context(), f, Options{Threads: 2}) }), "a.txt changed")
+	failsWith(t, f.Guard(func() error { return lines.Format.Read(t.Context(), f, Options{Threads: 2}) }), "a.txt changed")
 	failsWith(t, c.Unchanged(), "a.txt changed")
-	failsWith(t, c.Write(t.Context(), Target{stdio, 0, 1}, io.Discard, keeping(without())), "a.txt changed")
-	_, err = store(l, room)
+	failsWith(t, c.Write(t.Context(), Target{source.Stdio, 0, 1}, io.Discard, keeping(without())), "a.txt changed")
+	_, err = storeAll(l, room)
 	failsWith(t, err, "a.txt changed")
 }
 
@@ -198,8 +202,8 @@ func TestDamagedPiecesAreNamed(t *testing.T) {
 	_, table := examFile(t, 20_000)
 	for format, data := range map[string]string{"text": numberedLines(20_000), "parquet": table} {
 		for _, task := range []work.Task{readTask(0), {Stage: work.Spool, Index: 3}} {
-			l, room := smallRoom(t, Options{Format: format, Stdin: strings.NewReader(data)}, stdio)
-			c, err := store(l, room)
+			l, room := smallRoom(t, Options{Format: format, Stdin: strings.NewReader(data)}, source.Stdio)
+			c, err := storeAll(l, room)
 			check(t, err)
 			piece, err := os.OpenFile(filepath.Join(room.Folder.Dir(), work.FolderName, fmt.Sprint(task, ".piece")), os.O_WRONLY, 0)
 			check(t, err)
@@ -207,7 +211,7 @@ func TestDamagedPiecesAreNamed(t *testing.T) {
 			check(t, errors.Join(err, piece.Close()))
 
 			if _, err = spell(c.Corpus, everyNth(c.Corpus, 1)); err == nil {
-				err = c.Write(t.Context(), Target{stdio, 0, 1}, io.Discard, keeping(without()))
+				err = c.Write(t.Context(), Target{source.Stdio, 0, 1}, io.Discard, keeping(without()))
 			}
 			if damaged, ok := errors.AsType[*work.DamagedError](err); !ok || damaged.Task != task {
 				t.Errorf("%s, %v: %v", format, task, err)
@@ -222,7 +226,7 @@ func TestFailedSelectionsAreReported(t *testing.T) {
 	} {
 		c, err := readAs(format, data, Options{})
 		check(t, err)
-		if err := c.Write(t.Context(), Target{stdio, 0, 1}, io.Discard, func(int, int) (Selected, error) { return Selected{}, errFull }); !errors.Is(err, errFull) {
+		if err := c.Write(t.Context(), Target{source.Stdio, 0, 1}, io.Discard, func(int, int) (Selected, error) { return Selected{}, errFull }); !errors.Is(err, errFull) {
 			t.Errorf("%s: %v", format, err)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/store"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/spill"
@@ -22,7 +24,7 @@ const (
 
 // bookkeeping is what a process holds for each file and batch.
 func (l *Listing) bookkeeping() int64 {
-	return int64(len(l.Files))*fileBytes + l.Bytes()/batchBytes*batchEntryBytes
+	return int64(len(l.Files))*fileBytes + l.Bytes()/batch.TargetBytes*batchEntryBytes
 }
 
 // roomLeft is the room for the contents of files.
@@ -35,9 +37,9 @@ func (l *Listing) Store(ctx context.Context, room spill.Room, part int, w *work.
 	var (
 		bounds     = l.partBounds()
 		listed     = l.Files[bounds[part]:bounds[part+1]]
-		index      = make([]storedFile, len(listed))
+		index      = make([]store.Entry, len(listed))
 		whole      = l.roomLeft(room)
-		sideBySide = threadsWithin(whole, min(max(room.Threads, 1), len(listed)), leastRoom)
+		sideBySide = batch.ThreadsWithin(whole, min(max(room.Threads, 1), len(listed)), leastRoom)
 		total      int64
 		shared     sync.RWMutex // a file that needs the whole room has it alone
 	)
@@ -51,7 +53,7 @@ func (l *Listing) Store(ctx context.Context, room spill.Room, part int, w *work.
 			opts := l.Options
 			opts.Threads = max(threads, 1)
 			contents := l.open(bounds[part]+i, room.Folder)
-			index[i], err = putFile(ctx, w, contents, bytes, opts, formatNamed(listed[i].Format).parse)
+			index[i], err = store.Put(ctx, w, contents, bytes, opts, formatNamed(listed[i].Format).Parse)
 			return err
 		}
 		err := try(shared.RLocker(), whole/sideBySide, shareOf(room.Threads, listed[i].Unpacked+1, total))

@@ -12,6 +12,9 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/rank"
+	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/spill"
 	"github.com/neardup/neardup/internal/work"
 )
@@ -32,8 +35,8 @@ func list(in *Inputs, folder *work.Folder) (*Listing, error) {
 	return l, nil
 }
 
-// store runs all tasks of a listing.
-func store(l *Listing, room spill.Room) (*Stored, error) {
+// storeAll runs all tasks of a listing.
+func storeAll(l *Listing, room spill.Room) (*Stored, error) {
 	for part := range l.Parts() {
 		room.Folder.Discard(readTask(part))
 		w, err := room.Folder.Create(readTask(part))
@@ -66,7 +69,7 @@ func readTwice(in *Inputs) (*Loaded, error) {
 	var twin *Stored
 	l, err := list(in, folder)
 	if err == nil {
-		twin, err = store(l, spill.Room{Folder: folder, Bytes: 1 << 40, Threads: 3})
+		twin, err = storeAll(l, spill.Room{Folder: folder, Bytes: 1 << 40, Threads: 3})
 	}
 	want, got := describe(c, readErr), describe(twin, err)
 	for i := range want {
@@ -102,9 +105,9 @@ func describe(either eitherCorpus, err error) (all []string) {
 		add(spell(c, everyNth(c, n)))
 	}
 
-	var ranks []measure
+	var ranks []rank.Measure
 	if err := c.eachRank(ctx, 1, func(record int, coarse float64, fine int64) error {
-		ranks = append(ranks[:record], measure{coarse, fine})
+		ranks = append(ranks[:record], rank.Measure{Coarse: coarse, Fine: fine})
 		return nil
 	}); err != nil {
 		add(err)
@@ -112,8 +115,8 @@ func describe(either eitherCorpus, err error) (all []string) {
 		add(ranks[:min(len(ranks), 1000)])
 	}
 
-	whole, selection := Target{stdio, 0, len(c.files)}, selecting(func(i int) bool { return i%3 > 0 }, addedValues)
-	if slices.ContainsFunc(c.files, func(f *file) bool { return f.kind != c.files[0].kind || !formatNamed(f.kind.name).joins }) {
+	whole, selection := Target{source.Stdio, 0, len(c.files)}, selecting(func(i int) bool { return i%3 > 0 }, addedValues)
+	if slices.ContainsFunc(c.files, func(f *batch.File) bool { return f.Kind != c.files[0].Kind || !formatNamed(f.Kind.Name).Joins }) {
 		whole.from = whole.to - 1
 	}
 	add(c.Omits(whole, selection))
@@ -162,7 +165,7 @@ func spell(c *Corpus, records []int) (string, error) {
 func selecting(keep func(int) bool, values func(int, []string) []string) Selection {
 	return func(from, to int) (Selected, error) {
 		within := func(i int) int {
-			if i < from || i >= to || to-from > mostSelected {
+			if i < from || i >= to || to-from > batch.MaxRows {
 				panic(fmt.Sprint("asked about record ", i, " of the range from ", from, " to ", to))
 			}
 			return i

@@ -6,49 +6,53 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/format"
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 // Write writes the target's records that the selection keeps, in the format that
 // they came in, compressed if the target's name says so. It may run beside any
 // other method. The writers of a stored corpus share its room, and wait for it.
 func (c *Corpus) Write(ctx context.Context, t Target, w io.Writer, selection Selection) error {
-	return c.write(ctx, t, output{Writer: w, selection: selection})
+	return c.write(ctx, t, format.Output{Writer: w, Selection: selection})
 }
 
 // WriteOnly is Write without the blank lines and empty rows between records.
 func (c *Corpus) WriteOnly(ctx context.Context, t Target, w io.Writer, selection Selection) error {
-	return c.write(ctx, t, output{Writer: w, selection: selection, only: true})
+	return c.write(ctx, t, format.Output{Writer: w, Selection: selection, Only: true})
 }
 
-func (c *Corpus) write(ctx context.Context, t Target, out output) error {
-	out.files, out.options = c.files[t.from:t.to], c.opts
-	compression := compressionOf(t.Path)
-	threads, done, err := c.mode.startWriting(ctx, out.files, compression)
+func (c *Corpus) write(ctx context.Context, t Target, out format.Output) error {
+	out.Files, out.Options = c.files[t.from:t.to], c.opts
+	compression := source.CompressionOf(t.Path)
+	threads, done, err := c.mode.startWriting(ctx, out.Files, compression)
 	if err != nil {
 		return err
 	}
 	defer done()
-	out.threads = threads
-	if out.names != nil {
-		if err := checkNames(ctx, out.threads, out.files, out.names); err != nil {
+	out.Threads = threads
+	if out.Names != nil {
+		if err := checkNames(ctx, out.Threads, out.Files, out.Names); err != nil {
 			return err
 		}
 	}
-	if out.model, err = modelOf(out.files); err != nil {
+	if out.Model, err = modelOf(out.Files); err != nil {
 		return err
 	}
-	f := out.model
-	if out.head, err = f.bytesAt(0, f.Head, new([]byte)); err != nil {
+	f := out.Model
+	if out.Head, err = f.BytesAt(0, f.Head, new([]byte)); err != nil {
 		return err
 	}
-	if out.tail, err = f.bytesAt(f.length-f.Tail, f.length, new([]byte)); err != nil {
+	if out.Tail, err = f.BytesAt(f.Length-f.Tail, f.Length, new([]byte)); err != nil {
 		return err
 	}
-	write := formatNamed(f.kind.name).write
+	write := formatNamed(f.Kind.Name).Write
 	if compression == nil {
 		return write(ctx, out)
 	}
-	packer, err := compression.pack(ctx, out.Writer, out.threads)
+	packer, err := compression.Pack(ctx, out.Writer, out.Threads)
 	if err != nil {
 		return err
 	}
@@ -61,11 +65,11 @@ func (c *Corpus) write(ctx context.Context, t Target, out output) error {
 // a one-document file whose document is not kept.
 func (c *Corpus) Omits(t Target, selection Selection) (bool, error) {
 	f := c.files[t.from]
-	if !formatNamed(f.kind.name).isOneRecord {
+	if !formatNamed(f.Kind.Name).IsOneRecord {
 		return false, nil
 	}
-	selected, err := selection(f.first, f.first+1)
-	return err == nil && !selected.Keep(f.first), err
+	selected, err := selection(f.First, f.First+1)
+	return err == nil && !selected.Keep(f.First), err
 }
 
 // CheckTarget fails as writing would if the target's inputs do not fit together.
@@ -76,15 +80,15 @@ func (c *Corpus) CheckTarget(t Target) error {
 
 // modelOf returns the first file with records, or else the first with a head.
 // A file without records goes with any other.
-func modelOf(files []*file) (*file, error) {
-	at := slices.IndexFunc(files, func(f *file) bool { return f.Records > 0 })
+func modelOf(files []*batch.File) (*batch.File, error) {
+	at := slices.IndexFunc(files, func(f *batch.File) bool { return f.Records > 0 })
 	if at < 0 {
-		return files[max(0, slices.IndexFunc(files, func(f *file) bool { return f.Shape != "" }))], nil
+		return files[max(0, slices.IndexFunc(files, func(f *batch.File) bool { return f.Shape != "" }))], nil
 	}
 	for _, f := range files[at:] {
 		if f.Records > 0 && f.Shape != files[at].Shape {
 			return nil, fmt.Errorf("%s and %s differ in their columns or layout, so they cannot go into one file; %s",
-				files[at].name(), f.name(), useFolder)
+				files[at].Name(), f.Name(), format.UseFolder)
 		}
 	}
 	return files[at], nil

@@ -10,19 +10,21 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 func only(t fataler, c *Loaded, want func(int) bool) string {
 	t.Helper()
 	var out bytes.Buffer
-	check(t, c.WriteOnly(context.Background(), Target{stdio, 0, len(c.files)}, &out, keeping(want)))
+	check(t, c.WriteOnly(context.Background(), Target{source.Stdio, 0, len(c.files)}, &out, keeping(want)))
 	return out.String()
 }
 
 func annotated(t fataler, c *Loaded, values func(int, []string) []string) string {
 	t.Helper()
 	var out bytes.Buffer
-	check(t, c.WriteAnnotated(context.Background(), Target{stdio, 0, len(c.files)}, &out, addedNames, selecting(nil, values)))
+	check(t, c.WriteAnnotated(context.Background(), Target{source.Stdio, 0, len(c.files)}, &out, addedNames, selecting(nil, values)))
 	return out.String()
 }
 
@@ -112,7 +114,7 @@ func TestAnnotatedSheetKeepsItsCells(t *testing.T) {
 }
 
 func TestAnnotateRefusals(t *testing.T) {
-	in, err := Find([]string{stdio}, Options{Format: "document"})
+	in, err := Find([]string{source.Stdio}, Options{Format: "document"})
 	check(t, err)
 	failsWith(t, in.CheckAnnotate(), "one document")
 
@@ -122,7 +124,7 @@ func TestAnnotateRefusals(t *testing.T) {
 	} {
 		c, err := readAs(test[0], test[1], Options{})
 		check(t, err)
-		failsWith(t, c.WriteAnnotated(t.Context(), Target{stdio, 0, 1}, io.Discard, addedNames, selecting(nil, addedValues)), test[2], "remove or rename")
+		failsWith(t, c.WriteAnnotated(t.Context(), Target{source.Stdio, 0, 1}, io.Discard, addedNames, selecting(nil, addedValues)), test[2], "remove or rename")
 	}
 }
 
@@ -139,7 +141,7 @@ func TestWriteOnly(t *testing.T) {
 		equal(t, test[0], []string{only(t, c, without(1, 3, 4))}, test[2:])
 	}
 
-	c, err := readAs("xlsx", workbook(t, [][]any{{"text"}, {"a"}, {"b"}, {"c"}}), Options{})
+	c, err := readAs("xlsx", workbookOf(t, [][]any{{"text"}, {"a"}, {"b"}, {"c"}}), Options{})
 	check(t, err)
 	c, err = readAs("xlsx", only(t, c, without(1)), Options{})
 	check(t, err)
@@ -163,7 +165,7 @@ func TestFileWithoutRecordsReadsBackAndJoins(t *testing.T) {
 		{"jsonl", record + "\n", []string{"", "[]"}},
 		{"json", `{"v":[1],"data":[` + record + `]}`, []string{"", " [ ] ", `{"data":[]}`}},
 		{"parquet", oneRow, nil},
-		{"xlsx", workbook(t, [][]any{{"A cover"}, {"of two rows"}}, [][]any{{"id", "text"}, {1, "a"}}), []string{workbook(t, nil)}},
+		{"xlsx", workbookOf(t, [][]any{{"A cover"}, {"of two rows"}}, [][]any{{"id", "text"}, {1, "a"}}), []string{workbookOf(t, nil)}},
 	} {
 		t.Run(test.format, func(t *testing.T) {
 			full, err := readAs(test.format, test.data, opts)
@@ -174,7 +176,7 @@ func TestFileWithoutRecordsReadsBackAndJoins(t *testing.T) {
 				ranks, err := c.Ranks(t.Context())
 				check(t, err)
 				equal(t, "records and ranks", []int{c.Len(), len(ranks)}, []int{0, 0})
-				for _, out := range []string{written(t, c, stdio, without()), only(t, c, without()), annotated(t, c, addedValues)} {
+				for _, out := range []string{written(t, c, source.Stdio, without()), only(t, c, without()), annotated(t, c, addedValues)} {
 					c, err := readAs(test.format, out, opts)
 					check(t, err)
 					equal(t, "texts", texts(c), nil)
@@ -185,7 +187,7 @@ func TestFileWithoutRecordsReadsBackAndJoins(t *testing.T) {
 				create(t, files{"a." + test.format: empty, "b." + test.format: test.data, "c." + test.format: empty})
 				c, err = readPaths(opts, ".")
 				check(t, err)
-				equal(t, "joined", []string{written(t, c, stdio, without())}, []string{written(t, full, stdio, without())})
+				equal(t, "joined", []string{written(t, c, source.Stdio, without())}, []string{written(t, full, source.Stdio, without())})
 			}
 		})
 	}
@@ -193,7 +195,7 @@ func TestFileWithoutRecordsReadsBackAndJoins(t *testing.T) {
 	create(t, files{"a.parquet": otherSchema, "b.parquet": oneRow})
 	c, err := readPaths(Options{}, ".")
 	check(t, err)
-	c, err = readAs("parquet", written(t, c, stdio, without()), opts)
+	c, err = readAs("parquet", written(t, c, source.Stdio, without()), opts)
 	check(t, err)
 	equal(t, "ids", ids(c), []string{"1"})
 }

@@ -1,0 +1,122 @@
+package workbook
+
+import (
+	"fmt"
+
+	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/column"
+	"github.com/neardup/neardup/internal/corpus/pick"
+	"github.com/neardup/neardup/internal/corpus/reading"
+	"github.com/neardup/neardup/internal/corpus/show"
+	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/corpus/xlsx"
+)
+
+var errPending = fmt.Errorf("the formula that %s would go by has no stored result; "+
+	"open the workbook in a spreadsheet and save it", option.Keep)
+
+func sampleOf(rows []xlsx.Row) column.Sample { return spelledSample(rows, xlsx.Calendar{}) }
+
+func spelledSample(rows []xlsx.Row, calendar xlsx.Calendar) column.Sample {
+	top := make(column.Sample, min(len(rows), column.SampleRows))
+	for i := range top {
+		for _, c := range rows[i].Cells {
+			top[i] = append(top[i], make([]string, max(0, c.Column+1-len(top[i])))...)
+			top[i][c.Column] = show.Excerpt([]byte(calendar.Spell(c)))
+		}
+	}
+	return top
+}
+
+func readRows(f *batch.File, rows []xlsx.Row, calendar xlsx.Calendar, opts reading.Options) error {
+	// Options under one heading may fill more columns than the sample shows.
+	top := spelledSample(rows, calendar)
+	if last := &top[len(top)-1]; len(rows) > len(top) {
+		*last = append(*last, make([]string, f.Width-len(*last))...)
+	}
+	l, err := column.FindLayout(f, top, false, opts)
+	if err != nil {
+		return err
+	}
+	if l.Skip > 0 {
+		f.Parsed.(*sheet).header = rows[l.Skip-1].Number
+	}
+	var (
+		b      batch.Builder
+		p      = pick.New(l.Choice)
+		before int                                 // rows above the batch
+		budget = source.UnpackedLimit(len(f.Data)) // a shared string can repeat at no cost
+	)
+	for rows = rows[l.Skip:]; len(rows) > 0; before += b.LineCount {
+		b.Start(f, &opts, nil, 0)
+		for ; len(rows) > 0 && !b.Full(); rows = rows[1:] {
+			row := rows[0]
+			found, known := pickRow(p, l.Plans, row, calendar)
+			if !known && !opts.CellsOnly { // the rest of the text may be common to different questions
+				found.Text = nil
+			}
+			if row.Cell(l.Rank).State == xlsx.Pending {
+				return f.FaultAt(row.Number, errPending)
+			}
+			b.LineCount = row.Number - 1 - before
+			if err := b.AddRow(row.Number, found); err != nil {
+				return err
+			}
+			b.LineCount++
+		}
+		if budget -= int64(len(b.Built)); budget < 0 {
+			return f.Damaged(source.ErrUnpacked)
+		}
+		done, err := b.Finish(0)
+		if err != nil {
+			return err
+		}
+		f.Batches = append(f.Batches, done)
+	}
+	column.NoteContent(f, l.Plans, p.Seen, opts)
+	return nil
+}
+
+// pickRow also reports whether the values of all compared cells are known.
+func pickRow(p *pick.Picker, plans []*column.Plan, row xlsx.Row, calendar xlsx.Calendar) (_ batch.Fields, known bool) {
+	p.Start()
+	known = true
+	for _, cell := range row.Cells {
+		if cell.Column >= len(plans) {
+			continue
+		}
+		plan, isText := plans[cell.Column], false
+		for _, u := range plan.Uses {
+			value := cell.Value
+			if u.IsRank {
+				value = calendar.Spell(cell)
+			}
+			p.TakeTextFor(u, plan, []byte(value))
+			isText = isText || u.IsText
+		}
+		known = known && (!isText || cell.State == xlsx.Stored)
+		switch {
+		case plan.Role == column.Bookkeeping:
+		case cell.State == xlsx.Pending: // it may come to anything, so it agrees with nothing
+			p.TakeContent(plan, fmt.Appendf(nil, "[no stored result in row %d]", row.Number))
+		default:
+			p.TakeContent(plan, []byte(calendar.Spell(cell)))
+		}
+		if isText || plan.Role == column.AllContent {
+			addIfWanted(p, column.Emphasis, cell.Emphasis)
+		}
+		if isText || plan.Role == column.AllContent || plan.Role == column.MediaOnly && column.NamesMedia([]byte(cell.Link)) {
+			addIfWanted(p, column.Links, cell.Link)
+		}
+	}
+	addIfWanted(p, column.Pictures, row.Pictures)
+	addIfWanted(p, column.Comments, row.Comments)
+	return p.Finish(), known
+}
+
+func addIfWanted(p *pick.Picker, name, value string) {
+	if value != "" && p.Wants(name) {
+		p.AddContent(name, []byte(value))
+	}
+}

@@ -1,0 +1,148 @@
+// Package workbook is the format xlsx. It picks a sheet and makes records of its rows.
+// The package xlsx reads and edits the file itself.
+package workbook
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/column"
+	"github.com/neardup/neardup/internal/corpus/format"
+	"github.com/neardup/neardup/internal/corpus/reading"
+	"github.com/neardup/neardup/internal/corpus/show"
+	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/corpus/xlsx"
+)
+
+// Format is one sheet of an Excel workbook.
+var Format = &format.Format{
+	Kind:       source.Kind{Name: "xlsx", HasColumns: true},
+	Extensions: []string{".xlsx", ".xlsm"},
+	HasSheets:  true,
+	Read:       readXLSX,
+	Write:      writeXLSX,
+	Estimate:   estimateXLSX,
+}
+
+// A sheet is the one that is read from a workbook.
+type sheet struct {
+	*xlsx.Grid
+	header int // its row, or 0
+}
+
+// workbookBytes is about the most that reading or writing a workbook holds.
+func workbookBytes(packed int, unpacked int64) int64 { return int64(packed) + 5*unpacked }
+
+func estimateXLSX(_ context.Context, f *source.File) (unpacked, needs int64) {
+	size, err := xlsx.UnpackedSize(f.Reader(), int64(f.Length))
+	if err != nil || size > source.UnpackedLimit(f.Length) {
+		return int64(f.Length), 0
+	}
+	return size, workbookBytes(f.Length, size)
+}
+
+func readXLSX(ctx context.Context, f *batch.File, opts reading.Options) error {
+	unpacked, err := xlsx.UnpackedSize(f.Reader(), int64(f.Length))
+	if err != nil || unpacked > source.UnpackedLimit(f.Length) { // opening it says what is wrong
+		unpacked = 0
+	}
+	f.WriteBytes = workbookBytes(f.Length, unpacked)
+	if err := f.CheckRoom(f.WriteBytes); err != nil {
+		return err
+	}
+	if err := f.ReadIntoMemory(); err != nil {
+		return err
+	}
+	if bytes.HasPrefix(f.Data, []byte("\xd0\xcf\x11\xe0")) {
+		return fmt.Errorf("cannot read %s: it has a password or is in the old .xls format; save it as .xlsx without one", f.Name())
+	}
+	book, err := xlsx.Open(f.Data, source.UnpackedLimit(len(f.Data)))
+	if errors.Is(err, xlsx.ErrTooLarge) {
+		err = source.ErrUnpacked
+	}
+	if err != nil {
+		return f.Damaged(err)
+	}
+	sheets, err := candidates(f, book.Sheets, opts.Sheet)
+	if err != nil {
+		return err
+	}
+	// The first sheet with data is the one, unless it is only a cover: it has no
+	// header that can be told, and a later one has the names asked for, or
+	// well-known ones and more rows.
+	var (
+		chosen *sheet
+		name   string
+		rows   []xlsx.Row
+	)
+	for _, candidate := range sheets {
+		grid, err := book.Read(ctx, candidate, opts.Threads)
+		if err != nil {
+			return f.Damaged(err)
+		}
+		found := grid.TakeValues()
+		headed := sampleOf(found).NamedHeader(opts) >= 0
+		outranksCover := headed && !candidate.Hidden && (len(found) >= len(rows) || len(column.AskedNames(opts)) > 0)
+		if chosen == nil || len(rows) == 0 && len(found) > 0 || outranksCover {
+			chosen, name, rows = &sheet{Grid: grid}, candidate.Name, found
+			f.Parsed, f.ParsedBytes, f.Width = chosen, int(unpacked), grid.Width
+		}
+		if chosen.Grid == grid && len(rows) > 0 && (headed || column.IsHeaderless(opts)) {
+			break
+		}
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	var calendar xlsx.Calendar
+	if opts.Rank != "" {
+		if calendar, err = book.Calendar(); err != nil {
+			return f.Damaged(err)
+		}
+	}
+	err = readRows(f, rows, calendar, opts)
+	if len(sheets) > 1 {
+		choices := fmt.Sprintf("the sheet %s; %s picks one of %s",
+			show.Quote(name), opts.Flag(option.Sheet), sheetNames(book.Sheets))
+		if err != nil {
+			return fmt.Errorf("%w\nThis is in %s", err, choices)
+		}
+		f.AddNote("reading %s", choices)
+	}
+	return err
+}
+
+// candidates returns the sheet asked for, or else all, the hidden ones last.
+func candidates(f *batch.File, sheets []xlsx.Sheet, want string) ([]xlsx.Sheet, error) {
+	var visible, hidden []xlsx.Sheet
+	for _, sheet := range sheets {
+		switch {
+		case strings.EqualFold(sheet.Name, want):
+			return []xlsx.Sheet{sheet}, nil
+		case sheet.Hidden:
+			hidden = append(hidden, sheet)
+		default:
+			visible = append(visible, sheet)
+		}
+	}
+	if want == "" {
+		return append(visible, hidden...), nil
+	}
+	if i, ok := column.Position(want); ok && i < len(sheets) {
+		return sheets[i : i+1], nil
+	}
+	return nil, option.Errorf("%s has no sheet %s; it has %s", f.Name(), show.Quote(want), sheetNames(sheets))
+}
+
+func sheetNames(sheets []xlsx.Sheet) string {
+	names := make([]string, len(sheets))
+	for i, sheet := range sheets {
+		names[i] = show.Quote(sheet.Name)
+	}
+	return show.Some(names, 12)
+}

@@ -1,6 +1,0 @@
-//go:build !unix
-
-package corpus
-
-// dropPages leaves it to the system, which takes back mapped pages as it needs them.
-func dropPages([]byte) {}

@@ -1,0 +1,59 @@
+// Package reading has the options that say how files are read, for every layer of corpus.
+package reading
+
+import (
+	"io"
+
+	"github.com/neardup/neardup/internal/base/option"
+)
+
+// Options says how to read the inputs. The zero value reads each file as its
+// extension says, on all cores.
+type Options struct {
+	Format   string // one of Formats; "" goes by extension, and is text for standard input
+	Encoding string // "" is UTF-8, or UTF-16 with a byte-order mark
+	Sheet    string // name or position; "" is the first sheet that holds a table
+
+	Text   []string // columns to compare, by name or position; none means a well-known name
+	ID     string   // the column that names a record
+	Rank   string   // the column that Ranks orders the records by
+	Header string   // "yes", "no", or "" to tell from the file and the columns asked for
+
+	Agree Agreement
+
+	// OwnSuffixes end the names of the program's own files, which are passed over in
+	// a folder. One that starts with a slash is a whole name.
+	OwnSuffixes []string
+	// CompanionSuffix ends the name of a file that lies beside a report, whose name
+	// is the rest. Both are passed over in a folder.
+	CompanionSuffix string
+
+	Drops         bool // records may be dropped, so a file whose records may be misread is refused
+	IsPool        bool // the inputs are matched against these files
+	NameFiles     bool // ids that are numbers follow the file's path even for one file
+	KeepMalformed bool // pass malformed records through instead of failing
+	Threads       int
+	Stdin         io.Reader
+
+	CellsOnly bool // set by ReadColumns: the text is not compared, so a part of it is better than none
+}
+
+// Flag returns the option that a message should recommend for these files. It is
+// for the options that have a twin for the pool.
+func (o Options) Flag(name option.Name) option.Name {
+	if o.IsPool {
+		return name.ForPool()
+	}
+	return name
+}
+
+// Agreement says which columns are content: those that must agree for a record to be
+// dropped. The zero value takes all but the compared ones and the evident bookkeeping.
+type Agreement struct {
+	None      bool
+	Columns   []string // if any, just these
+	Disregard []string // passed over, where no Columns are given
+}
+
+// Auto reports whether the columns are left to be found.
+func (a Agreement) Auto() bool { return !a.None && len(a.Columns) == 0 }

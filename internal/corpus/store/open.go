@@ -1,0 +1,111 @@
+package store
+
+import (
+	"encoding/binary"
+	"io"
+
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/spill"
+	"github.com/neardup/neardup/internal/work"
+)
+
+// Open returns the file that Put has parsed, given its pinned contents and the piece.
+func (s *Entry) Open(contents *source.File, piece *work.Piece) *batch.File {
+	var converted io.ReaderAt
+	if s.Copy != nil {
+		converted = storedCopy{piece, s.Copy}
+	}
+	contents.Restore(converted, s.Length, s.Marked)
+	f := &batch.File{File: contents, Summary: s.Summary}
+	f.Stored = &inPiece{f, piece, s.Batches}
+	return f
+}
+
+// inPiece is the batches of a file that has been opened.
+type inPiece struct {
+	file    *batch.File
+	piece   *work.Piece
+	entries []batchEntry
+}
+
+// pieceOf is for the files that open has returned.
+func pieceOf(f *batch.File) *inPiece { return f.Stored.(*inPiece) }
+
+func (p *inPiece) Count() int { return len(p.entries) }
+
+func (p *inPiece) First(k int) int { return p.entries[k].First }
+
+func (p *inPiece) Load(b *batch.Batch, k int, wanted []batch.Section) (err error) {
+	entry := &p.entries[k]
+	b.File = p.file
+	b.First = p.file.First + entry.First
+	b.Offset = entry.Offset
+	b.LinesBefore = entry.LinesBefore
+	b.Records = int(entry.Records)
+	b.Built = b.Built[:0]
+	for _, s := range wanted {
+		switch s {
+		case batch.IDSection:
+			b.IDs, err = loadValues(b, b.IDs, p.piece, entry, s)
+		case batch.RankSection:
+			b.Ranks, err = loadValues(b, b.Ranks, p.piece, entry, s)
+		case batch.LineSection:
+			b.Lines, err = loadSection(b.Lines, p.piece, entry, s)
+		case batch.ExtentSection:
+			b.Extents, err = loadSection(b.Extents, p.piece, entry, s)
+		case batch.RawSection:
+			b.Raw, err = p.file.BytesAt(entry.Offset, entry.Offset+int(entry.Size), &b.Raw)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func loadSection[T any](dst []T, piece *work.Piece, entry *batchEntry, s batch.Section) ([]T, error) {
+	at, size := entry.section(s)
+	if size == 0 {
+		return nil, nil
+	}
+	dst = source.Resized(dst, size/spill.SizeOf[T]())
+	return dst, spill.Read(dst, piece, at)
+}
+
+// loadValues adds a section with offsets to the batch's built bytes, and returns the spans of its values.
+func loadValues(b *batch.Batch, spans []batch.Span, piece *work.Piece, entry *batchEntry, s batch.Section) ([]batch.Span, error) {
+	at, size := entry.section(s)
+	if size == 0 {
+		return nil, nil
+	}
+	start := len(b.Built)
+	b.Built = append(b.Built, make([]byte, size)...)
+	offsets := b.Built[start:]
+	if err := spill.Read(offsets, piece, at); err != nil {
+		return nil, err
+	}
+	base := uint32(start + (b.Records+1)*numberBytes)
+	spans = source.Resized(spans, b.Records)
+	for i := range spans {
+		from := binary.NativeEndian.Uint32(offsets[i*numberBytes:])
+		to := binary.NativeEndian.Uint32(offsets[(i+1)*numberBytes:])
+		spans[i] = batch.Span{From: base + from + batch.InBuilt, To: base + to}
+	}
+	return spans, nil
+}
+
+// BatchCost returns what a thread takes that goes through stored files batch by
+// batch, and how many batches they have.
+func BatchCost(files []*batch.File) (bytes int64, batches int) {
+	largest := 0
+	for _, f := range files {
+		entries := pieceOf(f).entries
+		batches += len(entries)
+		largest = max(largest, f.Head+f.Tail)
+		for k := range entries {
+			largest = max(largest, int(entries[k].Size), int(entries[k].Ends[batch.ExtentSection]))
+		}
+	}
+	return source.RecordCopies * int64(largest), batches
+}
