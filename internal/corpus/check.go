@@ -16,7 +16,8 @@ func checkOptions(o Options) (Options, error) {
 	}
 	switch {
 	case o.Format != "" && formatNamed(o.Format) == nil:
-		return o, option.Errorf("%s %q is not one of %s", o.Flag(option.Format), o.Format, strings.Join(Formats(), ", "))
+		return o, option.Errorf("%s %q is not one of %s",
+			o.Flag(option.Format), o.Format, strings.Join(Formats(), ", "))
 	case o.Header != "" && o.Header != "yes" && o.Header != "no":
 		return o, option.Errorf("%s is yes or no, not %q", o.Flag(option.Header), o.Header)
 	case slices.Contains(o.Text, ""):

@@ -23,8 +23,8 @@ type mode interface {
 	idNotes(ctx context.Context) ([]string, error)
 	// threadsToRead returns how many threads may each hold a batch.
 	threadsToRead() int
-	// startWriting waits for the room to write files into one. packing may be nil.
-	startWriting(ctx context.Context, files []*batch.File, packing *source.Compression) (threads int, done func(), err error)
+	// startWriting waits for the room to write files into one. c may be nil.
+	startWriting(ctx context.Context, files []*batch.File, c *source.Compression) (threads int, done func(), _ error)
 }
 
 // newCorpus numbers the records of the files.

@@ -129,7 +129,8 @@ func (in *Inputs) addFolder(folder string) error {
 			reports[report] = true
 		}
 		known := in.formatFor(path)
-		if known == nil || err != nil || !info.Mode().IsRegular() || isCompanion || in.isOwn(entry.Name()) {
+		isRegular := info != nil && info.Mode().IsRegular() // a broken link has no info
+		if known == nil || !isRegular || isCompanion || in.isOwn(entry.Name()) {
 			in.skipped = append(in.skipped, show.Printable(path))
 			return nil
 		}
@@ -147,7 +148,8 @@ func (in *Inputs) addFolder(folder string) error {
 	})
 	in.list = in.list[:before+len(data)]
 	if err == nil && len(in.list) == before {
-		return fmt.Errorf("%s holds no file of a known format; %s names one, and %[2]s %s reads each file as one record",
+		return fmt.Errorf("%s holds no file of a known format; "+
+			"%s names one, and %[2]s %s reads each file as one record",
 			show.Printable(folder), in.opts.Flag(option.Format), document.Format.Kind.Name)
 	}
 	if texts > 1 && in.opts.Format == "" {
@@ -158,7 +160,8 @@ func (in *Inputs) addFolder(folder string) error {
 
 // isOwn tells the program's own files by their names.
 func (in *Inputs) isOwn(name string) bool {
-	return slices.ContainsFunc(in.opts.OwnSuffixes, func(suffix string) bool { return strings.HasSuffix("/"+name, suffix) })
+	endsName := func(suffix string) bool { return strings.HasSuffix("/"+name, suffix) }
+	return slices.ContainsFunc(in.opts.OwnSuffixes, endsName)
 }
 
 // hidden also covers the lock files that Office keeps beside an open workbook.

@@ -98,7 +98,8 @@ func (l *Listing) partBounds() []int {
 	for i, f := range l.Files {
 		size += f.Unpacked + perFile
 		if size >= target || i == len(l.Files)-1 {
-			bounds, size = append(bounds, i+1), 0
+			bounds = append(bounds, i+1)
+			size = 0
 		}
 	}
 	return bounds

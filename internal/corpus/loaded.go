@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"context"
-	"strings"
 
 	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/corpus/batch"
@@ -62,12 +61,7 @@ func (c *Loaded) AppendID(dst []byte, i int) []byte {
 
 // Cells takes a text of several columns apart again. The cells that it lacks,
 // being empty, are cleared. A cell's ␟, ␛ and U+001F stay escaped.
-func (c *Loaded) Cells(i int, cells []string) {
-	rest := c.Text(i)
-	for k := range cells {
-		cells[k], rest, _ = strings.Cut(rest, string(pick.CellSeparator))
-	}
-}
+func (c *Loaded) Cells(i int, cells []string) { pick.SplitCells(c.Text(i), cells) }
 
 // Place says where a person finds the record, as in "pool.txt, line 12". It
 // may have to count a file's lines, so it is for messages only.

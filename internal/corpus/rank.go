@@ -40,7 +40,9 @@ func (s *Stored) EachRank(ctx context.Context, do func(record int, coarse float6
 	return s.eachRank(ctx, 1, do)
 }
 
-func (c *Corpus) eachRank(ctx context.Context, threads int, do func(record int, coarse float64, fine int64) error) error {
+func (c *Corpus) eachRank(ctx context.Context, threads int,
+	do func(record int, coarse float64, fine int64) error,
+) error {
 	// The first value says what the column holds.
 	var (
 		first      int
@@ -71,10 +73,13 @@ func (c *Corpus) eachRank(ctx context.Context, threads int, do func(record int, 
 			case found == rank.Unordered:
 				return fmt.Errorf("%s: %s cannot order %s; write a number such as 1234.5 (at most %d digits) "+
 					"or a date such as 2024-01-05 13:30, or leave it empty%s",
-					c.place(record), option.Keep, show.Quote(show.Excerpt(value)), rank.MaxDigits, c.headerHint(b.File, record))
+					c.place(record), option.Keep, show.Quote(show.Excerpt(value)), rank.MaxDigits,
+					c.headerHint(b.File, record))
 			case found != rank.NoValue && found != want:
-				return fmt.Errorf("%s: %s cannot order %s, %s, against %s at %s, %s; write all values of the column alike",
-					c.place(record), option.Keep, show.Quote(show.Excerpt(value)), found, show.Quote(firstValue), c.place(first), want)
+				return fmt.Errorf("%s: %s cannot order %s, %s, against %s at %s, %s; "+
+					"write all values of the column alike",
+					c.place(record), option.Keep, show.Quote(show.Excerpt(value)), found,
+					show.Quote(firstValue), c.place(first), want)
 			}
 			if err := do(record, m.Coarse, m.Fine); err != nil {
 				return err

@@ -199,3 +199,30 @@ func TestHotPathsDoNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+func TestMessagesAboutThePoolNameItsFlags(t *testing.T) {
+	create(t, files{
+		"in.txt": "a\n", "columns.csv": "x,y\n1,2\n", "latin.txt": "caf\xe9\n", "wide.txt": "a\x00b\x00",
+		"folder/a.md": "a\n",
+	})
+	in, err := Find([]string{"in.txt"}, Options{})
+	check(t, err)
+	for _, test := range []struct {
+		path string
+		opts Options
+		want []string
+	}{
+		{"columns.csv", Options{}, []string{"choose it with --against-text"}},
+		{"columns.csv", Options{Sheet: "1"}, []string{"--against-sheet does not apply", "--against-format names"}},
+		{"latin.txt", Options{}, []string{"--against-encoding gb18030", "(--on-error keep"}},
+		{"latin.txt", Options{Encoding: "nil"}, []string{`--against-encoding "nil" is not known`}},
+		{"wide.txt", Options{}, []string{"wide.txt, line 1", "--against-encoding utf-16le"}},
+		{"folder", Options{}, []string{"--against-format document"}},
+	} {
+		pool, err := in.FindPool([]string{test.path}, test.opts)
+		if err == nil {
+			_, err = readTwice(pool)
+		}
+		failsWith(t, err, test.want...)
+	}
+}

@@ -56,7 +56,8 @@ func (s *Stored) threadsToRead() int {
 	return batch.ThreadsWithin(s.room.Bytes, s.opts.Threads, each)
 }
 
-func (s *Stored) startWriting(ctx context.Context, files []*batch.File, packing *source.Compression) (int, func(), error) {
+func (s *Stored) startWriting(ctx context.Context, files []*batch.File, packing *source.Compression,
+) (int, func(), error) {
 	each, batches := store.BatchCost(files)
 	for _, f := range files {
 		each = max(each, f.WriteBytes)

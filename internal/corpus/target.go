@@ -39,7 +39,8 @@ func (in *Inputs) Targets(output string) ([]Target, error) {
 	// A name like the input's own is right whatever --format says it holds.
 	if extension(output) != extension(first.Path) && first.format.Extensions != nil {
 		if named := formatOf(output); named != nil && named != first.format || unsupported(output) != "" {
-			return nil, option.Errorf("%s gets the input's format, which is %s: end its name in %s, not .%s, or give the input's %s",
+			return nil, option.Errorf("%s gets the input's format, which is %s: "+
+				"end its name in %s, not .%s, or give the input's %s",
 				show.Printable(output), first.Kind.Name, first.format.Extensions[0], extension(output), option.Format)
 		}
 	}
@@ -51,11 +52,13 @@ func (in *Inputs) mirror(folder string) ([]Target, error) {
 	taken := make(map[string]input, len(in.list))
 	for i, input := range in.list {
 		if input.Path == source.Stdio {
-			return nil, option.Errorf("standard input has no name to take in the folder %s; name an output file", show.Printable(folder))
+			return nil, option.Errorf("standard input has no name to take in the folder %s; name an output file",
+				show.Printable(folder))
 		}
 		path := filepath.Join(folder, input.mirror)
 		if other, clash := taken[path]; clash {
-			return nil, option.Errorf("%s and %s would both be written to %s; rename one, or give a folder that holds both as the input",
+			return nil, option.Errorf("%s and %s would both be written to %s; "+
+				"rename one, or give a folder that holds both as the input",
 				other.Name(), input.Name(), show.Printable(path))
 		}
 		taken[path] = input

@@ -55,7 +55,8 @@ var linePatterns = sync.OnceValue(func() (patterns []linePattern) {
 		{AnswerLine, `()[【\[]?(?i:(?:参考|正确|标准|參考|正確)?答案|答|(?:correct )?answers?|ans)(?:[】\]][:：]?| ?[:：]|是[:：]?)`},
 		{AnswerLine, `()(?:参考|正确|标准)?答案 *\b`},
 		{HeadingLine, `()(?:#+ |第 ?[\d一二三四五六七八九十百]+ ?(?:[章讲节课套篇]|部分|单元)|[一二三四五六七八九十]+[、.．]|` +
-			`(?i:chapter|part|section|unit) [\dIVX]+\b|(?:单选|多选|单项选择|多项选择|选择|判断|填空|简答)题[:：]?$|(?:参考)?答案$|(?i:answer key)$)`},
+			`(?i:chapter|part|section|unit) [\dIVX]+\b|` +
+			`(?:单选|多选|单项选择|多项选择|选择|判断|填空|简答)题[:：]?$|(?:参考)?答案$|(?i:answer key)$)`},
 	} {
 		patterns = append(patterns, linePattern{p.kind, regexp.MustCompile("^" + p.pattern)})
 	}
@@ -169,6 +170,7 @@ func IsKeyRange(text []byte) bool {
 // IsKeyEntry reports whether what follows a number is an answer, as in a key.
 func IsKeyEntry(text []byte) bool { return keyEntry().Match(text) }
 
+// FollowsAStem reports whether the line is an answer or a first option.
 func (l Line) FollowsAStem() bool {
 	return l.Kind == AnswerLine || l.Kind == OptionLine && l.Number <= 1
 }

@@ -138,6 +138,16 @@ func (b *Builder) Finish(size int) (*Batch, error) {
 	return b.File.Holder.Hold(b)
 }
 
+// FinishRows is Finish for a format that is not text. A dictionary or a shared string
+// can repeat a long text at no cost, so the values count against the limit on unpacking.
+func (b *Builder) FinishRows() (*Batch, error) {
+	total := b.File.rowBytes.Add(int64(len(b.Built)))
+	if total > source.UnpackedLimit(b.File.Length) {
+		return nil, b.File.Damaged(source.ErrUnpacked)
+	}
+	return b.Finish(0)
+}
+
 func lengths(spans []Span) (total int64, longest int) {
 	for _, s := range spans {
 		total += int64(s.Size())

@@ -3,6 +3,7 @@ package batch
 import (
 	"fmt"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/neardup/neardup/internal/corpus/source"
 )
@@ -21,6 +22,8 @@ type File struct {
 	// Parsed is what the format keeps in memory for its writer, and ParsedBytes its size.
 	Parsed      any
 	ParsedBytes int
+
+	rowBytes atomic.Int64 // of the values that FinishRows has seen
 }
 
 // A Summary is all that later tasks and the writers need to know of a parsed file,

@@ -112,7 +112,8 @@ func (c *Choice) Plan(columns []Column, i int) *Plan {
 	whole, slots := false, c.All()
 	for slot, k := range slots {
 		if path, ok := pathInto(k); ok {
-			plan.Uses = append(plan.Uses, Use{slot, path, slot < len(c.Text), c.Rank >= 0 && slot == len(slots)-1})
+			isRank := c.Rank >= 0 && slot == len(slots)-1
+			plan.Uses = append(plan.Uses, Use{Slot: slot, Path: path, IsText: slot < len(c.Text), IsRank: isRank})
 			whole = whole || path == ""
 		}
 	}
@@ -172,7 +173,8 @@ func NoteContent(f *batch.File, plans []*Plan, seen map[string]bool, opts readin
 	f.Content = append(f.Content, slices.Sorted(maps.Keys(seen))...)
 	// What the user has named must agree even with a pool that lacks it.
 	for _, want := range opts.Agree.Columns {
-		if opts.IsPool && !slices.ContainsFunc(f.Content, func(name string) bool { return content.AreAlike(name, want) }) {
+		isIt := func(name string) bool { return content.AreAlike(name, want) }
+		if opts.IsPool && !slices.ContainsFunc(f.Content, isIt) {
 			f.Content = append(f.Content, want)
 		}
 	}

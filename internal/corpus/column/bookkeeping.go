@@ -36,18 +36,20 @@ func (l wordList) any(match func(word string) bool) bool {
 
 const (
 	// A name with one of these words is content, unless it only measures or dates that.
-	contentWords wordList = " answer answers ans label labels image images img picture pictures pic photo figure audio video" +
-		" media attachment option options choice choices output response completion target solution explanation" +
-		" rationale analysis correct gold passage context chosen rejected reply translation tests "
+	contentWords wordList = " answer answers ans label labels image images img picture pictures pic photo figure" +
+		" audio video media attachment option options choice choices output response completion target solution" +
+		" explanation rationale analysis correct gold passage context chosen rejected reply translation tests "
 	measureWords wordList = " count length len tokens size score rating model at timestamp "
 
 	// A name that ends in one of these is bookkeeping.
-	timeWords wordList = " time timestamp ts date datetime at year created updated modified added published crawled download "
+	timeWords wordList = " time timestamp ts date datetime at year created updated modified added published crawled" +
+		" download "
 	userWords wordList = " user username author creator owner editor reviewer annotator asker uploader by ip "
-	kindWords wordList = " category categories subcategory type types kind tag tags topic topics subject chapter section" +
-		" difficulty level grade language lang langs license licenses split subset bucket ext extension version encoding "
-	countWords wordList = " count counts frequency freq views clicks hits likes votes upvotes stars length len size tokens" +
-		" nlines bytes fraction score scores rating points weight perplexity ppl confidence "
+	kindWords wordList = " category categories subcategory type types kind tag tags topic topics subject chapter" +
+		" section difficulty level grade language lang langs license licenses split subset bucket ext extension" +
+		" version encoding "
+	countWords wordList = " count counts frequency freq views clicks hits likes votes upvotes stars length len size" +
+		" tokens nlines bytes fraction score scores rating points weight perplexity ppl confidence "
 	idWords     wordList = " uuid guid uid qid qno qnumber pk hash sha sha1 sha256 hexsha md5 digest checksum "
 	sourceWords wordList = " source sources src origin url uri link href site website domain host channel platform" +
 		" dataset dump path filepath filename provenance model generator "
@@ -55,9 +57,10 @@ const (
 	// These end a bookkeeping name only on their own, or after a word that says whose
 	// they are. The id of a picture or a table stands for that picture or table.
 	numberWords wordList = " id ids no num number index idx seq "
-	ownerWords  wordList = " question query q problem prompt doc document record row line sample example entry item serial" +
-		" conversation conv chat session request task post message thread turn tweet article page ticket comment review" +
-		" unique original global customer account member file blob directory content snapshot revision branch github "
+	ownerWords  wordList = " question query q problem prompt doc document record row line sample example entry item" +
+		" serial conversation conv chat session request task post message thread turn tweet article page ticket" +
+		" comment review unique original global customer account member file blob directory content snapshot" +
+		" revision branch github "
 
 	// A name that starts with one of these is bookkeeping.
 	openingWords wordList = " num n nb gha warc cc crawl minhash language lang "
@@ -94,7 +97,8 @@ func RoleOfName(name string) Role {
 		return AnswersWithin
 	case joined == "file", sourceWords.has(last), last == "name" && len(words) == 2 && first == "file":
 		return MediaOnly
-	case joined == "unnamed0", joined == "indexlevel0", joined == "qualitysignals", joined == "isvendor", joined == "isgenerated":
+	case joined == "unnamed0", joined == "indexlevel0", joined == "qualitysignals",
+		joined == "isvendor", joined == "isgenerated":
 		return Bookkeeping // as pandas and well-known corpora name them
 	case slices.Contains(words, "repo"), len(words) > 1 && openingWords.has(first):
 		return Bookkeeping

@@ -63,7 +63,8 @@ func bodyOf(columns []Column, title, id int) int {
 	body := title
 	for i, c := range columns {
 		_, isOption := OptionLabel(c.Name)
-		isUnknown := !c.Nested && !c.IsList && i != id && !isOption && !IsContentName(c.Name) && roleOf(c, columns) == AllContent
+		isUnknown := !c.Nested && !c.IsList && i != id && !isOption &&
+			!IsContentName(c.Name) && roleOf(c, columns) == AllContent
 		isFilled := 10*len(c.Values) >= 9*len(columns[title].Values)
 		if isUnknown && isFilled && c.mostlyHas(isProse) && length(i) > length(body) {
 			body = i
@@ -86,11 +87,12 @@ func optionColumns(columns []Column, except ...int) (found []int) {
 			label, isOption = labelOf[i-1]
 		}
 		if isOption && !c.Nested && !slices.Contains(except, i) {
-			labelOf[i], found = label, append(found, i)
+			labelOf[i] = label
+			found = append(found, i)
 		}
 	}
-	if len(found) == 1 && labelOf[found[0]] != "" && len(bare(columns[found[0]].Name)) == 2 { // qa is no option without qb
-		return nil
+	if len(found) == 1 && labelOf[found[0]] != "" && len(bare(columns[found[0]].Name)) == 2 {
+		return nil // qa is no option without qb
 	}
 	slices.SortStableFunc(found, func(a, b int) int {
 		return cmp.Or(cmp.Compare(len(labelOf[a]), len(labelOf[b])), cmp.Compare(labelOf[a], labelOf[b]))

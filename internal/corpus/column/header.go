@@ -184,7 +184,8 @@ func FindLayout(f *batch.File, s Sample, sole bool, opts reading.Options) (l Lay
 		f.AddNote("what stands above the header, from %s on, is a title and is not compared", show.Quote(title))
 	}
 	if header < 0 && !IsHeaderless(opts) {
-		f.AddNote("comparing the only column, first row included; %s yes makes that row a header", opts.Flag(option.Header))
+		f.AddNote("comparing the only column, first row included; %s yes makes that row a header",
+			opts.Flag(option.Header))
 	}
 	return l, nil
 }

@@ -19,7 +19,7 @@ func checkOneRowEach(f *batch.File, columns []Column, rows Sample, stem int) err
 		}
 		return strings.TrimSpace(rows[row][column])
 	}
-	hasOneOptionColumn := len(optionColumns(columns)) == 1
+	options := optionColumns(columns)
 	// continues reports whether a row holds the next option of the question above it.
 	continues := func(row int) bool {
 		if followsAsOption(cell(row-1, stem), cell(row, stem)) {
@@ -34,7 +34,8 @@ func checkOneRowEach(f *batch.File, columns []Column, rows Sample, stem int) err
 				return true
 			}
 		}
-		return hasOneOptionColumn && (cell(row, stem) == "" || !slices.Equal(rows[row], rows[row-1]) && isOneOption(cell(row, optionColumns(columns)[0])))
+		return len(options) == 1 &&
+			(cell(row, stem) == "" || !slices.Equal(rows[row], rows[row-1]) && isOneOption(cell(row, options[0])))
 	}
 	continued, first := 0, 0
 	runs := map[int]bool{}

@@ -22,6 +22,7 @@ var partners = map[string]wordList{
 // roleOf goes by a column's name, its first values and the other columns.
 func roleOf(c Column, all []Column) Role {
 	byName, partner := RoleOfName(c.Name), partners[fold(c.Name)]
+	isNoStamp := func(value string) bool { return !IsStamp([]byte(value)) }
 	switch {
 	case partner != "" && slices.ContainsFunc(all, func(other Column) bool { return partner.has(other.folded) }):
 		return AllContent
@@ -31,7 +32,7 @@ func roleOf(c Column, all []Column) Role {
 		return byName
 	case c.countsRows():
 		return Bookkeeping
-	case len(c.Values) > 0 && !slices.ContainsFunc(c.Values, func(value string) bool { return !IsStamp([]byte(value)) }):
+	case len(c.Values) > 0 && !slices.ContainsFunc(c.Values, isNoStamp):
 		return UnlessStamp
 	}
 	return AllContent
@@ -57,7 +58,8 @@ func isSentence(value string) bool {
 	const leastSpaces, leastChinese = 12, 40
 	isChinese := func(r rune) bool { return unicode.Is(unicode.Han, r) }
 	chinese := len([]rune(value)) - len(slices.DeleteFunc([]rune(value), isChinese))
-	return !strings.Contains(value, ListSeparator) && (strings.Count(value, " ") >= leastSpaces || chinese >= leastChinese)
+	return !strings.Contains(value, ListSeparator) &&
+		(strings.Count(value, " ") >= leastSpaces || chinese >= leastChinese)
 }
 
 // countsRows reports whether the first values are 1, 2, 3 or the like. Under a
@@ -100,5 +102,6 @@ func NamesMedia(value []byte) bool {
 	}
 	value, _, _ = bytes.Cut(value, []byte("?"))
 	extension := bytes.TrimSpace(value[bytes.LastIndexByte(value, '.')+1:])
-	return len(extension) < len(value) && len(extension) <= len("jpeg") && mediaExtensions.has(strings.ToLower(string(extension)))
+	return len(extension) < len(value) && len(extension) <= len("jpeg") &&
+		mediaExtensions.has(strings.ToLower(string(extension)))
 }

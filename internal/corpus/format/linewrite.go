@@ -14,6 +14,14 @@ import (
 // with the values of the added columns if there are any.
 type Editor func(dst, record []byte, values []string) []byte
 
+// IfAnnotating returns editorFor if columns are added, or else a function that edits nothing.
+func (out Output) IfAnnotating(editorFor func(*batch.Batch) Editor) func(*batch.Batch) Editor {
+	if out.Names == nil {
+		return func(*batch.Batch) Editor { return nil }
+	}
+	return editorFor
+}
+
 // WriteHead starts the output, with a byte-order mark if an input had one.
 func (out Output) WriteHead(head []byte) error {
 	if slices.ContainsFunc(out.Files, func(f *batch.File) bool { return f.Marked }) {
@@ -24,7 +32,9 @@ func (out Output) WriteHead(head []byte) error {
 }
 
 // WriteBatches renders the batches of all files on all threads, and writes them in order.
-func (out Output) WriteBatches(ctx context.Context, render func(b *batch.Batch, last bool, buf []byte) ([]byte, error)) error {
+func (out Output) WriteBatches(ctx context.Context,
+	render func(b *batch.Batch, last bool, buf []byte) ([]byte, error),
+) error {
 	refs, scratch := batch.Refs(out.Files), make([]batch.Batch, out.Threads)
 	return parallel.Write(ctx, out.Threads, len(refs), out, func(worker, k int, buf []byte) ([]byte, error) {
 		b, err := refs[k].Load(&scratch[worker], batch.RawSection, batch.ExtentSection)

@@ -29,6 +29,7 @@ const UseFolder = "write to a FOLDER/ instead, which gets one file for each inpu
 
 // NameTaken is the error for an input that has a column which is to be added.
 func NameTaken(name string) error {
-	return fmt.Errorf("the column %s, which %s adds, is there already; remove or rename it, or annotate the original file",
+	return fmt.Errorf("the column %s, which %s adds, is there already; "+
+		"remove or rename it, or annotate the original file",
 		show.Quote(name), option.Annotate)
 }

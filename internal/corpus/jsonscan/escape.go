@@ -59,5 +59,6 @@ func codeUnit(src []byte) rune {
 	if len(src) < 6 || src[0] != '\\' || src[1] != 'u' {
 		return -1
 	}
-	return rune(hexDigits[src[2]]-1)<<12 | rune(hexDigits[src[3]]-1)<<8 | rune(hexDigits[src[4]]-1)<<4 | rune(hexDigits[src[5]]-1)
+	return rune(hexDigits[src[2]]-1)<<12 | rune(hexDigits[src[3]]-1)<<8 |
+		rune(hexDigits[src[4]]-1)<<4 | rune(hexDigits[src[5]]-1)
 }

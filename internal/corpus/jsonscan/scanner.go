@@ -32,7 +32,8 @@ func ScanRecord(record []byte) Scanner {
 
 // End is a fault unless only white space is left.
 func (s *Scanner) End() {
-	if s.Peek(); s.At < len(s.Data) {
+	s.Peek()
+	if s.At < len(s.Data) {
 		s.expected("a line break")
 	}
 }
@@ -78,7 +79,8 @@ func (s *Scanner) Value() []byte {
 func (s *Scanner) Each(visit func(key []byte)) {
 	open := s.Peek()
 	shut := open + 2 // as in ASCII both [ ] and { } are
-	if s.depth++; s.depth > source.MaxNesting {
+	s.depth++
+	if s.depth > source.MaxNesting {
 		s.Err = source.ErrDeep
 		return
 	}
@@ -157,7 +159,8 @@ func (s *Scanner) skipScalar() {
 			n = len(word)
 		}
 	}
-	if s.At += n; n == 0 {
+	s.At += n
+	if n == 0 {
 		s.expected("a value")
 	}
 }
@@ -183,7 +186,8 @@ func NumberLength(data []byte) (n int) {
 		return 0
 	}
 	if skip('e', 'E') {
-		if skip('+', '-'); !digits() {
+		skip('+', '-')
+		if !digits() {
 			return 0
 		}
 	}

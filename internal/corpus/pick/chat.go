@@ -32,7 +32,8 @@ const toolCalls = ".tool_calls"
 func isRoleKey(name string) bool { return name == "role" || name == "from" || name == "speaker" }
 
 func speaker(role string) string {
-	switch role = strings.ToLower(role); role {
+	role = strings.ToLower(role)
+	switch role {
 	case "human", "prompter":
 		return user
 	case "gpt", "chatgpt", "bot", "model", "ai":

@@ -72,17 +72,18 @@ func (p *Picker) TakeText(c *column.Plan, value []byte) {
 func (p *Picker) TakeTextFor(u column.Use, c *column.Plan, value []byte) {
 	switch {
 	case u.Path != "":
-	case p.IsChat && u.Slot == 0 && len(value) > 0 && value[0] == '[' && jsonscan.IsJSON(value): // as a table stores one
-		p.fill(u.Slot, c, [][]byte{value})
+	case p.IsChat && u.Slot == 0 && len(value) > 0 && value[0] == '[' && jsonscan.IsJSON(value):
+		p.fill(u.Slot, c, [][]byte{value}) // a table stores a chat as JSON in a cell
 	default:
-		p.slots[u.Slot], p.found[u.Slot] = append(p.slots[u.Slot], value), true
+		p.slots[u.Slot] = append(p.slots[u.Slot], value)
+		p.found[u.Slot] = true
 	}
 }
 
 // TakeJSON takes a value that is JSON.
 func (p *Picker) TakeJSON(c *column.Plan, value []byte) {
 	if value[0] == '"' && c.IsRead() {
-		p.TakeText(c, p.textWriter.text(value))
+		p.TakeText(c, p.text(value))
 		return
 	}
 	p.parts = p.parts[:0] // what is taken out of the column's own content
@@ -144,7 +145,7 @@ func (p *Picker) isNamedContent(name string) bool {
 // fill puts what a path has led to into a slot: a cell for each turn, option or element.
 func (p *Picker) fill(slot int, c *column.Plan, values [][]byte) {
 	p.found[slot] = p.found[slot] || len(values) > 0
-	isText := slot < len(p.Choice.Text)
+	isText := slot < len(p.Text)
 	if len(values) == 1 && isText && jsonscan.IsContainer(values[0]) {
 		if options := optionsOf(values[0]); options != nil || values[0][0] == '[' {
 			values = options
@@ -162,7 +163,7 @@ func (p *Picker) fill(slot int, c *column.Plan, values [][]byte) {
 // element keeps the brackets of a list that stands among other values.
 func (p *Picker) element(value []byte, amongOthers bool) []byte {
 	if value[0] != '[' || !amongOthers {
-		return p.textWriter.text(value)
+		return p.text(value)
 	}
 	from := len(p.scratch)
 	p.write(value)
@@ -174,10 +175,13 @@ func (p *Picker) TakeContent(c *column.Plan, value []byte) {
 	switch {
 	case c.Role == column.AnswersWithin && len(value) > 0 && jsonscan.IsContainer(value) && jsonscan.IsJSON(value):
 		p.takeAnswers(c.Name, value)
-	case c.Role == column.AnswersWithin, c.Role == column.MediaOnly && !column.NamesMedia(value), c.Role == column.UnlessStamp && column.IsStamp(value):
+	case c.Role == column.AnswersWithin,
+		c.Role == column.MediaOnly && !column.NamesMedia(value),
+		c.Role == column.UnlessStamp && column.IsStamp(value):
 	case c.Name == system: // a chat may have another within
 		p.AddContent(system, value)
-	case c.Role == column.AllContent && c.Name == "tools" && len(value) > 0 && jsonscan.IsContainer(value) && jsonscan.IsJSON(value):
+	case c.Role == column.AllContent && c.Name == "tools" &&
+		len(value) > 0 && jsonscan.IsContainer(value) && jsonscan.IsJSON(value):
 		p.cells = content.Append(p.cells, c.Name, p.Content(value)) // some layouts keep the list in a string
 	case c.Role == column.AllContent:
 		p.cells = content.Append(p.cells, c.Name, value)
@@ -218,7 +222,7 @@ func (p *Picker) Finish() (f batch.Fields) {
 		p.cells = content.Append(p.cells, g.name, g.value)
 	}
 	f.Content = p.cells
-	texts := len(p.Choice.Text)
+	texts := len(p.Text)
 	f.Text = p.join(p.slots[:texts])
 	if p.ID >= 0 {
 		f.ID = p.oneCell(p.slots[texts])

@@ -2,6 +2,7 @@ package pick
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/neardup/neardup/internal/corpus/source"
 )
@@ -10,10 +11,17 @@ import (
 // stands inside a cell it is replaced by its picture, and the pictures are
 // escaped in turn, so that no two tuples give one text.
 const (
-	CellSeparator    = '\x1f'
+	cellSeparator    = '\x1f'
 	separatorPicture = "␟"
 	escapePicture    = "␛"
 )
+
+// SplitCells takes a text of several columns apart again. The cells that it lacks are cleared.
+func SplitCells(text string, cells []string) {
+	for k := range cells {
+		cells[k], text, _ = strings.Cut(text, string(cellSeparator))
+	}
+}
 
 // A tuple joins the cells of one record after another in the same memory.
 type tuple struct {
@@ -44,7 +52,7 @@ func (t *tuple) text() []byte {
 	}
 	t.joined = appendEscaped(t.joined[:0], cells[0])
 	for _, cell := range cells[1 : last+1] {
-		t.joined = appendEscaped(append(t.joined, CellSeparator), cell)
+		t.joined = appendEscaped(append(t.joined, cellSeparator), cell)
 	}
 	return t.joined
 }
@@ -63,10 +71,10 @@ func (t *tuple) value(scratch *[]byte) []byte {
 }
 
 func appendEscaped(dst, cell []byte) []byte {
-	if bytes.IndexByte(cell, CellSeparator) >= 0 || bytes.Contains(cell, []byte(escapePicture[:2])) {
+	if bytes.IndexByte(cell, cellSeparator) >= 0 || bytes.Contains(cell, []byte(escapePicture[:2])) {
 		cell = bytes.ReplaceAll(cell, []byte(escapePicture), []byte(escapePicture+escapePicture))
 		cell = bytes.ReplaceAll(cell, []byte(separatorPicture), []byte(escapePicture+separatorPicture))
-		cell = bytes.ReplaceAll(cell, []byte{CellSeparator}, []byte(separatorPicture))
+		cell = bytes.ReplaceAll(cell, []byte{cellSeparator}, []byte(separatorPicture))
 	}
 	return append(dst, cell...)
 }

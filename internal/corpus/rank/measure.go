@@ -59,7 +59,8 @@ var emptyCells = []string{"", `\N`, "null", "none", "na", "n/a", "#n/a", "nan", 
 func (r *Reader) Read(value []byte) (Measure, Scale) {
 	value = bytes.TrimSpace(value)
 	text := source.View(value)
-	if len(text) <= len("null") && slices.ContainsFunc(emptyCells, func(empty string) bool { return strings.EqualFold(text, empty) }) {
+	spells := func(empty string) bool { return strings.EqualFold(text, empty) }
+	if len(text) <= len("null") && slices.ContainsFunc(emptyCells, spells) {
 		return Measure{Coarse: math.NaN()}, NoValue
 	}
 	switch text {
@@ -106,8 +107,10 @@ func readNumber(text string) (m Measure, ok bool) {
 			return m, false
 		case exponent || c == '0' && digits == 0:
 		default:
-			if digits++; digits > coarseDigits {
-				if weight /= 10; weight == 0 && c != '0' {
+			digits++
+			if digits > coarseDigits {
+				weight /= 10
+				if weight == 0 && c != '0' {
 					return m, false
 				}
 				m.Fine, cut[i] = m.Fine+weight*int64(c-'0'), '0'
@@ -115,7 +118,8 @@ func readNumber(text string) (m Measure, ok bool) {
 		}
 	}
 	var err error
-	if m.Coarse, err = strconv.ParseFloat(string(cut), 64); m.Coarse < 0 {
+	m.Coarse, err = strconv.ParseFloat(string(cut), 64)
+	if m.Coarse < 0 {
 		m.Fine = -m.Fine
 	}
 	const leastNormal = 0x1p-1022 // below it, a float has fewer digits

@@ -24,7 +24,8 @@ func Quote(s string) string {
 	const most = 40
 	runes := 0
 	for i := range s {
-		if runes++; runes > most {
+		runes++
+		if runes > most {
 			return strconv.QuoteToGraphic(s[:i] + "…")
 		}
 	}

@@ -139,7 +139,8 @@ func (g *gzipMembers) Write(p []byte) (int, error) {
 			}
 		}
 		n := min(len(rest), round-len(g.pending))
-		g.pending, rest = append(g.pending, rest[:n]...), rest[n:]
+		g.pending = append(g.pending, rest[:n]...)
+		rest = rest[n:]
 	}
 	return len(p), nil
 }

@@ -44,7 +44,8 @@ func (f *File) damagedAs(kind string, err error) error {
 	case err == nil || errors.Is(err, context.Canceled) || errors.As(err, new(accessError)):
 		return err
 	case !errors.Is(err, ErrUnpacked) && !errors.Is(err, ErrLongRecord):
-		err = fmt.Errorf("it is cut short, damaged or not %s (%s); copy or save it again", kind, show.Printable(err.Error()))
+		err = fmt.Errorf("it is cut short, damaged or not %s (%s); copy or save it again",
+			kind, show.Printable(err.Error()))
 	}
 	return Unreadable(f.Path, err)
 }

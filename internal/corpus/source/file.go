@@ -124,7 +124,8 @@ func (f *File) Unchanged() error {
 		return nil
 	}
 	now, err := os.Stat(f.Path)
-	if err != nil || !os.SameFile(now, f.Info) || now.Size() != f.Info.Size() || !now.ModTime().Equal(f.Info.ModTime()) {
+	if err != nil || !os.SameFile(now, f.Info) || now.Size() != f.Info.Size() ||
+		!now.ModTime().Equal(f.Info.ModTime()) {
 		return changedError(f.Path)
 	}
 	return nil

@@ -38,7 +38,8 @@ func (in Input) WithAdvice(err error) error {
 	case errors.Is(err, ErrLongRecord):
 		return fmt.Errorf("%w; split it, or check %s", err, in.flag(option.Format))
 	case errors.Is(err, ErrNotUTF8):
-		return fmt.Errorf("%w; if the file is in another encoding, name it, as in %s gb18030", err, in.flag(option.Encoding))
+		return fmt.Errorf("%w; if the file is in another encoding, name it, as in %s gb18030",
+			err, in.flag(option.Encoding))
 	}
 	return err
 }

@@ -16,7 +16,7 @@ import (
 type Pinned struct {
 	Path    string
 	Stamp   stamp
-	Spooled *spooled // if set, it stands for the file
+	Spooled *Spooled // if set, it stands for the file
 }
 
 // Pin notes the input as it was found. A pipe has to be spooled as well.
@@ -55,8 +55,8 @@ func stampOf(info fs.FileInfo) stamp {
 	return stamp{info.Size(), info.ModTime().UnixNano(), changeTime(info)}
 }
 
-// spooled is the piece that holds what came from a pipe.
-type spooled struct {
+// Spooled is the piece that holds what came from a pipe.
+type Spooled struct {
 	Index int
 	Size  int64
 	Hash  uint64

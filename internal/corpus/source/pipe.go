@@ -64,7 +64,7 @@ func (p *pipe) readAll(ctx context.Context, in Input, stdin io.Reader, a *Budget
 }
 
 // Spool moves all of a pipe into a piece. It returns nil for an empty file.
-func (in Input) Spool(ctx context.Context, stdin io.Reader, folder *work.Folder, index int) (*spooled, error) {
+func (in Input) Spool(ctx context.Context, stdin io.Reader, folder *work.Folder, index int) (*Spooled, error) {
 	p := in.pipe
 	rest, err := p.open(ctx, in, stdin)
 	if err != nil {
@@ -97,5 +97,5 @@ func (in Input) Spool(ctx context.Context, stdin io.Reader, folder *work.Folder,
 	if in.regular() && w.Size() == 0 {
 		return nil, nil
 	}
-	return &spooled{index, w.Size(), hash.Sum64()}, w.Commit(nil)
+	return &Spooled{index, w.Size(), hash.Sum64()}, w.Commit(nil)
 }

@@ -68,7 +68,8 @@ type chunks struct {
 func (b *chunks) read(r io.Reader, a *Budget) error {
 	for {
 		block, ended, err := fill(r, memory.Make[byte](min(max(b.total, 16<<10), 4<<20)))
-		b.parts, b.total = append(b.parts, block), b.total+len(block)
+		b.parts = append(b.parts, block)
+		b.total += len(block)
 		// Each byte is there twice when they are joined.
 		full := a.Take(2 * len(block))
 		if err == nil {

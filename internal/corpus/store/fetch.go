@@ -48,7 +48,9 @@ func (r *Records) AppendID(dst []byte, k int) []byte {
 type Parts struct{ Text, Content, ID bool }
 
 // Fetch reads the records of a list that ascends without repeats, given all files of their corpus.
-func Fetch(ctx context.Context, files []*batch.File, threads int, records []int, mostBytes int, parts Parts) (*Records, error) {
+func Fetch(ctx context.Context, files []*batch.File, threads int,
+	records []int, mostBytes int, parts Parts,
+) (*Records, error) {
 	r, g := &Records{count: len(records)}, newFetcher(files, threads, records)
 	var err error
 	if parts.Text {

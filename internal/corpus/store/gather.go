@@ -118,7 +118,9 @@ func (g *fetcher) ids(ctx context.Context, mostBytes int) (packed, error) {
 	}
 	// A batch without gaps stores no lines, since they equal the numbers of its records.
 	lines := make([]uint32, len(g.records))
-	err = g.numbers(ctx, batch.LineSection, 1, func(k int, found []byte) { lines[k] = binary.NativeEndian.Uint32(found) })
+	err = g.numbers(ctx, batch.LineSection, 1, func(k int, found []byte) {
+		lines[k] = binary.NativeEndian.Uint32(found)
+	})
 	ids := packed{make([]byte, 0, len(values.bytes)), make([]int, 1, len(values.starts))}
 	for i := range g.groups {
 		b := &g.groups[i]

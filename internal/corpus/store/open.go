@@ -47,9 +47,9 @@ func (p *inPiece) Load(b *batch.Batch, k int, wanted []batch.Section) (err error
 	for _, s := range wanted {
 		switch s {
 		case batch.IDSection:
-			b.IDs, err = loadValues(b, b.IDs, p.piece, entry, s)
+			b.IDs, err = p.loadValues(b, b.IDs, entry, s)
 		case batch.RankSection:
-			b.Ranks, err = loadValues(b, b.Ranks, p.piece, entry, s)
+			b.Ranks, err = p.loadValues(b, b.Ranks, entry, s)
 		case batch.LineSection:
 			b.Lines, err = loadSection(b.Lines, p.piece, entry, s)
 		case batch.ExtentSection:
@@ -74,7 +74,8 @@ func loadSection[T any](dst []T, piece *work.Piece, entry *batchEntry, s batch.S
 }
 
 // loadValues adds a section with offsets to the batch's built bytes, and returns the spans of its values.
-func loadValues(b *batch.Batch, spans []batch.Span, piece *work.Piece, entry *batchEntry, s batch.Section) ([]batch.Span, error) {
+func (p *inPiece) loadValues(b *batch.Batch, spans []batch.Span, entry *batchEntry, s batch.Section,
+) ([]batch.Span, error) {
 	at, size := entry.section(s)
 	if size == 0 {
 		return nil, nil
@@ -82,7 +83,7 @@ func loadValues(b *batch.Batch, spans []batch.Span, piece *work.Piece, entry *ba
 	start := len(b.Built)
 	b.Built = append(b.Built, make([]byte, size)...)
 	offsets := b.Built[start:]
-	if err := spill.Read(offsets, piece, at); err != nil {
+	if err := spill.Read(offsets, p.piece, at); err != nil {
 		return nil, err
 	}
 	base := uint32(start + (b.Records+1)*numberBytes)

@@ -138,7 +138,8 @@ func (b *blockState) add(line bank.Line, whole []byte, isFirst bool) bank.Line {
 // startsAnother reports whether a line, which the offset next follows, starts a new block.
 func (s *splitter) startsAnother(b *blockState, line bank.Line, next int) bool {
 	if s.layout != asBank {
-		return b.parted || s.layout >= atNumbers && line.Kind == bank.QuestionLine || s.layout == atQuestions && asks(line.Text)
+		return b.parted || s.layout >= atNumbers && line.Kind == bank.QuestionLine ||
+			s.layout == atQuestions && asks(line.Text)
 	}
 	numbered := b.first.Kind == bank.QuestionLine
 	switch line.Kind {
@@ -198,7 +199,8 @@ func (s *splitter) leadsToOptions(at int) bool { return s.ahead(at, bank.PlainLi
 // isListInStem reports whether the point 1 before an offset has a point 2, and options below the list.
 func (s *splitter) isListInStem(at int) bool {
 	second := s.ahead(at, bank.PlainLine)
-	return second.Kind == bank.QuestionLine && second.Number == 2 && s.ahead(at, bank.PlainLine, bank.QuestionLine).FollowsAStem()
+	return second.Kind == bank.QuestionLine && second.Number == 2 &&
+		s.ahead(at, bank.PlainLine, bank.QuestionLine).FollowsAStem()
 }
 
 func (s *splitter) isFirstOption(at int) bool { return s.ahead(at).Number == 1 }

@@ -33,10 +33,12 @@ func NewSurvey(f *batch.File) (s Survey) {
 		case line.Kind == bank.BlankLine || line.Kind == bank.RuledLine:
 			parted = true
 		case parted:
-			s.lengths, parted = append(s.lengths, 0), false
+			s.lengths = append(s.lengths, 0)
+			parted = false
 			fallthrough
 		default:
-			s.lines, s.kinds = append(s.lines, data[from:to]), append(s.kinds, line)
+			s.lines = append(s.lines, data[from:to])
+			s.kinds = append(s.kinds, line)
 			s.lengths[len(s.lengths)-1]++
 		}
 		from = source.SkipBreak(data, to)
@@ -50,7 +52,8 @@ func (s Survey) IsBank() bool {
 	for k := 1; k < len(s.kinds); k++ {
 		above, line := s.kinds[k-1], s.kinds[k]
 		switch {
-		case line.Kind == bank.AnswerLine && above.Kind != bank.AnswerLine, isAnswerByLetter(above, line, s.kinds[k+1:]):
+		case line.Kind == bank.AnswerLine && above.Kind != bank.AnswerLine,
+			isAnswerByLetter(above, line, s.kinds[k+1:]):
 			answers++
 			marked++
 		case line.Kind != bank.OptionLine:
@@ -73,7 +76,8 @@ func (s Survey) IsBank() bool {
 // isAnswerByLetter is for the A: that follows a Q:, and that no B follows.
 func isAnswerByLetter(question, line bank.Line, rest []bank.Line) bool {
 	isAlone := len(rest) == 0 || rest[0].Kind != bank.OptionLine
-	return question.Kind == bank.QuestionLine && line.Kind == bank.OptionLine && line.Number == 1 && isAlone && len(bank.SplitOptions(line.Text, 1)) == 1
+	return question.Kind == bank.QuestionLine && line.Kind == bank.OptionLine && line.Number == 1 &&
+		isAlone && len(bank.SplitOptions(line.Text, 1)) == 1
 }
 
 // formatKey matches a line of RIS, PO, subtitles or BibTeX, and fieldKey any "name: value".
@@ -81,7 +85,9 @@ var (
 	formatKey = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:[A-Z][A-Z\d]  -|msgid|msgstr|@\w+\{|%[A-Z\d] )|\d\d:\d\d[.,]\d{3} (-->)`)
 	})
-	fieldKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*\pL[\pL\d_ -]{0,15}(?:：|: | ?= ?)`) })
+	fieldKey = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*\pL[\pL\d_ -]{0,15}(?:：|: | ?= ?)`)
+	})
 )
 
 // BelongsInBlocks reports whether lines plainly depend on their neighbours. A list

@@ -30,7 +30,8 @@ type dialect struct {
 // findDialect picks among the separators, of which the first is the format's own.
 func findDialect(f *batch.File, separators string, opts reading.Options) (dialect, error) {
 	// Excel's way to name the separator.
-	if line := f.Data[:source.LineEnd(f.Data[:min(f.Length, show.ExcerptBytes)], 0)]; len(line) == len("sep=;") && bytes.HasPrefix(line, []byte("sep=")) && line[4] != '"' {
+	line := f.Data[:source.LineEnd(f.Data[:min(f.Length, show.ExcerptBytes)], 0)]
+	if len(line) == len("sep=;") && bytes.HasPrefix(line, []byte("sep=")) && line[4] != '"' {
 		f.Head = source.SkipBreak(f.Data, len(line))
 		d := tryDialect(f, line[4], f.Head, opts)
 		return d, d.shortage
@@ -54,7 +55,8 @@ func findDialect(f *batch.File, separators string, opts reading.Options) (dialec
 		}
 	}
 	if rival != 0 {
-		return best, fmt.Errorf("%s: the separator could be %q or %q; say which in a first line such as sep=%c, or add a header",
+		return best, fmt.Errorf("%s: the separator could be %q or %q; "+
+			"say which in a first line such as sep=%c, or add a header",
 			f.Name(), best.separator, rival, best.separator)
 	}
 	return best, nil
@@ -66,7 +68,7 @@ func tryDialect(f *batch.File, separator byte, from int, opts reading.Options) d
 		near := f.Data[at:][:min(f.Length-at, f.LongestRecord())]
 		d.tabs = bytes.Count(near[:source.LineEnd(near, 0)], []byte{'\t'})
 	}
-	s := rowScanner{data: f.Data, separator: separator, tabs: d.tabs, trail: f.TrailFrom(from), longest: f.LongestRecord()}
+	s := scanFrom(f, from, separator, d.tabs, f.LongestRecord())
 	defer f.Release(f.Data)
 	for faults := 0; from < len(f.Data) && len(d.sample)+faults < column.SampleRows; {
 		end, cause := s.scan(from)
@@ -74,14 +76,16 @@ func tryDialect(f *batch.File, separator byte, from int, opts reading.Options) d
 			d.fault = f.FaultAt(from, source.ErrLongRecord)
 			break
 		}
-		if d.shortage = checkRow(f, from, end, separator, d.tabs); d.shortage != nil {
+		d.shortage = checkRow(f, from, end, separator, d.tabs)
+		if d.shortage != nil {
 			break
 		}
 		if !utf8.Valid(f.Data[from:end]) {
 			cause = source.ErrNotUTF8
 		}
 		if cause != nil {
-			if faults++; d.fault == nil {
+			faults++
+			if d.fault == nil {
 				d.fault = f.FaultAt(from, cause)
 			}
 		} else if s.used() > 0 {
@@ -89,7 +93,8 @@ func tryDialect(f *batch.File, separator byte, from int, opts reading.Options) d
 			for i := range row {
 				row[i] = show.Excerpt(s.value(i))
 			}
-			d.sample, d.extents = append(d.sample, row), append(d.extents, batch.Extent{From: from, To: end})
+			d.sample = append(d.sample, row)
+			d.extents = append(d.extents, batch.Extent{From: from, To: end})
 		}
 		from = source.SkipBreak(f.Data, end)
 	}

@@ -100,7 +100,8 @@ func (t *table) read(ctx context.Context) error {
 		}
 		maps.Copy(seen, s.seen)
 		starts[k+1], long = s.to, long+s.long
-		f.Batches, f.Width = append(f.Batches, s.batch), max(f.Width, s.width)
+		f.Batches = append(f.Batches, s.batch)
+		f.Width = max(f.Width, s.width)
 	}
 	column.NoteContent(f, t.Plans, seen, t.opts)
 	if long > 0 && t.width != 1 {
@@ -118,7 +119,7 @@ func (t *table) read(ctx context.Context) error {
 func (t *table) parse(b *batch.Builder, p *pick.Picker, from, cut, longest int) segment {
 	var (
 		data  = t.file.Data
-		s     = rowScanner{data: data, separator: t.Separator, tabs: t.Tabs, trail: t.file.TrailFrom(from), longest: longest}
+		s     = scanFrom(t.file, from, t.Separator, t.Tabs, longest)
 		out   = segment{from: from, to: from, seen: p.Seen}
 		valid = from >= cut || utf8.Valid(data[from:cut])
 	)

@@ -11,7 +11,8 @@ import (
 // encoding/csv cannot serve here: it does not say where a row's bytes are, and
 // on a stray quote it either fails or silently swallows the rows that follow.
 
-var errUnclosedQuote = errors.New(`a quoted field is not closed, or text follows its closing quote; write a quote inside one as ""`)
+var errUnclosedQuote = errors.New(`a quoted field is not closed, or text follows its closing quote; ` +
+	`write a quote inside one as ""`)
 
 // A cell is a field's place in the data, without any quotes around it.
 type cell struct {
@@ -29,6 +30,11 @@ type rowScanner struct {
 
 	trail   *source.Trail
 	longest int // a longer row is not split, and may end later than scan says; 0 for no limit
+}
+
+// scanFrom returns a scanner for the rows of a file from an offset on.
+func scanFrom(f *batch.File, from int, separator byte, tabs, longest int) rowScanner {
+	return rowScanner{data: f.Data, separator: separator, tabs: tabs, trail: f.TrailFrom(from), longest: longest}
 }
 
 func (s *rowScanner) tooLong(from, end int) bool { return s.longest > 0 && end-from > s.longest }
@@ -131,7 +137,8 @@ func (s *rowScanner) closingQuote(at int) int {
 		if i < 0 {
 			return len(data)
 		}
-		if at += i + 1; at == len(data) || data[at] != '"' {
+		at += i + 1
+		if at == len(data) || data[at] != '"' {
 			return at - 1
 		}
 		at++
@@ -163,7 +170,8 @@ func (s *rowScanner) value(i int) []byte {
 			s.unquoted = append(s.unquoted, value...)
 			return s.unquoted[start:]
 		}
-		s.unquoted, value = append(s.unquoted, value[:at+1]...), value[at+2:]
+		s.unquoted = append(s.unquoted, value[:at+1]...)
+		value = value[at+2:]
 	}
 }
 
@@ -185,7 +193,7 @@ func checkRow(f *batch.File, from, to int, separator byte, tabs int) error {
 	if to-from <= f.LongestRecord() {
 		return nil
 	}
-	s := rowScanner{data: f.Data, separator: separator, tabs: tabs, trail: f.TrailFrom(from), longest: source.MaxRecordBytes}
+	s := scanFrom(f, from, separator, tabs, source.MaxRecordBytes)
 	rowEnd := func(at int) int {
 		end, _ := s.scan(at) // a malformed row needs its room too
 		return end

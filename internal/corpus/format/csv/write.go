@@ -63,7 +63,8 @@ func (t syntax) soleCellQuoter() format.Editor {
 	s := rowScanner{separator: t.Separator, tabs: t.Tabs}
 	return func(dst, row []byte, _ []string) []byte {
 		s.data = row
-		if _, err := s.scan(0); err != nil || s.used() == 1 && (s.cells[0].quoted || !bytes.ContainsAny(s.value(0), csvSeparators)) {
+		_, err := s.scan(0)
+		if err != nil || s.used() == 1 && (s.cells[0].quoted || !bytes.ContainsAny(s.value(0), csvSeparators)) {
 			return append(dst, row...)
 		}
 		return format.AppendQuoted(dst, string(row))

@@ -71,8 +71,9 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 	}
 	if len(j.sample) == 0 || len(columns) == 0 && len(opts.Text) == 0 {
 		// With no text in sight there is nothing to choose, unless some follows.
-		parsers, err := j.parseRecords([]column.Column{{}}, column.Sole(opts), opts)
-		if columns = lateColumns(parsers, nil); err != nil || len(columns) == 0 {
+		parsers, err := j.parseRecords([]column.Column{{}}, &pick.Group{Choice: column.Sole(opts)}, opts)
+		columns = lateColumns(parsers, nil)
+		if err != nil || len(columns) == 0 {
 			return err
 		}
 	}
@@ -85,7 +86,8 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 		} else if err != nil {
 			return err
 		}
-		parsers, err := j.parseRecords(columns, chosen, opts)
+		pickers := &pick.Group{Choice: chosen}
+		parsers, err := j.parseRecords(columns, pickers, opts)
 		if err != nil {
 			return err
 		}
@@ -94,7 +96,7 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 			columns = slices.Insert(columns, top, late...)
 			continue
 		}
-		if missing := pick.MissingPath(pickersOf(parsers), chosen, columns, opts); sampled > 0 && missing != "" {
+		if missing := pickers.Missing(columns, opts); sampled > 0 && missing != "" {
 			return column.UsageError(f, "no record has "+show.Quote(missing), columns[:sampled])
 		}
 		chosen.Note(f, columns, opts)
@@ -120,16 +122,16 @@ func lateColumns(parsers []*parser, columns []column.Column) []column.Column {
 }
 
 // parseRecords fills in the batches, and returns the parsers for what they saw.
-func (j *file) parseRecords(columns []column.Column, chosen column.Choice, opts reading.Options) ([]*parser, error) {
+func (j *file) parseRecords(columns []column.Column, pickers *pick.Group, opts reading.Options) ([]*parser, error) {
 	var (
 		parsers []*parser
 		mu      sync.Mutex
 	)
-	plans := chosen.PlanAll(columns)
+	plans := pickers.Choice.PlanAll(columns)
 	makeParser := func() batch.Parser {
 		mu.Lock()
 		defer mu.Unlock()
-		parsers = append(parsers, newParser(columns, chosen, plans))
+		parsers = append(parsers, newParser(pickers.New(), columns, plans))
 		return parsers[len(parsers)-1].parse
 	}
 	var err error
@@ -138,15 +140,8 @@ func (j *file) parseRecords(columns []column.Column, chosen column.Choice, opts 
 	} else {
 		err = batch.Read(j.ctx, j.File, opts, j.cuts, makeParser, splitValues)
 	}
-	column.NoteContent(j.File, plans, pick.SeenBy(pickersOf(parsers)...), opts)
+	column.NoteContent(j.File, plans, pickers.Seen(), opts)
 	return parsers, err
-}
-
-func pickersOf(parsers []*parser) (pickers []*pick.Picker) {
-	for _, p := range parsers {
-		pickers = append(pickers, p.Picker)
-	}
-	return pickers
 }
 
 // splitValues adds the values in a batch that locate has found well-formed. In

@@ -16,7 +16,6 @@ import (
 // A parser takes the fields out of one JSON record after another.
 type parser struct {
 	*pick.Picker
-	chosen   column.Choice
 	textOnly bool // one text column is all that was chosen
 	columns  []column.Column
 	plans    map[string]*member // by name, also for those that the sample lacked
@@ -35,9 +34,9 @@ type member struct {
 	value  []byte // in that record
 }
 
-func newParser(columns []column.Column, chosen column.Choice, plans []*column.Plan) *parser {
-	p := &parser{Picker: pick.New(chosen), chosen: chosen, columns: columns, plans: map[string]*member{}}
-	p.textOnly = len(chosen.All()) == 1
+func newParser(picker *pick.Picker, columns []column.Column, plans []*column.Plan) *parser {
+	p := &parser{Picker: picker, columns: columns, plans: map[string]*member{}}
+	p.textOnly = len(p.All()) == 1
 	for i, plan := range plans {
 		p.plans[columns[i].Name] = &member{Plan: plan, key: columns[i].Name}
 	}
@@ -70,7 +69,7 @@ func (p *parser) parse(record []byte, into *batch.Fields) (cause error) {
 
 // isBareText reports whether a record that is just a string has all that is asked for.
 func (p *parser) isBareText() bool {
-	return p.textOnly && p.columns[p.chosen.Text[0]].Name == ""
+	return p.textOnly && p.columns[p.Text[0]].Name == ""
 }
 
 func (p *parser) take(c *member, value []byte) {
@@ -101,7 +100,7 @@ func (p *parser) columnNamed(n int, name []byte) *member {
 }
 
 func (p *parser) addColumn(name string) *member {
-	plan := p.chosen.Plan(append(slices.Clip(p.columns), column.Column{Name: name}), len(p.columns))
+	plan := p.Plan(append(slices.Clip(p.columns), column.Column{Name: name}), len(p.columns))
 	if plan.Role == column.AllContent {
 		p.Declare(plan.Name)
 	}
@@ -140,7 +139,8 @@ func (j *file) sampleColumns() []column.Column {
 			if depth > 0 {
 				path += "."
 			}
-			(&jsonscan.Scanner{Data: value}).Members(func(name, value []byte) { visit(path+string(name), depth+1, value) })
+			s := jsonscan.Scanner{Data: value}
+			s.Members(func(name, value []byte) { visit(path+string(name), depth+1, value) })
 		}
 	}
 	for _, record := range j.sample {
@@ -155,7 +155,8 @@ func (j *file) sampleColumns() []column.Column {
 }
 
 func sampleValue(value []byte, depth int) string {
-	if len(value) > show.ExcerptBytes || depth == 0 && len(value) == len(`""`) { // a column without name or sample counts as absent
+	// A column without name or sample counts as absent.
+	if len(value) > show.ExcerptBytes || depth == 0 && len(value) == len(`""`) {
 		return show.Excerpt(value)
 	}
 	return pick.ValueAsText(value)

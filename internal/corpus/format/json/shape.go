@@ -30,7 +30,8 @@ func (j *file) locate(opts reading.Options) error {
 	s.Peek()
 	alone := s.Err == nil && s.At == len(j.Data)
 	// JSON Lines may have one line only, which is a list of columns.
-	isRow := oneLine && j.Kind.Name == "jsonl" && len(opts.Text) > 0 && len(j.sample) > 0 && !jsonscan.IsContainer(j.sample[0])
+	isRow := oneLine && j.Kind.Name == "jsonl" && len(opts.Text) > 0 &&
+		len(j.sample) > 0 && !jsonscan.IsContainer(j.sample[0])
 	if alone && open == '[' && !isRow {
 		return nil
 	}
@@ -79,9 +80,11 @@ func (j *file) fits(from, to int) bool {
 // step steps over a record, and cuts a batch before it if it is time.
 func (j *file) step(s *jsonscan.Scanner) {
 	if s.At >= j.cuts[len(j.cuts)-1]+batch.TargetBytes {
-		j.cuts, s.Err = append(j.cuts, s.At), j.ctx.Err()
+		j.cuts = append(j.cuts, s.At)
+		s.Err = j.ctx.Err()
 	}
-	if value := s.Value(); s.Err == nil && j.fits(s.At-len(value), s.At) && len(j.sample) < column.SampleRows && utf8.Valid(value) {
+	value := s.Value()
+	if s.Err == nil && j.fits(s.At-len(value), s.At) && len(j.sample) < column.SampleRows && utf8.Valid(value) {
 		j.sample = append(j.sample, value)
 	}
 }
@@ -94,7 +97,8 @@ func (j *file) walkArray(s *jsonscan.Scanner) {
 		j.step(s)
 		end = s.At
 	})
-	j.cuts, j.Tail = append(j.cuts, end), j.Length-end
+	j.cuts = append(j.cuts, end)
+	j.Tail = j.Length - end
 }
 
 // listIn returns the offset of the array that an object only wraps, as in
@@ -110,7 +114,8 @@ func (j *file) listIn(opts reading.Options) int {
 				listsOfObjects = append(listsOfObjects, s.At-len(value))
 			}
 		}
-		isRecord = isRecord || value[0] != '[' && column.IsTextName(string(name)) || column.IsChatName(string(name)) && pick.StartsWithTurn(value) ||
+		isRecord = isRecord || value[0] != '[' && column.IsTextName(string(name)) ||
+			column.IsChatName(string(name)) && pick.StartsWithTurn(value) ||
 			len(opts.Text) > 0 && strings.HasPrefix(column.Dotted(opts.Text[0])+".", string(name)+".")
 	})
 	if len(listsOfObjects) > 0 {

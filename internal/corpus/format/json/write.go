@@ -15,12 +15,7 @@ import (
 const jsonSpace = " \t\r\n"
 
 func write(ctx context.Context, out format.Output) error {
-	editorFor := func(b *batch.Batch) format.Editor {
-		if out.Names == nil {
-			return nil
-		}
-		return annotator(b, out.Names)
-	}
+	editorFor := out.IfAnnotating(func(b *batch.Batch) format.Editor { return annotator(b, out.Names) })
 	if !out.Model.IsList {
 		return out.WriteLines(ctx, nil, editorFor)
 	}
@@ -70,7 +65,8 @@ func annotator(b *batch.Batch, names []string) format.Editor {
 		shut, closing, empty := whole[len(whole)-1], record[len(whole):], false
 		if shut == '}' || shut == ']' {
 			members := bytes.TrimRight(whole[:len(whole)-1], jsonSpace)
-			dst, closing, empty = append(dst, members...), record[len(members):], members[len(members)-1] == shut-2
+			dst = append(dst, members...)
+			closing, empty = record[len(members):], members[len(members)-1] == shut-2
 		} else {
 			value := bytes.TrimLeft(whole, jsonSpace+source.ByteOrderMark)
 			dst = append(append(append(dst, whole[:len(whole)-len(value)]...), `{"text":`...), value...)

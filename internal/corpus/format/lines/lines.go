@@ -35,7 +35,8 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 			"%s text makes each line a record", flag)
 		return blocks.ReadBank(ctx, f, opts)
 	case opts.Drops && start.IsTable():
-		return option.Errorf("%s looks like CSV with cells that span lines, which dropping single lines would break up; "+
+		return option.Errorf("%s looks like CSV with cells that span lines, "+
+			"which dropping single lines would break up; "+
 			"give %s csv, or %[2]s text to make each line a record", f.Name(), flag)
 	case opts.Drops && start.BelongsInBlocks():
 		return option.Errorf("the lines of %s belong together in blocks, which dropping single lines would break up; "+
@@ -49,12 +50,9 @@ func write(ctx context.Context, out format.Output) error {
 	if out.Model.InBlocks {
 		return blocks.Format.Write(ctx, out)
 	}
-	return out.WriteLines(ctx, nil, func(*batch.Batch) format.Editor {
-		if out.Names == nil {
-			return nil
-		}
+	return out.WriteLines(ctx, nil, out.IfAnnotating(func(*batch.Batch) format.Editor {
 		return func(dst, line []byte, values []string) []byte {
 			return format.AppendCells(append(dst, line...), '\t', values)
 		}
-	})
+	}))
 }

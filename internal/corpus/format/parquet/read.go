@@ -3,7 +3,6 @@ package parquet
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/neardup/neardup/internal/corpus/pick"
 	"github.com/neardup/neardup/internal/corpus/reading"
 	"github.com/neardup/neardup/internal/corpus/show"
-	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/parallel"
 )
 
@@ -24,14 +22,16 @@ func (p parquetFile) columns() (columns []column.Column, nodes []*parquet.Column
 			childPath := path
 			if !isListLevel(node) && !isElementLevel(node) {
 				childPath += "." + child.Name()
-				columns, nodes = append(columns, column.Column{Name: childPath, Nested: true}), append(nodes, child)
+				columns = append(columns, column.Column{Name: childPath, Nested: true})
+				nodes = append(nodes, child)
 			}
 			visit(child, childPath)
 		}
 	}
 	top := p.schema.Root().Columns()
 	for i, node := range top {
-		columns, nodes = append(columns, column.Column{Name: node.Name(), IsFirst: i == 0, IsList: !isFlat(node)}), append(nodes, node)
+		columns = append(columns, column.Column{Name: node.Name(), IsFirst: i == 0, IsList: !isFlat(node)})
+		nodes = append(nodes, node)
 	}
 	for _, node := range top {
 		visit(node, node.Name())
@@ -66,16 +66,16 @@ func readParquet(ctx context.Context, f *batch.File, opts reading.Options) error
 		if f.Room > 0 {
 			_, f.WriteBytes = estimateParquet(ctx, f.File)
 		}
-		pickers, err := p.read(ctx, chosen, read, opts)
-		if err != nil {
+		pickers := &pick.Group{Choice: chosen}
+		if err := p.read(ctx, pickers, read, opts); err != nil {
 			return err
 		}
-		if missing := pick.MissingPath(pickers, chosen, columns, opts); missing != "" && f.Batches != nil {
+		if missing := pickers.Missing(columns, opts); missing != "" && f.Batches != nil {
 			p.sample(ctx, columns[:known], nodes, true)
 			return column.UsageError(f, "no record has "+show.Quote(missing), columns[:known])
 		}
 		chosen.Note(f, columns, opts)
-		column.NoteContent(f, plans, pick.SeenBy(pickers...), opts)
+		column.NoteContent(f, plans, pickers.Seen(), opts)
 		return nil
 	})
 }
@@ -110,35 +110,33 @@ func (p parquetFile) sampleLeaf(ctx context.Context, c *column.Column, leaf *par
 	return nil
 }
 
-// read makes the batches, and returns the pickers for what they saw.
-func (p parquetFile) read(ctx context.Context, chosen column.Choice, read []parquetColumn, opts reading.Options) ([]*pick.Picker, error) {
+// read makes the batches.
+func (p parquetFile) read(ctx context.Context, group *pick.Group, read []parquetColumn, opts reading.Options) error {
 	var leaves []*parquet.Column
 	for _, c := range read {
 		leaves = append(leaves, leavesOf(c.node)...)
 	}
 	if len(leaves) == 0 {
-		return nil, nil
+		return nil
 	}
 	ranges, err := p.split(ctx, opts.Threads, leaves, batch.TargetBytes)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := p.CheckRoom(rangeBytes(ranges)); err != nil {
-		return nil, err
+		return err
 	}
 	opts.Threads = batch.ThreadsWithin(p.Room, opts.Threads, rangeBytes(ranges))
 	var (
 		batches  = make([][]*batch.Batch, len(ranges))
 		builders = batch.NewBuilders(opts.Threads)
 		pickers  = make([]*pick.Picker, opts.Threads)
-		budget   atomic.Int64 // a dictionary can repeat a long text at no cost
 	)
-	budget.Store(source.UnpackedLimit(p.Length))
 	err = parallel.Each(ctx, opts.Threads, len(ranges), func(worker, k int) error {
 		return guarded(p.File, func() error {
 			r, b := ranges[k], builders[worker]
 			if pickers[worker] == nil {
-				pickers[worker] = pick.New(chosen)
+				pickers[worker] = group.New()
 			}
 			rows := parquetRows{Picker: pickers[worker], columns: read}
 			for _, c := range r.chunks {
@@ -158,10 +156,7 @@ func (p parquetFile) read(ctx context.Context, chosen column.Choice, read []parq
 					}
 					b.LineCount++
 				}
-				if budget.Add(-int64(len(b.Built))) < 0 {
-					return p.Damaged(source.ErrUnpacked)
-				}
-				done, err := b.Finish(0)
+				done, err := b.FinishRows()
 				if err != nil {
 					return err
 				}
@@ -171,5 +166,5 @@ func (p parquetFile) read(ctx context.Context, chosen column.Choice, read []parq
 		})
 	})
 	p.Batches = slices.Concat(batches...)
-	return pickers, err
+	return err
 }

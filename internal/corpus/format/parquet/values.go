@@ -92,7 +92,8 @@ func decimalText(v parquet.Value, scale int) string {
 		n.SetInt64(v.Int64())
 	default: // big-endian two's complement
 		raw := v.ByteArray()
-		if n.SetBytes(raw); len(raw) > 0 && raw[0] >= 0x80 {
+		n.SetBytes(raw)
+		if len(raw) > 0 && raw[0] >= 0x80 {
 			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(raw))))
 		}
 	}

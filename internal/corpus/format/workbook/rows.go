@@ -9,7 +9,6 @@ import (
 	"github.com/neardup/neardup/internal/corpus/pick"
 	"github.com/neardup/neardup/internal/corpus/reading"
 	"github.com/neardup/neardup/internal/corpus/show"
-	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/corpus/xlsx"
 )
 
@@ -45,8 +44,7 @@ func readRows(f *batch.File, rows []xlsx.Row, calendar xlsx.Calendar, opts readi
 	var (
 		b      batch.Builder
 		p      = pick.New(l.Choice)
-		before int                                 // rows above the batch
-		budget = source.UnpackedLimit(len(f.Data)) // a shared string can repeat at no cost
+		before int // rows above the batch
 	)
 	for rows = rows[l.Skip:]; len(rows) > 0; before += b.LineCount {
 		b.Start(f, &opts, nil, 0)
@@ -65,10 +63,7 @@ func readRows(f *batch.File, rows []xlsx.Row, calendar xlsx.Calendar, opts readi
 			}
 			b.LineCount++
 		}
-		if budget -= int64(len(b.Built)); budget < 0 {
-			return f.Damaged(source.ErrUnpacked)
-		}
-		done, err := b.Finish(0)
+		done, err := b.FinishRows()
 		if err != nil {
 			return err
 		}
@@ -106,7 +101,8 @@ func pickRow(p *pick.Picker, plans []*column.Plan, row xlsx.Row, calendar xlsx.C
 		if isText || plan.Role == column.AllContent {
 			addIfWanted(p, column.Emphasis, cell.Emphasis)
 		}
-		if isText || plan.Role == column.AllContent || plan.Role == column.MediaOnly && column.NamesMedia([]byte(cell.Link)) {
+		if isText || plan.Role == column.AllContent ||
+			plan.Role == column.MediaOnly && column.NamesMedia([]byte(cell.Link)) {
 			addIfWanted(p, column.Links, cell.Link)
 		}
 	}
