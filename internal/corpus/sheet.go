@@ -62,7 +62,8 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 		headed := sampleOf(found).namedHeader(opts) >= 0
 		outranksCover := headed && !candidate.Hidden && (len(found) >= len(rows) || len(opts.askedNames()) > 0)
 		if f.sheet == nil || len(rows) == 0 && len(found) > 0 || outranksCover {
-			f.sheet, f.width, name, rows = &sheet{Grid: grid, footprint: int(unpacked)}, grid.Width, candidate.Name, found
+			f.sheet, f.width = &sheet{Grid: grid, footprint: int(unpacked)}, grid.Width
+			name, rows = candidate.Name, found
 		}
 		if f.sheet.Grid == grid && len(rows) > 0 && (headed || opts.headerless()) {
 			break

@@ -1,47 +1,54 @@
 package xlsx
 
-import (
-	"encoding/xml"
-	"fmt"
-)
+import "github.com/klauspost/compress/zip"
 
-// widen returns the first column that is free from the given row down, and
-// stretches the sheet's stated size and its filter over n more.
-func (g *Grid) widen(sheet *element, firstRow, n int) (free int, err error) {
-	free = g.Width
+// addColumns writes the sheet with its new cells, when no row is removed.
+func (r *rewrite) addColumns(out *zip.Writer) error {
+	r.readOwnFrame()
+	if r.err != nil {
+		return r.err
+	}
+	return r.writeSheet(out, r.own)
+}
+
+// widen finds the first column that is free from the header down, and stretches
+// the sheet's stated size and its filter over the new ones.
+func (r *rewrite) widen() error {
+	sheet := r.own.frame.find("worksheet")
+	r.freeColumn = r.Width
 	for _, merge := range sheet.find("mergeCells").all("mergeCell") {
-		if _, bottom, ok := parseRange(merge.attr("ref")); ok && bottom.row >= firstRow {
-			free = max(free, bottom.column()+1)
+		if merged, ok := parseArea(merge.attr("ref")); ok && merged.bottom.row >= r.FirstRow {
+			r.freeColumn = max(r.freeColumn, merged.bottom.column+1)
 		}
 	}
-	if free+n > lastColumn {
-		return 0, fmt.Errorf("the sheet has no room for %d more columns; remove some", n)
+	last := r.freeColumn + r.Columns - 1
+	if last >= lastColumn {
+		return refusef("the sheet has no room for %d more columns; remove some", r.Columns)
 	}
 	// Sorting by a filter that ended short would part rows from their new cells.
 	for _, e := range []*element{sheet.find("dimension"), sheet.find("autoFilter")} {
-		if top, bottom, ok := parseRange(e.attr("ref")); ok && bottom.column() < free+n {
-			e.set("ref", top.String()+":"+address{letters(free + n - 1), bottom.row}.String())
+		if a, ok := parseArea(e.attr("ref")); ok && a.bottom.column <= last {
+			a.bottom.column, a.isCell = last, false
+			e.set("ref", a.String())
 		}
 	}
-	return free, nil
+	return nil
 }
 
 // addCells puts string cells into a row, from the given column on.
 func addCells(row *element, number, column int, values []string) error {
-	named := func(name string, children ...*element) *element {
-		return &element{name: xml.Name{Space: row.name.Space, Local: name}, children: children}
-	}
 	row.set("spans", "")
 	for k, value := range values {
 		if overfills(value) {
-			return fmt.Errorf("a value for row %d is longer than the 32,767 characters of a cell; choose a shorter --id", number)
-		} else if value == "" {
+			return refusef("a value for row %d is longer than the 32,767 characters of a cell; choose a shorter --id", number)
+		}
+		if value == "" {
 			continue
 		}
-		text := named("t", &element{text: escape(value)})
+		text := row.like("t", &element{text: escape(value)})
 		text.set("xml:space", "preserve")
-		c := named("c", named("is", text))
-		c.set("r", address{letters(column + k), number}.String())
+		c := row.like("c", row.like("is", text))
+		c.set("r", cellAt(column+k, number).String())
 		c.set("t", "inlineStr")
 		put(row, c)
 	}

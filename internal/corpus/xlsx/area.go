@@ -5,6 +5,12 @@ import (
 	"strings"
 )
 
+// The size of a sheet.
+const (
+	lastRow    = 1 << 20
+	lastColumn = 1 << 14
+)
+
 // A corner is one end of an area. A $ sign fixes its column or row when a
 // formula is filled into other cells.
 type corner struct {
@@ -69,6 +75,33 @@ func parseArea(s string) (a area, ok bool) {
 	return a.upright(), true
 }
 
+// parseAreas reads a list with spaces between. It leaves out what is no area.
+func parseAreas(list string) (areas []area) {
+	for field := range strings.FieldsSeq(list) {
+		if a, ok := parseArea(field); ok {
+			areas = append(areas, a)
+		}
+	}
+	return areas
+}
+
+func spellAreas(areas []area) string {
+	fields := make([]string, len(areas))
+	for i, a := range areas {
+		fields[i] = a.String()
+	}
+	return strings.Join(fields, " ")
+}
+
+// letters names a column.
+func letters(column int) string {
+	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	if column < 0 {
+		return ""
+	}
+	return letters(column/26-1) + alphabet[column%26:][:1]
+}
+
 // upright puts the corners in order, as a spreadsheet does with B9:A1.
 func (a area) upright() area {
 	top, bottom := &a.top, &a.bottom
@@ -124,4 +157,16 @@ func (a area) filled(right, down int) area {
 func (a area) overlaps(b area) bool {
 	return a.top.row <= b.bottom.row && b.top.row <= a.bottom.row &&
 		a.top.column <= b.bottom.column && b.top.column <= a.bottom.column
+}
+
+func (a area) hasFixedRows() bool { return a.top.fixedRow && a.bottom.fixedRow }
+
+// around returns the least area that has all the given ones, of which there must be some.
+func around(areas []area) area {
+	all := area{top: areas[0].top, bottom: areas[0].bottom}
+	for _, a := range areas {
+		all.top.column, all.top.row = min(all.top.column, a.top.column), min(all.top.row, a.top.row)
+		all.bottom.column, all.bottom.row = max(all.bottom.column, a.bottom.column), max(all.bottom.row, a.bottom.row)
+	}
+	return all
 }

@@ -24,13 +24,15 @@ type element struct {
 	attrs    []xml.Attr
 	children []*element
 	text     string
+	from, to uint32 // where it was in the XML
 }
 
 // parse returns a root whose children are the top-level nodes of data.
 func parse(data []byte) (*element, error) {
-	decoder := xml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+	decoder := xml.NewDecoder(bytes.NewReader(data))
 	open := []*element{{}}
 	for {
+		offset := uint32(decoder.InputOffset())
 		token, err := decoder.RawToken()
 		if errors.Is(err, io.EOF) {
 			if len(open) > 1 {
@@ -46,12 +48,13 @@ func parse(data []byte) (*element, error) {
 			if len(open) > maxDepth {
 				return nil, errors.New("its XML is nested deeper than 1,000 levels")
 			}
-			child := &element{name: token.Name, attrs: token.Attr}
+			child := &element{name: token.Name, attrs: token.Attr, from: offset}
 			parent.children, open = append(parent.children, child), append(open, child)
 		case xml.EndElement:
 			if token.Name != parent.name {
 				return nil, errUnbalanced
 			}
+			parent.to = uint32(decoder.InputOffset())
 			open = open[:len(open)-1]
 		case xml.CharData:
 			if len(open) > 1 {
@@ -125,9 +128,12 @@ func (e *element) attr(name string) string {
 	return ""
 }
 
+func (e *element) isSet(name string) bool { return e.attr(name) == "1" || e.attr(name) == "true" }
+
 // set sets an attribute, or removes it for an empty value.
 func (e *element) set(name, value string) {
-	switch i := slices.IndexFunc(e.attrs, func(a xml.Attr) bool { return a.Name.Local == name }); {
+	i := slices.IndexFunc(e.attrs, func(a xml.Attr) bool { return a.Name.Local == name })
+	switch {
 	case i >= 0 && value == "":
 		e.attrs = slices.Delete(e.attrs, i, i+1)
 	case i >= 0:
@@ -135,6 +141,11 @@ func (e *element) set(name, value string) {
 	case value != "":
 		e.attrs = append(e.attrs, xml.Attr{Name: xml.Name{Local: name}, Value: value})
 	}
+}
+
+// like makes a new element with the prefix of e.
+func (e *element) like(name string, children ...*element) *element {
+	return &element{name: xml.Name{Space: e.name.Space, Local: name}, children: children}
 }
 
 // number returns an attribute that is a whole number, or 0.
@@ -237,4 +248,9 @@ func (e *element) holdsRuns() bool {
 	return e.is("si") || e.is("is") || e.is("r") || e.is("rPr") || e.is("p")
 }
 
-func (e *element) setContent(text string) { e.children = []*element{{text: text}} }
+func (e *element) setContent(text string) {
+	e.children = nil
+	if text != "" {
+		e.children = []*element{{text: text}}
+	}
+}

@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -54,6 +55,22 @@ func shareTexts(formulas []formula) {
 		master := masters[f.group]
 		f.text, f.right, f.down = master.text, f.column-master.column, f.row-master.row
 	}
+}
+
+func byPlace(a, b formula) int { return cmp.Or(a.row-b.row, a.column-b.column) }
+
+// formulaAt must only be asked for a cell that has one.
+func (o *outline) formulaAt(column, row int) formula {
+	i, _ := slices.BinarySearchFunc(o.formulas, formula{column: column, row: row}, byPlace)
+	return o.formulas[i]
+}
+
+// cells returns those that the formula fills.
+func (f formula) cells() area {
+	if spread, ok := parseArea(f.spread); ok {
+		return spread
+	}
+	return cellAt(f.column, f.row)
 }
 
 func (f formula) tokens() []token {

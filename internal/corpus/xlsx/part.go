@@ -70,18 +70,22 @@ func (w *Workbook) linksOf(part string) ([]link, error) {
 // linksIn reads the list of the links from a part.
 func linksIn(root *element, from string) (links []link) {
 	for _, e := range root.find("Relationships").all("Relationship") {
-		l := link{id: e.attr("Id"), kind: path.Base(e.attr("Type")), target: e.attr("Target")}
-		target := strings.ReplaceAll(l.target, `\`, "/")
-		switch {
-		case e.attr("TargetMode") == "External":
-		case path.IsAbs(target):
-			l.part = partKey(target)
-		default:
-			l.part = partKey(path.Join(path.Dir(from), target))
-		}
-		links = append(links, l)
+		links = append(links, linkIn(e, from))
 	}
 	return links
+}
+
+func linkIn(e *element, from string) link {
+	l := link{id: e.attr("Id"), kind: path.Base(e.attr("Type")), target: e.attr("Target")}
+	target := strings.ReplaceAll(l.target, `\`, "/")
+	switch {
+	case e.attr("TargetMode") == "External":
+	case path.IsAbs(target):
+		l.part = partKey(target)
+	default:
+		l.part = partKey(path.Join(path.Dir(from), target))
+	}
+	return l
 }
 
 func partOf(links []link, kind string) string {

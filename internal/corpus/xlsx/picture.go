@@ -88,14 +88,14 @@ type richValues struct {
 
 const richValueType = "XLRICHVALUE"
 
-func (w *Workbook) richValues(open func(name string) (*part, error)) (*richValues, error) {
+func (w *Workbook) richValues() (*richValues, error) {
 	r := new(richValues)
 	parts := []**part{&r.metadata, &r.values, &r.structures, &r.local, &r.web}
 	for i, kind := range []string{
 		"sheetMetadata", "rdRichValue", "rdRichValueStructure", "richValueRel", "rdRichValueWebImage",
 	} {
 		var err error
-		*parts[i], err = open(partOf(w.links, kind))
+		*parts[i], err = w.open(partOf(w.links, kind))
 		if err != nil {
 			return nil, err
 		}
@@ -157,7 +157,7 @@ func (g *Grid) showPictures() error {
 	if err != nil {
 		return err
 	}
-	rich, err := w.richValues(w.open)
+	rich, err := w.richValues()
 	if err != nil {
 		return err
 	}

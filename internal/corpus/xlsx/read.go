@@ -65,8 +65,10 @@ type Grid struct {
 
 	outline
 	book     *Workbook
-	valued   []int // the rows that are not blank
-	anchored []int // the rows that pictures start in
+	name     string
+	frame    []byte // the XML around the rows
+	valued   []int  // the rows that are not blank
+	anchored []int  // the rows that pictures start in
 }
 
 // An outline is where a sheet's rows and formulas are.
@@ -74,7 +76,7 @@ type outline struct {
 	part     string
 	rows     []Row     // in the order of the XML, with or without cells
 	pieces   []int     // the index in rows where each piece of the XML starts
-	formulas []formula // in the same order
+	formulas []formula // by row and column
 }
 
 // rowIndex returns the index of the first row with at least the given number.
@@ -104,7 +106,7 @@ func (w *Workbook) Read(ctx context.Context, sheet Sheet, threads int) (*Grid, e
 	if err != nil {
 		return nil, err
 	}
-	g := &Grid{book: w, outline: found}
+	g := &Grid{book: w, outline: found, name: sheet.Name, frame: frame.document()}
 	last := 0
 	for _, row := range g.rows {
 		if row.Number <= last || row.Number > 16*lastRow {
@@ -160,17 +162,19 @@ func (w *Workbook) scan(
 		}
 	}
 	shareTexts(o.formulas)
+	slices.SortStableFunc(o.formulas, byPlace)
 	return o, frame, nil
 }
 
 // A sharedString is a text that cells name by its index.
 type sharedString struct {
-	text string
-	rich *richText
+	text     string
+	rich     *richText
+	from, to uint32 // where it is in its piece of the XML
 }
 
 func readString(item *element) sharedString {
-	return sharedString{text: unescape(item.content()), rich: richTextOf(item)}
+	return sharedString{text: unescape(item.content()), rich: richTextOf(item), from: item.from, to: item.to}
 }
 
 func (w *Workbook) readShared(ctx context.Context, threads int) error {
@@ -185,7 +189,13 @@ func (w *Workbook) readShared(ctx context.Context, threads int) error {
 	if _, err := parse(l.frame); err != nil {
 		return err
 	}
-	pieces, err := mapItems(ctx, threads, l, "si", func(e *element) (sharedString, error) { return readString(e), nil })
+	pieces, err := mapItems(ctx, threads, l, "si", func(e *element) (sharedString, error) {
+		return readString(e), nil
+	})
+	w.sharedPieces = []int{0}
+	for k, piece := range pieces {
+		w.sharedPieces = append(w.sharedPieces, w.sharedPieces[k]+len(piece))
+	}
 	w.shared = slices.Concat(pieces...)
 	return err
 }
@@ -266,8 +276,8 @@ func cells(row *element) iter.Seq2[int, *element] {
 				continue
 			}
 			column++
-			if at, ok := parseAddress(c.attr("r")); ok {
-				column = at.column()
+			if at, ok := parseArea(c.attr("r")); ok {
+				column = at.top.column
 			}
 			if !yield(column, c) {
 				return

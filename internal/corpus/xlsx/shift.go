@@ -1,128 +1,67 @@
 package xlsx
 
-import (
-	"slices"
-	"strconv"
-	"strings"
-)
+import "slices"
 
 // A shift is the ascending numbers of the rows to remove.
 type shift []int
 
+func (s shift) removes(row int) bool {
+	_, removed := slices.BinarySearch(s, row)
+	return removed
+}
+
 // row returns a row's new number, which for a removed one is the next row's.
-func (s shift) row(old int) (number int, removed bool) {
-	before, removed := slices.BinarySearch(s, old)
-	return old - before, removed
+func (s shift) row(old int) int {
+	before, _ := slices.BinarySearch(s, old)
+	return old - before
 }
 
-// area moves a cell or range. It returns "" if none of its rows is left.
-func (s shift) area(ref string) string {
-	top, bottom, ok := parseRange(ref)
-	if !ok {
-		return ref
-	}
-	top.row, _ = s.row(top.row)
-	if bottom.row != lastRow { // which means the whole column
-		next, _ := s.row(bottom.row + 1)
-		bottom.row = next - 1
-	}
-	switch {
-	case bottom.row < top.row:
-		return ""
-	case !strings.Contains(ref, ":"):
-		return top.String()
-	}
-	return top.String() + ":" + bottom.String()
+// count returns how many of the rows from top to bottom are removed.
+func (s shift) count(top, bottom int) int {
+	return bottom + 1 - top - (s.row(bottom+1) - s.row(top))
 }
 
-// formula moves a formula's references to its own sheet, and reports whether
-// there are some and they all lie in the given row.
-func (s shift) formula(text string, row int) (moved string, local bool) {
-	var out strings.Builder
-	own, other := 0, 0
-	for text != "" {
-		size := strings.IndexAny(text, " \n\"'[](){},;+-*/^&=<>%")
-		if size < 0 {
-			size = len(text)
-		} else if size == 0 {
-			size = 1
-			if i := strings.IndexByte(`"'[`, text[0]); i >= 0 { // a string, sheet name or table column
-				size += strings.IndexByte(text[1:], `"']`[i]) + 1
-			}
-		}
-		word := text[:size]
-		text = text[size:]
-		if top, bottom, ok := parseRange(word); ok && !strings.HasPrefix(text, "(") {
-			if top.row == row && bottom.row == row {
-				own++
-			} else {
-				other++
-			}
-			if word = s.area(word); word == "" {
-				word = "#REF!"
-			}
-		}
-		out.WriteString(word)
+func (s shift) touches(a area) bool { return s.count(a.top.row, a.bottom.row) > 0 }
+
+// area moves a cell or range, and reports whether any of its rows is left.
+func (s shift) area(a area) (moved area, left bool) {
+	a.top.row = s.row(a.top.row)
+	if a.bottom.row != lastRow { // which means to the end of the sheet
+		a.bottom.row = s.row(a.bottom.row+1) - 1
 	}
-	return out.String(), own > 0 && other == 0
+	return a, a.top.row <= a.bottom.row
 }
 
-// move adjusts whatever under e is tied to cells: merges, links, filters,
-// rules, comments and pictures. It reports whether e is now tied to nothing.
-func (s shift) move(e *element) (gone bool) {
-	for _, name := range [...]string{"ref", "sqref"} {
-		if refs := strings.Fields(e.attr(name)); len(refs) > 0 {
-			for i := range refs {
-				refs[i] = s.area(refs[i])
-			}
-			refs = slices.DeleteFunc(refs, func(ref string) bool { return ref == "" })
-			e.set(name, strings.Join(refs, " "))
-			if len(refs) == 0 || e.is("mergeCell") && isOneCell(refs[0]) {
-				return true
-			}
+// areas moves those that have a row left.
+func (s shift) areas(all []area) (moved []area) {
+	for _, a := range all {
+		if a, left := s.area(a); left {
+			moved = append(moved, a)
 		}
 	}
-	switch e.name.Local {
-	case "sheetViews": // frozen panes and the selection stay where they are
-		return false
-	case "formula", "formula1", "formula2":
-		text, _ := s.formula(e.content(), 0)
-		e.setContent(text)
-	case "oneCellAnchor", "twoCellAnchor":
-		return s.moveAnchor(e)
-	}
-	before := len(e.children)
-	e.remove(s.move)
-	if len(e.children) == before {
-		return false
-	}
-	e.set("count", "")
-	// These must not be empty.
-	return (e.is("mergeCells") || e.is("hyperlinks") || e.is("dataValidations") || e.is("ignoredErrors") || e.is("protectedRanges")) &&
-		!slices.ContainsFunc(e.children, func(child *element) bool { return child.name.Local != "" })
+	return moved
 }
 
-// moveTable is move for a table's part. Excel refuses a table that is only a
-// header, so one empty row stays in it.
-func (s shift) moveTable(root *element) {
-	s.move(root)
-	table := root.find("table")
-	if top, bottom, ok := parseRange(table.attr("ref")); ok && top.row == bottom.row && table.attr("headerRowCount") != "0" {
-		ref := top.String() + ":" + address{bottom.letters, bottom.row + 1}.String()
-		table.set("ref", ref)
-		table.find("autoFilter").set("ref", ref)
+// firstKept returns the first row that stays, from the given one down.
+func (s shift) firstKept(row int) int {
+	i, _ := slices.BinarySearch(s, row)
+	for ; i < len(s) && s[i] == row; i++ {
+		row++
 	}
+	return row
 }
 
-// moveAnchor moves a picture with the row of its top corner. Anchors count rows
-// from 0.
-func (s shift) moveAnchor(e *element) (gone bool) {
-	top, _ := strconv.Atoi(e.find("from", "row").content())
-	number, removed := s.row(top + 1)
-	for _, corner := range []*element{e.find("from", "row"), e.find("to", "row")} {
-		row, _ := strconv.Atoi(corner.content())
-		corner.setContent(strconv.Itoa(row + number - (top + 1)))
+// stretches cuts an area into the runs of its rows that stay, by their old numbers.
+func (s shift) stretches(a area) (runs []area) {
+	a.allRows = false
+	for top := s.firstKept(a.top.row); top <= a.bottom.row; {
+		run := a
+		run.top.row = top
+		if next, _ := slices.BinarySearch(s, top); next < len(s) {
+			run.bottom.row = min(a.bottom.row, s[next]-1)
+		}
+		runs = append(runs, run)
+		top = s.firstKept(run.bottom.row + 1)
 	}
-	// A chart is about the sheet, not about the row under its corner.
-	return removed && e.find("pic").is("pic")
+	return runs
 }

@@ -96,11 +96,11 @@ func (t *Table) sheetStart(rows int) string {
 			style = numberStyle
 		}
 		widths = fmt.Appendf(widths, `<col min="%d" max="%[1]d" width="%d" style="%s" customWidth="1"/>`, i+1, c.Width, style)
-		header = appendTextCell(header, address{letters(i), 1}, boldStyle, c.Name)
+		header = appendTextCell(header, cellAt(i, 1), boldStyle, c.Name)
 	}
 	return fmt.Sprintf(`<worksheet%s><dimension ref="A1:%s"/><sheetViews><sheetView workbookViewId="0">`+
 		`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`+
-		`<cols>%s</cols><sheetData><row r="1">%s</row>`, mainNamespace, address{letters(len(t.Columns) - 1), rows + 1}, widths, header)
+		`<cols>%s</cols><sheetData><row r="1">%s</row>`, mainNamespace, cellAt(len(t.Columns)-1, rows+1), widths, header)
 }
 
 // AppendRow appends row i below the header. A string cell is never evaluated,
@@ -108,7 +108,8 @@ func (t *Table) sheetStart(rows int) string {
 func (t *Table) AppendRow(dst []byte, i int, values []string) ([]byte, error) {
 	dst = fmt.Appendf(dst, `<row r="%d">`, i+2)
 	for column, value := range values {
-		switch at := (address{letters(column), i + 2}); {
+		at := cellAt(column, i+2)
+		switch {
 		case overfills(value):
 			return dst, fmt.Errorf("a value of %s is longer than the 32,767 characters of an xlsx cell", t.Columns[column].Name)
 		case value == "":
@@ -121,7 +122,7 @@ func (t *Table) AppendRow(dst []byte, i int, values []string) ([]byte, error) {
 	return append(dst, `</row>`...), nil
 }
 
-func appendTextCell(dst []byte, at address, style, text string) []byte {
+func appendTextCell(dst []byte, at area, style, text string) []byte {
 	dst = append(dst, `<c r="`+at.String()+`" s="`+style+`" t="inlineStr"><is><t xml:space="preserve">`...)
 	return append(appendEscaped(dst, text), `</t></is></c>`...)
 }

@@ -29,8 +29,11 @@ type Workbook struct {
 	archive *zip.Reader
 	parts   map[string]*zip.File // by name in lower case
 	main    string
-	links   []link // of the main part
-	shared  []sharedString
+	links   []link  // of the main part
+	tabs    []Sheet // all with cells, also those for macros
+
+	shared       []sharedString
+	sharedPieces []int // the index in shared where each piece of the XML starts, and the last ends
 
 	digests   map[string]string // by part
 	fontMarks func() []marks
@@ -44,6 +47,7 @@ type Sheet struct {
 	Name   string
 	Hidden bool
 	part   string
+	place  int // among all sheets, from 0
 }
 
 // Open reads the list of sheets. limit bounds the unpacked size of all parts.
@@ -71,15 +75,21 @@ func Open(data []byte, limit int64) (*Workbook, error) {
 	if err != nil {
 		return nil, err
 	}
-	if w.links, err = w.linksOf(w.main); err != nil {
+	w.links, err = w.linksOf(w.main)
+	if err != nil {
 		return nil, err
 	}
-	isSet := func(e, attr string) bool { v := book.find("workbook", e).attr(attr); return v == "1" || v == "true" }
-	w.from1904, w.uncalculated = isSet("workbookPr", "date1904"), isSet("calcPr", "fullCalcOnLoad")
-	for _, sheet := range book.find("workbook", "sheets").all("sheet") {
+	w.from1904 = book.find("workbook", "workbookPr").isSet("date1904")
+	w.uncalculated = book.find("workbook", "calcPr").isSet("fullCalcOnLoad")
+	for place, e := range book.find("workbook", "sheets").all("sheet") {
 		for _, l := range w.links {
-			if l.id == sheet.attr("id") && l.kind == "worksheet" {
-				w.Sheets = append(w.Sheets, Sheet{sheet.attr("name"), strings.HasSuffix(sheet.attr("state"), "idden"), l.part})
+			if l.id != e.attr("id") || l.kind == "chartsheet" || l.kind == "dialogsheet" {
+				continue
+			}
+			sheet := Sheet{unescape(e.attr("name")), strings.HasSuffix(e.attr("state"), "idden"), l.part, place}
+			w.tabs = append(w.tabs, sheet)
+			if l.kind == "worksheet" {
+				w.Sheets = append(w.Sheets, sheet)
 			}
 		}
 	}
@@ -106,13 +116,8 @@ func (w *Workbook) unpack(part string) ([]byte, error) {
 	if f == nil {
 		return nil, fmt.Errorf("its part %q is missing", part)
 	}
-	r, err := f.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
 	data := bytes.NewBuffer(make([]byte, 0, f.UncompressedSize64+bytes.MinRead))
-	_, err = io.Copy(data, r)
+	err := unpackTo(data, f)
 	return data.Bytes(), err
 }
 

@@ -1,0 +1,156 @@
+package xlsx
+
+import (
+	"slices"
+	"strings"
+)
+
+// A pivot table is drawn from a cache, which is a copy of all its source's rows.
+// If those change, the cache and the table's cells are emptied, and a spreadsheet
+// is asked to fill them again on opening.
+
+// pivotSources returns the elements that name the ranges of this workbook that a cache is made from.
+func pivotSources(cache *element) (sources []*element) {
+	for e := range cache.descendants() {
+		if (e.is("worksheetSource") || e.is("rangeSet")) && e.attr("id") == "" {
+			sources = append(sources, e)
+		}
+	}
+	return sources
+}
+
+// sourceFormula spells a cache's sources as a list of references.
+func sourceFormula(cache *element) string {
+	var all []string
+	for _, e := range pivotSources(cache) {
+		source := e.attr("ref")
+		if source == "" {
+			source = e.attr("name")
+		}
+		if e.attr("sheet") != "" {
+			source = prefixOf(e.attr("sheet")) + source
+		}
+		all = append(all, source)
+	}
+	return "(" + strings.Join(all, ",") + ")"
+}
+
+// eachPivotTable visits the parts of all pivot tables, each with the part of its cache.
+func (r *rewrite) eachPivotTable(visit func(s *sheetState, table, cache string)) {
+	for _, s := range r.sheets {
+		for _, table := range r.linked(s.part, "pivotTable") {
+			visit(s, table, partOf(r.linksFrom(table), "pivotCacheDefinition"))
+		}
+	}
+}
+
+func (r *rewrite) readPivotTables() {
+	r.eachPivotTable(func(s *sheetState, table, cache string) {
+		spread := r.read(table).find("pivotTableDefinition", "location").attr("ref")
+		if at, ok := parseArea(spread); ok && s != r.own {
+			at.isCell = false // so that even a single cell is cleared
+			f := formula{column: at.top.column, row: at.top.row, text: sourceFormula(r.read(cache)), spread: at.String()}
+			s.pivots = append(s.pivots, f)
+		}
+	})
+}
+
+func (r *rewrite) emptyPivotCaches() {
+	emptied := map[string]bool{}
+	for _, name := range r.allOfKind("pivotCacheDefinition") {
+		r.edit(name, func(root *element) {
+			_, total := r.moveText(sourceFormula(root), nil)
+			r.movePivotSources(root)
+			if total.alters() {
+				emptied[name] = true
+				r.emptyCache(root.find("pivotCacheDefinition"))
+				r.unlink(name, func(l link) bool { return l.kind == "pivotCacheRecords" })
+			}
+		})
+	}
+	r.eachPivotTable(func(s *sheetState, name, cache string) {
+		r.edit(name, func(root *element) {
+			table := root.find("pivotTableDefinition")
+			at, _ := parseArea(table.find("location").attr("ref"))
+			if s == r.own && (emptied[cache] || r.shift.touches(at)) {
+				r.refusePivot("is on the sheet that is cleaned")
+			}
+			if s == r.own {
+				r.moveAreas(table.find("location"), "ref")
+			}
+			if emptied[cache] {
+				r.emptyPivotTable(table)
+				r.checkSlicers(table.attr("name"))
+			}
+		})
+	})
+}
+
+func (r *rewrite) refusePivot(why string) {
+	r.fail(refusef("a pivot table has rows that are left out, and cannot be made anew because it %s; "+
+		"remove it, or paste it as values", why))
+}
+
+func (r *rewrite) movePivotSources(cache *element) {
+	for _, e := range pivotSources(cache) {
+		source, ok := parseArea(e.attr("ref"))
+		if !ok || !strings.EqualFold(e.attr("sheet"), r.own.name) {
+			continue
+		}
+		if r.shift.removes(source.top.row) {
+			r.refusePivot("takes its headings from such a row")
+		}
+		source, _ = r.shift.area(source)
+		source.bottom.row = max(source.bottom.row, source.top.row+1) // headings alone are no valid source
+		e.set("ref", source.String())
+	}
+}
+
+func (r *rewrite) emptyCache(cache *element) {
+	cache.set("id", "")
+	cache.set("recordCount", "")
+	cache.set("saveData", "0")
+	cache.set("refreshOnLoad", "1")
+	for e := range cache.descendants() {
+		switch e.name.Local {
+		case "sharedItems": // whose attributes tell the least and the greatest value
+			e.attrs, e.children = nil, nil
+		case "fieldGroup", "calculatedItem":
+			r.refusePivot("has grouped or calculated items")
+		}
+	}
+}
+
+// emptyPivotTable takes out all that names the items of the cache by their numbers.
+func (r *rewrite) emptyPivotTable(table *element) {
+	table.prune(func(e *element) fate {
+		switch e.name.Local {
+		case "rowItems", "colItems", "formats", "conditionalFormats", "chartFormats":
+			return discard
+		case "item":
+			if e.isSet("h") {
+				r.refusePivot("is filtered")
+			}
+			return discardIf(e.attr("x") != "")
+		case "pageField":
+			if e.attr("item") != "" {
+				r.refusePivot("is filtered")
+			}
+		case "dataField":
+			if slices.Contains([]string{"difference", "percent", "percentDiff"}, e.attr("showDataAs")) {
+				r.refusePivot("compares with one of its items")
+			}
+		}
+		return search
+	})
+}
+
+func (r *rewrite) checkSlicers(table string) {
+	for _, name := range r.allOfKind("slicerCache", "timelineCache") {
+		for e := range r.read(name).descendants() {
+			if e.is("pivotTable") && e.attr("name") == table {
+				r.refusePivot("has a slicer")
+			}
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package xlsx
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// moveShapes edits a sheet's drawings, and returns the ids of the VML shapes that go.
+func (r *rewrite) moveShapes(s *sheetState) (gone map[string]bool) {
+	gone = map[string]bool{}
+	for _, l := range r.linksFrom(s.part) {
+		if !slices.Contains([]string{"drawing", "vmlDrawing", "ctrlProp"}, l.kind) {
+			continue
+		}
+		r.edit(l.part, func(root *element) {
+			root.prune(func(e *element) fate {
+				floating, isShape := shapeOf(e)
+				if isShape && s == r.own && !r.moveShape(floating) {
+					gone[floating.vmlID()] = true
+					return discard
+				}
+				return r.moveShown(e, s)
+			})
+		})
+	}
+	return gone
+}
+
+// moveAnchors moves the shapes within an element, and reports whether all stay.
+func (r *rewrite) moveAnchors(e *element) (stay bool) {
+	stay = true
+	for _, s := range shapesIn(e) {
+		stay = r.moveShape(s) && stay
+	}
+	return stay
+}
+
+// moveShape moves a shape with the row of its top corner, and reports whether it stays.
+func (r *rewrite) moveShape(s shape) (stays bool) {
+	row := s.top
+	h, inherited := r.heirs[cellAt(s.column, s.top)]
+	switch {
+	case s.isNote():
+		stays = !r.shift.removes(row)
+	case s.isAboutSheet():
+		stays = true
+	case inherited:
+		stays, row = true, h.row
+	default:
+		stays = !r.shift.removes(r.owner(row))
+	}
+	down := r.shift.row(row) - s.top
+	if down == 0 {
+		return stays
+	}
+	data := s.find("ClientData")
+	for _, e := range []*element{s.find("from", "row"), s.find("to", "row"), data.find("Row")} {
+		e.setContent(strconv.Itoa(max(0, numberIn(e)+down)))
+	}
+	if corners := vmlCorners(data); corners != nil {
+		fields := make([]string, len(corners))
+		for i, n := range corners {
+			if isRow := i%4 == 2; isRow {
+				n = max(0, n+down)
+			}
+			fields[i] = strconv.Itoa(n)
+		}
+		data.find("Anchor").setContent(strings.Join(fields, ", "))
+	}
+	return stays
+}
+
+// moveShown moves the reference of a shape that shows or sets cells.
+func (r *rewrite) moveShown(e *element, s *sheetState) fate {
+	switch e.name.Local {
+	case "sp": // a text box may show a cell, and has a copy of its text
+		_, total := r.moveText(e.attr("textlink"), s)
+		if total.alters() {
+			e.prune(func(e *element) fate {
+				if e.is("t") {
+					e.setContent("")
+				}
+				return search
+			})
+		}
+		if e.attr("textlink") != "" {
+			e.set("textlink", r.moveOrDrop(e.attr("textlink"), s))
+		}
+	case "FmlaLink", "FmlaRange", "FmlaTxbx":
+		e.setContent(r.moveOrDrop(e.content(), s))
+		return discardIf(e.content() == "")
+	case "FmlaPict":
+		e.setContent(r.movePhotographed(e.content(), s))
+	case "cameraTool":
+		e.set("cellRange", r.movePhotographed(e.attr("cellRange"), s))
+	}
+	return r.moveReader(e, s)
+}
+
+// movePhotographed moves the range of a linked picture, which is stored as an image of those cells.
+func (r *rewrite) movePhotographed(formula string, s *sheetState) string {
+	text, total := r.moveList(formula, s)
+	if total.alters() {
+		r.fail(refusef("a linked picture on the sheet %q shows %s, with rows that are left out; remove the picture",
+			s.name, formula))
+	}
+	return text
+}
