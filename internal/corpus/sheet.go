@@ -79,6 +79,10 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 		}
 	}
 	err = f.readRows(rows, calendar, opts)
+	if cell := f.sheet.FormulaAcrossRows(f.sheet.header); cell != "" {
+		f.notes = append(f.notes, "formulas that depend on other rows, as in "+cell+
+			", become their values where dropping rows would change them")
+	}
 	if len(sheets) > 1 {
 		choices := fmt.Sprintf("the sheet %s; --sheet picks one of %s", quote(name), sheetNames(book.Sheets))
 		if err != nil {

@@ -105,10 +105,8 @@ func (r *rewrite) writeStrings(out *zip.Writer) error {
 }
 
 func (r *rewrite) forgetCellImages() {
-	r.edit(r.book.cellImagesPart(), func(root *element) {
-		root.find("cellImages").remove(func(e *element) bool {
-			return e.is("cellImage") && !r.used.pictures[cellImageID(e)]
-		})
+	r.discardAll(r.book.cellImagesPart(), func(e *element) bool {
+		return e.is("cellImage") && !r.used.pictures[cellImageID(e)]
 	})
 }
 
@@ -180,10 +178,8 @@ func (r *rewrite) dropRichValues() {
 		kind := strings.ToLower(l.kind)
 		return strings.HasPrefix(kind, "rd") || strings.HasPrefix(kind, "rich")
 	})
-	r.edit(partOf(r.book.links, "sheetMetadata"), func(root *element) {
-		root.find("metadata").remove(func(e *element) bool {
-			return e.is("valueMetadata") || e.is("futureMetadata") && e.attr("name") == richValueType
-		})
+	r.discardAll(partOf(r.book.links, "sheetMetadata"), func(e *element) bool {
+		return e.is("valueMetadata") || e.is("futureMetadata") && e.attr("name") == richValueType
 	})
 }
 
@@ -208,9 +204,7 @@ func (r *rewrite) forgetPeople() {
 			used[e.attr("personId")], used[e.attr("mentionpersonId")] = true, true
 		}
 	}
-	r.edit(partOf(r.book.links, "person"), func(root *element) {
-		root.find("personList").remove(func(e *element) bool { return e.is("person") && !used[e.attr("id")] })
-	})
+	r.discardAll(partOf(r.book.links, "person"), func(e *element) bool { return e.is("person") && !used[e.attr("id")] })
 }
 
 // forgetSummaries removes what tells of the cells as they were: the preview
@@ -222,10 +216,6 @@ func (r *rewrite) forgetSummaries() {
 		})
 	}
 	for _, name := range r.allOfKind("extended-properties", "custom-properties") {
-		r.edit(name, func(root *element) {
-			root.find("Properties").remove(func(e *element) bool {
-				return e.is("HLinks") || e.attr("name") == "_PID_HLINKS"
-			})
-		})
+		r.discardAll(name, func(e *element) bool { return e.is("HLinks") || e.attr("name") == "_PID_HLINKS" })
 	}
 }

@@ -119,3 +119,21 @@ func spellOut(tokens []token, row Row) string {
 	}
 	return text.String()
 }
+
+// FormulaAcrossRows returns a cell whose formula reads other rows of its sheet or
+// its row's number, and so may become a value. It is "" if there is none.
+func (g *Grid) FormulaAcrossRows(firstRow int) string {
+	for _, f := range g.formulas {
+		if f.row < firstRow || f.pending {
+			continue
+		}
+		for _, t := range f.tokens() {
+			isHere := t.kind == referenceToken && (t.prefix == "" || strings.EqualFold(sheetName(t), g.name))
+			inOtherRows := t.area.top.row != f.row || t.area.bottom.row != f.row
+			if isHere && inOtherRows && t.area.bottom.row > firstRow || functionEffects[t.function()] != 0 {
+				return cellAt(f.column, f.row).String()
+			}
+		}
+	}
+	return ""
+}

@@ -1,6 +1,8 @@
 package xlsx
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -57,13 +59,16 @@ func (r *rewrite) readPivotTables() {
 
 func (r *rewrite) emptyPivotCaches() {
 	emptied := map[string]bool{}
+	obstacles := map[string]string{} // by cache, why its tables cannot be made anew
 	for _, name := range r.allOfKind("pivotCacheDefinition") {
 		r.edit(name, func(root *element) {
 			_, total := r.moveText(sourceFormula(root), nil)
-			r.movePivotSources(root)
+			if !r.movePivotSources(root) || total.has(breaks) {
+				obstacles[name] = "takes its headings from such a row"
+			}
 			if total.alters() {
 				emptied[name] = true
-				r.emptyCache(root.find("pivotCacheDefinition"))
+				obstacles[name] = cmp.Or(obstacles[name], emptyCache(root.find("pivotCacheDefinition")))
 				r.unlink(name, func(l link) bool { return l.kind == "pivotCacheRecords" })
 			}
 		})
@@ -71,19 +76,28 @@ func (r *rewrite) emptyPivotCaches() {
 	r.eachPivotTable(func(s *sheetState, name, cache string) {
 		r.edit(name, func(root *element) {
 			table := root.find("pivotTableDefinition")
-			at, _ := parseArea(table.find("location").attr("ref"))
-			if s == r.own && (emptied[cache] || r.shift.touches(at)) {
-				r.refusePivot("is on the sheet that is cleaned")
-			}
 			if s == r.own {
+				at, _ := parseArea(table.find("location").attr("ref"))
+				if emptied[cache] || r.shift.touches(at) {
+					obstacles[cache] = "is on the sheet that is cleaned"
+				}
 				r.moveAreas(table.find("location"), "ref")
 			}
-			if emptied[cache] {
-				r.emptyPivotTable(table)
+			if emptied[cache] || obstacles[cache] != "" {
+				obstacles[cache] = cmp.Or(obstacles[cache], emptyPivotTable(table))
 				r.checkSlicers(table.attr("name"))
 			}
 		})
 	})
+	for _, cache := range slices.Sorted(maps.Keys(obstacles)) {
+		switch {
+		case obstacles[cache] == "":
+		case r.Extract:
+			r.dropPivotCache(cache)
+		default:
+			r.refusePivot(obstacles[cache])
+		}
+	}
 }
 
 func (r *rewrite) refusePivot(why string) {
@@ -91,22 +105,42 @@ func (r *rewrite) refusePivot(why string) {
 		"remove it, or paste it as values", why))
 }
 
-func (r *rewrite) movePivotSources(cache *element) {
+// dropPivotCache removes a cache with its tables. Charts of pivot tables become plain ones.
+func (r *rewrite) dropPivotCache(cache string) {
+	r.eachPivotTable(func(s *sheetState, table, itsCache string) {
+		if itsCache == cache {
+			r.unlink(s.part, func(l link) bool { return l.part == table })
+		}
+	})
+	for _, l := range r.linksFrom(r.book.main) {
+		if l.part == cache {
+			r.discardAll(r.book.main, func(e *element) bool { return e.is("pivotCache") && e.attr("id") == l.id })
+		}
+	}
+	for _, chart := range r.allOfKind("chart") {
+		r.discardAll(chart, func(e *element) bool { return e.is("pivotSource") })
+	}
+}
+
+// movePivotSources reports whether each source still has its headings.
+func (r *rewrite) movePivotSources(cache *element) (ok bool) {
 	for _, e := range pivotSources(cache) {
-		source, ok := parseArea(e.attr("ref"))
-		if !ok || !strings.EqualFold(e.attr("sheet"), r.own.name) {
+		source, isRange := parseArea(e.attr("ref"))
+		if !isRange || !strings.EqualFold(e.attr("sheet"), r.own.name) {
 			continue
 		}
 		if r.shift.removes(source.top.row) {
-			r.refusePivot("takes its headings from such a row")
+			return false
 		}
 		source, _ = r.shift.area(source)
 		source.bottom.row = max(source.bottom.row, source.top.row+1) // headings alone are no valid source
 		e.set("ref", source.String())
 	}
+	return true
 }
 
-func (r *rewrite) emptyCache(cache *element) {
+// emptyCache returns what would be lost for good, if anything.
+func emptyCache(cache *element) (obstacle string) {
 	cache.set("id", "")
 	cache.set("recordCount", "")
 	cache.set("saveData", "0")
@@ -116,33 +150,35 @@ func (r *rewrite) emptyCache(cache *element) {
 		case "sharedItems": // whose attributes tell the least and the greatest value
 			e.attrs, e.children = nil, nil
 		case "fieldGroup", "calculatedItem":
-			r.refusePivot("has grouped or calculated items")
+			obstacle = "has grouped or calculated items"
 		}
 	}
+	return obstacle
 }
 
 // emptyPivotTable takes out all that names the items of the cache by their numbers.
-func (r *rewrite) emptyPivotTable(table *element) {
+func emptyPivotTable(table *element) (obstacle string) {
 	table.prune(func(e *element) fate {
 		switch e.name.Local {
 		case "rowItems", "colItems", "formats", "conditionalFormats", "chartFormats":
 			return discard
 		case "item":
 			if e.isSet("h") {
-				r.refusePivot("is filtered")
+				obstacle = "is filtered"
 			}
 			return discardIf(e.attr("x") != "")
 		case "pageField":
 			if e.attr("item") != "" {
-				r.refusePivot("is filtered")
+				obstacle = "is filtered"
 			}
 		case "dataField":
 			if slices.Contains([]string{"difference", "percent", "percentDiff"}, e.attr("showDataAs")) {
-				r.refusePivot("compares with one of its items")
+				obstacle = "compares with one of its items"
 			}
 		}
 		return search
 	})
+	return obstacle
 }
 
 func (r *rewrite) checkSlicers(table string) {

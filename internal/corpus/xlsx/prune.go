@@ -25,8 +25,8 @@ func discardIf(gone bool) fate {
 var needsChildren = []string{
 	"AlternateContent", "Choice", "Fallback", "cellWatches", "conditionalFormattings", "controls",
 	"dataValidations", "definedNames", "ext", "extLst", "filterColumn", "filters", "hyperlinks", "ignoredErrors",
-	"items", "mergeCells", "oleObjects", "protectedRanges", "rowBreaks", "scenario", "scenarios", "smartTags",
-	"sortState", "sparklineGroups", "sparklines", "tableParts", "webPublishItems",
+	"items", "mergeCells", "oleObjects", "pivotCaches", "protectedRanges", "rowBreaks", "scenario", "scenarios",
+	"smartTags", "sortState", "sparklineGroups", "sparklines", "tableParts", "webPublishItems",
 }
 
 // prune asks for the fate of each element within e, from the outside in. Those that

@@ -27,3 +27,27 @@ func TestEmphasis(t *testing.T) {
 		}
 	}
 }
+
+func TestAddressesOfFormulas(t *testing.T) {
+	image := calculated(`_xlfn.IMAGE("https://example.com/a.png")`)
+	rows := newSample().
+		cell(2, `<c><f t="shared" si="0">HYPERLINK("q/"&amp;B2,"see")</f><v>1</v></c>`+image).
+		cell(3, `<c><f t="shared" si="0"/><v>1</v></c>`+image).read(t).TakeValues()
+	if first, second := rows[1].Cell(2).Link, rows[2].Cell(2).Link; first != "q/2" || second != "q/3" {
+		t.Errorf("the links are %q and %q", first, second)
+	}
+	if got := rows[2].Cell(3).Value; got != pictureValue(digest([]byte("https://example.com/a.png"))) {
+		t.Errorf("the picture is %q", got)
+	}
+}
+
+func FuzzTokens(f *testing.F) {
+	f.Add(`SUM('a''b':c!$A$1:B2,T[['#x]],"a""",#REF!,[1]S!1:2)&HYPERLINK(`)
+	f.Fuzz(func(t *testing.T, text string) {
+		tokens := tokenize(text)
+		spellOut(firstArgument(tokens, "HYPERLINK"), Row{})
+		if join(tokens) != text {
+			t.Fatalf("%q became %q", text, join(tokens))
+		}
+	})
+}

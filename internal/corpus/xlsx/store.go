@@ -62,6 +62,18 @@ func (s *store) edit(name string, change func(root *element)) {
 	}
 }
 
+// discardAll removes elements from a part, at any depth.
+func (s *store) discardAll(name string, unwanted func(*element) bool) {
+	s.edit(name, func(root *element) {
+		root.prune(func(e *element) fate {
+			if unwanted(e) {
+				return discard
+			}
+			return search
+		})
+	})
+}
+
 // changeTree reports whether a part's XML has changed. The links that it has
 // stopped naming go, since they hold addresses and keep other parts alive.
 func (s *store) changeTree(name string, root *element, change func(root *element)) bool {
@@ -105,11 +117,7 @@ func (s *store) linked(from, kind string) (parts []string) {
 }
 
 func (s *store) unlink(from string, unwanted func(link) bool) {
-	s.edit(linksPart(from), func(root *element) {
-		root.find("Relationships").remove(func(e *element) bool {
-			return e.is("Relationship") && unwanted(linkIn(e, from))
-		})
-	})
+	s.discardAll(linksPart(from), func(e *element) bool { return e.is("Relationship") && unwanted(linkIn(e, from)) })
 }
 
 // reachable returns the parts that links lead to from the top, each with its link's kind.
@@ -153,10 +161,8 @@ func (s *store) dropUnlinked() {
 			s.done[name] = true
 		}
 	}
-	s.edit(contentTypesPart, func(root *element) {
-		root.find("Types").remove(func(e *element) bool {
-			return e.is("Override") && !wanted[partKey(e.attr("PartName"))]
-		})
+	s.discardAll(contentTypesPart, func(e *element) bool {
+		return e.is("Override") && !wanted[partKey(e.attr("PartName"))]
 	})
 }
 

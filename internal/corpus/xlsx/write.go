@@ -15,7 +15,7 @@ type Edit struct {
 	Removed  []int // ascending; the rows below move up
 
 	// Extract is for a copy that is only there to show some rows. What else in the
-	// workbook cannot do without a removed row is left out, and is no Refusal.
+	// workbook cannot do without a removed row is left out where that can be done.
 	Extract bool
 
 	Columns int                                  // of strings, to add right of all that is in FirstRow and below
