@@ -90,8 +90,8 @@ func (g *Grid) owner(row int) int {
 }
 
 // describe returns the digests and texts that tell a shape from others.
-func (w *Workbook) describe(s shape, drawing *part) (words []string, err error) {
-	var outlines []string
+func (w *Workbook) describe(s shape, drawing *part, objects map[string]link) (string, error) {
+	var words, outlines []string
 	for e := range s.descendants() {
 		switch e.name.Local {
 		case "p", "textbox":
@@ -110,14 +110,18 @@ func (w *Workbook) describe(s shape, drawing *part) (words []string, err error) 
 			}
 			sum, err := w.digestOf(l)
 			if err != nil {
-				return nil, err
+				return "", err
 			}
 			words = append(words, pictureValue(sum))
 		}
 	}
-	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
-	if len(words) == 0 {
-		return outlines, nil
+	if object, ok := objects[s.vmlID()]; ok { // different files may show the same icon
+		sum, err := w.digestOf(object)
+		if err != nil {
+			return "", err
+		}
+		words = append(words, "[object "+sum+"]")
 	}
-	return words, nil
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
+	return cmp.Or(strings.Join(words, " "), strings.Join(outlines, " ")), nil
 }

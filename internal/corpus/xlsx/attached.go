@@ -107,30 +107,27 @@ func (g *Grid) attachShapes(sheet *part, links []link) error {
 	}
 	var all []attachment
 	for _, l := range links {
-		if l.kind != "drawing" && l.kind != "vmlDrawing" {
+		if l.kind != "drawing" && l.kind != "vmlDrawing" || g.book.parts[l.part] == nil {
 			continue
 		}
-		drawing, err := g.book.open(l.part)
+		drawing, err := g.book.withLinks(l.part, nil)
 		if err != nil {
 			return err
 		}
-		for _, s := range shapesIn(drawing.root) {
-			if s.isNote() || s.isAboutSheet() {
-				continue
-			}
-			words, err := g.book.describe(s, drawing)
-			if err != nil {
-				return err
-			}
-			if object, ok := objects[s.vmlID()]; ok { // different files may show the same icon
-				sum, err := g.book.digestOf(object)
-				if err != nil {
-					return err
+		var failure error
+		_, err = g.book.parseEach(l.part, func(root *element) {
+			for _, s := range shapesIn(root) {
+				if s.isNote() || s.isAboutSheet() {
+					continue
 				}
-				words = append(words, "[object "+sum+"]")
+				text, err := g.book.describe(s, drawing, objects)
+				failure = cmp.Or(failure, err)
+				g.anchored = append(g.anchored, s.top)
+				all = append(all, attachment{s.column, g.owner(s.top), text})
 			}
-			g.anchored = append(g.anchored, s.top)
-			all = append(all, attachment{s.column, g.owner(s.top), strings.Join(words, " ")})
+		})
+		if err := cmp.Or(err, failure); err != nil {
+			return err
 		}
 	}
 	g.distribute(all, func(r *Row) *string { return &r.Pictures })

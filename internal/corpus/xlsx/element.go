@@ -28,7 +28,11 @@ type element struct {
 }
 
 // parse returns a root whose children are the top-level nodes of data.
-func parse(data []byte) (*element, error) {
+func parse(data []byte) (*element, error) { return parseEach(data, nil) }
+
+// parseEach is parse for a part whose tree would be too large to hold. It hands
+// each child of the top element to take, under a root of its own, and keeps none.
+func parseEach(data []byte, take func(root *element)) (*element, error) {
 	decoder := xml.NewDecoder(bytes.NewReader(data))
 	open := []*element{{}}
 	for {
@@ -49,13 +53,18 @@ func parse(data []byte) (*element, error) {
 				return nil, errors.New("its XML is nested deeper than 1,000 levels")
 			}
 			child := &element{name: token.Name, attrs: token.Attr, from: offset}
-			parent.children, open = append(parent.children, child), append(open, child)
+			parent.children = append(parent.children, child)
+			open = append(open, child)
 		case xml.EndElement:
 			if token.Name != parent.name {
 				return nil, errUnbalanced
 			}
 			parent.to = uint32(decoder.InputOffset())
 			open = open[:len(open)-1]
+			if take != nil && len(open) == 2 {
+				open[1].children = nil
+				take(&element{children: []*element{parent}})
+			}
 		case xml.CharData:
 			if len(open) > 1 {
 				parent.children = append(parent.children, &element{text: string(token)})
@@ -109,6 +118,16 @@ func (e *element) appendTo(dst []byte) []byte {
 }
 
 func (e *element) document() []byte { return e.appendTo([]byte(xml.Header)) }
+
+// around returns the XML before and after what a container within e holds.
+func (e *element) around(container *element) (head, tail []byte, found bool) {
+	const gap = "\x00" // which XML cannot hold
+	container.setContent(gap)
+	return bytes.Cut(e.document(), []byte(gap))
+}
+
+// top returns the outermost element under a root.
+func (e *element) top() *element { return itemAt(e.elements(), "0") }
 
 func appendName(dst []byte, name xml.Name) []byte {
 	if name.Space != "" {

@@ -92,7 +92,7 @@ func (r *rewrite) writeStrings(out *zip.Writer) error {
 	if err != nil {
 		return err
 	}
-	return r.writeList(w, frame, "sst", len(l.pieces), func(k int, buf []byte) ([]byte, error) {
+	return r.writeList(w, frame, list, len(l.pieces), func(k int, buf []byte) ([]byte, error) {
 		for i := r.book.sharedPieces[k]; i < r.book.sharedPieces[k+1]; i++ {
 			if s := r.book.shared[i]; r.used.strings[i].Load() {
 				buf = append(buf, l.pieces[k][s.from:s.to]...)

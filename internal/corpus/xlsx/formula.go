@@ -10,25 +10,23 @@ import (
 type formula struct {
 	column, row int
 	text        string
-	kind        string // "shared", "array", "dataTable", or else ordinary
-	group       string // of a shared formula, whose text only one of its cells has
-	spread      string // the cells that an array or data table fills
-	right, down int    // how far this cell is from the one that has the text
-	pending     bool
+	ref         string   // the cells that an array fills, or the number of a shared formula's group
+	master      *formula // of a shared formula, the one that has its text
+
+	isShared, isDataTable, pending bool
 }
 
-func (w *Workbook) formulasOf(row *element) []formula {
-	var found []formula
+func (w *Workbook) formulasOf(row *element) []*formula {
+	var found []*formula
 	for column, c := range cells(row) {
 		f := c.child("f")
 		if f == nil {
 			continue
 		}
-		one := formula{column: column, text: f.content(), kind: f.attr("t"), pending: w.isPending(c)}
-		if one.kind == "shared" {
-			one.group = f.attr("si")
-		} else {
-			one.spread = f.attr("ref")
+		one := &formula{column: column, text: f.content(), pending: w.isPending(c), ref: f.attr("ref")}
+		one.isShared, one.isDataTable = f.attr("t") == "shared", f.attr("t") == "dataTable"
+		if one.isShared {
+			one.ref = f.attr("si")
 		}
 		found = append(found, one)
 	}
@@ -36,46 +34,46 @@ func (w *Workbook) formulasOf(row *element) []formula {
 }
 
 // shareTexts gives the cells of shared formulas the text of their group.
-func shareTexts(formulas []formula) {
-	masters := map[string]formula{}
+func shareTexts(formulas []*formula) {
+	masters := map[string]*formula{}
 	for _, f := range slices.Backward(formulas) {
-		if f.kind == "shared" && f.text != "" {
-			masters[f.group] = f
+		if f.isShared && f.text != "" {
+			masters[f.ref] = f
 		}
 	}
-	for i := range formulas {
-		f := &formulas[i]
-		if f.kind != "shared" {
-			continue
+	for _, f := range formulas {
+		switch {
+		case !f.isShared:
+		case f.text != "": // a group's number may be used again
+			masters[f.ref] = f
+		case masters[f.ref] != nil:
+			f.master = masters[f.ref]
+			f.text = f.master.text
 		}
-		if f.text != "" { // a group's number may be used again
-			masters[f.group] = *f
-			continue
-		}
-		master := masters[f.group]
-		f.text, f.right, f.down = master.text, f.column-master.column, f.row-master.row
 	}
 }
 
-func byPlace(a, b formula) int { return cmp.Or(a.row-b.row, a.column-b.column) }
+func byPlace(a, b *formula) int { return cmp.Or(a.row-b.row, a.column-b.column) }
 
 // formulaAt must only be asked for a cell that has one.
-func (o *outline) formulaAt(column, row int) formula {
-	i, _ := slices.BinarySearchFunc(o.formulas, formula{column: column, row: row}, byPlace)
+func (o *outline) formulaAt(column, row int) *formula {
+	i, _ := slices.BinarySearchFunc(o.formulas, &formula{column: column, row: row}, byPlace)
 	return o.formulas[i]
 }
 
 // cells returns those that the formula fills.
-func (f formula) cells() area {
-	if spread, ok := parseArea(f.spread); ok {
+func (f *formula) cells() area {
+	if spread, ok := parseArea(f.ref); ok && !f.isShared {
 		return spread
 	}
 	return cellAt(f.column, f.row)
 }
 
-func (f formula) tokens() []token {
+func (f *formula) tokens() []token {
 	tokens := tokenize(f.text)
-	fill(tokens, f.right, f.down)
+	if f.master != nil {
+		fill(tokens, f.column-f.master.column, f.row-f.master.row)
+	}
 	return tokens
 }
 

@@ -20,8 +20,7 @@ type part struct {
 	links map[string]link // by id
 }
 
-// top returns the outermost element.
-func (p *part) top() *element { return itemAt(p.root.elements(), "0") }
+func (p *part) top() *element { return p.root.top() }
 
 // open parses a part. One that the workbook lacks is empty.
 func (w *Workbook) open(name string) (*part, error) {

@@ -51,7 +51,7 @@ func (r *rewrite) readPivotTables() {
 		spread := r.read(table).find("pivotTableDefinition", "location").attr("ref")
 		if at, ok := parseArea(spread); ok && s != r.own {
 			at.isCell = false // so that even a single cell is cleared
-			f := formula{column: at.top.column, row: at.top.row, text: sourceFormula(r.read(cache)), spread: at.String()}
+			f := &formula{column: at.top.column, row: at.top.row, text: sourceFormula(r.read(cache)), ref: at.String()}
 			s.pivots = append(s.pivots, f)
 		}
 	})

@@ -74,9 +74,9 @@ type Grid struct {
 // An outline is where a sheet's rows and formulas are.
 type outline struct {
 	part     string
-	rows     []Row     // in the order of the XML, with or without cells
-	pieces   []int     // the index in rows where each piece of the XML starts
-	formulas []formula // by row and column
+	rows     []Row      // in the order of the XML, with or without cells
+	pieces   []int      // the index in rows where each piece of the XML starts
+	formulas []*formula // by row and column
 }
 
 // rowIndex returns the index of the first row with at least the given number.
@@ -127,7 +127,7 @@ func (w *Workbook) scan(
 	type scanned struct {
 		number   int
 		cells    []Cell
-		formulas []formula
+		formulas []*formula
 	}
 	o := outline{part: part}
 	l, err := w.cut(part, "sheetData", "row")

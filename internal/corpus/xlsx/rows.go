@@ -1,7 +1,6 @@
 package xlsx
 
 import (
-	"bytes"
 	"io"
 	"slices"
 	"strconv"
@@ -30,7 +29,8 @@ func (r *rewrite) writeSheet(out *zip.Writer, s *sheetState) error {
 		}
 	}
 	inherited := r.heirsByRow()
-	return r.writeList(w, s.frame, "sheetData", len(l.pieces), func(k int, buf []byte) ([]byte, error) {
+	container := s.frame.top().find("sheetData")
+	return r.writeList(w, s.frame, container, len(l.pieces), func(k int, buf []byte) ([]byte, error) {
 		root, err := parse(l.pieces[k])
 		if err != nil {
 			return nil, err
@@ -57,16 +57,9 @@ func (r *rewrite) writeSheet(out *zip.Writer, s *sheetState) error {
 
 // writeList writes a frame, with pieces that are made on all cores inside its container.
 func (r *rewrite) writeList(
-	w io.Writer, frame *element, container string, pieces int, render func(k int, buf []byte) ([]byte, error),
+	w io.Writer, frame, container *element, pieces int, render func(k int, buf []byte) ([]byte, error),
 ) error {
-	const gap = "\x00" // which XML cannot hold
-	for e := range frame.descendants() {
-		if e.is(container) {
-			e.setContent(gap)
-			break
-		}
-	}
-	head, tail, found := bytes.Cut(frame.document(), []byte(gap))
+	head, tail, found := frame.around(container)
 	if !found {
 		return errUnbalanced
 	}

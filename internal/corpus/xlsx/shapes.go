@@ -9,20 +9,21 @@ import (
 // moveShapes edits a sheet's drawings, and returns the ids of the VML shapes that go.
 func (r *rewrite) moveShapes(s *sheetState) (gone map[string]bool) {
 	gone = map[string]bool{}
-	for _, l := range r.linksFrom(s.part) {
-		if !slices.Contains([]string{"drawing", "vmlDrawing", "ctrlProp"}, l.kind) {
-			continue
-		}
-		r.edit(l.part, func(root *element) {
-			root.prune(func(e *element) fate {
-				floating, isShape := shapeOf(e)
-				if isShape && s == r.own && !r.moveShape(floating) {
-					gone[floating.vmlID()] = true
-					return discard
-				}
-				return r.moveShown(e, s)
-			})
+	move := func(root *element) {
+		root.prune(func(e *element) fate {
+			floating, isShape := shapeOf(e)
+			if isShape && s == r.own && !r.moveShape(floating) {
+				gone[floating.vmlID()] = true
+				return discard
+			}
+			return r.moveShown(e, s)
 		})
+	}
+	for _, name := range slices.Concat(r.linked(s.part, "drawing"), r.linked(s.part, "vmlDrawing")) {
+		r.editEach(name, move)
+	}
+	for _, name := range r.linked(s.part, "ctrlProp") {
+		r.edit(name, move)
 	}
 	return gone
 }

@@ -19,7 +19,7 @@ type sheetState struct {
 	frame   *element // the XML around the rows
 	changed bool
 
-	pivots  []formula    // each reads its source and spreads over its table
+	pivots  []*formula   // each reads its source and spreads over its table
 	stale   map[int]area // by column, around all cells whose results are stale
 	cleared []area       // cells that a stale array or pivot table has filled
 }
@@ -81,18 +81,18 @@ func (r *rewrite) readOwnFrame() {
 	r.own.frame, r.own.changed = frame, true
 }
 
-func (r *rewrite) isLive(s *sheetState, f formula) bool {
+func (r *rewrite) isLive(s *sheetState, f *formula) bool {
 	return s != r.own || f.pending || f.cells().bottom.row < r.FirstRow
 }
 
 // moveFormula returns a cell's formula as it will be.
-func (r *rewrite) moveFormula(s *sheetState, f formula) (text string, total effect) {
+func (r *rewrite) moveFormula(s *sheetState, f *formula) (text string, total effect) {
 	tokens := f.tokens()
 	total = r.move(tokens, site{s, f.row})
 	switch {
-	case f.kind == "dataTable": // which names its inputs outside of the formula
+	case f.isDataTable: // which names its inputs outside of the formula
 		total |= reaches | r.areaEffect(s, f.cells())
-	case f.kind == "shared" && f.text == "":
+	case f.text == "" && (f.isShared || !r.isLive(s, f)): // it has no master, or may lose that of its array
 		total |= changes
 	}
 	if s == r.own && r.shift.touches(f.cells()) {
@@ -134,8 +134,8 @@ func (r *rewrite) findStaleNames() (grew bool) {
 }
 
 // eachLive visits the live formulas in the rows that stay, and the pivot tables.
-func (r *rewrite) eachLive(s *sheetState, visit func(f formula, text string, total effect)) {
-	for _, formulas := range [][]formula{s.formulas, s.pivots} {
+func (r *rewrite) eachLive(s *sheetState, visit func(f *formula, text string, total effect)) {
+	for _, formulas := range [][]*formula{s.formulas, s.pivots} {
 		for _, f := range formulas {
 			_, left := r.shift.area(f.cells())
 			if r.isLive(s, f) && (left || s != r.own) {
@@ -147,7 +147,7 @@ func (r *rewrite) eachLive(s *sheetState, visit func(f formula, text string, tot
 }
 
 func (r *rewrite) findStaleCells(s *sheetState, wholeColumns bool) (grew bool) {
-	r.eachLive(s, func(f formula, _ string, total effect) {
+	r.eachLive(s, func(f *formula, _ string, total effect) {
 		if !total.alters() {
 			return
 		}
@@ -162,7 +162,7 @@ func (r *rewrite) findStaleCells(s *sheetState, wholeColumns bool) (grew bool) {
 
 // settle notes whether a sheet's cells change, and refuses a live formula that breaks.
 func (r *rewrite) settle(s *sheetState) {
-	r.eachLive(s, func(f formula, text string, total effect) {
+	r.eachLive(s, func(f *formula, text string, total effect) {
 		s.changed = s.changed || total.alters() || text != join(f.tokens())
 		isRecord := s == r.own && f.cells().bottom.row >= r.FirstRow
 		if total.alters() && !isRecord && !f.cells().isCell {
@@ -181,12 +181,12 @@ func (r *rewrite) settle(s *sheetState) {
 
 const pasteValues = "replace it with its value, or remove it"
 
-func (s *sheetState) place(f formula) string {
+func (s *sheetState) place(f *formula) string {
 	return prefixOf(s.name) + cellAt(f.column, f.row).String()
 }
 
 // editFormula moves the formula of a cell, or puts its result in its place.
-func (r *rewrite) editFormula(s *sheetState, c *element, f formula) error {
+func (r *rewrite) editFormula(s *sheetState, c *element, f *formula) error {
 	e := c.child("f")
 	text, total := r.moveFormula(s, f)
 	live := r.isLive(s, f)
@@ -194,7 +194,7 @@ func (r *rewrite) editFormula(s *sheetState, c *element, f formula) error {
 	case !total.alters():
 	case live:
 		clearValue(c)
-		if total.has(breaks) || f.kind == "shared" && text == "" {
+		if total.has(breaks) || f.isShared && text == "" {
 			clearFormula(c)
 		}
 	case pictureID(c.find("v").content()) != "": // one that was looked up, and shows only as a formula
@@ -208,7 +208,7 @@ func (r *rewrite) editFormula(s *sheetState, c *element, f formula) error {
 		clearFormula(c)
 	}
 	e.setContent(text)
-	if f.kind == "shared" { // its master may be gone, and the rows are no longer alike
+	if f.isShared { // its master may be gone, and the rows are no longer alike
 		e.set("t", "")
 		e.set("si", "")
 		e.set("ref", "")
@@ -220,7 +220,7 @@ func (r *rewrite) editFormula(s *sheetState, c *element, f formula) error {
 }
 
 // holdsAddress reports whether a formula gives more than the result that is stored.
-func holdsAddress(f formula, c *element) bool {
+func holdsAddress(f *formula, c *element) bool {
 	return c.find("v").content() != "" && slices.ContainsFunc(f.tokens(), func(t token) bool {
 		return t.function() == "HYPERLINK" || t.function() == "IMAGE" && c.attr("vm") == ""
 	})

@@ -19,12 +19,13 @@ const contentTypesPart = "[content_types].xml"
 type store struct {
 	source *Workbook
 	edited map[string][]byte
-	done   map[string]bool // written already, or dropped
+	done   map[string]bool   // written already, or dropped
+	links  map[string][]link // by the part that they are from
 	err    error
 }
 
 func newStore(w *Workbook) *store {
-	return &store{source: w, edited: map[string][]byte{}, done: map[string]bool{}}
+	return &store{source: w, edited: map[string][]byte{}, done: map[string]bool{}, links: map[string][]link{}}
 }
 
 func (s *store) fail(err error) {
@@ -74,37 +75,84 @@ func (s *store) discardAll(name string, unwanted func(*element) bool) {
 	})
 }
 
-// changeTree reports whether a part's XML has changed. The links that it has
-// stopped naming go, since they hold addresses and keep other parts alive.
-func (s *store) changeTree(name string, root *element, change func(root *element)) bool {
-	before, unnamed := digest(root.document()), linkIDs(root)
-	change(root)
-	if digest(root.document()) == before {
-		return false
+// editEach is edit for a drawing, which may have a shape for every row. It
+// changes one child of the top element at a time, in the part as it came.
+func (s *store) editEach(name string, change func(root *element)) {
+	if s.source.parts[name] == nil {
+		return
 	}
-	for id := range linkIDs(root) {
-		delete(unnamed, id)
+	var (
+		log      changeLog
+		children []byte
+	)
+	frame, err := s.source.parseEach(name, func(root *element) {
+		children = append(children, log.apply(root, change)...)
+	})
+	s.fail(err)
+	if err == nil && s.conclude(name, log) {
+		head, tail, _ := frame.around(frame.top())
+		s.edited[name] = slices.Concat(head, children, tail)
 	}
-	if len(unnamed) > 0 {
-		s.unlink(name, func(l link) bool { return unnamed[l.id] })
-	}
-	return true
 }
 
-// linkIDs returns the values of all attributes that may name a link: those with a prefix.
-func linkIDs(root *element) map[string]bool {
-	ids := map[string]bool{}
+// changeTree reports whether a part's XML has changed.
+func (s *store) changeTree(name string, root *element, change func(root *element)) bool {
+	var log changeLog
+	log.apply(root, change)
+	return s.conclude(name, log)
+}
+
+// A changeLog is what changes have done to a part.
+type changeLog struct {
+	changed bool
+	named   map[string]bool // has each id of a link that the XML named, and whether it still does
+}
+
+// apply returns the XML as it is after the change.
+func (c *changeLog) apply(root *element, change func(root *element)) []byte {
+	before := root.appendTo(nil)
+	c.noteLinks(root, false)
+	change(root)
+	c.noteLinks(root, true)
+	after := root.appendTo(make([]byte, 0, len(before)))
+	c.changed = c.changed || !bytes.Equal(before, after)
+	return after
+}
+
+// noteLinks takes any attribute with a prefix for the id of a link.
+func (c *changeLog) noteLinks(root *element, stay bool) {
+	if c.named == nil {
+		c.named = map[string]bool{}
+	}
 	for e := range root.descendants() {
 		for _, a := range e.attrs {
 			if a.Name.Space != "" {
-				ids[a.Value] = true
+				c.named[a.Value] = c.named[a.Value] || stay
 			}
 		}
 	}
-	return ids
 }
 
-func (s *store) linksFrom(name string) []link { return linksIn(s.read(linksPart(name)), name) }
+// conclude removes the links that a part has stopped naming, since they hold
+// addresses and keep other parts alive. It reports whether the part has changed.
+func (s *store) conclude(name string, log changeLog) bool {
+	if log.changed {
+		s.unlink(name, func(l link) bool {
+			stays, named := log.named[l.id]
+			return named && !stays
+		})
+	}
+	return log.changed
+}
+
+func (s *store) linksFrom(name string) []link {
+	links, known := s.links[name]
+	if !known {
+		links = linksIn(s.read(linksPart(name)), name)
+		s.links[name] = links
+	}
+	return links
+}
 
 // linked returns the parts of a kind that a part links to.
 func (s *store) linked(from, kind string) (parts []string) {
@@ -117,7 +165,11 @@ func (s *store) linked(from, kind string) (parts []string) {
 }
 
 func (s *store) unlink(from string, unwanted func(link) bool) {
+	if !slices.ContainsFunc(s.linksFrom(from), unwanted) {
+		return
+	}
 	s.discardAll(linksPart(from), func(e *element) bool { return e.is("Relationship") && unwanted(linkIn(e, from)) })
+	delete(s.links, from)
 }
 
 // reachable returns the parts that links lead to from the top, each with its link's kind.
@@ -196,7 +248,7 @@ func (s *store) writePart(out *zip.Writer, name string) error {
 	if isEdited {
 		w, err := s.create(out, name)
 		if err == nil {
-			_, err = io.Copy(w, bytes.NewReader(data))
+			_, err = w.Write(data)
 		}
 		return err
 	}

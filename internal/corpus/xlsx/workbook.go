@@ -2,7 +2,8 @@
 // without some of that sheet's rows, or with more columns. A Table is a new
 // workbook, such as a report.
 //
-// Writing again edits the sheet's XML and copies the other parts as they are.
+// Writing again edits the XML of what depends on the removed rows, and copies the
+// other parts as they are. removeRows lists the steps.
 // A general library does not serve: removing each row costs it a pass over the
 // sheet, rewriting cells loses their types, and it takes a sheet that is cut short
 // for a shorter one.
@@ -121,7 +122,9 @@ func (w *Workbook) unpack(part string) ([]byte, error) {
 	return data.Bytes(), err
 }
 
-func (w *Workbook) parse(part string) (*element, error) {
+func (w *Workbook) parse(part string) (*element, error) { return w.parseEach(part, nil) }
+
+func (w *Workbook) parseEach(part string, take func(root *element)) (*element, error) {
 	data, err := w.unpack(part)
 	if err != nil {
 		return nil, err
@@ -129,7 +132,7 @@ func (w *Workbook) parse(part string) (*element, error) {
 	if strings.HasSuffix(part, ".vml") {
 		data = mendVML(data)
 	}
-	root, err := parse(data)
+	root, err := parseEach(data, take)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", part, err)
 	}
