@@ -33,7 +33,8 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 		return err
 	}
 	if bytes.HasPrefix(f.data, []byte("\xd0\xcf\x11\xe0")) {
-		return fmt.Errorf("cannot read %s: it has a password or is in the old .xls format; save it as .xlsx without one", f.name())
+		return fmt.Errorf("cannot read %s: it has a password or is in the old .xls format; "+
+			"save it as .xlsx without one", f.name())
 	}
 	book, err := xlsx.Open(f.data, unpackedLimit(len(f.data)))
 	if errors.Is(err, xlsx.ErrTooLarge) {

@@ -105,13 +105,14 @@ func TestNoOutputTellsOfOtherRecords(t *testing.T) {
 		var picture bytes.Buffer
 		check(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 1, 1))))
 		picture.WriteString(marker(i))
+		figure := &excelize.Picture{Extension: ".png", File: picture.Bytes()}
 		box := []excelize.RichTextRun{{Text: marker(i) + "box"}}
 		check(t, errors.Join(
 			book.SetSheetRow(sheet, cell, &[]string{marker(i) + "text", marker(i) + "other column"}),
 			book.SetCellHyperLink(sheet, cell, "https://example.com/"+marker(i), "External"),
 			book.AddComment(sheet, excelize.Comment{Cell: cell, Text: marker(i) + "comment"}),
 			book.AddShape(sheet, &excelize.Shape{Cell: cell, Type: "rect", Paragraph: box}),
-			book.AddPictureFromBytes(sheet, fmt.Sprint("A", 2*i+3), &excelize.Picture{Extension: ".png", File: picture.Bytes()}),
+			book.AddPictureFromBytes(sheet, fmt.Sprint("A", 2*i+3), figure),
 		))
 	}
 	saved, err := book.WriteToBuffer()
@@ -160,7 +161,8 @@ func recalculated(t *testing.T, workbooks files) map[string][][]string {
 	create(t, workbooks)
 	profile := t.TempDir()
 	check(t, os.Mkdir(filepath.Join(profile, "user"), 0o777))
-	check(t, os.WriteFile(filepath.Join(profile, "user", "registrymodifications.xcu"), []byte(alwaysRecalculate), 0o666))
+	settings := filepath.Join(profile, "user", "registrymodifications.xcu")
+	check(t, os.WriteFile(settings, []byte(alwaysRecalculate), 0o666))
 	args := []string{"-env:UserInstallation=file://" + profile, "--headless", "--convert-to", "csv"}
 	for name := range workbooks {
 		args = append(args, name)

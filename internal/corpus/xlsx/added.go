@@ -40,7 +40,8 @@ func addCells(row *element, number, column int, values []string) error {
 	row.set("spans", "")
 	for k, value := range values {
 		if overfills(value) {
-			return refusef("a value for row %d is longer than the 32,767 characters of a cell; choose a shorter --id", number)
+			return refusef("a value for row %d is longer than the 32,767 characters of a cell; "+
+				"choose a shorter --id", number)
 		}
 		if value == "" {
 			continue

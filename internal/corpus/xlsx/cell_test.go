@@ -8,7 +8,8 @@ import (
 
 func TestDateFormats(t *testing.T) {
 	for code, want := range map[string]bool{
-		`yyyy"年"m"月"`: true, `[$-409]d/m`: true, `General`: false, `[Red]0.0" days"`: false, `0\d`: false, `[h]:mm`: false, `0"`: false,
+		`yyyy"年"m"月"`: true, `[$-409]d/m`: true, `General`: false,
+		`[Red]0.0" days"`: false, `0\d`: false, `[h]:mm`: false, `0"`: false,
 	} {
 		if showsDate(code) != want {
 			t.Errorf("%s: got %v", code, !want)

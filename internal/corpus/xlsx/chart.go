@@ -41,10 +41,14 @@ func (r *rewrite) moveChartPart(e *element) fate {
 	}
 	f.setContent(text)
 	if total.alters() {
-		source.remove(func(e *element) bool { return strings.HasSuffix(e.name.Local, "Cache") || e.is("lvl") || e.is("v") })
+		source.remove(isCachedValues)
 	}
 	source.find("extLst").prune(r.moveChartPart)
 	return keep
+}
+
+func isCachedValues(e *element) bool {
+	return strings.HasSuffix(e.name.Local, "Cache") || e.is("lvl") || e.is("v")
 }
 
 // movePoints renumbers the labels and colours of single points in a series that

@@ -45,7 +45,8 @@ func (w *Workbook) Calendar() (Calendar, error) {
 
 // isBuiltInDate includes the East Asian formats, from 27 on.
 func isBuiltInDate(id int) bool {
-	return 14 <= id && id <= 17 || id == 22 || 27 <= id && id <= 31 || id == 36 || 50 <= id && id <= 54 || id == 57 || id == 58
+	return 14 <= id && id <= 17 || id == 22 ||
+		27 <= id && id <= 31 || id == 36 || 50 <= id && id <= 54 || id == 57 || id == 58
 }
 
 // showsDate reports whether a number format has a year or a day outside its
@@ -76,5 +77,6 @@ func (c Calendar) Spell(cell Cell) string {
 	if err != nil || math.Abs(days) > lastDay+1 {
 		return cell.Value
 	}
-	return time.UnixMilli(c.epoch.UnixMilli() + int64(math.Round(days*millisADay))).UTC().Format("2006-01-02T15:04:05.999")
+	millis := c.epoch.UnixMilli() + int64(math.Round(days*millisADay))
+	return time.UnixMilli(millis).UTC().Format("2006-01-02T15:04:05.999")
 }

@@ -91,7 +91,8 @@ func mendVML(data []byte) []byte {
 // xml.EscapeText would spell out every line break and tab in a text.
 var (
 	textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;")
-	attrEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", `"`, "&quot;", "\r", "&#13;", "\n", "&#10;", "\t", "&#9;")
+	attrEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", `"`, "&quot;",
+		"\r", "&#13;", "\n", "&#10;", "\t", "&#9;")
 )
 
 func (e *element) appendTo(dst []byte) []byte {

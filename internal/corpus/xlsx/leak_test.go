@@ -16,7 +16,8 @@ var markedParts = map[string][]string{
 	ownPart: {
 		`<worksheet><sheetData>`,
 		`<row><c t="s"><v>{i}</v></c><c t="inlineStr"><is><t>@inline</t></is></c>` +
-			`<c t="str"><f>_xlfn.DISPIMG("@id",1)</f><v>=DISPIMG("@id",1)</v></c><c t="e" vm="{row}"><v>#VALUE!</v></c>` +
+			`<c t="str"><f>_xlfn.DISPIMG("@id",1)</f><v>=DISPIMG("@id",1)</v></c>` +
+			`<c t="e" vm="{row}"><v>#VALUE!</v></c>` +
 			`<c t="str"><f>HYPERLINK("@address","see")</f><v>see</v></c></row>`,
 		`</sheetData><autoFilter ref="A1:E8"><filterColumn><filters>`, `<filter val="@inline"/>`,
 		`</filters></filterColumn></autoFilter><dataValidations>`, `<dataValidation sqref="A{row}" prompt="@prompt"/>`,
@@ -30,7 +31,8 @@ var markedParts = map[string][]string{
 	"xl/strings.xml": {`<sst>`, `<si><t>@string</t><rPh><t>@reading</t></rPh></si>`, `</sst>`},
 	"xl/drawing.xml": {
 		`<wsDr>`,
-		`<oneCellAnchor><from><row>{i}</row></from><pic descr="@alt"><blip r:embed="picture{row}"/></pic></oneCellAnchor>` +
+		`<oneCellAnchor><from><row>{i}</row></from>` +
+			`<pic descr="@alt"><blip r:embed="picture{row}"/></pic></oneCellAnchor>` +
 			`<oneCellAnchor><from><row>{i}</row></from><sp><p><t>@box</t></p></sp></oneCellAnchor>`,
 		`</wsDr>`,
 	},
@@ -57,7 +59,8 @@ var markedParts = map[string][]string{
 		`</cellImages>`,
 	},
 	"xl/metadata.xml": {
-		`<metadata><metadataTypes><metadataType name="XLRICHVALUE"/></metadataTypes><futureMetadata name="XLRICHVALUE">`,
+		`<metadata><metadataTypes><metadataType name="XLRICHVALUE"/></metadataTypes>` +
+			`<futureMetadata name="XLRICHVALUE">`,
 		`<bk><extLst><ext><rvb i="{i}"/></ext></extLst></bk>`,
 		`</futureMetadata><valueMetadata>`, `<bk><rc t="1" v="{i}"/></bk>`, `</valueMetadata></metadata>`,
 	},
@@ -91,7 +94,8 @@ func markedSample() sample {
 				continue
 			}
 			for row := 1; row <= markedRows; row++ {
-				s[name] += strings.NewReplacer("{row}", fmt.Sprint(row), "{i}", fmt.Sprint(row-1), "@", marker(row)).Replace(piece)
+				forRow := strings.NewReplacer("{row}", fmt.Sprint(row), "{i}", fmt.Sprint(row-1), "@", marker(row))
+				s[name] += forRow.Replace(piece)
 			}
 		}
 	}

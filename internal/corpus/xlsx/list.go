@@ -51,7 +51,9 @@ func cutList(data []byte, container, item string) (list, error) {
 }
 
 // mapItems converts each element of a list, on all cores, piece by piece.
-func mapItems[T any](ctx context.Context, threads int, l list, item string, convert func(*element) (T, error)) ([][]T, error) {
+func mapItems[T any](
+	ctx context.Context, threads int, l list, item string, convert func(*element) (T, error),
+) ([][]T, error) {
 	results := make([][]T, len(l.pieces))
 	return results, parallel.Each(ctx, threads, len(l.pieces), func(_, k int) error {
 		root, err := parse(l.pieces[k])

@@ -92,7 +92,8 @@ func (r *rewrite) inherit(at area, c *element) {
 		c.child("f").attrs = nil
 		c.child("f").setContent(join(tokens))
 	case f.pending || holdsAddress(f, c):
-		r.fail(refusef("the formula in the merged cell %s needs a row that is left out; %s", r.own.place(f), pasteValues))
+		r.fail(refusef("the formula in the merged cell %s needs a row that is left out; %s",
+			r.own.place(f), pasteValues))
 	default:
 		clearFormula(c)
 	}

@@ -23,8 +23,9 @@ const (
 
 func newSample() sample {
 	s := sample{
-		mainPart: `<workbook><sheets><sheet name="S" r:id="own"/><sheet name="Other" r:id="other"/></sheets></workbook>`,
-		ownPart:  `<worksheet><sheetData>`, otherPart: `<worksheet><sheetData></sheetData></worksheet>`,
+		mainPart: `<workbook><sheets><sheet name="S" r:id="own"/>` +
+			`<sheet name="Other" r:id="other"/></sheets></workbook>`,
+		ownPart: `<worksheet><sheetData>`, otherPart: `<worksheet><sheetData></sheetData></worksheet>`,
 	}
 	for row := 1; row <= 6; row++ {
 		s[ownPart] += fmt.Sprintf(`<row r="%d"><c r="A%[1]d" t="str"><v>text %[1]d</v></c>`+

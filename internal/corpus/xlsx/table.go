@@ -40,11 +40,15 @@ const (
 	linksStart    = `<Relationships xmlns="` + schemas + `package/2006/relationships">`
 	contentTypes  = "application/vnd.openxmlformats-officedocument.spreadsheetml."
 
-	tableStyles = `<styleSheet` + mainNamespace + `><numFmts count="1"><numFmt numFmtId="164" formatCode="0.000000"/></numFmts>` +
-		`<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>` +
-		`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>` +
+	tableStyles = `<styleSheet` + mainNamespace + `>` +
+		`<numFmts count="1"><numFmt numFmtId="164" formatCode="0.000000"/></numFmts>` +
+		`<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>` +
+		`<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>` +
+		`<fills count="2"><fill><patternFill patternType="none"/></fill>` +
+		`<fill><patternFill patternType="gray125"/></fill></fills>` +
 		`<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>` +
-		`<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs><cellXfs count="4">` +
+		`<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>` +
+		`<cellXfs count="4">` +
 		`<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>` +
 		`<xf numFmtId="49" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>` +
 		`<xf numFmtId="164" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>` +
@@ -63,11 +67,16 @@ func (t *Table) Write(w io.Writer, n int, rows func(io.Writer) error) error {
 			`<Override PartName="/xl/workbook.xml" ContentType="` + contentTypes + `sheet.main+xml"/>` +
 			`<Override PartName="/xl/styles.xml" ContentType="` + contentTypes + `styles+xml"/>` +
 			`<Override PartName="/xl/worksheets/sheet1.xml" ContentType="` + contentTypes + `worksheet+xml"/></Types>`},
-		{"_rels/.rels", linksStart + `<Relationship Id="rId1" Type="` + linkTypes + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`},
-		{"xl/_rels/workbook.xml.rels", linksStart + `<Relationship Id="rId1" Type="` + linkTypes + `/worksheet" Target="worksheets/sheet1.xml"/>` +
+		{"_rels/.rels", linksStart +
+			`<Relationship Id="rId1" Type="` + linkTypes + `/officeDocument" Target="xl/workbook.xml"/>` +
+			`</Relationships>`},
+		{"xl/_rels/workbook.xml.rels", linksStart +
+			`<Relationship Id="rId1" Type="` + linkTypes + `/worksheet" Target="worksheets/sheet1.xml"/>` +
 			`<Relationship Id="rId2" Type="` + linkTypes + `/styles" Target="styles.xml"/></Relationships>`},
-		{"xl/workbook.xml", `<workbook` + mainNamespace + ` xmlns:r="` + linkTypes + `"><bookViews><workbookView/></bookViews>` +
-			`<sheets><sheet name="` + string(appendEscaped(nil, t.Sheet)) + `" sheetId="1" r:id="rId1"/></sheets></workbook>`},
+		{"xl/workbook.xml", `<workbook` + mainNamespace + ` xmlns:r="` + linkTypes + `">` +
+			`<bookViews><workbookView/></bookViews>` +
+			`<sheets><sheet name="` + string(appendEscaped(nil, t.Sheet)) + `" sheetId="1" r:id="rId1"/>` +
+			`</sheets></workbook>`},
 		{"xl/styles.xml", tableStyles},
 		{"xl/worksheets/sheet1.xml", t.sheetStart(n)}, // last, since the rows continue it
 	} {
@@ -95,12 +104,14 @@ func (t *Table) sheetStart(rows int) string {
 		if c.Numeric {
 			style = numberStyle
 		}
-		widths = fmt.Appendf(widths, `<col min="%d" max="%[1]d" width="%d" style="%s" customWidth="1"/>`, i+1, c.Width, style)
+		widths = fmt.Appendf(widths, `<col min="%d" max="%[1]d" width="%d" style="%s" customWidth="1"/>`,
+			i+1, c.Width, style)
 		header = appendTextCell(header, cellAt(i, 1), boldStyle, c.Name)
 	}
 	return fmt.Sprintf(`<worksheet%s><dimension ref="A1:%s"/><sheetViews><sheetView workbookViewId="0">`+
 		`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`+
-		`<cols>%s</cols><sheetData><row r="1">%s</row>`, mainNamespace, cellAt(len(t.Columns)-1, rows+1), widths, header)
+		`<cols>%s</cols><sheetData><row r="1">%s</row>`,
+		mainNamespace, cellAt(len(t.Columns)-1, rows+1), widths, header)
 }
 
 // AppendRow appends row i below the header. A string cell is never evaluated,
@@ -111,7 +122,8 @@ func (t *Table) AppendRow(dst []byte, i int, values []string) ([]byte, error) {
 		at := cellAt(column, i+2)
 		switch {
 		case overfills(value):
-			return dst, fmt.Errorf("a value of %s is longer than the 32,767 characters of an xlsx cell", t.Columns[column].Name)
+			return dst, fmt.Errorf("a value of %s is longer than the 32,767 characters of an xlsx cell",
+				t.Columns[column].Name)
 		case value == "":
 		case t.Columns[column].Numeric:
 			dst = append(dst, `<c r="`+at.String()+`" s="`+numberStyle+`"><v>`+value+`</v></c>`...)

@@ -40,7 +40,8 @@ func TestFormulasOfOtherKinds(t *testing.T) {
 	follower := `<c><f t="shared" si="0"/><v>1</v></c>`
 	runTrials(t, Edit{},
 		try("shared, with its master gone",
-			newSample().cell(2, `<c><f t="shared" si="0" ref="C2:D5">B2*$B$6</f><v>1</v></c>`).cell(5, follower+follower),
+			newSample().cell(2, `<c><f t="shared" si="0" ref="C2:D5">B2*$B$6</f><v>1</v></c>`).
+				cell(5, follower+follower),
 			"<f>B3*$B$4</f>", "<f>C3*$B$4</f>", "-shared"),
 		try("array that loses a row",
 			newSample().cell(3, `<c cm="1"><f t="array" ref="C3:C5">Other!A1:A3</f><v>77</v></c>`), "<c><v>77</v>"),
@@ -78,7 +79,8 @@ func TestFormulasOnOtherSheets(t *testing.T) {
 func TestRules(t *testing.T) {
 	format := func(cells, formula string) sample {
 		return newSample().add(ownPart,
-			`<conditionalFormatting sqref="`+cells+`"><cfRule><formula>`+formula+`</formula></cfRule></conditionalFormatting>`)
+			`<conditionalFormatting sqref="`+cells+`">`+
+				`<cfRule><formula>`+formula+`</formula></cfRule></conditionalFormatting>`)
 	}
 	runTrials(t, Edit{},
 		try("own row", format("A2:B6", "$B2=$B$6"), `"A2:B4"`, ">$B2=$B$4<"),
@@ -114,7 +116,8 @@ func TestThingsTiedToCells(t *testing.T) {
 		try("merged value", newSample().cell(4, `<c><v>77</v></c>`).add(ownPart, `<mergeCell ref="C4:C6"/>`),
 			`<c r="C3"><v>77</v>`, `"C3:C4"`),
 		try("page breaks",
-			newSample().add(ownPart, `<rowBreaks count="2" manualBreakCount="2"><brk id="3" man="1"/><brk id="4" man="1"/>`+
+			newSample().add(ownPart, `<rowBreaks count="2" manualBreakCount="2">`+
+				`<brk id="3" man="1"/><brk id="4" man="1"/>`+
 				`</rowBreaks>`), `count="1" manualBreakCount="1"><brk id="2" man="1"/></`),
 		try("link", newSample().add(otherPart, `<hyperlink ref="A5" location="S!A5"/>`), `ref="A5" location="S!A3"`),
 		try("table", table("A1:B6").cell(5, calculated("T[[#This Row],[n]]")+calculated("SUM(T[n])")),
@@ -125,7 +128,8 @@ func TestThingsTiedToCells(t *testing.T) {
 				`<chart><ser><dLbl><idx val="2"/>gone</dLbl><dLbl><idx val="3"/>stays</dLbl>`+
 					`<val><numRef><f>S!$B$2:$B$6</f><numCache/></numRef></val></ser>`+
 					`<ser><val><numRef><f>S!$A$4:$B$4</f></numRef></val></ser></chart>`),
-			"<row>2</row></from><to><row>7<", `<idx val="1"/>stays`, "<f>S!$B$2:$B$4</f></numRef></val></ser></chart>", "-gone"),
+			"<row>2</row></from><to><row>7<", `<idx val="1"/>stays`,
+			"<f>S!$B$2:$B$4</f></numRef></val></ser></chart>", "-gone"),
 		try("text box that shows a cell",
 			newSample().drawing(anchored(1, 1, `<sp textlink="$A$4"><t>text 4</t></sp>`)), "<sp>", "-text 4"),
 		try("picture of cells",
@@ -139,11 +143,13 @@ func TestPivotTables(t *testing.T) {
 			link(otherPart, "p", "pivotTable", "xl/pivot.xml", `<pivotTableDefinition><location ref="A1:B3"/>`+
 				`<items count="2">`+item+`<item t="default"/></items><rowItems/></pivotTableDefinition>`).
 			link("xl/pivot.xml", "c", "pivotCacheDefinition", "xl/cache.xml", `<pivotCacheDefinition r:id="r">`+
-				`<worksheetSource sheet="S" ref="`+source+`"/><sharedItems><s v="text 4"/></sharedItems></pivotCacheDefinition>`).
+				`<worksheetSource sheet="S" ref="`+source+`"/>`+
+				`<sharedItems><s v="text 4"/></sharedItems></pivotCacheDefinition>`).
 			link("xl/cache.xml", "r", "pivotCacheRecords", "xl/records.xml", `<r><s v="text 4"/></r>`)
 	}
 	runTrials(t, Edit{},
-		try("emptied", pivot("A1:B6", `<item x="0"/>`), `refreshOnLoad="1"`, `ref="A1:B4"`, "-text 4", "-records", `-x="0"`),
+		try("emptied", pivot("A1:B6", `<item x="0"/>`),
+			`refreshOnLoad="1"`, `ref="A1:B4"`, "-text 4", "-records", `-x="0"`),
 		try("only moved", pivot("A5:B6", `<item x="0"/>`), `ref="A3:B4"`, "records.xml", "-refreshOnLoad"),
 		try("filtered", pivot("A1:B6", `<item h="1" x="0"/>`), refused, "is filtered"),
 	)
