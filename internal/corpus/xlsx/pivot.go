@@ -48,14 +48,37 @@ func (r *rewrite) eachPivotTable(visit func(s *sheetState, table, cache string))
 
 func (r *rewrite) readPivotTables() {
 	r.eachPivotTable(func(s *sheetState, table, cache string) {
-		spread := r.read(table).find("pivotTableDefinition", "location").attr("ref")
-		if at, ok := parseArea(spread); ok && s != r.own {
+		if s == r.own {
+			return
+		}
+		source := sourceFormula(r.read(cache))
+		for _, at := range pivotCells(r.read(table).top()) {
 			at.isCell = false // so that even a single cell is cleared
-			f := &formula{column: at.top.column, row: at.top.row, text: sourceFormula(r.read(cache)), ref: at.String()}
+			f := &formula{column: at.top.column, row: at.top.row, text: source, ref: at.String()}
 			s.pivots = append(s.pivots, f)
 		}
 	})
 }
+
+// pivotCells returns the areas in which a table shows items of its cache.
+func pivotCells(table *element) []area {
+	location := table.find("location")
+	body, ok := parseArea(location.attr("ref"))
+	if !ok {
+		return nil
+	}
+	if !slices.ContainsFunc(table.find("pageFields").all("pageField"), isChosen) {
+		return []area{body}
+	}
+	// Its filters stand above a blank row, each in two columns with a gap after them.
+	filters := body
+	filters.top.row = max(1, body.top.row-1-location.number("rowPageCount"))
+	filters.bottom.row = max(1, body.top.row-2)
+	filters.bottom.column = min(lastColumn-1, body.top.column+3*max(1, location.number("colPageCount"))-2)
+	return []area{body, filters}
+}
+
+func isChosen(pageField *element) bool { return pageField.attr("item") != "" }
 
 func (r *rewrite) emptyPivotCaches() {
 	emptied := map[string]bool{}
@@ -168,7 +191,7 @@ func emptyPivotTable(table *element) (obstacle string) {
 			}
 			return discardIf(e.attr("x") != "")
 		case "pageField":
-			if e.attr("item") != "" {
+			if isChosen(e) {
 				obstacle = "is filtered"
 			}
 		case "dataField":

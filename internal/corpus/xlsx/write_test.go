@@ -156,7 +156,12 @@ func TestPivotTables(t *testing.T) {
 	filtered := pivot("A1:B6", `<item h="1" x="0"/>`).
 		add(mainPart, `<pivotCaches><pivotCache r:id="c"/></pivotCaches>`).
 		link(mainPart, "c", "pivotCacheDefinition", "xl/cache.xml", "")
-	runTrials(t, Edit{Extract: true}, try("extract", filtered, "-pivot", "-text 4"))
+	paged := pivot("A1:B6", "").add("xl/pivot.xml", `<pageFields><pageField item="0"/></pageFields>`)
+	paged["xl/pivot.xml"] = strings.Replace(paged["xl/pivot.xml"], `"A1:B3"`, `"A3:B5" rowPageCount="1"`, 1)
+	runTrials(t, Edit{Extract: true},
+		try("extract", filtered, "-pivot", "-text 4"),
+		try("extract, with the chosen item above the table", paged, "-pivot", "-text 4"),
+	)
 }
 
 func TestPictureInABlankRowGoesWithTheRecordAbove(t *testing.T) {
