@@ -33,7 +33,8 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 		return err
 	}
 	if bytes.HasPrefix(f.data, []byte("\xd0\xcf\x11\xe0")) {
-		return fmt.Errorf("cannot read %s: it has a password or is in the old .xls format; save it as .xlsx without one", f.name())
+		return fmt.Errorf("cannot read %s: it has a password or is in the old .xls format; "+
+			"save it as .xlsx without one", f.name())
 	}
 	book, err := xlsx.Open(f.data, unpackedLimit(len(f.data)))
 	if errors.Is(err, xlsx.ErrTooLarge) {
@@ -62,7 +63,8 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 		headed := sampleOf(found).namedHeader(opts) >= 0
 		outranksCover := headed && !candidate.Hidden && (len(found) >= len(rows) || len(opts.askedNames()) > 0)
 		if f.sheet == nil || len(rows) == 0 && len(found) > 0 || outranksCover {
-			f.sheet, f.width, name, rows = &sheet{Grid: grid, footprint: int(unpacked)}, grid.Width, candidate.Name, found
+			f.sheet, f.width = &sheet{Grid: grid, footprint: int(unpacked)}, grid.Width
+			name, rows = candidate.Name, found
 		}
 		if f.sheet.Grid == grid && len(rows) > 0 && (headed || opts.headerless()) {
 			break
@@ -78,6 +80,10 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 		}
 	}
 	err = f.readRows(rows, calendar, opts)
+	if cell := f.sheet.FormulaAcrossRows(f.sheet.header); cell != "" {
+		f.notes = append(f.notes, "formulas that depend on other rows, as in "+cell+
+			", become their values where dropping rows would change them")
+	}
 	if len(sheets) > 1 {
 		choices := fmt.Sprintf("the sheet %s; --sheet picks one of %s", quote(name), sheetNames(book.Sheets))
 		if err != nil {
