@@ -24,13 +24,19 @@ type element struct {
 	attrs    []xml.Attr
 	children []*element
 	text     string
+	from, to uint32 // where it was in the XML
 }
 
 // parse returns a root whose children are the top-level nodes of data.
-func parse(data []byte) (*element, error) {
-	decoder := xml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+func parse(data []byte) (*element, error) { return parseEach(data, nil) }
+
+// parseEach is parse for a part whose tree would be too large to hold. It hands
+// each child of the top element to take, under a root of its own, and keeps none.
+func parseEach(data []byte, take func(root *element)) (*element, error) {
+	decoder := xml.NewDecoder(bytes.NewReader(data))
 	open := []*element{{}}
 	for {
+		offset := uint32(decoder.InputOffset())
 		token, err := decoder.RawToken()
 		if errors.Is(err, io.EOF) {
 			if len(open) > 1 {
@@ -46,13 +52,19 @@ func parse(data []byte) (*element, error) {
 			if len(open) > maxDepth {
 				return nil, errors.New("its XML is nested deeper than 1,000 levels")
 			}
-			child := &element{name: token.Name, attrs: token.Attr}
-			parent.children, open = append(parent.children, child), append(open, child)
+			child := &element{name: token.Name, attrs: token.Attr, from: offset}
+			parent.children = append(parent.children, child)
+			open = append(open, child)
 		case xml.EndElement:
 			if token.Name != parent.name {
 				return nil, errUnbalanced
 			}
+			parent.to = uint32(decoder.InputOffset())
 			open = open[:len(open)-1]
+			if take != nil && len(open) == 2 {
+				open[1].children = nil
+				take(&element{children: []*element{parent}})
+			}
 		case xml.CharData:
 			if len(open) > 1 {
 				parent.children = append(parent.children, &element{text: string(token)})
@@ -79,7 +91,8 @@ func mendVML(data []byte) []byte {
 // xml.EscapeText would spell out every line break and tab in a text.
 var (
 	textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;")
-	attrEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", `"`, "&quot;", "\r", "&#13;", "\n", "&#10;", "\t", "&#9;")
+	attrEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", `"`, "&quot;",
+		"\r", "&#13;", "\n", "&#10;", "\t", "&#9;")
 )
 
 func (e *element) appendTo(dst []byte) []byte {
@@ -107,6 +120,16 @@ func (e *element) appendTo(dst []byte) []byte {
 
 func (e *element) document() []byte { return e.appendTo([]byte(xml.Header)) }
 
+// around returns the XML before and after what a container within e holds.
+func (e *element) around(container *element) (head, tail []byte, found bool) {
+	const gap = "\x00" // which XML cannot hold
+	container.setContent(gap)
+	return bytes.Cut(e.document(), []byte(gap))
+}
+
+// top returns the outermost element under a root.
+func (e *element) top() *element { return itemAt(e.elements(), "0") }
+
 func appendName(dst []byte, name xml.Name) []byte {
 	if name.Space != "" {
 		dst = append(append(dst, name.Space...), ':')
@@ -125,9 +148,12 @@ func (e *element) attr(name string) string {
 	return ""
 }
 
+func (e *element) isSet(name string) bool { return e.attr(name) == "1" || e.attr(name) == "true" }
+
 // set sets an attribute, or removes it for an empty value.
 func (e *element) set(name, value string) {
-	switch i := slices.IndexFunc(e.attrs, func(a xml.Attr) bool { return a.Name.Local == name }); {
+	i := slices.IndexFunc(e.attrs, func(a xml.Attr) bool { return a.Name.Local == name })
+	switch {
 	case i >= 0 && value == "":
 		e.attrs = slices.Delete(e.attrs, i, i+1)
 	case i >= 0:
@@ -135,6 +161,11 @@ func (e *element) set(name, value string) {
 	case value != "":
 		e.attrs = append(e.attrs, xml.Attr{Name: xml.Name{Local: name}, Value: value})
 	}
+}
+
+// like makes a new element with the prefix of e.
+func (e *element) like(name string, children ...*element) *element {
+	return &element{name: xml.Name{Space: e.name.Space, Local: name}, children: children}
 }
 
 // number returns an attribute that is a whole number, or 0.
@@ -237,4 +268,9 @@ func (e *element) holdsRuns() bool {
 	return e.is("si") || e.is("is") || e.is("r") || e.is("rPr") || e.is("p")
 }
 
-func (e *element) setContent(text string) { e.children = []*element{{text: text}} }
+func (e *element) setContent(text string) {
+	e.children = nil
+	if text != "" {
+		e.children = []*element{{text: text}}
+	}
+}

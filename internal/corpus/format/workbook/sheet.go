@@ -59,7 +59,8 @@ func readXLSX(ctx context.Context, f *batch.File, opts reading.Options) error {
 		return err
 	}
 	if bytes.HasPrefix(f.Data, []byte("\xd0\xcf\x11\xe0")) {
-		return fmt.Errorf("cannot read %s: it has a password or is in the old .xls format; save it as .xlsx without one", f.Name())
+		return fmt.Errorf("cannot read %s: it has a password or is in the old .xls format; "+
+			"save it as .xlsx without one", f.Name())
 	}
 	book, err := xlsx.Open(f.Data, source.UnpackedLimit(len(f.Data)))
 	if errors.Is(err, xlsx.ErrTooLarge) {
@@ -106,6 +107,10 @@ func readXLSX(ctx context.Context, f *batch.File, opts reading.Options) error {
 		}
 	}
 	err = readRows(f, rows, calendar, opts)
+	if cell := chosen.FormulaAcrossRows(chosen.header); cell != "" {
+		f.AddNote("formulas that depend on other rows, as in %s, "+
+			"become their values where dropping rows would change them", cell)
+	}
 	if len(sheets) > 1 {
 		choices := fmt.Sprintf("the sheet %s; %s picks one of %s",
 			show.Quote(name), opts.Flag(option.Sheet), sheetNames(book.Sheets))

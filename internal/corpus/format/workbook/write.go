@@ -2,17 +2,22 @@ package workbook
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io"
 	"slices"
 
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/format"
+	"github.com/neardup/neardup/internal/corpus/show"
+	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/corpus/xlsx"
 )
 
 func writeXLSX(ctx context.Context, out format.Output) error {
 	f := out.Model
 	if f.Parsed == nil { // a stored corpus has only the records
-		f = batch.NewInMemory(f.Unlimited())
+		f = &batch.File{File: f.Unlimited(), Holder: rowHolder{}}
 		out.Options.Threads = out.Threads
 		if err := readXLSX(ctx, f, out.Options); err != nil {
 			return err
@@ -20,8 +25,21 @@ func writeXLSX(ctx context.Context, out format.Output) error {
 		f.SumUp()
 	}
 	chosen := f.Parsed.(*sheet)
+	edit, err := editOf(f, chosen, out)
+	if err != nil {
+		return err
+	}
+	err = chosen.Write(ctx, accessWriter{out}, edit, out.Threads)
+	if errors.As(err, new(xlsx.Refusal)) {
+		return fmt.Errorf("cannot write a copy of %s: %s", f.Name(), show.Printable(err.Error()))
+	}
+	return f.Damaged(err)
+}
+
+// editOf turns the selection of records into changes to rows.
+func editOf(f *batch.File, chosen *sheet, out format.Output) (xlsx.Edit, error) {
 	var (
-		edit   = xlsx.Edit{Columns: len(out.Names)}
+		edit   = xlsx.Edit{FirstRow: chosen.header, Extract: out.Only, Columns: len(out.Names)}
 		rows   = make([]int, 0, f.Records) // of each record
 		values []string
 		next   = chosen.header + 1
@@ -30,7 +48,7 @@ func writeXLSX(ctx context.Context, out format.Output) error {
 		first := out.Model.First + len(rows)
 		selected, err := out.Selection(first, first+b.Records)
 		if err != nil {
-			return err
+			return edit, err
 		}
 		for i := range b.Records {
 			row := b.Line(i)
@@ -40,12 +58,14 @@ func writeXLSX(ctx context.Context, out format.Output) error {
 			if !selected.Keep(first + i) {
 				edit.Removed = append(edit.Removed, row)
 			}
-			if rows, next = append(rows, row), row+1; out.Names != nil {
+			if out.Names != nil {
 				values = selected.Values(first+i, values)
 			}
+			rows = append(rows, row)
+			next = row + 1
 		}
 	}
-	if edit.FirstRow = chosen.header; edit.FirstRow == 0 && len(rows) > 0 {
+	if edit.FirstRow == 0 && len(rows) > 0 {
 		edit.FirstRow = rows[0]
 	}
 	edit.Values = func(row int, dst []string) []string {
@@ -57,5 +77,23 @@ func writeXLSX(ctx context.Context, out format.Output) error {
 		}
 		return dst
 	}
-	return chosen.Write(ctx, out, edit, out.Threads)
+	return edit, nil
+}
+
+// A rowHolder holds only the row of each record. Their texts can be far larger
+// than the workbook, where many cells share one string.
+type rowHolder struct{}
+
+func (rowHolder) Hold(b *batch.Builder) (*batch.Batch, error) {
+	return &batch.Batch{File: b.File, Lines: slices.Clone(b.Lines), LineCount: b.LineCount, Counts: b.Counts}, nil
+}
+
+func (rowHolder) Forget(*batch.Batch) {}
+
+// An accessWriter marks its errors, lest a full disk be taken for a damaged input.
+type accessWriter struct{ io.Writer }
+
+func (w accessWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	return n, source.AsAccessError(err)
 }
