@@ -6,10 +6,10 @@ import (
 	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/column"
+	"github.com/neardup/neardup/internal/corpus/format/workbook/xlsx"
 	"github.com/neardup/neardup/internal/corpus/pick"
 	"github.com/neardup/neardup/internal/corpus/reading"
 	"github.com/neardup/neardup/internal/corpus/show"
-	"github.com/neardup/neardup/internal/corpus/xlsx"
 )
 
 var errPending = fmt.Errorf("the formula that %s would go by has no stored result; "+

@@ -13,10 +13,10 @@ import (
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/column"
 	"github.com/neardup/neardup/internal/corpus/format"
+	"github.com/neardup/neardup/internal/corpus/format/workbook/xlsx"
 	"github.com/neardup/neardup/internal/corpus/reading"
 	"github.com/neardup/neardup/internal/corpus/show"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/corpus/xlsx"
 )
 
 // Format is one sheet of an Excel workbook.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/format"
+	"github.com/neardup/neardup/internal/corpus/format/workbook/xlsx"
 	"github.com/neardup/neardup/internal/corpus/show"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/corpus/xlsx"
 )
 
 func writeXLSX(ctx context.Context, out format.Output) error {
