@@ -19,7 +19,7 @@ import (
 	"github.com/xuri/excelize/v2"
 	"pgregory.net/rapid"
 
-	"github.com/neardup/neardup/internal/corpus/xlsx"
+	"github.com/neardup/neardup/internal/corpus/format/workbook/xlsx"
 )
 
 var formats = []Format{CSV, TSV, JSONL, XLSX}

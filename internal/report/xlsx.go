@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/neardup/neardup/internal/corpus/xlsx"
+	"github.com/neardup/neardup/internal/corpus/format/workbook/xlsx"
 )
 
 const (
