@@ -7,7 +7,7 @@ const TargetBytes = 256 << 10
 // MaxRows ends a batch of short rows, in a format that is not text.
 const MaxRows = 1 << 16
 
-// A Span is a range of a batch's raw bytes or, with InBuilt added to from, of
+// A Span is a range of a batch's raw bytes or, with InBuilt added to From, of
 // its built ones.
 type Span struct{ From, To uint32 }
 
@@ -17,7 +17,7 @@ const InBuilt = 1 << 31
 // Size is its length in bytes.
 func (s Span) Size() uint32 { return s.To - s.From&^InBuilt }
 
-// A Counts sums up the records of a batch, a file or a corpus.
+// Counts sum up the records of a batch, a file or a corpus.
 type Counts struct {
 	Records, Malformed int
 	TextBytes          int64
@@ -28,26 +28,26 @@ type Counts struct {
 }
 
 // Add counts other records in.
-func (t *Counts) Add(o Counts) {
-	t.Records += o.Records
-	t.Malformed += o.Malformed
-	t.TextBytes += o.TextBytes
-	t.ContentBytes += o.ContentBytes
-	t.Longest = max(t.Longest, o.Longest)
-	t.LongestContent = max(t.LongestContent, o.LongestContent)
-	t.HasText = t.HasText || o.HasText
+func (c *Counts) Add(o Counts) {
+	c.Records += o.Records
+	c.Malformed += o.Malformed
+	c.TextBytes += o.TextBytes
+	c.ContentBytes += o.ContentBytes
+	c.Longest = max(c.Longest, o.Longest)
+	c.LongestContent = max(c.LongestContent, o.LongestContent)
+	c.HasText = c.HasText || o.HasText
 }
 
 // A Batch is a run of records from one file.
 type Batch struct {
 	Raw   []byte // the part of the file that it covers
-	Built []byte // values that do not stand in raw as they are
+	Built []byte // values that do not stand in Raw as they are
 	Texts []Span
 	First int // the corpus's number for its first record
 
 	File     *File
-	Offset   int    // of raw in the file's data
-	Extents  []Span // whole records in raw, without the line ending
+	Offset   int    // of Raw in the file's data
+	Extents  []Span // whole records in Raw, without the line ending
 	Contents []Span // nil if no record has any
 	IDs      []Span // nil without an id column
 	Ranks    []Span // nil without a rank column

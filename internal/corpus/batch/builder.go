@@ -30,7 +30,7 @@ func NewBuilders(threads int) []*Builder {
 	return builders
 }
 
-// Start begins a batch whose raw bytes are a prefix of raw.
+// Start begins a batch whose raw bytes are a prefix of Raw.
 func (b *Builder) Start(f *File, opts *reading.Options, raw []byte, offset int) {
 	b.opts = opts
 	b.Batch = Batch{
@@ -40,7 +40,7 @@ func (b *Builder) Start(f *File, opts *reading.Options, raw []byte, offset int) 
 	}
 }
 
-// store returns the span of value, which it copies unless it is part of raw.
+// store returns the span of value, which it copies unless it is part of Raw.
 func (b *Builder) store(value []byte) Span {
 	if len(value) == 0 {
 		return Span{}
@@ -74,7 +74,7 @@ func (b *Builder) padContents(n int) {
 	b.Contents = append(b.Contents, make([]Span, n-len(b.Contents))...)
 }
 
-// AddExtent adds the record that stands in raw[from:to]. If it has a cause to
+// AddExtent adds the record that stands in Raw[from:to]. If it has a cause to
 // be malformed, it is an error or else a record without text.
 func (b *Builder) AddExtent(from, to int, f *Fields, cause error) error {
 	if to-from > source.MaxRecordBytes {
@@ -125,7 +125,7 @@ func (b *Builder) reject(f *Fault) error {
 	return nil
 }
 
-// Finish returns the batch, which covers the first size bytes of raw.
+// Finish returns the batch, which covers the first size bytes of Raw.
 func (b *Builder) Finish(size int) (*Batch, error) {
 	b.Raw, b.Records = b.Raw[:size], len(b.Texts)
 	if len(b.Contents) > 0 {

@@ -21,7 +21,7 @@ const (
 	RawSection // the batch's part of the file's contents
 )
 
-// Stored are the batches of a file that are not in memory.
+// Stored is the batches of a file that are not in memory.
 type Stored interface {
 	Count() int
 	// First returns the number in its file of the first record of batch k.

@@ -21,7 +21,7 @@ type Worker struct {
 	Valid bool // the whole batch is UTF-8
 }
 
-// Record adds the record in raw[from:to].
+// Record adds the record in Raw[from:to].
 func (w *Worker) Record(from, to int) error {
 	cause := w.parse(w.Raw[from:to], &w.found)
 	if !w.Valid && !utf8.Valid(w.Raw[from:to]) {

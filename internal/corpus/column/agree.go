@@ -25,7 +25,7 @@ const (
 )
 
 // A Use feeds a column, or what a path leads to within it, to one of the values
-// that choice.all lists.
+// that Choice.All lists.
 type Use struct {
 	Slot           int
 	Path           string

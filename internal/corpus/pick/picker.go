@@ -17,7 +17,7 @@ import (
 type Picker struct {
 	column.Choice
 	textWriter
-	slots [][][]byte // the cells so far for each of the values that choice.all lists
+	slots [][][]byte // the cells so far for each of the values that Choice.All lists
 	found []bool     // by slot: some record had it
 	cells []byte     // the content so far, as content.Cells
 	added []namedValue
@@ -216,7 +216,7 @@ func (p *Picker) AddContent(name string, value []byte) {
 	}
 }
 
-// Finish returns the record's fields, which are valid until the next start.
+// Finish returns the record's fields, which are valid until the next Start.
 func (p *Picker) Finish() (f batch.Fields) {
 	for _, g := range p.added {
 		p.cells = content.Append(p.cells, g.name, g.value)

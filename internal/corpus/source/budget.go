@@ -11,27 +11,27 @@ import (
 // ErrTooLarge says that records take more bytes than the caller has allowed.
 var ErrTooLarge = errors.New("the records do not fit the memory")
 
-// An Budget counts the bytes that a corpus in memory holds, against a limit.
+// A Budget counts the bytes that a corpus in memory holds, against a limit.
 type Budget struct {
 	Most  int64 // 0 for no limit
 	taken atomic.Int64
 }
 
 // Held is the bytes that have been taken and not given back.
-func (a *Budget) Held() int64 { return a.taken.Load() }
+func (b *Budget) Held() int64 { return b.taken.Load() }
 
 // Take counts bytes as held, and fails with ErrTooLarge if they pass the limit.
-func (a *Budget) Take(bytes int) error {
-	a.taken.Add(int64(bytes))
-	return a.Check(0)
+func (b *Budget) Take(bytes int) error {
+	b.taken.Add(int64(bytes))
+	return b.Check(0)
 }
 
-// Give takes back what take has counted.
-func (a *Budget) Give(bytes int) { a.taken.Add(-int64(bytes)) }
+// Give takes back what Take has counted.
+func (b *Budget) Give(bytes int) { b.taken.Add(-int64(bytes)) }
 
 // Check fails unless so many more bytes would fit.
-func (a *Budget) Check(bytes int64) error {
-	if a.Most > 0 && a.taken.Load()+bytes > a.Most {
+func (b *Budget) Check(bytes int64) error {
+	if b.Most > 0 && b.taken.Load()+bytes > b.Most {
 		return ErrTooLarge
 	}
 	return nil

@@ -19,7 +19,7 @@ type Kind struct {
 	HasColumns bool // it heeds --text and --id
 }
 
-// A Input is a file that has been found, but not read.
+// An Input is a file that has been found, but not read.
 type Input struct {
 	Path string
 	Kind Kind

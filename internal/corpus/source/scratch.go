@@ -13,7 +13,7 @@ import (
 // smallFile is the most bytes that a task holds in memory rather than maps.
 const smallFile = 512 << 10
 
-// Prepare is load for a task that has so many bytes of room. Large contents of a
+// Prepare is Load for a task that has so many bytes of room. Large contents of a
 // text format are mapped, from a scratch file if they had to be converted. The
 // caller must close the file, even after an error.
 func (f *File) Prepare(ctx context.Context, room int, opts reading.Options) error {
@@ -64,7 +64,7 @@ func (f *File) mapFile(src *os.File, size int64) error {
 	return nil
 }
 
-// Close gives up what prepare has mapped and written.
+// Close gives up what Prepare has mapped and written.
 func (f *File) Close() {
 	if f.mapped != nil {
 		_ = (*mmap.MMap)(&f.mapped).Unmap() // nothing was written

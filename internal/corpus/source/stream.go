@@ -64,7 +64,7 @@ type chunks struct {
 	total int
 }
 
-// read goes on to the end of r. It loses nothing if the allowance runs out.
+// read goes on to the end of r. It loses nothing if the budget runs out.
 func (b *chunks) read(r io.Reader, a *Budget) error {
 	for {
 		block, ended, err := fill(r, memory.Make[byte](min(max(b.total, 16<<10), 4<<20)))

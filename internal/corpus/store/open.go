@@ -29,7 +29,7 @@ type inPiece struct {
 	entries []batchEntry
 }
 
-// pieceOf is for the files that open has returned.
+// pieceOf is for the files that Entry.Open has returned.
 func pieceOf(f *batch.File) *inPiece { return f.Stored.(*inPiece) }
 
 func (p *inPiece) Count() int { return len(p.entries) }

@@ -13,7 +13,7 @@ import (
 	"github.com/neardup/neardup/internal/work"
 )
 
-// A Entry is a file's entry in the index of a piece.
+// An Entry is a file's entry in the index of a piece.
 type Entry struct {
 	Summary batch.Summary
 	Batches []batchEntry

@@ -23,7 +23,7 @@ type segment struct {
 	tooLong       batch.Extent    // a row that there was no room for, which ends it early
 	width         int             // of the widest row
 	long, firstAt int             // rows that have more cells than they should
-	seen          map[string]bool // see picker
+	seen          map[string]bool // see pick.Picker
 }
 
 // read parses segments side by side, each from a guess: that its first line

@@ -24,9 +24,9 @@ var Format = &format.Format{
 	Kind:       source.Kind{Name: "xlsx", HasColumns: true},
 	Extensions: []string{".xlsx", ".xlsm"},
 	HasSheets:  true,
-	Read:       readXLSX,
-	Write:      writeXLSX,
-	Estimate:   estimateXLSX,
+	Read:       read,
+	Write:      write,
+	Estimate:   estimate,
 }
 
 // A sheet is the one that is read from a workbook.
@@ -35,22 +35,32 @@ type sheet struct {
 	header int // its row, or 0
 }
 
-// workbookBytes is about the most that reading or writing a workbook holds.
-func workbookBytes(packed int, unpacked int64) int64 { return int64(packed) + 5*unpacked }
-
-func estimateXLSX(_ context.Context, f *source.File) (unpacked, needs int64) {
-	size, err := xlsx.UnpackedSize(f.Reader(), int64(f.Length))
-	if err != nil || size > source.UnpackedLimit(f.Length) {
-		return int64(f.Length), 0
-	}
-	return size, workbookBytes(f.Length, size)
+// workbookBytes is about the most that reading or writing a workbook holds: the
+// file, and several copies of its XML.
+func workbookBytes(packed int, unpacked int64) int64 {
+	const copies = 5
+	return int64(packed) + copies*unpacked
 }
 
-func readXLSX(ctx context.Context, f *batch.File, opts reading.Options) error {
-	unpacked, err := xlsx.UnpackedSize(f.Reader(), int64(f.Length))
-	if err != nil || unpacked > source.UnpackedLimit(f.Length) { // opening it says what is wrong
-		unpacked = 0
+// unpackedSize is 0 for a workbook that is damaged or too large. Opening it says what is wrong.
+func unpackedSize(f *source.File) int64 {
+	size, err := xlsx.UnpackedSize(f.Reader(), int64(f.Length))
+	if err != nil || size > source.UnpackedLimit(f.Length) {
+		return 0
 	}
+	return size
+}
+
+func estimate(_ context.Context, f *source.File) (unpacked, needs int64) {
+	unpacked = unpackedSize(f)
+	if unpacked == 0 {
+		return int64(f.Length), 0
+	}
+	return unpacked, workbookBytes(f.Length, unpacked)
+}
+
+func read(ctx context.Context, f *batch.File, opts reading.Options) error {
+	unpacked := unpackedSize(f.File)
 	f.WriteBytes = workbookBytes(f.Length, unpacked)
 	if err := f.CheckRoom(f.WriteBytes); err != nil {
 		return err

@@ -14,12 +14,12 @@ import (
 	"github.com/neardup/neardup/internal/corpus/source"
 )
 
-func writeXLSX(ctx context.Context, out format.Output) error {
+func write(ctx context.Context, out format.Output) error {
 	f := out.Model
 	if f.Parsed == nil { // a stored corpus has only the records
 		f = &batch.File{File: f.Unlimited(), Holder: rowHolder{}}
 		out.Options.Threads = out.Threads
-		if err := readXLSX(ctx, f, out.Options); err != nil {
+		if err := read(ctx, f, out.Options); err != nil {
 			return err
 		}
 		f.SumUp()

@@ -1,6 +1,10 @@
 package xlsx
 
-import "github.com/klauspost/compress/zip"
+import (
+	"github.com/klauspost/compress/zip"
+
+	"github.com/neardup/neardup/internal/base/option"
+)
 
 // addColumns writes the sheet with its new cells, when no row is removed.
 func (r *rewrite) addColumns(out *zip.Writer) error {
@@ -41,7 +45,7 @@ func addCells(row *element, number, column int, values []string) error {
 	for k, value := range values {
 		if overfills(value) {
 			return refusef("a value for row %d is longer than the 32,767 characters of a cell; "+
-				"choose a shorter --id", number)
+				"choose a shorter %s", number, option.ID)
 		}
 		if value == "" {
 			continue
