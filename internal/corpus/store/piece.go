@@ -9,7 +9,7 @@ import (
 	"github.com/neardup/neardup/internal/work"
 )
 
-// A piece has the batches of some files in any order, and an index of storedFiles.
+// A piece has the batches of some files in any order, and an Entry for each as its index.
 // A batch of n records is these sections, of which those that it lacks are empty:
 //
 //	texts, contents, ids, ranks   n+1 offsets from 0, and then the values in a row

@@ -6,7 +6,8 @@ import (
 	"maps"
 	"slices"
 	"sync/atomic"
-	"unicode/utf8"
+
+	"github.com/segmentio/asm/utf8"
 
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/column"
