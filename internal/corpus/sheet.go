@@ -73,11 +73,9 @@ func readXLSX(ctx context.Context, f *file, opts Options) error {
 	if len(rows) == 0 {
 		return nil
 	}
-	var calendar xlsx.Calendar
-	if opts.Rank != "" {
-		if calendar, err = book.Calendar(); err != nil {
-			return f.damaged(err)
-		}
+	calendar, err := book.Calendar()
+	if err != nil {
+		return f.damaged(err)
 	}
 	err = f.readRows(rows, calendar, opts)
 	if cell := f.sheet.FormulaAcrossRows(f.sheet.header); cell != "" {

@@ -211,3 +211,19 @@ func FuzzSheet(f *testing.F) {
 		readAnything(t, "xlsx", editSheet(t, data, func(string) string { return sheet }), Options{Sheet: "1", Rank: "3"})
 	})
 }
+
+func TestMergedCellsShowInEachOfTheirRows(t *testing.T) {
+	book := excelize.NewFile()
+	rows := [][]any{{"passage", "question", "answer"}, {"p", "q", "a"}, {nil, "r", "b"}, {nil, "s", "c"}, {nil, nil, "d"}}
+	for r, row := range rows {
+		check(t, book.SetSheetRow("Sheet1", fmt.Sprint("A", r+1), &row))
+	}
+	check(t, book.MergeCell("Sheet1", "A2", "A3"))
+	check(t, book.MergeCell("Sheet1", "B4", "B5"))
+	data, err := book.WriteToBuffer()
+	check(t, err)
+	c, err := readAs("xlsx", data.String(), Options{})
+	check(t, err)
+	equal(t, "records", shown(c), []string{"q passage=p answer=a", "r passage=p answer=b", " answer=c", " answer=d"})
+	hasNote(t, c, "merged over several")
+}

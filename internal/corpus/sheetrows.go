@@ -43,11 +43,15 @@ func (f *file) readRows(rows []xlsx.Row, calendar xlsx.Calendar, opts Options) e
 	if l.skip > 0 {
 		f.sheet.header = rows[l.skip-1].Number
 	}
+	if !opts.cellsOnly && f.sheet.FillMerged(rows[l.skip:]) != nil {
+		return f.damaged(errUnpacked)
+	}
 	var (
-		b      builder
-		p      = newPicker(l.choice)
-		before int                          // rows above the batch
-		budget = unpackedLimit(len(f.data)) // a shared string can repeat at no cost
+		spanning bool // a question has been met that spans rows
+		b        builder
+		p        = newPicker(l.choice)
+		before   int                          // rows above the batch
+		budget   = unpackedLimit(len(f.data)) // a shared string can repeat at no cost
 	)
 	for rows = rows[l.skip:]; len(rows) > 0; before += b.lineCount {
 		b.start(f, &opts, nil, 0)
@@ -56,6 +60,9 @@ func (f *file) readRows(rows []xlsx.Row, calendar xlsx.Calendar, opts Options) e
 			found, known := p.pickRow(l.plans, row, calendar)
 			if !known && !opts.cellsOnly { // the rest of the text may be common to different questions
 				found.text = nil
+			}
+			if row.Cell(l.text[0]).Merged { // dropping single rows would break the question up
+				found.text, spanning = nil, true
 			}
 			if row.Cell(l.rank).State == xlsx.Pending {
 				return &fault{f, row.Number, errPending}
@@ -74,6 +81,10 @@ func (f *file) readRows(rows []xlsx.Row, calendar xlsx.Calendar, opts Options) e
 			return err
 		}
 		f.batches = append(f.batches, done)
+	}
+	if spanning {
+		f.notes = append(f.notes, "rows whose question is merged over several are all kept, and not compared; "+
+			"put each question on one row to have it compared")
 	}
 	f.noteContent(l.plans, p.met, opts)
 	return nil

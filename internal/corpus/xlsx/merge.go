@@ -7,6 +7,56 @@ import (
 	"sort"
 )
 
+func (g *Grid) noteMerged(frame *element) {
+	for e := range frame.descendants() {
+		if !e.is("mergeCell") {
+			continue
+		}
+		merged, ok := parseArea(e.attr("ref"))
+		if ok && merged.top.row < merged.bottom.row {
+			g.merged = append(g.merged, merged)
+		}
+	}
+}
+
+// FillMerged gives each of the rows what a merged range shows in it: the value and
+// the pictures of the range's top row, if that is one of them too.
+func (g *Grid) FillMerged(rows []Row) error {
+	const mostPerRow = 64 // on average; a few bytes can merge a million rows
+	left := mostPerRow * len(rows)
+	for _, merged := range g.merged {
+		first, found := slices.BinarySearchFunc(rows, merged.top.row, func(r Row, n int) int { return r.Number - n })
+		if !found {
+			continue
+		}
+		top := &rows[first]
+		cell := top.Cell(merged.top.column)
+		cell.Column, cell.Merged = merged.top.column, true
+		for k := first + 1; k < len(rows) && rows[k].Number <= merged.bottom.row; k++ {
+			left--
+			if left < 0 {
+				return ErrTooLarge
+			}
+			if rows[k].Cell(cell.Column).hasValue() { // which the range hides, but a program reads
+				continue
+			}
+			top.setCell(cell)
+			rows[k].setCell(cell)
+			rows[k].Pictures = cmp.Or(rows[k].Pictures, top.Pictures)
+		}
+	}
+	return nil
+}
+
+func (r *Row) setCell(cell Cell) {
+	at, found := slices.BinarySearchFunc(r.Cells, cell.Column, func(c Cell, column int) int { return c.Column - column })
+	if found {
+		r.Cells[at] = cell
+	} else {
+		r.Cells = slices.Insert(slices.Clip(r.Cells), at, cell)
+	}
+}
+
 // An heir is the first row that stays of a merged range whose top row is
 // removed. The range's value shows in that row too, and so moves there.
 type heir struct {

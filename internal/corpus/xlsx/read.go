@@ -31,6 +31,7 @@ type Cell struct {
 	Emphasis string // the parts of the text that stand out, as in "underlined: Mia; bold: not"
 	Link     string // where its hyperlink leads; "#" comes before a place in a workbook
 	State    State
+	Merged   bool // it spans several of the rows that FillMerged was given
 
 	isNumber  bool
 	style     uint16
@@ -69,6 +70,7 @@ type Grid struct {
 	frame    []byte // the XML around the rows
 	valued   []int  // the rows that are not blank
 	anchored []int  // the rows that pictures start in
+	merged   []area // the ranges that span rows
 }
 
 // An outline is where a sheet's rows and formulas are.
@@ -117,6 +119,7 @@ func (w *Workbook) Read(ctx context.Context, sheet Sheet, threads int) (*Grid, e
 			g.Width = max(g.Width, c.Column+1)
 		}
 	}
+	g.noteMerged(frame)
 	return g, g.attach(frame)
 }
 
