@@ -10,6 +10,7 @@ import (
 	"github.com/neardup/neardup/internal/corpus/pick"
 	"github.com/neardup/neardup/internal/corpus/reading"
 	"github.com/neardup/neardup/internal/corpus/show"
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 var errPending = fmt.Errorf("the formula that %s would go by has no stored result; "+
@@ -28,7 +29,7 @@ func spelledSample(rows []xlsx.Row, calendar xlsx.Calendar) column.Sample {
 	return top
 }
 
-func readRows(f *batch.File, rows []xlsx.Row, calendar xlsx.Calendar, opts reading.Options) error {
+func readRows(f *batch.File, chosen *sheet, rows []xlsx.Row, calendar xlsx.Calendar, opts reading.Options) error {
 	// Options under one heading may fill more columns than the sample shows.
 	top := spelledSample(rows, calendar)
 	if last := &top[len(top)-1]; len(rows) > len(top) {
@@ -39,12 +40,18 @@ func readRows(f *batch.File, rows []xlsx.Row, calendar xlsx.Calendar, opts readi
 		return err
 	}
 	if l.Skip > 0 {
-		f.Parsed.(*sheet).header = rows[l.Skip-1].Number
+		chosen.header = rows[l.Skip-1].Number
+	}
+	if !opts.CellsOnly {
+		if err := chosen.FillMerged(rows[l.Skip:]); err != nil {
+			return f.Damaged(source.ErrUnpacked)
+		}
 	}
 	var (
-		b      batch.Builder
-		p      = pick.New(l.Choice)
-		before int // rows above the batch
+		spanning bool // a question has been met that spans rows
+		b        batch.Builder
+		p        = pick.New(l.Choice)
+		before   int // rows above the batch
 	)
 	for rows = rows[l.Skip:]; len(rows) > 0; before += b.LineCount {
 		b.Start(f, &opts, nil, 0)
@@ -53,6 +60,9 @@ func readRows(f *batch.File, rows []xlsx.Row, calendar xlsx.Calendar, opts readi
 			found, known := pickRow(p, l.Plans, row, calendar)
 			if !known && !opts.CellsOnly { // the rest of the text may be common to different questions
 				found.Text = nil
+			}
+			if row.Cell(l.Text[0]).Merged { // dropping single rows would break the question up
+				found.Text, spanning = nil, true
 			}
 			if row.Cell(l.Rank).State == xlsx.Pending {
 				return f.FaultAt(row.Number, errPending)
@@ -68,6 +78,10 @@ func readRows(f *batch.File, rows []xlsx.Row, calendar xlsx.Calendar, opts readi
 			return err
 		}
 		f.Batches = append(f.Batches, done)
+	}
+	if spanning {
+		f.AddNote("rows whose question is merged over several are all kept, and not compared; " +
+			"put each question on one row to have it compared")
 	}
 	column.NoteContent(f, l.Plans, p.Seen, opts)
 	return nil

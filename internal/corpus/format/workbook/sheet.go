@@ -110,13 +110,11 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 	if len(rows) == 0 {
 		return nil
 	}
-	var calendar xlsx.Calendar
-	if opts.Rank != "" {
-		if calendar, err = book.Calendar(); err != nil {
-			return f.Damaged(err)
-		}
+	calendar, err := book.Calendar()
+	if err != nil {
+		return f.Damaged(err)
 	}
-	err = readRows(f, rows, calendar, opts)
+	err = readRows(f, chosen, rows, calendar, opts)
 	if cell := chosen.FormulaAcrossRows(chosen.header); cell != "" {
 		f.AddNote("formulas that depend on other rows, as in %s, "+
 			"become their values where dropping rows would change them", cell)
