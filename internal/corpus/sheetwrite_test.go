@@ -84,7 +84,10 @@ func TestDamagedPartIsNotCopied(t *testing.T) {
 		"damaged-styles.xlsx": "xl/styles.xml", "damaged-noname.xlsx": "[Content_Types].xml",
 	} {
 		for _, keep := range []func(int) bool{without(), without(1)} {
-			err := readWorkbook(t, name).Write(t.Context(), Target{source.Stdio, 0, 1}, io.Discard, keeping(keep))
+			c, err := readAs("xlsx", fixture(t, "../workbooks/"+name), Options{})
+			if err == nil { // damaged styles are refused already in reading, which needs them for dates
+				err = c.Write(t.Context(), Target{source.Stdio, 0, 1}, io.Discard, keeping(keep))
+			}
 			failsWith(t, err, "standard input", "damaged", part)
 		}
 	}
