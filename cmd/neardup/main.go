@@ -16,7 +16,6 @@ import (
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/base/option"
-	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/job"
 	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/report"
@@ -127,7 +126,7 @@ func (a *app) exitStatus(cmd *cobra.Command, err error) int {
 	for line := range strings.SplitSeq("neardup: "+strings.TrimSpace(err.Error()), "\n") {
 		complain(strings.TrimLeft(line, "\t"))
 	}
-	if !a.started || errors.As(err, new(*option.UsageError)) || errors.As(err, new(*corpus.UsageError)) || errors.Is(err, publish.ErrConflict) {
+	if !a.started || errors.As(err, new(*option.UsageError)) || errors.Is(err, publish.ErrConflict) {
 		complain("See '" + cmd.CommandPath() + " --help'.")
 		return exitUsage
 	}

@@ -10,6 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 func TestDroppingAndJoining(t *testing.T) {
@@ -33,7 +36,7 @@ func TestDroppingAndJoining(t *testing.T) {
 			create(t, contents)
 			c, err := readPaths(Options{}, "in")
 			check(t, err)
-			equal(t, "output", []string{written(t, c, stdio, without(test.dropped...))}, []string{test.want})
+			equal(t, "output", []string{written(t, c, source.Stdio, without(test.dropped...))}, []string{test.want})
 		})
 	}
 }
@@ -49,7 +52,7 @@ func TestOtherColumnsDoNotJoin(t *testing.T) {
 
 func TestTargets(t *testing.T) {
 	create(t, files{"in/a.csv": "", "in/sub/b.jsonl.gz": "", "in/README.md": "", "in/.git/c.txt": "", "in/neardup-work/manifest.json": "", "in/a.csv.report.csv": "", "a.csv": "", "w.xlsx": "", "x.xlsx": ""})
-	in, err := Find([]string{"in"}, Options{})
+	in, err := Find([]string{"in"}, Options{OwnSuffixes: []string{".report.csv"}})
 	check(t, err)
 	equal(t, "paths", in.Paths(), []string{filepath.FromSlash("in/a.csv"), filepath.FromSlash("in/sub/b.jsonl.gz")})
 	targets, err := in.Targets("out/")
@@ -71,7 +74,7 @@ func TestTargets(t *testing.T) {
 			_, err = in.Targets(words[len(words)-1])
 		}
 		failsWith(t, err, want)
-		if _, ok := errors.AsType[*UsageError](err); !ok {
+		if _, ok := errors.AsType[*option.UsageError](err); !ok {
 			t.Errorf("%s: %v is no usage error", line, err)
 		}
 	}
@@ -79,7 +82,7 @@ func TestTargets(t *testing.T) {
 
 func TestFolderOfDocuments(t *testing.T) {
 	create(t, files{"in/a.md": "one\n\ntwo\n", "in/b.txt": "three"})
-	in, err := Find([]string{"in"}, Options{Format: documentFormat})
+	in, err := Find([]string{"in"}, Options{Format: "document"})
 	check(t, err)
 	targets, err := in.Targets("out/")
 	check(t, err)
@@ -114,7 +117,7 @@ func TestCompression(t *testing.T) {
 		}
 		c, err := readAs("text", packed[0], Options{})
 		check(t, err)
-		if packed[0] != packed[1] || written(t, c, stdio, without()) != data {
+		if packed[0] != packed[1] || written(t, c, source.Stdio, without()) != data {
 			t.Errorf("%s depends on the threads, or unpacks to other bytes", name)
 		}
 		_, err = readAs("text", packed[0][:len(packed[0])-3], Options{KeepMalformed: true})
@@ -136,18 +139,14 @@ func (e endless) Read(p []byte) (int, error) {
 }
 
 func TestEndlessInputIsRefused(t *testing.T) {
-	_, err := readPaths(Options{Stdin: endless('x')}, stdio)
+	_, err := readPaths(Options{Stdin: endless('x')}, source.Stdio)
 	failsWith(t, err, "128 MiB")
-
-	if _, err := io.Copy(io.Discard, &stream{ctx: t.Context(), r: endless('\n'), limit: 1 << 20}); !errors.Is(err, errUnpacked) {
-		t.Errorf("got %v past the limit", err)
-	}
 }
 
 func TestCancelWhileBlocked(t *testing.T) {
 	r, w := io.Pipe()
 	defer w.Close()
-	in, err := Find([]string{stdio}, Options{Stdin: r})
+	in, err := Find([]string{source.Stdio}, Options{Stdin: r})
 	check(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {

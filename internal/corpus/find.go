@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,12 +10,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/corpus/format"
+	"github.com/neardup/neardup/internal/corpus/format/document"
+	"github.com/neardup/neardup/internal/corpus/format/lines"
+	"github.com/neardup/neardup/internal/corpus/show"
+	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/work"
 )
-
-// stdio is the path of standard input and of standard output.
-const stdio = "-"
 
 // Inputs are the files of one run, found but not yet read.
 type Inputs struct {
@@ -26,40 +29,22 @@ type Inputs struct {
 	textFolder string
 }
 
+// An input is a file with its format.
 type input struct {
-	path   string
+	source.Input
+	format *format.Format
 	mirror string // its path below an output folder
-	format *format
-	info   fs.FileInfo // as found; nil for standard input
-	pipe   *pipe       // nil if it tells its size
-}
-
-// name is the input as messages call it.
-func (in input) name() string {
-	if in.path == stdio {
-		return "standard input"
-	}
-	return printable(in.path)
-}
-
-func (in input) regular() bool { return in.info != nil && in.info.Mode().IsRegular() }
-
-func (in input) size() int64 {
-	if !in.regular() {
-		return 0
-	}
-	return in.info.Size()
 }
 
 // Find expands folders, and checks that every path exists and that the options
 // make sense. It reads no file.
 func Find(paths []string, opts Options) (*Inputs, error) {
-	opts, err := opts.checked()
+	opts, err := checkOptions(opts)
 	if err != nil {
 		return nil, err
 	}
 	if len(paths) == 0 {
-		return nil, usagef("no input: name a file, a folder, or - for standard input")
+		return nil, option.Errorf("no input: name a file, a folder, or - for standard input")
 	}
 	in := &Inputs{opts: opts}
 	for _, path := range paths {
@@ -68,17 +53,14 @@ func Find(paths []string, opts Options) (*Inputs, error) {
 		}
 	}
 	seen := make(map[string]bool, len(in.list))
-	for i, input := range in.list {
-		if input.size() == 0 {
-			in.list[i].pipe = new(pipe)
-		}
-		path := filepath.Clean(input.path)
+	for _, input := range in.list {
+		path := filepath.Clean(input.Path)
 		if seen[path] {
-			return nil, usagef("%s is among the inputs twice", input.name())
+			return nil, option.Errorf("%s is among the inputs twice", input.Name())
 		}
 		seen[path] = true
 	}
-	if err := opts.apply(in.list); err != nil {
+	if err := checkHeeded(opts, in.list); err != nil {
 		return nil, err
 	}
 	return in, nil
@@ -88,33 +70,36 @@ func Find(paths []string, opts Options) (*Inputs, error) {
 func (in *Inputs) Paths() []string {
 	paths := make([]string, len(in.list))
 	for i, input := range in.list {
-		paths[i] = input.path
+		paths[i] = input.Path
 	}
 	return paths
 }
 
 func (in *Inputs) add(path string) error {
-	found := input{path: path, mirror: filepath.Base(path), format: in.formatFor(path)}
-	if path != stdio {
+	var info fs.FileInfo
+	if path != source.Stdio {
 		var err error
-		if found.info, err = os.Stat(path); err != nil {
-			return unreadable(path, err)
+		info, err = os.Stat(path)
+		if err != nil {
+			return source.Unreadable(path, err)
 		}
-		if found.info.IsDir() {
+		if info.IsDir() {
 			return in.addFolder(path)
 		}
 	}
-	if found.format == nil {
-		if remedy := unsupported(path); remedy != "" {
-			return fmt.Errorf("cannot read %s: %s", found.name(), remedy)
-		}
-		found.format = formatNamed("text")
+	known := in.formatFor(path)
+	if remedy := unsupported(path); known == nil && remedy != "" {
+		return source.Unreadable(path, errors.New(remedy))
 	}
-	in.list = append(in.list, found)
+	in.addFile(path, filepath.Base(path), info, cmp.Or(known, lines.Format))
 	return nil
 }
 
-func (in *Inputs) formatFor(path string) *format {
+func (in *Inputs) addFile(path, mirror string, info fs.FileInfo, f *format.Format) {
+	in.list = append(in.list, input{source.NewInput(path, info, f.Kind, in.opts), f, mirror})
+}
+
+func (in *Inputs) formatFor(path string) *format.Format {
 	if in.opts.Format != "" {
 		return formatNamed(in.opts.Format)
 	}
@@ -128,59 +113,58 @@ func (in *Inputs) addFolder(folder string) error {
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			return unreadable(path, err)
+			return source.Unreadable(path, err)
 		case path != root && (hidden(entry.Name()) || entry.Name() == work.FolderName) && entry.IsDir():
 			return filepath.SkipDir
 		case entry.IsDir() || hidden(entry.Name()):
 			return nil
 		}
-		found := input{path: path, format: in.formatFor(path)}
-		if found.info, err = os.Stat(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return unreadable(path, err)
+		info, err := os.Stat(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return source.Unreadable(path, err)
 		}
-		if found.format == nil || !found.regular() || isOurs(path) {
-			if report, has := strings.CutSuffix(path, companion.Suffix); has {
-				reports[report] = true
-			}
-			in.skipped = append(in.skipped, found.name())
+		report := strings.TrimSuffix(path, in.opts.CompanionSuffix)
+		isCompanion := report != path
+		if isCompanion {
+			reports[report] = true
+		}
+		known := in.formatFor(path)
+		isRegular := info != nil && info.Mode().IsRegular() // a broken link has no info
+		if known == nil || !isRegular || isCompanion || in.isOwn(entry.Name()) {
+			in.skipped = append(in.skipped, show.Printable(path))
 			return nil
 		}
-		found.mirror, err = filepath.Rel(root, path)
-		in.list = append(in.list, found)
+		mirror, err := filepath.Rel(root, path)
+		in.addFile(path, mirror, info, known)
 		return err
 	})
 	data := slices.DeleteFunc(in.list[before:], func(found input) bool {
-		if reports[found.path] {
-			in.skipped = append(in.skipped, found.name())
-		} else if found.format.name == "text" {
+		if reports[found.Path] {
+			in.skipped = append(in.skipped, found.Name())
+		} else if found.format == lines.Format {
 			texts++
 		}
-		return reports[found.path]
+		return reports[found.Path]
 	})
-	if in.list = in.list[:before+len(data)]; err == nil && len(in.list) == before {
-		return fmt.Errorf("%s holds no file of a known format; --format names one, and --format %s reads each file as one record",
-			printable(folder), documentFormat)
+	in.list = in.list[:before+len(data)]
+	if err == nil && len(in.list) == before {
+		return fmt.Errorf("%s holds no file of a known format; "+
+			"%s names one, and %[2]s %s reads each file as one record",
+			show.Printable(folder), in.opts.Flag(option.Format), document.Format.Kind.Name)
 	}
 	if texts > 1 && in.opts.Format == "" {
-		in.textFolder = printable(folder)
+		in.textFolder = show.Printable(folder)
 	}
 	return err
 }
 
-// isOurs tells neardup's own files by their names. A report of another name is
-// known by its companion.
-func isOurs(path string) bool {
-	return strings.HasSuffix(path, ".report.csv") || strings.HasSuffix(path, companion.Suffix) || strings.HasSuffix("."+filepath.Base(path), companion.DecisionsSuffix)
+// isOwn tells the program's own files by their names.
+func (in *Inputs) isOwn(name string) bool {
+	endsName := func(suffix string) bool { return strings.HasSuffix("/"+name, suffix) }
+	return slices.ContainsFunc(in.opts.OwnSuffixes, endsName)
 }
 
 // hidden also covers the lock files that Office keeps beside an open workbook.
 func hidden(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$")
-}
-
-func unreadable(path string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("cannot read %s: %w", input{path: path}.name(), err)
 }

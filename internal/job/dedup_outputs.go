@@ -13,6 +13,9 @@ import (
 	"github.com/neardup/neardup/internal/report"
 )
 
+// reportSuffix follows the name of the output, to name the report by default.
+const reportSuffix = ".report.csv"
+
 // destination is a file or a folder that records go to.
 type destination struct {
 	path    string
@@ -92,7 +95,7 @@ func (j *dedupJob) planReport() (paths []string, err error) {
 				beside, _ = filepath.Abs(beside)
 			}
 		}
-		j.report = beside + ".report.csv"
+		j.report = beside + reportSuffix
 	}
 	if j.report == "" {
 		return nil, nil

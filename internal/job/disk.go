@@ -11,6 +11,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/spill"
@@ -60,11 +61,14 @@ func (j *job) runOnDisk(ctx context.Context, tasks *staged.Job) (result, error) 
 	if err != nil {
 		return nil, err
 	}
-	j.records, j.pool = stored.Inputs, stored.Pool
+	j.records = stored.Inputs.Corpus
+	if stored.Pool != nil {
+		j.pool = stored.Pool.Corpus
+	}
 	j.readTime = 0 // the stages include it
-	const perThread, copies = 8 << 20, 5
+	const perThread = 8 << 20
 	_, longest := j.records.Lengths()
-	fileRoom := int64(room.Threads) * (perThread + copies*int64(longest) + tasks.Inputs.Needs())
+	fileRoom := int64(room.Threads) * (perThread + source.RecordCopies*int64(longest) + tasks.Inputs.Needs())
 	return &onDisk{Result: stored, room: coordinator.Room, fileRoom: fileRoom}, j.takeNotes(ctx)
 }
 

@@ -36,7 +36,7 @@ func (d *onDisk) pairsFrom(from, all int) (_ []engine.Pair, err error) {
 
 func (d *onDisk) windowRows(left int, withTexts bool) int {
 	const bytesPerRow, copiesOfText, mostRows = 400, 8, 1 << 22
-	rowBytes := bytesPerRow + copiesOfText*meanRowBytes(d.Inputs, withTexts)
+	rowBytes := bytesPerRow + copiesOfText*meanRowBytes(d.Inputs.Corpus, withTexts)
 	return min(left, outputRows.Of(d.room.Bytes)/rowBytes+1, mostRows)
 }
 

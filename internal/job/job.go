@@ -16,6 +16,7 @@ import (
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/publish"
@@ -80,6 +81,8 @@ func newJob(spec Spec, events Events) (*job, error) {
 	}
 	j.Reading.Threads = cmp.Or(j.Options.Threads, runtime.GOMAXPROCS(0))
 	j.Reading.Stdin = os.Stdin
+	j.Reading.OwnSuffixes = []string{reportSuffix, companion.DecisionsSuffix, "/" + companion.DecisionsSuffix[1:]}
+	j.Reading.CompanionSuffix = companion.Suffix
 	j.Reading.NameFiles = len(j.Against) > 0
 	if !j.Reading.Drops { // content only bears on a drop
 		j.Reading.Agree.None = true

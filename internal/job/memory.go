@@ -15,7 +15,7 @@ import (
 
 // inMemory is the result of a search in memory. It is its own lookup.
 type inMemory struct {
-	records, pool *corpus.Corpus // pool is nil if there is none
+	records, pool *corpus.Loaded // pool is nil if there is none
 	threads       int
 
 	found     engine.Stats
@@ -36,13 +36,13 @@ func (j *job) load(ctx context.Context) (*inMemory, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.records = m.records
+	j.records = m.records.Corpus
 	if j.poolInputs != nil {
 		m.pool, err = j.poolInputs.Read(ctx, max(most-m.records.Footprint(), 1))
 		if err != nil {
 			return nil, err
 		}
-		j.pool = m.pool
+		j.pool = m.pool.Corpus
 	}
 	if err := j.takeNotes(ctx); err != nil {
 		return nil, err
@@ -146,7 +146,7 @@ func (m *inMemory) pairsFrom(from, _ int) ([]engine.Pair, error) { return m.pair
 // windowRows limits only the rendered rows, which alone take memory.
 func (m *inMemory) windowRows(left int, withTexts bool) int {
 	const bytesPerThread, leastPerThread = 16 << 20, 4
-	return min(left, m.threads*(bytesPerThread/(meanRowBytes(m.records, withTexts)+1)+leastPerThread))
+	return min(left, m.threads*(bytesPerThread/(meanRowBytes(m.records.Corpus, withTexts)+1)+leastPerThread))
 }
 
 func (m *inMemory) lookUp(_ context.Context, r rows, _ bool) (lookup, int, error) {
@@ -157,7 +157,7 @@ func (m *inMemory) lookUpIDs(context.Context, rows) (lookup, error) { return m, 
 
 func (m *inMemory) canWriteAtOnce(int) bool { return true }
 
-func (m *inMemory) side(ref record.Ref) *corpus.Corpus {
+func (m *inMemory) side(ref record.Ref) *corpus.Loaded {
 	if ref.InPool() {
 		return m.pool
 	}

@@ -66,8 +66,8 @@ func TestStatus(t *testing.T) {
 		"PREEMPTED|0|None":                      "preempted",
 	} {
 		s := parseQueue("7|3|" + line + "\n")["7_3"]
-		if over := !s.queued() || s.stuck(); over != (want != "") || !strings.Contains(s.fate(), want) {
-			t.Errorf("%s: over is %v, and the job %s", line, over, s.fate())
+		if over := !s.queued() || s.stuck(); over != (want != "") || !strings.Contains(s.ending(), want) {
+			t.Errorf("%s: over is %v, and the job %s", line, over, s.ending())
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/memory"
 	"github.com/neardup/neardup/internal/pipeline"
 )
@@ -45,7 +44,7 @@ func (t *task) follow(plan pipeline.Plan) error {
 	t.Plan = plan
 	t.Settings.Kernel, _ = spec.Machine()
 	t.reading = spec.Reading(t.Settings)
-	t.reading.Columns = content.NewColumns(t.texts.inputs.ContentColumns(), t.texts.against.ContentColumns())
+	t.reading.Columns = t.texts.columns()
 
 	t.scratch = t.reading.ScratchBytes(t.texts.longest) + 1
 	t.Room.Threads = min(t.Room.Threads, t.bytes(mostScratch)/t.scratch)

@@ -14,7 +14,7 @@ import (
 
 // texts are the stored records, by position.
 type texts struct {
-	inputs, against *corpus.Corpus // against is nil without a pool
+	inputs, against *corpus.Stored // against is nil without a pool
 	pool, all       int
 	bytes           int64
 	longest         int
@@ -34,7 +34,7 @@ func (w Worker) openTexts(arranged bool) (_ *texts, err error) {
 		bytes, longest := t.against.Lengths()
 		t.pool, t.bytes, t.longest = t.against.Len(), t.bytes+bytes, max(t.longest, longest)
 	}
-	for _, c := range []*corpus.Corpus{t.inputs, t.against} {
+	for _, c := range []*corpus.Stored{t.inputs, t.against} {
 		if c != nil {
 			bytes, _ := c.ContentLengths()
 			t.contentBytes += bytes
@@ -46,8 +46,15 @@ func (w Worker) openTexts(arranged bool) (_ *texts, err error) {
 	return t, err
 }
 
+func (t *texts) columns() *content.Columns {
+	if t.against == nil {
+		return content.NewColumns(t.inputs.ContentColumns(), nil)
+	}
+	return content.NewColumns(t.inputs.ContentColumns(), t.against.ContentColumns())
+}
+
 // only returns the inputs or the pool, which may be nil, in the order of their files.
-func (t *texts) only(records *corpus.Corpus) *texts {
+func (t *texts) only(records *corpus.Stored) *texts {
 	if records == nil {
 		return new(texts)
 	}
