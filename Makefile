@@ -9,8 +9,8 @@ LINT  := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 PYTHON = $(or $(NEARDUP_PYTHON),python3)
 
 # The packages that call the kernels, and those that share memory among threads.
-KERNEL_USERS := ./asm ./engine ./internal/minhash ./internal/normalize ./internal/shingle
-CONCURRENT   := ./engine ./internal/parallel ./internal/publish ./internal/spill ./internal/work ./internal/staged
+KERNEL_USERS := ./asm ./engine ./internal/search/minhash ./internal/text/normalize ./internal/text/shingle
+CONCURRENT   := ./engine ./internal/base/parallel ./internal/base/publish ./internal/base/spill ./internal/base/work ./internal/disk
 
 # The slower ways of testing leave out the real corpora. The slowest also
 # leave out the longest searches for a counterexample.
@@ -47,7 +47,7 @@ test-no-avx2:
 
 # The tests spend their time waiting for Slurm, so many run at once.
 test-cluster:
-	bash .ci/with-slurm go test -count 1 -parallel 16 -timeout 8m ./internal/cluster $(TESTFLAGS)
+	bash .ci/with-slurm go test -count 1 -parallel 16 -timeout 8m ./internal/disk/slurm $(TESTFLAGS)
 
 lint:
 	go vet ./...

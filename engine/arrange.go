@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"github.com/neardup/neardup/internal/radix"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/base/radix"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // arrangement numbers the texts as the stages want them, the ones that win

@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/neardup/neardup/internal/audit"
-	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/pipeline"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/search/audit"
+	"github.com/neardup/neardup/internal/search/join"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // Audit is the recall that a run measured on itself: the share of all matching

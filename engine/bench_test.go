@@ -6,14 +6,14 @@ import (
 	"testing"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/shared"
+	"github.com/neardup/neardup/internal/testutil/corpora"
 )
 
 // realTexts reads one of the real corpora, or skips.
 func realTexts(t testing.TB, name string) engine.Slice {
 	t.Helper()
-	shared.Require(t)
-	lines, err := shared.Lines(name)
+	corpora.Require(t)
+	lines, err := corpora.Lines(name)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"github.com/neardup/neardup/internal/judge"
-	"github.com/neardup/neardup/internal/minhash"
 	"github.com/neardup/neardup/internal/pipeline"
-	"github.com/neardup/neardup/internal/reference"
+	"github.com/neardup/neardup/internal/search/minhash"
+	"github.com/neardup/neardup/internal/search/reference"
 )
 
 // Comparison explains why two texts do or do not match.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/synthetic"
+	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
 func same(keeper, other string) engine.Decision {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/synthetic"
+	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
 func story(random *rand.Rand, words int) []string {

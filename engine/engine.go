@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"github.com/neardup/neardup/internal/content"
-	"github.com/neardup/neardup/internal/group"
 	"github.com/neardup/neardup/internal/pipeline"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/walk"
 )
 
 // Dedup decides which texts are dropped, and which are held for a person. By
@@ -23,7 +23,7 @@ func Dedup(ctx context.Context, texts Texts, opts Options) (*DedupResult, error)
 		return nil, err
 	}
 	r.begin("judge", 0.9)
-	outcome, err := group.Decide(ctx, r.Sets, r.Matches, r.Policy())
+	outcome, err := walk.Decide(ctx, r.Sets, r.Matches, r.Policy())
 	if err != nil {
 		return nil, err
 	}

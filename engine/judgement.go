@@ -2,8 +2,8 @@ package engine
 
 import (
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/verdict"
-	"github.com/neardup/neardup/internal/wording"
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/text/wording"
 )
 
 // Verdict is the kind of a match. It prints as its name in lower case.

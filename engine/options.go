@@ -5,7 +5,7 @@ import (
 
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/pipeline"
-	"github.com/neardup/neardup/internal/shingle"
+	"github.com/neardup/neardup/internal/text/shingle"
 )
 
 // Options adjust a run. The zero value of each field is its default.

@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/judge"
-	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/pipeline"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/reference"
-	"github.com/neardup/neardup/internal/shingle"
+	"github.com/neardup/neardup/internal/search/reference"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/normalize"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/text/shingle"
 )
 
 // oracle gives the promised results by brute force over sets of strings, asking

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/neardup/neardup/internal/minhash"
 	"github.com/neardup/neardup/internal/pipeline"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/search/minhash"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // Forecast is what a run would do, as far as a sample can tell.

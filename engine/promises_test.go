@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/synthetic"
+	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
 // sure makes a miss so unlikely that MinHash must agree with brute force.

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/synthetic"
+	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
 // plantedPairs returns pairs of texts with the given numbers of bigrams, in

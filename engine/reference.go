@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/reference"
+	"github.com/neardup/neardup/internal/search/reference"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // runReference stands in for the joins and the verification.

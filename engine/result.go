@@ -7,13 +7,13 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/neardup/neardup/internal/group"
-	"github.com/neardup/neardup/internal/join"
+	"github.com/neardup/neardup/internal/base/memory"
+	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/judge"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/parallel"
 	"github.com/neardup/neardup/internal/pipeline"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/search/join"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/walk"
 )
 
 // Pair is two texts that match, by index: A, the earlier, and B, with their Similarity.
@@ -86,7 +86,7 @@ type Finding = pipeline.Finding
 
 // Overruled is a decision that clashed with others, or with the pool. Such a clash is
 // always resolved by keeping a text. It has the Decision's index and a Reason.
-type Overruled = group.Overruled
+type Overruled = walk.Overruled
 
 // DedupResult is the result of [Dedup].
 type DedupResult struct {
@@ -105,9 +105,9 @@ type DedupResult struct {
 }
 
 // dedupResult puts the findings in the caller's numbering and order.
-func (r *run) dedupResult(ctx context.Context, outcome *group.Outcome) (*DedupResult, error) {
+func (r *run) dedupResult(ctx context.Context, outcome *walk.Outcome) (*DedupResult, error) {
 	found, dropped := record.NewMarks(r.stats.Records), record.NewMarks(r.stats.Records)
-	err := outcome.Each(ctx, func(position uint32, l group.Link) {
+	err := outcome.Each(ctx, func(position uint32, l walk.Link) {
 		i := uint32(r.arranged.ref(position))
 		found.Add(i)
 		if l.Drops {
@@ -127,7 +127,7 @@ func (r *run) dedupResult(ctx context.Context, outcome *group.Outcome) (*DedupRe
 		judges:    &sync.Pool{New: func() any { return judge.New(reading, policy) }},
 	}
 	result.Findings = memory.Make[Finding](len(result.found.Records))
-	err = outcome.Each(ctx, func(position uint32, l group.Link) {
+	err = outcome.Each(ctx, func(position uint32, l walk.Link) {
 		own := r.arranged.ref(position)
 		result.Findings[result.found.Slot(uint32(own))] = pipeline.NewFinding(own, r.arranged.ref(l.Leader), l)
 	})

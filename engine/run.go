@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/neardup/neardup/internal/audit"
 	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/search/audit"
 )
 
 // run is one call of the library.

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // Table is Texts whose records say more than their text, as a question's answer

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // Texts are the input of a run. Results name a text by its index.

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/base/phrase"
 	"github.com/neardup/neardup/internal/job"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/synthetic"
+	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
 type benchJob struct {

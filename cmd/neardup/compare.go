@@ -12,10 +12,10 @@ import (
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/base/phrase"
-	"github.com/neardup/neardup/internal/difference"
 	"github.com/neardup/neardup/internal/job"
-	"github.com/neardup/neardup/internal/normalize"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/text/difference"
+	"github.com/neardup/neardup/internal/text/normalize"
 )
 
 // How much compare shows of long texts.

@@ -12,8 +12,8 @@ import (
 	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/job"
-	"github.com/neardup/neardup/internal/keep"
-	"github.com/neardup/neardup/internal/verdict"
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/walk/keep"
 )
 
 func (a *app) dedupCommand() *cobra.Command {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/base/phrase"
+	"github.com/neardup/neardup/internal/base/publish"
 	"github.com/neardup/neardup/internal/job"
-	"github.com/neardup/neardup/internal/publish"
-	"github.com/neardup/neardup/internal/verdict"
+	"github.com/neardup/neardup/internal/judge/verdict"
 )
 
 // dedupMessages are the closing lines of dedup.

@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/neardup/neardup/internal/synthetic"
+	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
 func expectFiles(t *testing.T, want ...string) {

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/base/memory"
 )
 
 // flagValue is a flag whose argument is checked as it is parsed.

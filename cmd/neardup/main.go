@@ -16,11 +16,11 @@ import (
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/base/publish"
+	"github.com/neardup/neardup/internal/base/work"
+	"github.com/neardup/neardup/internal/disk/slurm"
 	"github.com/neardup/neardup/internal/job"
-	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/report"
-	"github.com/neardup/neardup/internal/slurm"
-	"github.com/neardup/neardup/internal/work"
 )
 
 // Exit statuses.

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/decision/journal"
+	"github.com/neardup/neardup/internal/report/companion"
 )
 
 // blocks returns the code blocks in one language of a page of the manual.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/journal"
-	"github.com/neardup/neardup/internal/synthetic"
+	"github.com/neardup/neardup/internal/decision/journal"
+	"github.com/neardup/neardup/internal/report/companion"
+	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
 func weekOfQuestions() (all []string, nights [][]string) {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/base/phrase"
-	"github.com/neardup/neardup/internal/difference"
 	"github.com/neardup/neardup/internal/job"
-	"github.com/neardup/neardup/internal/minhash"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/search/minhash"
+	"github.com/neardup/neardup/internal/text/difference"
 )
 
 func (a *app) planCommand() *cobra.Command {

@@ -14,8 +14,8 @@ import (
 
 	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/base/phrase"
-	"github.com/neardup/neardup/internal/companion"
-	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/decision/journal"
+	"github.com/neardup/neardup/internal/report/companion"
 	"github.com/neardup/neardup/internal/review"
 )
 

@@ -6,8 +6,8 @@ import (
 	"runtime"
 
 	"github.com/neardup/neardup/internal/base/phrase"
-	"github.com/neardup/neardup/internal/companion"
-	"github.com/neardup/neardup/internal/sheet"
+	"github.com/neardup/neardup/internal/report/companion"
+	"github.com/neardup/neardup/internal/report/sheet"
 )
 
 // importSheet records the decisions that were filled into a report.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/neardup/neardup/internal/companion"
-	"github.com/neardup/neardup/internal/sheet"
+	"github.com/neardup/neardup/internal/report/companion"
+	"github.com/neardup/neardup/internal/report/sheet"
 )
 
 func TestDescribeImport(t *testing.T) {

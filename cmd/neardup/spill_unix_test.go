@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/neardup/neardup/internal/synthetic"
-	"github.com/neardup/neardup/internal/work"
+	"github.com/neardup/neardup/internal/base/work"
+	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
 type runSummary struct {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/neardup/neardup/internal/work"
+	"github.com/neardup/neardup/internal/base/work"
 )
 
 func TestARunInMemoryRemovesTheWorkOfAKilledOne(t *testing.T) {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/base/phrase"
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/job"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/work"
 )
 
 func taskCommand() *cobra.Command {

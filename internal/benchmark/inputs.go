@@ -17,9 +17,9 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/journal"
-	"github.com/neardup/neardup/internal/shared"
-	"github.com/neardup/neardup/internal/synthetic"
+	"github.com/neardup/neardup/internal/decision/journal"
+	"github.com/neardup/neardup/internal/testutil/corpora"
+	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
 // makeInput writes the file that the name describes into the current folder.
@@ -44,7 +44,7 @@ func makeInput(name string) error {
 }
 
 func writeCorpus(w io.Writer, name string) error {
-	if data, err := shared.Read("corpora/" + name + ".gz"); err == nil {
+	if data, err := corpora.Read("corpora/" + name + ".gz"); err == nil {
 		_, err = w.Write(data)
 		return err
 	}
@@ -77,7 +77,7 @@ func linesOf(name string) ([]string, error) {
 	} else if language != "zh" && language != "en" {
 		return family.Lines(200_000), nil
 	}
-	lines, err := shared.Lines("corpora/" + language + "-questions.txt.gz")
+	lines, err := corpora.Lines("corpora/" + language + "-questions.txt.gz")
 	if err != nil || variant == "questions" {
 		return lines, err
 	}
@@ -95,7 +95,7 @@ func linesOf(name string) ([]string, error) {
 }
 
 func stories(language string) ([]string, error) {
-	lines, err := shared.Lines("corpora/" + language + "-docs.jsonl.gz")
+	lines, err := corpora.Lines("corpora/" + language + "-docs.jsonl.gz")
 	if err != nil {
 		return nil, err
 	}

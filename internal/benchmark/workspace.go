@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/base/memory"
 )
 
 // What jobs write is named out.*, and lasts until the next one starts.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/memory"
 )
 
 const skippableFrame = "\x5e\x2a\x4d\x18\x03\x00\x00\x00abc"

@@ -11,12 +11,12 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus/format"
 	"github.com/neardup/neardup/internal/corpus/format/document"
 	"github.com/neardup/neardup/internal/corpus/format/lines"
 	"github.com/neardup/neardup/internal/corpus/show"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/work"
 )
 
 // Inputs are the files of one run, found but not yet read.

@@ -13,12 +13,12 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/twmb/murmur3"
 
+	"github.com/neardup/neardup/internal/base/memory"
+	"github.com/neardup/neardup/internal/base/parallel"
+	"github.com/neardup/neardup/internal/base/spill"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/show"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/parallel"
-	"github.com/neardup/neardup/internal/spill"
 )
 
 // idFlaws are the records whose id is missing or repeated.

@@ -5,9 +5,9 @@ import (
 	"crypto/sha256"
 	"fmt"
 
+	"github.com/neardup/neardup/internal/base/parallel"
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/parallel"
-	"github.com/neardup/neardup/internal/work"
 )
 
 // A Listing is the inputs of a job that runs as tasks, in a form that gob can

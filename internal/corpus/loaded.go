@@ -3,10 +3,10 @@ package corpus
 import (
 	"context"
 
-	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/pick"
 	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // A Loaded is a corpus whose records are in memory.

@@ -3,9 +3,9 @@ package corpus
 import (
 	"context"
 
+	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/parallel"
 )
 
 // Read loads and parses all inputs. It fails with ErrTooLarge as soon as they take

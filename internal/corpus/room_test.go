@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/base/memory"
 )
 
 func TestLongFieldsThatAreNotComparedNeedOnlyBeRead(t *testing.T) {

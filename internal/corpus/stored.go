@@ -5,11 +5,11 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/corpus/store"
-	"github.com/neardup/neardup/internal/spill"
-	"github.com/neardup/neardup/internal/work"
 )
 
 // A Stored is a corpus whose records are in the work folder.

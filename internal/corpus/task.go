@@ -5,12 +5,12 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/neardup/neardup/internal/base/memory"
+	"github.com/neardup/neardup/internal/base/parallel"
+	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/store"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/parallel"
-	"github.com/neardup/neardup/internal/spill"
-	"github.com/neardup/neardup/internal/work"
 )
 
 // A task's room is spent first on bookkeeping: fileBytes for each file and

@@ -12,11 +12,11 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/rank"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/spill"
-	"github.com/neardup/neardup/internal/work"
 )
 
 func readTask(part int) work.Task { return work.Task{Stage: "read", Index: part} }

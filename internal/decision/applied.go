@@ -3,7 +3,7 @@ package decision
 import (
 	"context"
 
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // Applied is what a run would make of some decisions, for those who show or take

@@ -3,8 +3,8 @@
 package decision
 
 import (
-	"github.com/neardup/neardup/internal/content"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // Decision is a person's judgement of two records. It holds the texts themselves,

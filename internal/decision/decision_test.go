@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/neardup/neardup/internal/content"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // side reads "text", or "text=answer".

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/neardup/neardup/internal/collapse"
-	"github.com/neardup/neardup/internal/difference"
-	"github.com/neardup/neardup/internal/join"
-	"github.com/neardup/neardup/internal/parallel"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/base/parallel"
+	"github.com/neardup/neardup/internal/search/collapse"
+	"github.com/neardup/neardup/internal/search/join"
+	"github.com/neardup/neardup/internal/text/difference"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // absent stands for the record of a text that no record has.

@@ -4,10 +4,10 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/neardup/neardup/internal/difference"
-	"github.com/neardup/neardup/internal/normalize"
-	"github.com/neardup/neardup/internal/radix"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/base/radix"
+	"github.com/neardup/neardup/internal/text/difference"
+	"github.com/neardup/neardup/internal/text/normalize"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // Ruling is a decision as it applies to one record, seen from that record.

@@ -4,8 +4,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/neardup/neardup/internal/judge"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/shingle"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/text/shingle"
 )
 
 // A spelling is a hash of a record just as it is written.

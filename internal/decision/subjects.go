@@ -3,10 +3,10 @@ package decision
 import (
 	"iter"
 
-	"github.com/neardup/neardup/internal/content"
-	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/judge"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/search/join"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // subjects finds the records that the sides of a decision are about. They are

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // ListMark parts the elements of a list that is one cell of a text.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/base/option"
-	"github.com/neardup/neardup/internal/slurm"
-	"github.com/neardup/neardup/internal/staged"
-	"github.com/neardup/neardup/internal/work"
+	"github.com/neardup/neardup/internal/base/work"
+	"github.com/neardup/neardup/internal/disk"
+	"github.com/neardup/neardup/internal/disk/slurm"
 )
 
 // Cluster says who runs the tasks of a job. The zero value is this process.
@@ -96,7 +96,7 @@ func (j *job) runOnSlurm(ctx context.Context, pending [][]work.Task, progress fu
 		},
 	})
 	if errors.Is(err, slurm.ErrRedo) {
-		return staged.ErrRedo
+		return disk.ErrRedo
 	}
 	return err
 }

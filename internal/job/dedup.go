@@ -4,13 +4,13 @@ import (
 	"context"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/base/publish"
 	"github.com/neardup/neardup/internal/corpus"
-	"github.com/neardup/neardup/internal/journal"
-	"github.com/neardup/neardup/internal/keep"
-	"github.com/neardup/neardup/internal/publish"
+	"github.com/neardup/neardup/internal/decision/journal"
+	"github.com/neardup/neardup/internal/disk"
 	"github.com/neardup/neardup/internal/report"
-	"github.com/neardup/neardup/internal/staged"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/walk/keep"
 )
 
 // DedupSpec is what Dedup is told.
@@ -78,7 +78,7 @@ func Dedup(ctx context.Context, spec DedupSpec, events Events) (_ DedupResult, e
 	}
 
 	defer func() { j.releaseFolder(err) }()
-	found, err := j.search(ctx, &staged.Job{Keep: spec.Keep}, j.dedupInMemory)
+	found, err := j.search(ctx, &disk.Job{Keep: spec.Keep}, j.dedupInMemory)
 	if err != nil {
 		return DedupResult{}, err
 	}

@@ -2,7 +2,7 @@ package job
 
 import (
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/verdict"
+	"github.com/neardup/neardup/internal/judge/verdict"
 )
 
 // Outcome is the part of the summary that only Dedup has.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/base/option"
-	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/base/publish"
 	"github.com/neardup/neardup/internal/corpus"
-	"github.com/neardup/neardup/internal/publish"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/report/companion"
 )
 
 // reportSuffix follows the name of the output, to name the report by default.

@@ -9,11 +9,11 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/base/publish"
 	"github.com/neardup/neardup/internal/pipeline"
-	"github.com/neardup/neardup/internal/publish"
-	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/report/companion"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // window is the findings that the report's writers are at, with their records.

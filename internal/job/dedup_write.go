@@ -6,11 +6,11 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/neardup/neardup/internal/base/parallel"
+	"github.com/neardup/neardup/internal/base/publish"
 	"github.com/neardup/neardup/internal/corpus"
-	"github.com/neardup/neardup/internal/parallel"
-	"github.com/neardup/neardup/internal/publish"
-	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 var annotationColumns = []string{"neardup_group", "neardup_verdict", "neardup_action"}

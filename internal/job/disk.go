@@ -11,22 +11,22 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/neardup/neardup/internal/base/memory"
+	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/disk"
 	"github.com/neardup/neardup/internal/pipeline"
-	"github.com/neardup/neardup/internal/spill"
-	"github.com/neardup/neardup/internal/staged"
-	"github.com/neardup/neardup/internal/work"
 )
 
 // runOnDisk puts the job in a work folder, and has its tasks done.
-func (j *job) runOnDisk(ctx context.Context, tasks *staged.Job) (result, error) {
+func (j *job) runOnDisk(ctx context.Context, tasks *disk.Job) (result, error) {
 	if slices.Contains(j.inputs.Paths(), "-") { // what it needs shows only once it is used up
-		if err := j.limit.check(staged.LeastRoom, "this run"); err != nil {
+		if err := j.limit.check(disk.LeastRoom, "this run"); err != nil {
 			return nil, err
 		}
 	}
-	max(j.limit.Limit, memory.LimitFor(staged.LeastRoom)).Enforce()
+	max(j.limit.Limit, memory.LimitFor(disk.LeastRoom)).Enforce()
 	if err := j.claimFolder(); err != nil {
 		return nil, err
 	}
@@ -37,8 +37,8 @@ func (j *job) runOnDisk(ctx context.Context, tasks *staged.Job) (result, error) 
 		return nil, err
 	}
 	room := spill.Room{Folder: j.folder, Bytes: j.limit.room(), Threads: j.Reading.Threads}
-	coordinator := &staged.Leader{
-		Worker:   staged.Worker{Job: tasks, Kernel: j.Options.Kernel, Room: room},
+	coordinator := &disk.Leader{
+		Worker:   disk.Worker{Job: tasks, Kernel: j.Options.Kernel, Room: room},
 		Progress: j.tellTasks,
 		Inspect:  j.inspect,
 	}
@@ -120,7 +120,7 @@ func (j *job) releaseFolder(failure error) {
 }
 
 // describe fills in what the tasks have to know.
-func (j *job) describe(ctx context.Context, tasks *staged.Job) (err error) {
+func (j *job) describe(ctx context.Context, tasks *disk.Job) (err error) {
 	tasks.Spec = pipeline.Spec(j.Options)
 	tasks.Inputs, err = j.inputs.Spool(ctx, j.folder, 0)
 	if err != nil {

@@ -7,15 +7,15 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/spill"
 	"github.com/neardup/neardup/internal/corpus"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/spill"
-	"github.com/neardup/neardup/internal/staged"
+	"github.com/neardup/neardup/internal/disk"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // onDisk is the result of a search on disk.
 type onDisk struct {
-	*staged.Result
+	*disk.Result
 	room     spill.Room // for writing the outputs
 	fileRoom int64      // the most of it that one file of records takes
 

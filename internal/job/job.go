@@ -15,13 +15,13 @@ import (
 	"time"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/base/option"
-	"github.com/neardup/neardup/internal/companion"
+	"github.com/neardup/neardup/internal/base/publish"
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/publish"
-	"github.com/neardup/neardup/internal/staged"
-	"github.com/neardup/neardup/internal/work"
+	"github.com/neardup/neardup/internal/disk"
+	"github.com/neardup/neardup/internal/report/companion"
 )
 
 // Spec is what every job is told. The zero value of a field is its default.
@@ -96,7 +96,7 @@ func newJob(spec Spec, events Events) (*job, error) {
 }
 
 // search runs the engine in memory if it can, and else as tasks on disk.
-func (j *job) search(ctx context.Context, tasks *staged.Job, inMemory searchInMemory) (result, error) {
+func (j *job) search(ctx context.Context, tasks *disk.Job, inMemory searchInMemory) (result, error) {
 	// A killed job leaves its texts behind, and the next one that needs the disk may never come.
 	work.Sweep(j.temporaryParent())
 	j.events.Searching(j.inputs.Paths())

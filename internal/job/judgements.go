@@ -8,11 +8,11 @@ import (
 	"os"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/companion"
-	"github.com/neardup/neardup/internal/journal"
-	"github.com/neardup/neardup/internal/publish"
-	"github.com/neardup/neardup/internal/sheet"
-	"github.com/neardup/neardup/internal/staged"
+	"github.com/neardup/neardup/internal/base/publish"
+	"github.com/neardup/neardup/internal/decision/journal"
+	"github.com/neardup/neardup/internal/disk"
+	"github.com/neardup/neardup/internal/report/companion"
+	"github.com/neardup/neardup/internal/report/sheet"
 )
 
 // NoRules stands in place of a path for no wording rules at all.
@@ -50,7 +50,7 @@ func (j *dedupJob) readJudgements(ctx context.Context) (err error) {
 	const toRead, toFollow = 3, 11 // bytes of memory for each of the file
 	info, err := os.Stat(path)
 	if err == nil && toRead*info.Size() > int64(j.limit.room()) {
-		return j.limit.check(staged.LeastRoom+toFollow*info.Size(), "following "+path)
+		return j.limit.check(disk.LeastRoom+toFollow*info.Size(), "following "+path)
 	}
 	j.journal, err = journal.Read(ctx, path, j.Reading.Threads)
 	// A mistyped name must not pass for a file without decisions: restored records would be dropped again.

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/base/phrase"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/staged"
+	"github.com/neardup/neardup/internal/disk"
 )
 
 // How a job divides its memory, outside the stages.
@@ -63,7 +63,7 @@ func (l *limit) setAsideForOutputs(outputs, inputs int) error {
 		return nil
 	}
 	l.aside = int64(outputs-few) * bytesPerOutput
-	return l.check(staged.LeastRoom+int64(inputs)*bytesPerInput, "a run with "+phrase.Count(outputs, "output"))
+	return l.check(disk.LeastRoom+int64(inputs)*bytesPerInput, "a run with "+phrase.Count(outputs, "output"))
 }
 
 // check refuses a limit at the start.

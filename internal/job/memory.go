@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/corpus"
-	"github.com/neardup/neardup/internal/group"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/walk"
 )
 
 // inMemory is the result of a search in memory. It is its own lookup.
@@ -131,7 +131,7 @@ func (m *inMemory) Read(from, to int) (findings []engine.Finding, roots []record
 	findings = m.dedup.Findings[from:to]
 	for k := 0; k < len(findings) && m.withRoots; k++ {
 		f := &findings[k]
-		roots = append(roots, group.Root(record.RefTo(f.Match, f.Against), f.Dropped, m.leaderOf))
+		roots = append(roots, walk.Root(record.RefTo(f.Match, f.Against), f.Dropped, m.leaderOf))
 	}
 	return findings, roots, nil
 }

@@ -5,10 +5,10 @@ import (
 	"io"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/publish"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/base/publish"
+	"github.com/neardup/neardup/internal/disk"
 	"github.com/neardup/neardup/internal/report"
-	"github.com/neardup/neardup/internal/staged"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // Pairs lists every pair that matches on standard output.
@@ -24,7 +24,7 @@ func Pairs(ctx context.Context, spec Spec, events Events) (_ Result, err error) 
 	defer outputs.Abort()
 	defer func() { j.releaseFolder(err) }()
 
-	found, err := j.search(ctx, &staged.Job{Pairs: true}, pairsInMemory)
+	found, err := j.search(ctx, &disk.Job{Pairs: true}, pairsInMemory)
 	if err != nil {
 		return Result{}, err
 	}

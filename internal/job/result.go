@@ -6,7 +6,7 @@ import (
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/corpus"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // result is a finished search, in memory or on disk. The outputs are written from it.

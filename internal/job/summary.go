@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/base/memory"
 )
 
 // Summary is what a job writes to Spec.Summary, as JSON.

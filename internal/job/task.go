@@ -10,11 +10,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/base/option"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/spill"
-	"github.com/neardup/neardup/internal/staged"
-	"github.com/neardup/neardup/internal/work"
+	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/base/work"
+	"github.com/neardup/neardup/internal/disk"
 )
 
 // RunTask does one task of the job in spec.WorkDir, and returns on how many threads.
@@ -48,12 +48,12 @@ func RunTask(ctx context.Context, spec Spec, task work.Task) (threads int, err e
 	limit.Enforce()
 	threads = cmp.Or(spec.Options.Threads, grantedThreads, runtime.GOMAXPROCS(0))
 	room := spill.Room{Folder: folder, Bytes: limit.room(), Threads: threads}
-	worker := staged.Worker{Job: tasks, Kernel: spec.Options.Kernel, Room: room}
+	worker := disk.Worker{Job: tasks, Kernel: spec.Options.Kernel, Room: room}
 	return threads, limit.explain(worker.Run(ctx, task))
 }
 
 // enterJob returns the job of a folder, and changes to the directory that it was started in.
-func enterJob(folder *work.Folder, task work.Task) (*staged.Job, error) {
+func enterJob(folder *work.Folder, task work.Task) (*disk.Job, error) {
 	if !folder.Has(task) {
 		var stages []string
 		for _, stage := range folder.Stages {
@@ -66,7 +66,7 @@ func enterJob(folder *work.Folder, task work.Task) (*staged.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	tasks, err := staged.JobIn(folder, program)
+	tasks, err := disk.JobIn(folder, program)
 	if err != nil {
 		return nil, err
 	}

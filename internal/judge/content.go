@@ -6,10 +6,10 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/neardup/neardup/internal/content"
-	"github.com/neardup/neardup/internal/difference"
-	"github.com/neardup/neardup/internal/normalize"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/difference"
+	"github.com/neardup/neardup/internal/text/normalize"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // Covers reports whether the keeper has all of a record's content, spelling aside.

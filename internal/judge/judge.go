@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neardup/neardup/internal/content"
-	"github.com/neardup/neardup/internal/normalize"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/shingle"
-	"github.com/neardup/neardup/internal/verdict"
-	"github.com/neardup/neardup/internal/wording"
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/normalize"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/text/shingle"
+	"github.com/neardup/neardup/internal/text/wording"
 )
 
 // Policy is the settings that bear on a verdict.

@@ -1,9 +1,9 @@
 package pipeline
 
 import (
-	"github.com/neardup/neardup/internal/group"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/verdict"
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/walk"
 )
 
 // Finding is a text that is dropped or held, and why.
@@ -18,7 +18,7 @@ type Finding struct {
 }
 
 // NewFinding puts a link in the caller's numbers.
-func NewFinding(own, leader record.Ref, l group.Link) Finding {
+func NewFinding(own, leader record.Ref, l walk.Link) Finding {
 	return Finding{
 		Record:     own.Index(),
 		Match:      leader.Index(),

@@ -3,13 +3,13 @@ package pipeline
 import (
 	"context"
 
-	"github.com/neardup/neardup/internal/group"
-	"github.com/neardup/neardup/internal/join"
 	"github.com/neardup/neardup/internal/judge"
-	"github.com/neardup/neardup/internal/minhash"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/reference"
-	"github.com/neardup/neardup/internal/shingle"
+	"github.com/neardup/neardup/internal/search/join"
+	"github.com/neardup/neardup/internal/search/minhash"
+	"github.com/neardup/neardup/internal/search/reference"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/text/shingle"
+	"github.com/neardup/neardup/internal/walk"
 )
 
 // Plan is what all parts of a job go by: the settings, and what a sample has shown.
@@ -27,8 +27,8 @@ type Plan struct {
 func (p *Plan) Threshold() shingle.Threshold { return shingle.Threshold(p.Settings.Threshold) }
 
 // Policy says which verdict a match gets, and which are dropped.
-func (p *Plan) Policy() group.Policy {
-	return group.Policy{
+func (p *Plan) Policy() walk.Policy {
+	return walk.Policy{
 		Policy: judge.Policy{Threshold: p.Threshold(), Conflicts: p.Settings.Conflicts},
 		Drop:   p.Settings.Drop,
 	}

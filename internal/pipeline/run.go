@@ -6,14 +6,14 @@ package pipeline
 import (
 	"context"
 
+	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/group"
-	"github.com/neardup/neardup/internal/join"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/minhash"
-	"github.com/neardup/neardup/internal/normalize"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/shingle"
+	"github.com/neardup/neardup/internal/search/join"
+	"github.com/neardup/neardup/internal/search/minhash"
+	"github.com/neardup/neardup/internal/text/normalize"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/text/shingle"
+	"github.com/neardup/neardup/internal/walk"
 )
 
 // Run is what the stages hand each other.
@@ -32,7 +32,7 @@ type Run struct {
 	Repeats record.Marks // the records that are copies
 	Crowd   record.Marks // records left for the exact search
 	Join    *join.Join
-	Matches group.Matches
+	Matches walk.Matches
 
 	textKeys    []uint32
 	wordingKeys []uint32                   // nil for a list of pairs

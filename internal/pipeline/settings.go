@@ -5,12 +5,12 @@ import (
 	"runtime"
 
 	"github.com/neardup/neardup/asm"
-	"github.com/neardup/neardup/internal/minhash"
-	"github.com/neardup/neardup/internal/normalize"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/shingle"
-	"github.com/neardup/neardup/internal/verdict"
-	"github.com/neardup/neardup/internal/wording"
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/search/minhash"
+	"github.com/neardup/neardup/internal/text/normalize"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/text/shingle"
+	"github.com/neardup/neardup/internal/text/wording"
 )
 
 // Settings are the options in force, with every default filled in.

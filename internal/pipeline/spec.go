@@ -10,11 +10,11 @@ import (
 
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/minhash"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/shingle"
-	"github.com/neardup/neardup/internal/verdict"
-	"github.com/neardup/neardup/internal/wording"
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/search/minhash"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/text/shingle"
+	"github.com/neardup/neardup/internal/text/wording"
 )
 
 // Spec is what a run is asked to do. It is engine.Options, which documents the

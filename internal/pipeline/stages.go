@@ -6,16 +6,16 @@ import (
 	"sync/atomic"
 
 	"github.com/neardup/neardup/asm"
-	"github.com/neardup/neardup/internal/collapse"
+	"github.com/neardup/neardup/internal/base/memory"
+	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/join"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/minhash"
-	"github.com/neardup/neardup/internal/parallel"
-	"github.com/neardup/neardup/internal/prefix"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/shingle"
-	"github.com/neardup/neardup/internal/verify"
+	"github.com/neardup/neardup/internal/search/collapse"
+	"github.com/neardup/neardup/internal/search/join"
+	"github.com/neardup/neardup/internal/search/minhash"
+	"github.com/neardup/neardup/internal/search/prefix"
+	"github.com/neardup/neardup/internal/search/verify"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/text/shingle"
 )
 
 // shardSize is how many records are shingled together. It does not go by the threads,

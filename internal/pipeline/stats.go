@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/neardup/neardup/internal/audit"
+	"github.com/neardup/neardup/internal/search/audit"
 )
 
 // Stats describe a run.

@@ -3,14 +3,14 @@ package report
 import (
 	"slices"
 
-	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/difference"
 	"github.com/neardup/neardup/internal/judge"
-	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/pipeline"
-	"github.com/neardup/neardup/internal/record"
-	"github.com/neardup/neardup/internal/verdict"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/difference"
+	"github.com/neardup/neardup/internal/text/normalize"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // Entry is a finding with the ids of its two records, and their texts in full and as they were read.

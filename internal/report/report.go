@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/base/parallel"
 )
 
 // Format is a kind of report file, named by its extension.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/record"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // reach says what an action is about.

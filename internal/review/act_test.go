@@ -12,7 +12,7 @@ import (
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/decision/journal"
 	"github.com/neardup/neardup/internal/testutil/property"
 )
 

@@ -12,14 +12,14 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/neardup/neardup/internal/companion"
-	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/difference"
 	"github.com/neardup/neardup/internal/judge"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/report"
-	"github.com/neardup/neardup/internal/verdict"
+	"github.com/neardup/neardup/internal/report/companion"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/difference"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // Options say what a Board shows besides the rows.

@@ -3,8 +3,8 @@ package review
 import (
 	"slices"
 
-	"github.com/neardup/neardup/internal/content"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // field is one content column of a pair.

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/difference"
-	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/decision/journal"
+	"github.com/neardup/neardup/internal/text/difference"
 )
 
 // entry is a decision, with what it is about on the board: two normal forms, or a change.

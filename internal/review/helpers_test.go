@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/neardup/neardup/engine"
-	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/journal"
+	"github.com/neardup/neardup/internal/decision/journal"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/report/companion"
 )
 
 // failer is what tests, benchmarks and property tests have in common.

@@ -6,8 +6,8 @@ import (
 	"runtime"
 
 	"github.com/neardup/neardup/internal/base/option"
-	"github.com/neardup/neardup/internal/companion"
-	"github.com/neardup/neardup/internal/publish"
+	"github.com/neardup/neardup/internal/base/publish"
+	"github.com/neardup/neardup/internal/report/companion"
 )
 
 // Load reads the companion of a report. It also settles which file takes the

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neardup/neardup/internal/difference"
-	"github.com/neardup/neardup/internal/normalize"
+	"github.com/neardup/neardup/internal/text/difference"
+	"github.com/neardup/neardup/internal/text/normalize"
 )
 
 // How much is shown of long texts, unless the user asks for all.

@@ -1,8 +1,8 @@
 package review
 
 import (
+	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/report"
-	"github.com/neardup/neardup/internal/verdict"
 )
 
 const (

@@ -3,7 +3,7 @@ package review
 import (
 	"slices"
 
-	"github.com/neardup/neardup/internal/verdict"
+	"github.com/neardup/neardup/internal/judge/verdict"
 )
 
 // A page of pairs holds fewer where the texts are long, and slow to compare.

@@ -9,9 +9,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/synthetic"
+	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/testutil/property"
-	"github.com/neardup/neardup/internal/verdict"
+	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
 func TestListing(t *testing.T) {

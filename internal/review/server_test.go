@@ -14,11 +14,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/neardup/neardup/internal/companion"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/report"
-	"github.com/neardup/neardup/internal/shared"
-	"github.com/neardup/neardup/internal/synthetic"
+	"github.com/neardup/neardup/internal/report/companion"
+	"github.com/neardup/neardup/internal/testutil/corpora"
+	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
 func serve(t testing.TB, b *Board) *Server {
@@ -114,7 +114,7 @@ func TestDamagedFileIsNotAddedTo(t *testing.T) {
 // BenchmarkPage makes the page's requests over HTTP, on the report of a million
 // questions: real ones if they are at hand. A key includes the sync of the disk.
 func BenchmarkPage(b *testing.B) {
-	pool, err := shared.Lines("corpora/zh-questions.txt.gz")
+	pool, err := corpora.Lines("corpora/zh-questions.txt.gz")
 	if err != nil {
 		b.Log("the questions are made up; for real ones, set NEARDUP_SHARED")
 		pool = synthetic.Questions(1_000_000, 1)

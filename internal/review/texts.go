@@ -3,10 +3,10 @@ package review
 import (
 	"context"
 
+	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/normalize"
-	"github.com/neardup/neardup/internal/parallel"
-	"github.com/neardup/neardup/internal/record"
+	"github.com/neardup/neardup/internal/text/normalize"
+	"github.com/neardup/neardup/internal/text/record"
 )
 
 // text is a record as it is written.

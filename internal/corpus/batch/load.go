@@ -4,7 +4,7 @@ import (
 	"context"
 	"sort"
 
-	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/base/parallel"
 )
 
 // A Section is one of the parts of a batch that can be loaded on their own.

@@ -1,8 +1,8 @@
 package batch
 
 import (
+	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/memory"
 )
 
 // This file says what parsing takes of a task's room.

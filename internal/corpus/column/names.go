@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // fold removes the differences between two ways to type one column name.

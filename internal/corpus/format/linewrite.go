@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/parallel"
 )
 
 // An Editor appends a record of one batch in another form than it came in,

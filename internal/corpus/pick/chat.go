@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/corpus/column"
 	"github.com/neardup/neardup/internal/corpus/jsonscan"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // A turn is one message of a chat, in whichever layout it came.

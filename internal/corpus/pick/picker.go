@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/column"
 	"github.com/neardup/neardup/internal/corpus/jsonscan"
 	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // A Picker makes the fields of one record after another from the values of its

@@ -5,7 +5,7 @@ import (
 	"math"
 	"sync/atomic"
 
-	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/base/memory"
 )
 
 // ErrTooLarge says that records take more bytes than the caller has allowed.

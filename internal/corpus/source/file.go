@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/neardup/neardup/internal/work"
+	"github.com/neardup/neardup/internal/base/work"
 )
 
 // A File is the contents of an input, wherever they lie: in memory, in the

@@ -6,9 +6,9 @@ import (
 	"io"
 	"os"
 
+	"github.com/neardup/neardup/internal/base/memory"
+	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/corpus/reading"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/parallel"
 )
 
 // Load reads all of an input into memory, and unpacks and decodes it. The budget

@@ -5,7 +5,7 @@ import (
 	"context"
 	"runtime/debug"
 
-	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/base/parallel"
 )
 
 // A task maps a large file, so that the parsers see one slice as they do in

@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus/reading"
-	"github.com/neardup/neardup/internal/work"
 )
 
 // A Pinned is an input in a form that gob can carry to a task, which then reads

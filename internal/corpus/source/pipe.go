@@ -9,7 +9,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/neardup/neardup/internal/work"
+	"github.com/neardup/neardup/internal/base/work"
 )
 
 // A pipe is an input that tells no size, and may be readable only once. It keeps

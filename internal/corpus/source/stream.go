@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/neardup/neardup/internal/memory"
+	"github.com/neardup/neardup/internal/base/memory"
 )
 
 // A stream is input of unknown length. It gives up early on input that is over a

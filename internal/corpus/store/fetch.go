@@ -3,9 +3,9 @@ package store
 import (
 	"context"
 
-	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // Records are some records of a stored corpus, numbered from 0 in the order asked.

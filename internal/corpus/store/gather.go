@@ -6,10 +6,10 @@ import (
 	"math"
 	"sort"
 
+	"github.com/neardup/neardup/internal/base/parallel"
+	"github.com/neardup/neardup/internal/base/spill"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/parallel"
-	"github.com/neardup/neardup/internal/spill"
 )
 
 // A fetcher reads values of listed records from the pieces.

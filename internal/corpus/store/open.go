@@ -4,10 +4,10 @@ import (
 	"encoding/binary"
 	"io"
 
+	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/spill"
-	"github.com/neardup/neardup/internal/work"
 )
 
 // Open returns the file that Put has parsed, given its pinned contents and the piece.

@@ -3,10 +3,10 @@ package store
 import (
 	"encoding/binary"
 
+	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/spill"
-	"github.com/neardup/neardup/internal/work"
 )
 
 // A piece has the batches of some files in any order, and an Entry for each as its index.

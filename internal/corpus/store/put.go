@@ -6,11 +6,11 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/neardup/neardup/internal/base/memory"
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/reading"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/memory"
-	"github.com/neardup/neardup/internal/work"
 )
 
 // An Entry is a file's entry in the index of a piece.

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/base/option"
-	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/corpus/bank"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/column"
@@ -18,6 +17,7 @@ import (
 	"github.com/neardup/neardup/internal/corpus/reading"
 	"github.com/neardup/neardup/internal/corpus/show"
 	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // Format is a text file whose records span lines.

@@ -8,11 +8,11 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/neardup/neardup/internal/content"
 	"github.com/neardup/neardup/internal/corpus/bank"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/pick"
 	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // A reader makes the records of one batch.

@@ -5,11 +5,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/neardup/neardup/internal/base/jsonl"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/format"
 	"github.com/neardup/neardup/internal/corpus/jsonscan"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/jsonl"
 )
 
 const jsonSpace = " \t\r\n"

@@ -12,11 +12,11 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/format"
 	"github.com/neardup/neardup/internal/corpus/format/parquet/parquetmeta"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/parallel"
 )
 
 // Format is Apache Parquet.

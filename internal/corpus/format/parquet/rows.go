@@ -6,12 +6,12 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/segmentio/asm/utf8"
 
-	"github.com/neardup/neardup/internal/content"
+	"github.com/neardup/neardup/internal/base/jsonl"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/column"
 	"github.com/neardup/neardup/internal/corpus/pick"
 	"github.com/neardup/neardup/internal/corpus/source"
-	"github.com/neardup/neardup/internal/jsonl"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // A parquetColumn is a top-level column that is read.

@@ -8,11 +8,11 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/format"
 	"github.com/neardup/neardup/internal/corpus/format/parquet/parquetmeta"
 	"github.com/neardup/neardup/internal/corpus/show"
-	"github.com/neardup/neardup/internal/parallel"
 )
 
 // writeParquet encodes the kept rows anew, so that no page, dictionary or

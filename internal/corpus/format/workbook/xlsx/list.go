@@ -6,7 +6,7 @@ import (
 	"encoding/xml"
 	"slices"
 
-	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/base/parallel"
 )
 
 // A list is a part that is mostly one long run of like elements, cut so that it

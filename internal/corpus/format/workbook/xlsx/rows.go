@@ -7,7 +7,7 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
-	"github.com/neardup/neardup/internal/parallel"
+	"github.com/neardup/neardup/internal/base/parallel"
 )
 
 // writeSheet writes a sheet that changes. Of one that does not, it only notes what the cells use.

@@ -1,0 +1,185 @@
+package disk
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/text/record"
+)
+
+var collapsePrice = price{record: 250, textByte: 1, content: true}
+
+type collapser struct {
+	*task
+	told     report
+	decided  map[uint64]bool   // the hashes of the texts that decisions name
+	spelling []engine.Decision // those that may tell copies apart
+	// carried has the originals so far of a group that was cut.
+	carried                 []spill.Bare
+	copies, reworded, named *outlet[none]
+	listed                  *outlet[float64]
+}
+
+// collapse looks at the records that share their hash, for a range of hashes.
+func (t *task) collapse(ctx context.Context) (report, error) {
+	small := t.Room.Share(collapseSorter)
+	c := &collapser{task: t, copies: newOutlet[none](ctx, small), reworded: newOutlet[none](ctx, small), named: newOutlet[none](ctx, small), listed: newOutlet[float64](ctx, small)}
+	defer c.copies.close()
+	defer c.reworded.close()
+	defer c.named.close()
+	defer c.listed.close()
+	step := 1<<63/uint64(t.tasksOf(t.Stage)) + 1
+	from, to := uint64(t.Index)*step, uint64(t.Index+1)*step
+	hashes, err := streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Hashes }, from, to, shingleStage)
+	if err = cmp.Or(err, c.hashDecisions(from, to)); err != nil {
+		return report{}, err
+	}
+
+	most := t.fitting(t.bytes(collapseFirstTry), collapsePrice)
+	cursor, pace, previous := hashes.cursor(t.Room), t.paceFrom(most), uint64(noEnd)
+	for members := []spill.Bare(nil); cursor.More(); members = members[:0] {
+		for len(members) < most && cursor.More() {
+			e := cursor.Next()
+			if e.Key == previous || cursor.At(e.Key) || c.decided[e.Key] {
+				members = append(members, e)
+			}
+			previous = e.Key
+		}
+		if err := pace.each(len(members), func(from, to int) error { return c.compare(ctx, members[from:to]) }); err != nil {
+			return report{}, err
+		}
+	}
+	err = cmp.Or(cursor.Err(), c.copies.save(t.out, &c.told.Copies), c.reworded.save(t.out, &c.told.Reworded), c.named.save(t.out, &c.told.Named), c.listed.save(t.out, &c.told.Pairs))
+	return c.told, err
+}
+
+func (c *collapser) hashDecisions(from, to uint64) error {
+	decisions, err := c.loadDecisions()
+	if err != nil {
+		return err
+	}
+	c.decided = map[uint64]bool{}
+	texts := make(engine.Slice, 2)
+	reader := c.reading.Of(texts, 0, 1).Reader(0)
+	for _, d := range decisions {
+		var hashes [2]uint64
+		texts[0], texts[1] = d.A, d.B
+		for side := range texts {
+			wording, _ := reader.Wording(side) // the walk names a bad text
+			if hashes[side] = wordingHash(wording); !d.ByDifference && from <= hashes[side] && hashes[side] < to {
+				c.decided[hashes[side]] = true
+			}
+		}
+		if hashes[0] == hashes[1] && c.decided[hashes[0]] {
+			c.spelling = append(c.spelling, d)
+		}
+	}
+	return nil
+}
+
+// compare sorts some members into copies and originals. It changes nothing if they do not fit.
+func (c *collapser) compare(ctx context.Context, members []spill.Bare) error {
+	carried := c.carried
+	if len(carried) > 0 && carried[0].Key != members[0].Key {
+		carried = nil
+	}
+	// The originals of one wording may be more than fit, so the members meet them share by share.
+	var found collapsed
+	originals, earlier := slices.Clone(members), carried
+	for share := len(members); len(earlier) > share; earlier = earlier[share:] {
+		var err error
+		originals, err = c.meet(ctx, earlier[:share], originals, false, &found)
+		if err != nil {
+			return err
+		}
+	}
+	// The first of the wording takes part in the last meeting, for the others to name.
+	originals, err := c.meet(ctx, slices.Concat(carried[:min(len(carried), 1)], earlier), originals, true, &found)
+	if err != nil {
+		return err
+	}
+
+	c.keep(originals, &found)
+	lastKey := members[len(members)-1].Key
+	if lastKey != members[0].Key {
+		carried = nil
+	}
+	c.carried = append(carried, slices.DeleteFunc(originals, func(e spill.Bare) bool { return e.Key != lastKey })...)
+	return c.copies.drain()
+}
+
+// collapsed is what has been found of some members, by position.
+type collapsed struct {
+	copies [][2]int    // each with its original
+	firsts map[int]int // the first record with the wording of each that has another
+}
+
+// meet finds the members that are copies of an earlier original, or if eachOther,
+// of a member too. It returns the rest.
+func (c *collapser) meet(ctx context.Context, earlier, members []spill.Bare, eachOther bool, found *collapsed) ([]spill.Bare, error) {
+	if len(members) == 0 {
+		return nil, nil
+	}
+	uses := make([]int, 0, len(earlier)+len(members))
+	for _, e := range slices.Concat(earlier, members) {
+		uses = append(uses, int(e.Sub))
+	}
+	positions, places := record.Renumber(uses)
+	run, err := c.load(ctx, positions, 0, c.bytes(collapseTexts), collapsePrice)
+	if err != nil {
+		return nil, err
+	}
+	run.Decisions = c.spelling
+	if err := pipeline.Do(ctx, run.Shingle, run.Collapse, run.Reword); err != nil {
+		return nil, err
+	}
+
+	isEarlier, isCopy := record.NewMarks(len(positions)), record.NewMarks(len(positions))
+	isEarlier.AddAll(0, places[:len(earlier)])
+	for _, pair := range run.Matches.Copies {
+		original, repeat := pair.Records()
+		if eachOther || isEarlier.Has(original) {
+			found.copies = append(found.copies, [2]int{positions[repeat], positions[original]})
+			isCopy.Add(repeat)
+		}
+	}
+	found.firsts = map[int]int{}
+	for _, pair := range run.Matches.Reworded {
+		first, other := pair.Records()
+		found.firsts[positions[other]] = positions[first]
+	}
+	rest := members[:0]
+	for k, e := range members {
+		if !isCopy.Has(places[len(earlier)+k]) {
+			rest = append(rest, e)
+		}
+	}
+	return rest, nil
+}
+
+func (c *collapser) keep(originals []spill.Bare, found *collapsed) {
+	for _, pair := range found.copies {
+		repeat, original := pair[0], pair[1]
+		c.copies.add(0, repeat, original, none{})
+		if repeat < c.texts.pool { // it is listed only for the join to leave out
+			c.told.DistinctInPool--
+			continue
+		}
+		c.told.Counts.Copies++
+		if c.Pairs {
+			c.listed.add(0, original, repeat, 1)
+		}
+	}
+	for _, e := range originals {
+		if first, reworded := found.firsts[int(e.Sub)]; reworded {
+			c.reworded.add(0, int(e.Sub), first, none{})
+		}
+		if c.decided[e.Key] {
+			c.named.add(0, int(e.Sub), 0, none{})
+		}
+	}
+}

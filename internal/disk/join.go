@@ -1,0 +1,141 @@
+package disk
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/neardup/neardup/internal/base/memory"
+	"github.com/neardup/neardup/internal/base/parallel"
+	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/search/join"
+	"github.com/neardup/neardup/internal/text/record"
+)
+
+// joiner joins the bands of one task.
+type joiner struct {
+	*task
+	*columns
+	found    *finds
+	compared int64
+}
+
+// join takes every nth band. A task streams all records, so no band needs
+// another task's help, and no file is written for each pair of tasks.
+func (t *task) join(ctx context.Context) (r report, err error) {
+	var bands []int
+	for band := t.Index; band < t.Settings.Bands; band += t.tasksOf(t.Stage) {
+		bands = append(bands, band)
+	}
+	if bands == nil && t.Settings.Bands > 0 {
+		return r, nil
+	}
+	j := &joiner{task: t, found: t.newFinds(ctx, joinResults)}
+	defer j.found.close()
+	if j.columns, err = t.openColumns(ctx); err != nil {
+		return r, err
+	}
+	defer j.close()
+
+	if t.Settings.Bands == 0 {
+		err = j.crowdAll(ctx)
+	} else if bands, err = j.joinWhole(ctx, bands, &r.Sifted); err == nil && len(bands) > 0 {
+		err = j.joinScattered(ctx, bands)
+	}
+	if r.Compared = j.compared; err == nil {
+		err = j.found.save(t, &r)
+	}
+	return r, err
+}
+
+// crowdAll leaves all records to the exact search.
+func (j *joiner) crowdAll(ctx context.Context) error {
+	from, to := j.share(len(j.slabs))
+	readers := make([]slabReader, j.Room.Threads)
+	return parallel.Each(ctx, len(readers), to-from, func(worker, k int) error {
+		reader, s := &readers[worker], j.slabs[from+k]
+		err := reader.read(j.columns, s)
+		for _, i := range reader.live {
+			j.found.crowd.add(worker, s.First+int(i), 0, none{})
+		}
+		return err
+	})
+}
+
+// joinWhole keeps all sketches in memory, if they fit, and streams only the keys.
+// It returns the bands that remain.
+func (j *joiner) joinWhole(ctx context.Context, bands []int, sifted *spill.Extent) (left []int, err error) {
+	n := j.texts.all
+	spare := j.bytes(joinWholeSketches) - n*(j.sketchBytes+spill.SizeOf[join.Entry]()) - n/2
+	if spare < 0 || n > record.MaxRecords {
+		return bands, nil
+	}
+	sets, live := j.newSets(n, j.wide), record.NewMarks(n)
+	workers := make([]struct {
+		slabReader
+		keys, records []uint32
+	}, j.Room.Threads)
+	err = parallel.Each(ctx, len(workers), len(j.slabs), func(worker, k int) error {
+		reader, s := &workers[worker].slabReader, j.slabs[k]
+		if reader.sketches = sets.Sketches[s.First:]; j.wide {
+			reader.wide = sets.Wide[s.First:]
+		}
+		err := reader.read(j.columns, s)
+		live.AddAll(uint32(s.First), reader.live)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	runs := j.runs(join.RunEntries(n, len(workers)))
+	table, crowd := join.NewTable(n, len(runs)), record.NewMarks(n)
+	sieve := newSieve(j.found, n, len(workers), spare/2+j.bytes(joinWholeFilter))
+	scan := join.New(sets, j.Threshold(), j.Settings.Kernel, sieve)
+	for _, band := range bands {
+		err := parallel.Each(ctx, len(workers), len(runs), func(worker, k int) error {
+			w, first := &workers[worker], runs[k].first()
+			keys, records, kept := memory.Resize(w.keys, runs[k].count()), memory.Resize(w.records, runs[k].count()), 0
+			for _, s := range runs[k] {
+				if err := j.readKeys(keys[s.First-first:], s, band); err != nil {
+					return err
+				}
+			}
+			for i := range keys[:min(max(j.texts.pool-first, 0), len(keys))] {
+				keys[i] |= join.Passive
+			}
+			for i := 0; i < len(keys); {
+				word, rest := live[(first+i)/64]>>((first+i)%64), keys[i:min(i+64-(first+i)%64, len(keys))]
+				kept, i = kept+pick(keys[kept:], records[kept:], rest, uint32(first+i), word), i+len(rest)
+			}
+			table.Fill(k, keys[:kept], records[:kept])
+			w.keys, w.records = keys, records
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if table.Largest()*scannerBytes*len(workers) > spare/2+j.bytes(joinWholeScan) {
+			left = append(left, band)
+		} else if err := cmp.Or(scan.Scan(ctx, []*join.Table{table}, j.Limits(), crowd), sieve.endBand(ctx)); err != nil {
+			return nil, err
+		}
+	}
+	j.compared += scan.Compared()
+	return left, cmp.Or(sieve.save(ctx, j.out, sifted), j.found.endScan(crowd))
+}
+
+// pick copies the keys whose bit is set, numbers their records, and returns how many they are.
+func pick(keys, records, from []uint32, first uint32, wanted uint64) (n int) {
+	if wanted == math.MaxUint64 {
+		for i := range records[:len(from)] {
+			records[i] = first + uint32(i)
+		}
+		return copy(keys, from)
+	}
+	for i, key := range from {
+		keys[n], records[n] = key, first+uint32(i)
+		n, wanted = n+int(wanted&1), wanted>>1
+	}
+	return n
+}

@@ -1,0 +1,127 @@
+package disk
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/walk"
+)
+
+// judging walks the records that have a match, block by block.
+type judging struct {
+	*task
+	edges                    stream[float64]
+	reworded, crowd, classes stream[none]
+	fates                    *fates
+	wordings                 *spill.Array[int] // by position, the first with its wording plus one; 0 if there is no other
+	walked                   bool
+
+	// court has the records that decisions name, which stay in memory.
+	court *walk.Walker
+	named []int // their positions
+}
+
+func (t *task) judge(ctx context.Context) (r report, err error) {
+	j := &judging{task: t}
+	var errs [4]error
+	j.edges, errs[0] = streamOf[float64](t.Worker, pairsIn, 0, noEnd, verifyStage)
+	j.reworded, errs[1] = streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Reworded }, 0, noEnd, collapseStage)
+	j.crowd, errs[2] = streamOf[none](t.Worker, crowdIn, 0, noEnd, crowdStage)
+	j.classes, errs[3] = streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Classes }, 0, noEnd, prefixStage)
+	if err := cmp.Or(errs[:]...); err != nil {
+		return r, err
+	}
+	if err := j.convene(ctx); err != nil {
+		return r, err
+	}
+	j.fates = newFates(t.Room.Share(walkLinks))
+	defer j.fates.clear()
+	if err := j.noteWordings(ctx); err != nil {
+		return r, err
+	}
+	defer j.wordings.Clear()
+	r.Overruled, err = j.court.Settle(ctx, j.walk)
+	if err != nil {
+		return r, err
+	}
+	err = j.saveFindings(ctx, &r.Findings)
+	return r, err
+}
+
+func (j *judging) noteWordings(ctx context.Context) error {
+	j.wordings = spill.NewArray[int](j.Room.Share(walkWordings))
+	err := j.reworded.each(ctx, j.Room, func(e spill.Bare) {
+		j.wordings.Set(int(e.Key), int(e.Sub)+1)
+		j.wordings.Set(int(e.Sub), int(e.Sub)+1)
+	})
+	return cmp.Or(err, j.wordings.Err())
+}
+
+// convene finds the records that the decisions are about.
+func (j *judging) convene(ctx context.Context) error {
+	decisions, err := j.loadDecisions()
+	if err != nil {
+		return err
+	}
+	named, err := streamOf[none](j.Worker, func(r *report) spill.Extent { return r.Named }, 0, noEnd, collapseStage)
+	if err == nil {
+		err = named.each(ctx, j.Room, func(e spill.Bare) { j.named = append(j.named, int(e.Key)) })
+	}
+	if err != nil {
+		return err
+	}
+	_, applied := decisionBytes(decisions)
+	run, err := j.load(ctx, j.named, j.texts.inPool(j.named), applied+j.bytes(decidedTexts), price{record: 200, textByte: 1, content: true})
+	if errors.Is(err, corpus.ErrTooLarge) {
+		return j.shortage("following the decisions")
+	} else if err != nil {
+		return err
+	}
+	j.Room.Bytes = max(j.Room.Bytes-applied, j.bytes(leftByDecisions))
+	run.Decisions = decisions
+	if err := pipeline.Do(ctx, run.Shingle, run.Collapse, run.Reword); err != nil {
+		return err
+	}
+	j.court, err = walk.NewWalker(ctx, run.Sets, run.Matches, j.Policy(), record.AllMarks(len(j.named)))
+	return err
+}
+
+// walk is walk.Walker.Walk over all records.
+func (j *judging) walk(ctx context.Context, loosest verdict.Verdict) error {
+	if loosest != verdict.Conflict || !j.walked { // only the last walk builds on another
+		j.fates.clear()
+		for i, position := range j.named {
+			if l := j.court.LinkOf(uint32(i)); l.Exists() {
+				j.fates.set(position, link{*l, j.named[l.Leader]})
+			}
+		}
+	}
+	j.walked = true
+	j.fates.leaders.clear()
+	if err := j.visitAll(ctx, loosest); err != nil {
+		return err
+	}
+	for i, position := range j.named {
+		if !j.fates.leads(position) {
+			*j.court.LinkOf(uint32(i)) = j.fates.linkOf(position).among(j.named, i)
+		}
+	}
+	return cmp.Or(j.fates.err(), j.wordings.Err())
+}
+
+// among returns the link of record i in the numbers of a part. A leader outside
+// the part becomes the record itself, which equals no real leader.
+func (l link) among(positions []int, i int) walk.Link {
+	if leader, inside := slices.BinarySearch(positions, l.leader); inside {
+		i = leader
+	}
+	l.Leader = uint32(i)
+	return l.Link
+}

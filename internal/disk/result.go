@@ -1,0 +1,91 @@
+package disk
+
+import (
+	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/base/work"
+	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/text/record"
+)
+
+// Result is a finished job. It reads from the work folder.
+type Result struct {
+	engine.Stats
+	Inputs, Pool *corpus.Stored // Pool is nil without one
+	Overruled    []engine.Overruled
+
+	texts    *texts
+	findings spill.Run[storedFinding]
+	pairs    *spill.Cursor[float64]
+}
+
+func (l *Leader) result() (*Result, error) {
+	texts, err := l.openTexts(false)
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{Inputs: texts.inputs, Pool: texts.against, texts: texts}
+	var counts pipeline.Counts
+	for _, stage := range l.Room.Folder.Stages {
+		if stage.Name == readStage {
+			continue
+		}
+		err := l.eachPiece(stage.Name, func(piece *work.Piece, told *report) error {
+			counts.Add(told.Counts)
+			switch stage.Name {
+			case planStage:
+				r.Settings = told.Plan.Settings
+			case auditStage:
+				r.Audit = told.Audit
+			case judgeStage:
+				r.Overruled, r.findings = told.Overruled, spill.Run[storedFinding]{File: piece, Extent: told.Findings}
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	r.Records, r.Against = texts.inputs.Len(), texts.pool
+	r.Stages = l.stopwatch.Stages
+	counts.Fill(&r.Stats)
+	if !l.Pairs {
+		return r, nil
+	}
+	pairs, err := streamOf[float64](l.Worker, pairsIn, 0, noEnd, collapseStage, verifyStage)
+	r.pairs = pairs.cursor(l.Room)
+	return r, err
+}
+
+// AppendPairs appends the next pairs of a job that lists them, in the order of
+// engine.Pairs, until there are so many or no more.
+func (r *Result) AppendPairs(pairs []engine.Pair, most int) ([]engine.Pair, error) {
+	for len(pairs) < most && r.pairs.More() {
+		e := r.pairs.Next()
+		a, b := record.RefAt(int(e.Key), r.texts.pool), record.RefAt(int(e.Sub), r.texts.pool)
+		pairs = append(pairs, pipeline.NewPair(a, b, e.Value))
+	}
+	return pairs, r.pairs.Err()
+}
+
+// Findings returns how many records are dropped or held.
+func (r *Result) Findings() int { return r.findings.Count }
+
+// FindingsBefore counts the findings of the records below an index.
+func (r *Result) FindingsBefore(record int) (int, error) {
+	run, err := r.findings.Between(0, uint64(record))
+	return run.Count, err
+}
+
+// Read returns the findings from one number up to another, and the group.Root of each.
+func (r *Result) Read(from, to int) (findings []engine.Finding, roots []record.Ref, err error) {
+	findings, roots = make([]engine.Finding, 0, to-from), make([]record.Ref, 0, to-from)
+	c := spill.Merge(1<<20, []spill.Run[storedFinding]{r.findings.Slice(from, to)})
+	for c.More() {
+		stored := c.Next().Value
+		findings = append(findings, stored.Finding)
+		roots = append(roots, stored.root)
+	}
+	return findings, roots, c.Err()
+}

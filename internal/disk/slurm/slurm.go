@@ -1,0 +1,140 @@
+// Package slurm runs the stages of a job as dependent Slurm job arrays.
+//
+// The work proceeds in rounds. A round submits all that is not done, and follows
+// it until a stage ends with a task undone, for whatever reason. What is left is
+// cancelled then, and submitted again. So a crash, a lost node, a time limit and
+// an scancel all take one path, and none needs the task's help.
+package slurm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/base/work"
+)
+
+// RedoStatus is the exit status of a task that found a piece missing or damaged.
+const RedoStatus = 75
+
+// ErrRedo says that a task ended with RedoStatus. More tasks are pending than
+// Run was given, so the caller must list them anew.
+var ErrRedo = errors.New("a task needs a result that is missing or damaged")
+
+// Job is the tasks to run, and how. Its functions are called one at a time.
+type Job struct {
+	// Command is the program's absolute path and its leading arguments. A task's
+	// stage and index follow them.
+	Command []string
+	// Stages holds the pending tasks, stage by stage and by rising index.
+	Stages [][]work.Task
+	// Logs is a private folder that all nodes see. One job at a time may use it.
+	Logs string
+	// Options are passed to sbatch, one argument each.
+	Options []string
+	// Done reports whether a task's result is in the work folder.
+	Done func(work.Task) bool
+	// Progress is told how many of the running stage's pending tasks are done.
+	Progress func(stage string, done, of int)
+	// Say takes a line for the user.
+	Say func(format string, args ...any)
+}
+
+// Check reports whether Slurm's commands are installed.
+func Check() error {
+	for _, program := range []string{"sbatch", "squeue", "scancel", "scontrol"} {
+		if _, err := exec.LookPath(program); err != nil {
+			return fmt.Errorf("%s slurm needs %s, which is not on the PATH; run this where you submit jobs",
+				option.Cluster, program)
+		}
+	}
+	return nil
+}
+
+// Run returns when all tasks are done, one keeps failing, or ctx ends. It leaves
+// no job behind, and first cancels any that a killed leader has left.
+func Run(ctx context.Context, j Job) error {
+	if err := CheckOptions(j.Options); err != nil {
+		return err
+	}
+	l, err := newLeader(j)
+	if err != nil {
+		return err
+	}
+	if err = l.lead(ctx); l.submitted {
+		l.cancelOnExit(ctx)
+	}
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+// leader is the state of one Run.
+type leader struct {
+	Job
+	// name is that of all our Slurm jobs. It stands for the folder of the logs, so
+	// a later leader finds them even if we die before sbatch has told us an id.
+	name      string
+	submitted bool
+	failures  map[work.Task]int
+}
+
+func newLeader(j Job) (_ *leader, err error) {
+	if j.Logs, err = filepath.Abs(j.Logs); err != nil {
+		return nil, err
+	}
+	if j.Logs, err = filepath.EvalSymlinks(j.Logs); err != nil {
+		return nil, err
+	}
+	l := &leader{Job: j, name: fmt.Sprintf("neardup-%016x", xxhash.Sum64String(j.Logs)), failures: map[work.Task]int{}}
+	return l, os.WriteFile(l.scriptPath(), script, 0o600)
+}
+
+func (l *leader) lead(ctx context.Context) error {
+	limit, err := arrayLimit(ctx)
+	if err != nil {
+		return err
+	}
+	if left, err := l.clearQueue(ctx); err != nil {
+		return err
+	} else if left {
+		l.Say("Cancelled the Slurm jobs that an earlier run had left.")
+	}
+	if err := os.Remove(l.redoPath()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+
+	for pending := l.pending(); len(pending) > 0; pending = l.pending() {
+		stages, err := l.submit(ctx, pending, limit)
+		if err != nil {
+			return err
+		}
+		err = l.follow(ctx, stages)
+		if err != nil && !errors.Is(err, ErrRedo) {
+			return err
+		}
+		// A task of this round must not finish after the next has been planned.
+		if _, uncleared := l.clearQueue(ctx); err != nil || uncleared != nil {
+			return errors.Join(err, uncleared)
+		}
+	}
+	return nil
+}
+
+func (l *leader) pending() (stages [][]work.Task) {
+	for _, tasks := range l.Stages {
+		if tasks = slices.DeleteFunc(slices.Clone(tasks), l.Done); len(tasks) > 0 {
+			stages = append(stages, tasks)
+		}
+	}
+	return stages
+}

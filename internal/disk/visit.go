@@ -1,0 +1,90 @@
+package disk
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/text/shingle"
+)
+
+// visit is a record that may match an earlier one.
+type visit struct {
+	position int
+	wording  int   // the first record with its wording, or -1
+	families []int // whose matches are not listed
+	class    int   // of its numbers and negations, or -1 where it may match any
+	edges    []edge
+}
+
+// visitor merges all that the stages have found, record by record.
+type visitor struct {
+	edges                    *spill.Cursor[float64]
+	reworded, crowd, classes *spill.Cursor[none]
+	records                  int
+}
+
+func (j *judging) newVisitor(loosest verdict.Verdict) *visitor {
+	crowd, classes := j.crowd, j.classes
+	// A walk that takes no conflicts keeps a numbered family apart, and one that
+	// takes no similar matches needs no families, unless decisions join them.
+	if differences := j.court.Rulings.CoverDifferences(); differences || loosest == verdict.Conflict {
+		classes = nil
+	} else if loosest > verdict.Similar {
+		crowd = nil
+	}
+	return &visitor{j.edges.cursor(j.Room), j.reworded.cursor(j.Room), crowd.cursor(j.Room), classes.cursor(j.Room), j.texts.all}
+}
+
+// next returns the next visit, whose edges it appends to buffer.
+func (s *visitor) next(buffer *[]edge) (v visit, ok bool) {
+	key := min(nextKey(s.edges), nextKey(s.reworded), nextKey(s.crowd))
+	v, start := visit{position: int(key), wording: -1, class: -1}, len(*buffer)
+	for s.edges.At(key) {
+		*buffer = append(*buffer, s.edges.Next())
+	}
+	if v.edges = (*buffer)[start:]; s.reworded.At(key) {
+		v.wording = int(s.reworded.Next().Sub)
+	}
+	for s.crowd.At(key) {
+		v.families = append(v.families, int(s.crowd.Next().Sub))
+	}
+	for v.families != nil && nextKey(s.classes) <= key {
+		v.class = int(shingle.Mix(s.classes.Next().Sub) % uint64(s.records)) // two that collide are only searched together
+	}
+	return v, key != noEnd
+}
+
+func nextKey[V any](c *spill.Cursor[V]) uint64 {
+	if !c.More() {
+		return noEnd
+	}
+	return c.Peek().Key
+}
+
+func (j *judging) visitAll(ctx context.Context, loosest verdict.Verdict) error {
+	most := min(j.bytes(walkVisits)/(spill.SizeOf[visit]()+spill.SizeOf[edge]())+1, mostInPart)
+	source, pace := j.newVisitor(loosest), j.paceFrom(j.fitting(j.bytes(walkBlock), blockPrice)/3+1)
+	var visits []visit
+	var buffer []edge
+	for more := true; more; visits, buffer = visits[:0], buffer[:0] {
+		for listed := 0; more && len(visits) < most && len(buffer)+listed < most; {
+			var v visit
+			switch v, more = source.next(&buffer); {
+			case !more:
+			case v.position < j.texts.pool:
+				j.fates.leaders.file(&v)
+			case j.fates.leads(v.position):
+				visits, listed = append(visits, v), listed+len(v.families)
+			}
+		}
+		err := pace.each(len(visits), func(from, to int) error {
+			return j.walkBlock(ctx, visits[from:to], max(pace.size, 2*pace.size-(to-from)), loosest)
+		})
+		if err = cmp.Or(err, j.fates.err(), ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(source.edges.Err(), source.reworded.Err(), source.crowd.Err(), source.classes.Err())
+}

@@ -1,0 +1,135 @@
+// Package walk decides which records are dropped and which are held.
+//
+// It walks the records in order and compares each only with the leaders so far:
+// the earlier records that were not themselves attached to another. So nothing
+// is dropped through a chain, and a family of look-alikes costs one comparison
+// a member. The first walk settles what is dropped; the second, among the
+// survivors, what is held.
+package walk
+
+import (
+	"context"
+
+	"github.com/neardup/neardup/internal/base/memory"
+	"github.com/neardup/neardup/internal/base/parallel"
+	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/judge"
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/search/join"
+	"github.com/neardup/neardup/internal/search/prefix"
+	"github.com/neardup/neardup/internal/text/record"
+)
+
+// Matches is all that is known of which records match.
+type Matches struct {
+	Copies   []join.Pair     // each with its original
+	Reworded []join.Pair     // each original with the first that has its wording
+	Edges    [][]record.Edge // between originals, ordered by A
+	// Crowd, unless nil, holds records whose matches with each other were too
+	// many to list. Prefixes has theirs.
+	Crowd    record.Marks
+	Prefixes *prefix.Prefixes
+	Rulings  decision.Rulings
+}
+
+// Policy says what to do about matches.
+type Policy struct {
+	judge.Policy
+	Drop verdict.Verdict // the loosest that is dropped
+}
+
+// Outcome is what Decide has decided.
+type Outcome struct {
+	Overruled []Overruled // decisions that could not be followed
+	walker    *Walker
+	ofCopies  []Link // as Matches.Copies lists them
+}
+
+// Decide settles the fate of every record.
+func Decide(ctx context.Context, sets *record.Sets, m Matches, p Policy) (*Outcome, error) {
+	w, err := NewWalker(ctx, sets, m, p, nil)
+	if err != nil {
+		return nil, err
+	}
+	overruled, err := w.Settle(ctx, w.Walk)
+	if err != nil {
+		return nil, err
+	}
+	ofCopies := memory.Make[Link](len(m.Copies))
+	err = parallel.Ranges(ctx, sets.Threads(), len(ofCopies), record.TaskSize(len(ofCopies)), func(worker, from, to int) error {
+		for k := from; k < to; k++ {
+			original, repeat := m.Copies[k].Records()
+			ofCopies[k] = CopyOf(original)
+			if w.matched.Has(original) && w.LinkOf(original).Drops {
+				ofCopies[k] = p.InPlaceOfOriginal(w.judges[worker], sets.Source, repeat, original, *w.LinkOf(original))
+			}
+		}
+		return nil
+	})
+	return &Outcome{overruled, w, ofCopies}, err
+}
+
+// InPlaceOfOriginal returns the link of a copy whose original is dropped by the
+// given link. The copy must name what stays, and that very pair must allow a
+// drop: a capital that the original leaves out may part the two.
+func (p Policy) InPlaceOfOriginal(j *judge.Judge, source *record.Source, repeat, original uint32, l Link) Link {
+	own := source.Record(repeat)
+	if l.Decided || own == source.Record(original) {
+		return l
+	}
+	l.Verdict = max(j.Pair(source.Record(l.Leader), own).Verdict, verdict.Conflict)
+	l.Drops = l.Verdict >= p.Drop
+	return l
+}
+
+// Settle follows the decisions, and calls walk as often as it takes. walk starts
+// from the walker's links and updates them, be it Walk or one over more records.
+func (w *Walker) Settle(ctx context.Context, walk func(ctx context.Context, loosest verdict.Verdict) error) ([]Overruled, error) {
+	yields, err := w.yields(ctx)
+	for again := true; again && err == nil; {
+		w.followDecisions(yields)
+		if w.Drop < verdict.Same || w.Rulings.CoverDifferences() || w.Rulings.PartSpellings {
+			err = walk(ctx, w.Drop)
+		}
+		again = w.withdrawBroken(yields)
+	}
+	if err == nil {
+		err = walk(ctx, verdict.Conflict)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return w.overruled(yields), nil
+}
+
+// Each calls do, on all threads, for every record that is dropped or held.
+func (o *Outcome) Each(ctx context.Context, do func(i uint32, l Link)) error {
+	w := o.walker
+	n := len(w.links) + len(w.Copies)
+	return parallel.Ranges(ctx, w.sets.Threads(), n, record.TaskSize(n), func(_, from, to int) error {
+		for k := from; k < to; k++ {
+			if k < len(w.links) {
+				if w.links[k].Exists() {
+					do(w.matched.Records[k], w.links[k])
+				}
+				continue
+			}
+			_, repeat := w.Copies[k-len(w.links)].Records()
+			do(repeat, o.ofCopies[k-len(w.links)])
+		}
+		return nil
+	})
+}
+
+// Root returns the record that names a record's group, given its leader: that leader,
+// unless both are held. leaderOf returns the leader of a record, if it has one.
+func Root[R any](leader R, dropped bool, leaderOf func(R) (R, bool)) R {
+	if dropped {
+		return leader
+	}
+	above, isHeld := leaderOf(leader)
+	if isHeld {
+		return above
+	}
+	return leader
+}

@@ -1,0 +1,126 @@
+package walk
+
+import (
+	"context"
+	"slices"
+
+	"github.com/neardup/neardup/internal/base/memory"
+	"github.com/neardup/neardup/internal/base/parallel"
+	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/normalize"
+	"github.com/neardup/neardup/internal/text/record"
+)
+
+// examine reads what the walks need to know of the records that have a match.
+func (w *Walker) examine(ctx context.Context, named record.Marks) error {
+	examined, err := w.markMatches(ctx)
+	if err != nil {
+		return err
+	}
+	// A record that only a decision joins to another needs a link, but no closer look.
+	marks := slices.Clone(examined)
+	for _, ruling := range w.Rulings.All {
+		if ruling.Judgement == decision.Same {
+			marks.Add(ruling.Record)
+		}
+	}
+	for i, word := range named {
+		marks[i] |= word
+	}
+	w.matched = marks.Subset()
+	count := len(w.matched.Records)
+	w.links = memory.Make[Link](count)
+	w.traits = memory.Make[verdict.Traits](count)
+	w.wording = make([]uint32, count)
+	for _, pair := range w.Reworded {
+		first, other := pair.Records()
+		w.wording[w.matched.Slot(first)] = first + 1
+		w.wording[w.matched.Slot(other)] = first + 1
+	}
+	if w.Rulings.CoverDifferences() {
+		w.texts = make([]normalize.Text, count)
+	}
+	if w.sets.Columns != nil {
+		w.tokens = make([][]content.Token, count)
+	}
+	return parallel.Ranges(ctx, w.sets.Threads(), count, record.TaskSize(count), func(worker, from, to int) error {
+		return w.examineSlots(worker, from, to, examined)
+	})
+}
+
+func (w *Walker) markMatches(ctx context.Context) (record.Marks, error) {
+	marks := record.NewMarks(w.sets.Len())
+	copy(marks, w.Crowd)
+	for _, pair := range w.Reworded {
+		first, other := pair.Records()
+		marks.Add(first)
+		marks.Add(other)
+	}
+	err := parallel.Each(ctx, w.sets.Threads(), len(w.Edges), func(_, piece int) error {
+		for _, e := range w.Edges[piece] {
+			marks.Add(e.A)
+			marks.Add(e.B)
+		}
+		return nil
+	})
+	return marks, err
+}
+
+func (w *Walker) examineSlots(worker, from, to int, examined record.Marks) error {
+	var (
+		examiner verdict.Examiner
+		texts    normalize.Text // holds many, to spare allocations
+		tokens   []content.Token
+	)
+	for slot := from; slot < to; slot++ {
+		i := w.matched.Records[slot]
+		if !examined.Has(i) {
+			continue
+		}
+		if w.tokens != nil {
+			start := len(tokens)
+			tokens = w.judges[worker].AppendTokens(tokens, w.sets.Record(i).Content)
+			w.tokens[slot] = tokens[start:]
+		}
+		if !w.Conflicts && w.texts == nil {
+			continue
+		}
+		text, err := w.sets.Reader(worker).NormalForm(int(i))
+		if err != nil {
+			return err
+		}
+		if w.Conflicts {
+			w.traits[slot] = examiner.Traits(text)
+		}
+		if w.texts != nil {
+			if len(text) > cap(texts)-len(texts) {
+				texts = make(normalize.Text, 0, max(len(text), 2048))
+			}
+			texts = append(texts, text...)
+			w.texts[slot] = texts[len(texts)-len(text):]
+		}
+	}
+	return nil
+}
+
+func (w *Walker) tokensOf(slot int) []content.Token {
+	if w.tokens == nil {
+		return nil
+	}
+	return w.tokens[slot]
+}
+
+func (w *Walker) isAgainst(slot int) bool { return int(w.matched.Records[slot]) < w.sets.Against }
+
+// covers reports whether a leader has all the content of the record in a slot.
+func (w *Walker) covers(worker, leader, slot int) bool {
+	if len(w.tokensOf(slot)) == 0 {
+		return true
+	}
+	return content.MayCover(w.tokens[leader], w.isAgainst(leader), w.tokens[slot]) &&
+		w.judges[worker].Covers(w.recordIn(leader), w.recordIn(slot))
+}
+
+func (w *Walker) recordIn(slot int) record.Record { return w.sets.Record(w.matched.Records[slot]) }

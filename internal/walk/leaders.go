@@ -1,0 +1,196 @@
+package walk
+
+import (
+	"context"
+	"slices"
+
+	"github.com/neardup/neardup/internal/base/parallel"
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/text/shingle"
+)
+
+// leaders finds a crowd member's best match among the crowd's leaders, exactly,
+// through an index of their prefixes.
+//
+// The walk goes block by block. All threads search the leaders of earlier blocks
+// at once, which leaves the walk itself only those of the block it is in.
+//
+// Each leader is filed under its classes, so that a family whose members differ
+// in a number or a picture never meets while similar matches are sought. Where
+// conflicts count, it is filed a second time without them.
+type leaders struct {
+	*Walker
+	anyClass        bool
+	classes         *classes
+	earlier, recent index
+	recentRecords   []uint32
+	searches        []search        // by worker
+	textsSeen       map[string]bool // for isRepeat
+	repeats         map[uint32]bool
+}
+
+// index lists the leaders by token and class.
+type index map[uint64][]shelf
+
+// shelf holds the leaders of one size that have a token. How much of them is
+// left from that token on bounds their similarity to any record, so a search can
+// pass over a whole shelf, or leave it at the first leader that reaches the bound.
+type shelf struct {
+	size, mostLeft uint32
+	leaders        []shelved // in order
+}
+
+type shelved struct {
+	record, left uint32
+	sketch       shingle.Sketch
+}
+
+func newLeaders(w *Walker) *leaders {
+	return &leaders{
+		Walker:    w,
+		anyClass:  (w.Conflicts || w.tokens != nil) && w.loosest == verdict.Conflict,
+		classes:   newClasses(w),
+		earlier:   index{},
+		recent:    index{},
+		textsSeen: map[string]bool{},
+		repeats:   map[uint32]bool{},
+		searches:  make([]search, w.sets.Threads()),
+	}
+}
+
+// startBlock links the free crowd members in these slots to the leaders so far.
+func (l *leaders) startBlock(ctx context.Context, from, to int, dropped []bool) error {
+	for _, i := range l.recentRecords {
+		l.file(l.earlier, i)
+	}
+	clear(l.recent)
+	if l.recentRecords = l.recentRecords[:0]; len(l.earlier) == 0 {
+		return ctx.Err()
+	}
+	return parallel.Ranges(ctx, len(l.searches), to-from, 16, func(worker, first, end int) error {
+		for slot := from + first; slot < from+end; slot++ {
+			if !dropped[slot] && int(l.matched.Records[slot]) >= l.sets.Pool {
+				l.improve(worker, l.earlier, slot)
+			}
+		}
+		return nil
+	})
+}
+
+// visit links a record to the leaders of its own block.
+func (l *leaders) visit(slot int) { l.improve(0, l.recent, slot) }
+
+// add makes a record a leader.
+func (l *leaders) add(i uint32) {
+	if l.loosest <= verdict.Similar && l.inCrowd(i) {
+		if l.anyClass && l.isRepeat(l.matched.Slot(i), l.textsSeen) {
+			l.repeats[i] = true
+		}
+		l.file(l.recent, i)
+		l.recentRecords = append(l.recentRecords, i)
+	}
+}
+
+func (l *leaders) file(in index, i uint32) {
+	sketch := l.sets.Sketches[i]
+	under := func(class uint64) {
+		for position, token := range l.Prefixes.Tokens(i) {
+			key := uint64(token) ^ class
+			shelves := in[key]
+			at := slices.IndexFunc(shelves, func(s shelf) bool { return s.size == sketch.Size })
+			if at < 0 {
+				at, shelves = len(shelves), append(shelves, shelf{size: sketch.Size})
+				in[key] = shelves
+			}
+			s, left := &shelves[at], sketch.Size-uint32(position)
+			s.mostLeft, s.leaders = max(s.mostLeft, left), append(s.leaders, shelved{i, left, sketch})
+		}
+	}
+	for class := range l.classes.toFileUnder(l.matched.Slot(i)) {
+		under(class)
+	}
+	if l.anyClass && !l.repeats[i] {
+		under(0)
+	}
+}
+
+// improve replaces the link of a slot if the index has a better one.
+func (l *leaders) improve(worker int, in index, slot int) {
+	if len(in) == 0 || !l.inCrowd(l.matched.Records[slot]) || l.links[slot].Verdict > verdict.Similar {
+		return
+	}
+	s := &l.searches[worker]
+	s.Walker, s.worker, s.slot, s.loaded = l.Walker, worker, slot, false
+	for class := range l.classes.toSearch(slot) {
+		s.run(in, class, verdict.Similar)
+	}
+	if l.anyClass && l.links[slot].Verdict <= verdict.Conflict {
+		s.run(in, 0, verdict.Conflict)
+	}
+}
+
+// search is one goroutine's search on behalf of one record.
+type search struct {
+	*Walker
+	worker   int
+	slot     int
+	set      shingle.Set
+	loaded   bool
+	verified [256]uint32 // leaders met under an earlier token, as far as they fit, plus one
+}
+
+// run looks through one class for a better link with the wanted verdict.
+func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
+	i, best := s.matched.Records[s.slot], &s.links[s.slot]
+	sketch, least := s.sets.Sketches[i], s.Threshold
+	if best.Verdict == wanted {
+		least = shingle.Threshold(best.Similarity)
+	}
+	size := int(sketch.Size)
+	clear(s.verified[:])
+	for position, token := range s.Prefixes.Tokens(i) {
+		if size-position < least.LeastPartner(size) {
+			return
+		}
+		for _, shelf := range in[uint64(token)^class] {
+			// This bound holds if no earlier token is shared. If one is, the leader has had its turn.
+			mostShared := min(size-position, int(shelf.mostLeft))
+			needed := least.LeastOverlap(size, int(shelf.size))
+			for k := 0; k < len(shelf.leaders) && mostShared >= needed; k++ {
+				leader := &shelf.leaders[k]
+				if min(int(leader.left), sketch.MostShared(&leader.sketch)) < needed || s.sets.RulesOut(i, leader.record, size+int(shelf.size)-2*needed) {
+					continue
+				}
+				if bound := (Link{Leader: leader.record, Verdict: wanted, Similarity: shingle.Jaccard(mostShared, size, int(shelf.size))}); !bound.beats(*best) {
+					break
+				}
+				if offer := s.compare(leader.record, wanted, least); offer.beats(*best) {
+					*best, least = offer, shingle.Threshold(offer.Similarity)
+					needed = least.LeastOverlap(size, int(shelf.size))
+				}
+			}
+		}
+	}
+}
+
+// compare returns the link to a leader, or none unless it is new, of the wanted
+// verdict and similar enough.
+func (s *search) compare(leader uint32, wanted verdict.Verdict, least shingle.Threshold) Link {
+	verified, slot := &s.verified[leader%uint32(len(s.verified))], s.matched.Slot(leader)
+	if *verified == leader+1 || s.shareWording(s.slot, slot) {
+		return Link{}
+	}
+	m := s.matchOf(s.worker, s.slot, slot)
+	if m.verdict != wanted {
+		return Link{}
+	}
+	if *verified = leader + 1; !s.loaded {
+		s.set.Load(s.sets.Set(s.matched.Records[s.slot]))
+		s.loaded = true
+	}
+	if similarity, ok := s.set.Match(s.sets.Set(leader), least); ok {
+		m.similarity = similarity
+		return s.offer(m)
+	}
+	return Link{}
+}

@@ -1,0 +1,85 @@
+package walk
+
+import (
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/text/content"
+)
+
+// This file is about the records whose folds are equal, or equal after the wording
+// rules. They match however little they share, and each pair gets a careful look.
+
+func (w *Walker) shareWording(a, b int) bool {
+	return w.wording[a] != 0 && w.wording[a] == w.wording[b]
+}
+
+// sameWording is the leaders that have one wording, by slot.
+type sameWording struct {
+	byContent content.Index
+	// forConflicts leaves out those for which isRepeat holds.
+	forConflicts []int
+}
+
+// isRepeat reports whether a new leader has the very text of an earlier one that no
+// decision can rule out. A conflict with both is then held against the earlier. This
+// keeps the work linear where a pool has one stem with thousands of pictures.
+func (w *Walker) isRepeat(leader int, texts map[string]bool) bool {
+	if w.tokens == nil || w.Rulings.CoverDifferences() {
+		return false
+	}
+	i := w.matched.Records[leader]
+	text := w.sets.Text(int(i))
+	if texts[text] {
+		return true
+	}
+	texts[text] = len(w.Rulings.Of(i)) == 0
+	return false
+}
+
+func (w *Walker) fileByWording(byWording map[uint32]*sameWording, leader int) {
+	wording := w.wording[leader]
+	if wording == 0 {
+		return
+	}
+	leaders := byWording[wording]
+	if leaders == nil {
+		leaders = new(sameWording)
+		byWording[wording] = leaders
+	}
+	leaders.byContent.Add(uint32(leader), w.isAgainst(leader), w.tokensOf(leader))
+	if w.loosest == verdict.Conflict && w.tokens != nil && !w.isRepeat(leader, w.textsByWording) {
+		leaders.forConflicts = append(leaders.forConflicts, leader)
+	}
+}
+
+// visitWording takes offers from the leaders with the same wording, which may be nil.
+func (w *Walker) visitWording(slot int, leaders *sameWording) {
+	if leaders == nil {
+		return
+	}
+	visit := func(leader int) {
+		pair := w.judges[0].Pair(w.recordIn(leader), w.recordIn(slot))
+		w.take(match{slot, leader, pair.Verdict, len(pair.Columns) > 0, pair.Similarity})
+	}
+	for leader := range leaders.byContent.Covering(w.tokensOf(slot)) {
+		visit(int(leader))
+	}
+	for _, leader := range leaders.forConflicts {
+		visit(leader)
+	}
+}
+
+// holdAgainstSameText shows "same question, other answer" or "other capital" as just
+// that, even where the first record with the question is itself held against a third.
+func (w *Walker) holdAgainstSameText(slot int) {
+	first, own := w.wording[slot]-1, w.matched.Records[slot]
+	if w.wording[slot] == 0 || first == own || first == w.links[slot].Leader {
+		return
+	}
+	if w.LinkOf(first).Drops || w.Rulings.OnPair(own, first).Settles() {
+		return
+	}
+	pair := w.judges[0].Pair(w.sets.Record(first), w.sets.Record(own))
+	if pair.OneText && pair.Verdict == verdict.Conflict {
+		w.links[slot] = Link{Leader: first, Verdict: pair.Verdict, Similarity: pair.Similarity}
+	}
+}
