@@ -59,7 +59,7 @@ func Plan(ctx context.Context, texts Texts, opts Options) (*Forecast, error) {
 		return nil, err
 	}
 	f := &Forecast{Settings: r.Settings}
-	all, err := takeCensus(ctx, texts, r.Settings.Threads)
+	all, err := survey(ctx, texts, r.Settings.Threads)
 	if err != nil {
 		return nil, err
 	}

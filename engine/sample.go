@@ -12,8 +12,8 @@ import (
 	"github.com/neardup/neardup/internal/text/record"
 )
 
-// census is what is known of all texts before a sample is drawn.
-type census struct {
+// population is what is known of all texts before a sample is drawn.
+type population struct {
 	Texts
 	bytes int64
 	// draws has a random number for each text. Equal texts get the same, so that
@@ -21,7 +21,7 @@ type census struct {
 	draws []uint64
 }
 
-func takeCensus(ctx context.Context, texts Texts, threads int) (*census, error) {
+func survey(ctx context.Context, texts Texts, threads int) (*population, error) {
 	var bytes atomic.Int64
 	draws := make([]uint64, texts.Len())
 	err := parallel.Ranges(ctx, threads, len(draws), record.TaskSize(len(draws)), func(_, from, to int) error {
@@ -32,12 +32,12 @@ func takeCensus(ctx context.Context, texts Texts, threads int) (*census, error) 
 		bytes.Add(int64(length))
 		return nil
 	})
-	return &census{texts, bytes.Load(), draws}, err
+	return &population{texts, bytes.Load(), draws}, err
 }
 
 // sample is a share of the distinct texts.
 type sample struct {
-	of      *census
+	of      *population
 	indexes []int
 	share   float64
 }
@@ -46,7 +46,7 @@ func (s *sample) Len() int          { return len(s.indexes) }
 func (s *sample) Text(i int) string { return s.of.Text(s.indexes[i]) }
 
 // sample draws about so many texts, each once.
-func (c *census) sample(size int) *sample {
+func (c *population) sample(size int) *sample {
 	s, seen := &sample{of: c, share: min(float64(size)/float64(len(c.draws)), 1)}, map[uint64]bool{}
 	for i, draw := range c.draws {
 		if float64(uint32(draw)) < s.share*(1<<32) && !seen[draw] {

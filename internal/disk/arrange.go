@@ -9,8 +9,8 @@ import (
 )
 
 // arrange writes the indexes of the inputs' records in keep order.
-func (t *task) arrange(ctx context.Context) (r report, err error) {
-	sorted := newOutlet[int](ctx, t.Room.Share(arrangeSorter))
+func (t *task) arrange(ctx context.Context) (r pieceIndex, err error) {
+	sorted := newRunWriter[int](ctx, t.Room.Share(arrangeSorter))
 	defer sorted.close()
 	if t.Keep.Column != "" {
 		err = t.sortByColumn(ctx, sorted)
@@ -46,8 +46,8 @@ func (t *task) arrange(ctx context.Context) (r report, err error) {
 
 // sortByColumn sorts twice, since a value has two parts: by the finer one first,
 // whose order then breaks the ties of the other.
-func (t *task) sortByColumn(ctx context.Context, sorted *outlet[int]) error {
-	byFine, sign := newOutlet[float64](ctx, t.Room.Share(arrangeSorter)), t.Keep.Sign()
+func (t *task) sortByColumn(ctx context.Context, sorted *runWriter[int]) error {
+	byFine, sign := newRunWriter[float64](ctx, t.Room.Share(arrangeSorter)), t.Keep.Sign()
 	defer byFine.close()
 	err := t.texts.inputs.EachRank(ctx, func(i int, coarse float64, fine int64) error {
 		byFine.add(0, int(1<<62-int64(sign)*fine), i, sign*coarse)

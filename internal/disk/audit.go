@@ -25,9 +25,9 @@ func (t *task) drawProbe(ctx context.Context) (*audit.Probe, error) {
 }
 
 // audit looks for the pairs that the shingle stage saw among those that were found.
-func (t *task) audit(ctx context.Context) (r report, err error) {
+func (t *task) audit(ctx context.Context) (r pieceIndex, err error) {
 	probe, err := t.drawProbe(ctx)
-	partners, partnersErr := streamOf[int](t.Worker, func(r *report) spill.Extent { return r.Partners }, 0, noEnd, shingleStage)
+	partners, partnersErr := streamOf[int](t.Worker, func(r *pieceIndex) spill.Extent { return r.Partners }, 0, noEnd, shingleStage)
 	copies, copiesErr := streamOf[none](t.Worker, copiesIn, 0, noEnd, collapseStage)
 	crowd, crowdErr := streamOf[none](t.Worker, crowdIn, 0, noEnd, crowdStage)
 	edges, edgesErr := streamOf[float64](t.Worker, pairsIn, 0, noEnd, verifyStage)
@@ -49,5 +49,5 @@ func (t *task) audit(ctx context.Context) (r report, err error) {
 		}),
 		listed.Err(), standings.Err(),
 	)
-	return report{Audit: new(probe.Recall())}, err
+	return pieceIndex{Audit: new(probe.Recall())}, err
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/neardup/neardup/internal/walk"
 )
 
-var blockPrice = price{record: 150, textByte: 1, content: true}
+var blockCost = partCost{record: 150, textByte: 1, content: true}
 
 // block is some visits together with the other records that bear on them.
 type block struct {
@@ -28,7 +28,7 @@ type block struct {
 // walkBlock settles the visits. Where their families and wordings have more than
 // most leaders, it first finds their best ones, round by round.
 func (j *judging) walkBlock(ctx context.Context, visits []visit, most int, loosest verdict.Verdict) error {
-	few := j.fitting(j.bytes(walkFewLeaders), price{record: 400, textByte: 40})
+	few := j.recordsFitting(j.bytes(walkFewLeaders), partCost{record: 400, textByte: 40})
 	if most = max(most, few); len(visits) == 1 && len(visits[0].edges) > most {
 		v := visits[0]
 		if err := j.keepBestEdge(ctx, &v, most, loosest); err != nil {
@@ -38,7 +38,7 @@ func (j *judging) walkBlock(ctx context.Context, visits []visit, most int, loose
 	}
 	var leaders []leader
 	limit := most
-	for next := range j.fates.leaders.unlisted(visits) {
+	for next := range j.links.leaders.unlisted(visits) {
 		if len(leaders) == limit {
 			b := &block{judging: j, visits: visits}
 			if err := b.walk(ctx, leaders, true, loosest); err != nil {
@@ -55,9 +55,9 @@ func (j *judging) walkBlock(ctx context.Context, visits []visit, most int, loose
 	}
 	for k := range visits {
 		if l := b.walker.LinkOf(b.own[k]); l.Exists() {
-			j.fates.set(visits[k].position, link{*l, b.positions[l.Leader]})
+			j.links.set(visits[k].position, link{*l, b.positions[l.Leader]})
 		} else {
-			j.fates.leaders.file(&visits[k])
+			j.links.leaders.file(&visits[k])
 		}
 	}
 	return nil
@@ -94,7 +94,7 @@ func (j *judging) keepBestEdge(ctx context.Context, v *visit, most int, loosest 
 }
 
 func (b *block) walk(ctx context.Context, leaders []leader, poolOnly bool, loosest verdict.Verdict) error {
-	b.tidy()
+	b.freePart()
 	if err := b.prepare(ctx, leaders); err != nil {
 		return err
 	}
@@ -115,7 +115,7 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 	var edges []record.Edge // B is an index into the visits so far
 	for k, v := range b.visits {
 		for _, e := range v.edges {
-			if b.fates.leads(int(e.Sub)) {
+			if b.links.leads(int(e.Sub)) {
 				edges, uses = append(edges, record.Edge{A: uint32(len(uses)), B: uint32(k), Similarity: e.Value}), append(uses, int(e.Sub))
 			}
 		}
@@ -130,7 +130,7 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 	uses = b.appendParted(uses)
 
 	const useBytes = 80
-	bytes, p := b.bytes(walkBlock)-len(uses)*useBytes, blockPrice
+	bytes, p := b.bytes(walkBlock)-len(uses)*useBytes, blockCost
 	if bytes < 0 || len(uses) > 4*mostInPart {
 		return corpus.ErrTooLarge
 	}
@@ -148,7 +148,7 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 			crowd.Add(b.own[k])
 		}
 	}
-	if b.court.Rulings.CoverDifferences() {
+	if b.decided.Rulings.CoverDifferences() {
 		p.textByte += 4
 	}
 	run, err := b.load(ctx, b.positions, int(b.own[0]), bytes, p)
@@ -177,14 +177,14 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 	if b.walker, err = walk.NewWalker(ctx, run.Sets, m, b.Policy(), record.AllMarks(len(b.positions))); err != nil {
 		return err
 	}
-	b.walker.Spared, b.walker.Keepers = b.court.Spared, record.NewMarks(len(b.positions))
+	b.walker.KeptApart, b.walker.Keepers = b.decided.KeptApart, record.NewMarks(len(b.positions))
 	for _, i := range places[linked:] {
-		if !b.fates.leads(b.positions[i]) {
-			*b.walker.LinkOf(i) = b.fates.linkOf(b.positions[i]).among(b.positions, int(i))
+		if !b.links.leads(b.positions[i]) {
+			*b.walker.LinkOf(i) = b.links.linkOf(b.positions[i]).among(b.positions, int(i))
 		}
 	}
 	for k, v := range b.visits {
-		if b.fates.is(v.position, keeper) {
+		if b.links.is(v.position, keeper) {
 			b.walker.Keepers.Add(b.own[k])
 		}
 	}
@@ -209,8 +209,8 @@ func (b *block) reworded() (pairs []join.Pair) {
 func (b *block) appendParted(uses []int) []int {
 	for _, v := range b.visits {
 		if i, named := slices.BinarySearch(b.named, v.position); named {
-			for _, r := range b.court.Rulings.Of(uint32(i)) {
-				if r.Judgement == decision.Different && b.fates.is(b.named[r.Other], dropped) {
+			for _, r := range b.decided.Rulings.Of(uint32(i)) {
+				if r.Judgement == decision.Different && b.links.is(b.named[r.Other], dropped) {
 					uses = append(uses, b.named[r.Other])
 				}
 			}
@@ -219,10 +219,10 @@ func (b *block) appendParted(uses []int) []int {
 	return uses
 }
 
-// rulings returns the court's, in the numbers of the block.
+// rulings returns those of the decided records, in the numbers of the block.
 func (b *block) rulings() decision.Rulings {
 	var pairs []decision.Ruling
-	all := &b.court.Rulings
+	all := &b.decided.Rulings
 	for place, position := range b.positions {
 		i, named := slices.BinarySearch(b.named, position)
 		if !named {

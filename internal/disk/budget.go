@@ -48,10 +48,10 @@ const (
 // A join that takes one partition at a time, or the search of the crowd.
 const (
 	joinPartition memory.Share = 1.0 / 2
-	joinResults   memory.Share = 1.0 / 8
+	joinOutput    memory.Share = 1.0 / 8
 	scatterRuns   memory.Share = 1.0 / 4
 	scatterWanted memory.Share = 1.0 / 16
-	crowdResults  memory.Share = 1.0 / 4 // in place of the three above
+	crowdOutput   memory.Share = 1.0 / 4 // in place of the three above
 )
 
 // These divide the results of a join.

@@ -11,36 +11,36 @@ import (
 	"github.com/neardup/neardup/internal/text/record"
 )
 
-var collapsePrice = price{record: 250, textByte: 1, content: true}
+var collapseCost = partCost{record: 250, textByte: 1, content: true}
 
 type collapser struct {
 	*task
-	told     report
+	index    pieceIndex
 	decided  map[uint64]bool   // the hashes of the texts that decisions name
 	spelling []engine.Decision // those that may tell copies apart
 	// carried has the originals so far of a group that was cut.
 	carried                 []spill.Bare
-	copies, reworded, named *outlet[none]
-	listed                  *outlet[float64]
+	copies, reworded, named *runWriter[none]
+	listed                  *runWriter[float64]
 }
 
 // collapse looks at the records that share their hash, for a range of hashes.
-func (t *task) collapse(ctx context.Context) (report, error) {
+func (t *task) collapse(ctx context.Context) (pieceIndex, error) {
 	small := t.Room.Share(collapseSorter)
-	c := &collapser{task: t, copies: newOutlet[none](ctx, small), reworded: newOutlet[none](ctx, small), named: newOutlet[none](ctx, small), listed: newOutlet[float64](ctx, small)}
+	c := &collapser{task: t, copies: newRunWriter[none](ctx, small), reworded: newRunWriter[none](ctx, small), named: newRunWriter[none](ctx, small), listed: newRunWriter[float64](ctx, small)}
 	defer c.copies.close()
 	defer c.reworded.close()
 	defer c.named.close()
 	defer c.listed.close()
 	step := 1<<63/uint64(t.tasksOf(t.Stage)) + 1
 	from, to := uint64(t.Index)*step, uint64(t.Index+1)*step
-	hashes, err := streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Hashes }, from, to, shingleStage)
+	hashes, err := streamOf[none](t.Worker, func(r *pieceIndex) spill.Extent { return r.Hashes }, from, to, shingleStage)
 	if err = cmp.Or(err, c.hashDecisions(from, to)); err != nil {
-		return report{}, err
+		return pieceIndex{}, err
 	}
 
-	most := t.fitting(t.bytes(collapseFirstTry), collapsePrice)
-	cursor, pace, previous := hashes.cursor(t.Room), t.paceFrom(most), uint64(noEnd)
+	most := t.recordsFitting(t.bytes(collapseFirstTry), collapseCost)
+	cursor, parts, previous := hashes.cursor(t.Room), t.sizeParts(most), uint64(noEnd)
 	for members := []spill.Bare(nil); cursor.More(); members = members[:0] {
 		for len(members) < most && cursor.More() {
 			e := cursor.Next()
@@ -49,12 +49,12 @@ func (t *task) collapse(ctx context.Context) (report, error) {
 			}
 			previous = e.Key
 		}
-		if err := pace.each(len(members), func(from, to int) error { return c.compare(ctx, members[from:to]) }); err != nil {
-			return report{}, err
+		if err := parts.each(len(members), func(from, to int) error { return c.compare(ctx, members[from:to]) }); err != nil {
+			return pieceIndex{}, err
 		}
 	}
-	err = cmp.Or(cursor.Err(), c.copies.save(t.out, &c.told.Copies), c.reworded.save(t.out, &c.told.Reworded), c.named.save(t.out, &c.told.Named), c.listed.save(t.out, &c.told.Pairs))
-	return c.told, err
+	err = cmp.Or(cursor.Err(), c.copies.save(t.out, &c.index.Copies), c.reworded.save(t.out, &c.index.Reworded), c.named.save(t.out, &c.index.Named), c.listed.save(t.out, &c.index.Pairs))
+	return c.index, err
 }
 
 func (c *collapser) hashDecisions(from, to uint64) error {
@@ -129,7 +129,7 @@ func (c *collapser) meet(ctx context.Context, earlier, members []spill.Bare, eac
 		uses = append(uses, int(e.Sub))
 	}
 	positions, places := record.Renumber(uses)
-	run, err := c.load(ctx, positions, 0, c.bytes(collapseTexts), collapsePrice)
+	run, err := c.load(ctx, positions, 0, c.bytes(collapseTexts), collapseCost)
 	if err != nil {
 		return nil, err
 	}
@@ -166,10 +166,10 @@ func (c *collapser) keep(originals []spill.Bare, found *collapsed) {
 		repeat, original := pair[0], pair[1]
 		c.copies.add(0, repeat, original, none{})
 		if repeat < c.texts.pool { // it is listed only for the join to leave out
-			c.told.DistinctInPool--
+			c.index.DistinctInPool--
 			continue
 		}
-		c.told.Counts.Copies++
+		c.index.Counts.Copies++
 		if c.Pairs {
 			c.listed.add(0, original, repeat, 1)
 		}

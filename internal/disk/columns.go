@@ -11,25 +11,25 @@ import (
 	"github.com/neardup/neardup/internal/text/shingle"
 )
 
-// columns are the slabs of all records, as the join reads them.
+// columns are the segments of all records, as the join reads them.
 type columns struct {
-	slabs       []storedSlab
+	segments    []storedSegment
 	wide        bool
 	sketchBytes int           // of one record, with its wide sketch
 	copies      *work.Scratch // a bit for each position
 }
 
-type storedSlab struct {
-	slab
+type storedSegment struct {
+	segment
 	piece *work.Piece
 }
 
 // openColumns returns columns that the caller must close.
 func (t *task) openColumns(ctx context.Context) (*columns, error) {
 	c := &columns{wide: t.Wide, sketchBytes: sketchBytes(t.Wide)}
-	err := t.eachPiece(shingleStage, func(piece *work.Piece, r *report) error {
-		for _, s := range r.Slabs {
-			c.slabs = append(c.slabs, storedSlab{s, piece})
+	err := t.eachPiece(shingleStage, func(piece *work.Piece, r *pieceIndex) error {
+		for _, s := range r.Segments {
+			c.segments = append(c.segments, storedSegment{s, piece})
 		}
 		return nil
 	})
@@ -60,20 +60,20 @@ func (t *task) openColumns(ctx context.Context) (*columns, error) {
 
 func (c *columns) close() { c.copies.Close() }
 
-// readKeys fills the start of keys with a slab's keys in one band.
-func (c *columns) readKeys(keys []uint32, s storedSlab, band int) error {
+// readKeys fills the start of keys with a segment's keys in one band.
+func (c *columns) readKeys(keys []uint32, s storedSegment, band int) error {
 	return spill.Read(keys[:s.Count], s.piece, s.Offset+int64(s.Count*(c.sketchBytes+band*spill.SizeOf[uint32]())))
 }
 
-// slabRun is slabs in a row.
-type slabRun []storedSlab
+// segmentRun is segments in a row.
+type segmentRun []storedSegment
 
-func (r slabRun) first() int { return r[0].First }
-func (r slabRun) count() int { return r[len(r)-1].First + r[len(r)-1].Count - r.first() }
+func (r segmentRun) first() int { return r[0].First }
+func (r segmentRun) count() int { return r[len(r)-1].First + r[len(r)-1].Count - r.first() }
 
-// runs groups the slabs into runs of at least so many records, but for the last.
-func (c *columns) runs(records int) (runs []slabRun) {
-	for rest := c.slabs; len(rest) > 0; {
+// runs groups the segments into runs of at least so many records, but for the last.
+func (c *columns) runs(records int) (runs []segmentRun) {
+	for rest := c.segments; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].First-rest[0].First < records {
 			n++
@@ -83,15 +83,15 @@ func (c *columns) runs(records int) (runs []slabRun) {
 	return runs
 }
 
-// slabReader holds one goroutine's scratch memory for the sketches of a slab.
-type slabReader struct {
+// segmentReader holds one goroutine's scratch memory for the sketches of a segment.
+type segmentReader struct {
 	sketches []shingle.Sketch
 	wide     []shingle.WideSketch
 	live     []uint32 // the records that have shingles and are no copies, from 0
 	copies   record.Marks
 }
 
-func (r *slabReader) read(c *columns, s storedSlab) error {
+func (r *segmentReader) read(c *columns, s storedSegment) error {
 	r.sketches, r.live = memory.Resize(r.sketches, s.Count), memory.Resize(r.live, s.Count)[:0]
 	r.copies = memory.Resize(r.copies, (s.First%64+s.Count+63)/64)
 	err := cmp.Or(spill.Read(r.sketches, s.piece, s.Offset), spill.Read(r.copies, c.copies, int64(s.First/64*8)))

@@ -19,13 +19,13 @@ type crowdJoiner struct {
 
 // joinCrowd searches the crowd exactly, for a range of the tokens. What is crowded
 // even now is a family whose members match. Each is listed with the first of them.
-func (t *task) joinCrowd(ctx context.Context) (r report, err error) {
+func (t *task) joinCrowd(ctx context.Context) (r pieceIndex, err error) {
 	from, to := t.share(math.MaxInt32 + 1)
-	tokens, err := streamOf[sketches](t.Worker, func(r *report) spill.Extent { return r.Tokens }, uint64(from*tokenKinds), uint64(to*tokenKinds), prefixStage)
+	tokens, err := streamOf[sketches](t.Worker, func(r *pieceIndex) spill.Extent { return r.Tokens }, uint64(from*tokenKinds), uint64(to*tokenKinds), prefixStage)
 	if err != nil || tokens.count() == 0 {
 		return r, err
 	}
-	found := t.newFinds(ctx, crowdResults)
+	found := t.newJoinResults(ctx, crowdOutput)
 	defer found.close()
 	found.families = true
 	c := &crowdJoiner{task: t, partition: t.newPartition(min(t.partitionRows(true), tokens.count()+1), true, t.ExactLimits(), found)}

@@ -11,7 +11,7 @@ import (
 	"github.com/neardup/neardup/internal/base/work"
 )
 
-// decisionsPiece is the leader's copy of the decisions, which may be added to
+// decisionsPiece is the coordinator's copy of the decisions, which may be added to
 // while the job runs.
 var decisionsPiece = work.Task{Stage: "decisions"}
 

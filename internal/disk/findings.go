@@ -23,27 +23,27 @@ func (j *judging) saveFindings(ctx context.Context, at *spill.Extent) error {
 	if err != nil {
 		return err
 	}
-	out, repeats := newOutlet[storedFinding](ctx, j.Room.Share(findingSorter)), copies.cursor(j.Room)
+	out, repeats := newRunWriter[storedFinding](ctx, j.Room.Share(findingSorter)), copies.cursor(j.Room)
 	defer out.close()
-	var fates []recordFate
+	var batch []linkedRecord
 	for position := j.texts.pool; position < j.texts.all; {
-		for fates = fates[:0]; position < j.texts.all && len(fates) <= j.bytes(findingBatch)/linkedRecordBytes; position++ {
+		for batch = batch[:0]; position < j.texts.all && len(batch) <= j.bytes(findingBatch)/linkedRecordBytes; position++ {
 			switch {
 			case repeats.At(uint64(position)):
-				fates = append(fates, j.fateOfCopy(position, int(repeats.Next().Sub)))
-			case !j.fates.leads(position):
-				fates = append(fates, recordFate{position, j.fates.linkOf(position), noOriginal})
+				batch = append(batch, j.linkCopy(position, int(repeats.Next().Sub)))
+			case !j.links.leads(position):
+				batch = append(batch, linkedRecord{position, j.links.linkOf(position), noOriginal})
 			}
 		}
-		if err := cmp.Or(repeats.Err(), ctx.Err(), j.checkCopies(ctx, fates), j.addFindings(out, fates)); err != nil {
+		if err := cmp.Or(repeats.Err(), ctx.Err(), j.checkCopies(ctx, batch), j.addFindings(out, batch)); err != nil {
 			return err
 		}
 	}
 	return out.save(j.out, at)
 }
 
-// recordFate is the link of one record.
-type recordFate struct {
+// linkedRecord is the link of one record.
+type linkedRecord struct {
 	position int
 	link
 	original int // of a copy that has taken over its link
@@ -54,29 +54,29 @@ const (
 	linkedRecordBytes = 250 // with all that is made of it
 )
 
-func (j *judging) fateOfCopy(position, original int) recordFate {
-	if j.fates.is(original, dropped) {
-		return recordFate{position, j.fates.linkOf(original), original}
+func (j *judging) linkCopy(position, original int) linkedRecord {
+	if j.links.is(original, dropped) {
+		return linkedRecord{position, j.links.linkOf(original), original}
 	}
-	return recordFate{position, link{walk.CopyOf(0), original}, noOriginal}
+	return linkedRecord{position, link{walk.CopyOf(0), original}, noOriginal}
 }
 
 // checkCopies applies walk.Policy.InPlaceOfOriginal.
-func (j *judging) checkCopies(ctx context.Context, fates []recordFate) error {
-	var copies []*recordFate
-	for k := range fates {
-		if fates[k].original != noOriginal && !fates[k].Decided {
-			copies = append(copies, &fates[k])
+func (j *judging) checkCopies(ctx context.Context, batch []linkedRecord) error {
+	var copies []*linkedRecord
+	for k := range batch {
+		if batch[k].original != noOriginal && !batch[k].Decided {
+			copies = append(copies, &batch[k])
 		}
 	}
 	bytes, policy := j.bytes(findingCopies), j.Policy()
-	return j.paceFrom(j.fitting(bytes, blockPrice)/3+1).each(len(copies), func(from, to int) error {
+	return j.sizeParts(j.recordsFitting(bytes, blockCost)/3+1).each(len(copies), func(from, to int) error {
 		var uses []int
 		for _, f := range copies[from:to] {
 			uses = append(uses, f.position, f.original, f.leader)
 		}
 		positions, places := record.Renumber(uses)
-		run, err := j.load(ctx, positions, 0, bytes, blockPrice)
+		run, err := j.load(ctx, positions, 0, bytes, blockCost)
 		if err != nil {
 			return err
 		}
@@ -89,22 +89,22 @@ func (j *judging) checkCopies(ctx context.Context, fates []recordFate) error {
 	})
 }
 
-func (j *judging) addFindings(out *outlet[storedFinding], fates []recordFate) error {
+func (j *judging) addFindings(out *runWriter[storedFinding], batch []linkedRecord) error {
 	leaderOf := func(position int) (int, bool) {
-		if j.fates.leads(position) {
+		if j.links.leads(position) {
 			return 0, false
 		}
-		return j.fates.linkOf(position).leader, true
+		return j.links.linkOf(position).leader, true
 	}
 	var uses []int // the record, its leader and its root, for each
-	for _, f := range fates {
+	for _, f := range batch {
 		uses = append(uses, f.position, f.leader, walk.Root(f.leader, f.Drops, leaderOf))
 	}
 	refs, err := j.texts.refs(uses)
-	if err := cmp.Or(j.fates.err(), err); err != nil {
+	if err := cmp.Or(j.links.err(), err); err != nil {
 		return err
 	}
-	for k, f := range fates {
+	for k, f := range batch {
 		own, leader, root := refs[3*k], refs[3*k+1], refs[3*k+2]
 		out.add(0, own.Index(), 0, storedFinding{pipeline.NewFinding(own, leader, f.Link), root})
 	}

@@ -16,13 +16,13 @@ import (
 type joiner struct {
 	*task
 	*columns
-	found    *finds
+	found    *joinResults
 	compared int64
 }
 
 // join takes every nth band. A task streams all records, so no band needs
 // another task's help, and no file is written for each pair of tasks.
-func (t *task) join(ctx context.Context) (r report, err error) {
+func (t *task) join(ctx context.Context) (r pieceIndex, err error) {
 	var bands []int
 	for band := t.Index; band < t.Settings.Bands; band += t.tasksOf(t.Stage) {
 		bands = append(bands, band)
@@ -30,7 +30,7 @@ func (t *task) join(ctx context.Context) (r report, err error) {
 	if bands == nil && t.Settings.Bands > 0 {
 		return r, nil
 	}
-	j := &joiner{task: t, found: t.newFinds(ctx, joinResults)}
+	j := &joiner{task: t, found: t.newJoinResults(ctx, joinOutput)}
 	defer j.found.close()
 	if j.columns, err = t.openColumns(ctx); err != nil {
 		return r, err
@@ -50,10 +50,10 @@ func (t *task) join(ctx context.Context) (r report, err error) {
 
 // crowdAll leaves all records to the exact search.
 func (j *joiner) crowdAll(ctx context.Context) error {
-	from, to := j.share(len(j.slabs))
-	readers := make([]slabReader, j.Room.Threads)
+	from, to := j.share(len(j.segments))
+	readers := make([]segmentReader, j.Room.Threads)
 	return parallel.Each(ctx, len(readers), to-from, func(worker, k int) error {
-		reader, s := &readers[worker], j.slabs[from+k]
+		reader, s := &readers[worker], j.segments[from+k]
 		err := reader.read(j.columns, s)
 		for _, i := range reader.live {
 			j.found.crowd.add(worker, s.First+int(i), 0, none{})
@@ -72,11 +72,11 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int, sifted *spill.Exten
 	}
 	sets, live := j.newSets(n, j.wide), record.NewMarks(n)
 	workers := make([]struct {
-		slabReader
+		segmentReader
 		keys, records []uint32
 	}, j.Room.Threads)
-	err = parallel.Each(ctx, len(workers), len(j.slabs), func(worker, k int) error {
-		reader, s := &workers[worker].slabReader, j.slabs[k]
+	err = parallel.Each(ctx, len(workers), len(j.segments), func(worker, k int) error {
+		reader, s := &workers[worker].segmentReader, j.segments[k]
 		if reader.sketches = sets.Sketches[s.First:]; j.wide {
 			reader.wide = sets.Wide[s.First:]
 		}
@@ -90,8 +90,8 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int, sifted *spill.Exten
 
 	runs := j.runs(join.RunEntries(n, len(workers)))
 	table, crowd := join.NewTable(n, len(runs)), record.NewMarks(n)
-	sieve := newSieve(j.found, n, len(workers), spare/2+j.bytes(joinWholeFilter))
-	scan := join.New(sets, j.Threshold(), j.Settings.Kernel, sieve)
+	filter := newRepeatFilter(j.found, n, len(workers), spare/2+j.bytes(joinWholeFilter))
+	scan := join.New(sets, j.Threshold(), j.Settings.Kernel, filter)
 	for _, band := range bands {
 		err := parallel.Each(ctx, len(workers), len(runs), func(worker, k int) error {
 			w, first := &workers[worker], runs[k].first()
@@ -117,12 +117,12 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int, sifted *spill.Exten
 		}
 		if table.Largest()*scannerBytes*len(workers) > spare/2+j.bytes(joinWholeScan) {
 			left = append(left, band)
-		} else if err := cmp.Or(scan.Scan(ctx, []*join.Table{table}, j.Limits(), crowd), sieve.endBand(ctx)); err != nil {
+		} else if err := cmp.Or(scan.Scan(ctx, []*join.Table{table}, j.Limits(), crowd), filter.endBand(ctx)); err != nil {
 			return nil, err
 		}
 	}
 	j.compared += scan.Compared()
-	return left, cmp.Or(sieve.save(ctx, j.out, sifted), j.found.endScan(crowd))
+	return left, cmp.Or(filter.save(ctx, j.out, sifted), j.found.endScan(crowd))
 }
 
 // pick copies the keys whose bit is set, numbers their records, and returns how many they are.

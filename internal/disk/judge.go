@@ -19,35 +19,35 @@ type judging struct {
 	*task
 	edges                    stream[float64]
 	reworded, crowd, classes stream[none]
-	fates                    *fates
+	links                    *linkStore
 	wordings                 *spill.Array[int] // by position, the first with its wording plus one; 0 if there is no other
 	walked                   bool
 
-	// court has the records that decisions name, which stay in memory.
-	court *walk.Walker
-	named []int // their positions
+	// decided has the records that decisions name, which stay in memory.
+	decided *walk.Walker
+	named   []int // their positions
 }
 
-func (t *task) judge(ctx context.Context) (r report, err error) {
+func (t *task) judge(ctx context.Context) (r pieceIndex, err error) {
 	j := &judging{task: t}
 	var errs [4]error
 	j.edges, errs[0] = streamOf[float64](t.Worker, pairsIn, 0, noEnd, verifyStage)
-	j.reworded, errs[1] = streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Reworded }, 0, noEnd, collapseStage)
+	j.reworded, errs[1] = streamOf[none](t.Worker, func(r *pieceIndex) spill.Extent { return r.Reworded }, 0, noEnd, collapseStage)
 	j.crowd, errs[2] = streamOf[none](t.Worker, crowdIn, 0, noEnd, crowdStage)
-	j.classes, errs[3] = streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Classes }, 0, noEnd, prefixStage)
+	j.classes, errs[3] = streamOf[none](t.Worker, func(r *pieceIndex) spill.Extent { return r.Classes }, 0, noEnd, prefixStage)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return r, err
 	}
-	if err := j.convene(ctx); err != nil {
+	if err := j.loadDecided(ctx); err != nil {
 		return r, err
 	}
-	j.fates = newFates(t.Room.Share(walkLinks))
-	defer j.fates.clear()
+	j.links = newLinkStore(t.Room.Share(walkLinks))
+	defer j.links.clear()
 	if err := j.noteWordings(ctx); err != nil {
 		return r, err
 	}
 	defer j.wordings.Clear()
-	r.Overruled, err = j.court.Settle(ctx, j.walk)
+	r.Overruled, err = j.decided.Settle(ctx, j.walk)
 	if err != nil {
 		return r, err
 	}
@@ -64,13 +64,13 @@ func (j *judging) noteWordings(ctx context.Context) error {
 	return cmp.Or(err, j.wordings.Err())
 }
 
-// convene finds the records that the decisions are about.
-func (j *judging) convene(ctx context.Context) error {
+// loadDecided finds the records that the decisions are about.
+func (j *judging) loadDecided(ctx context.Context) error {
 	decisions, err := j.loadDecisions()
 	if err != nil {
 		return err
 	}
-	named, err := streamOf[none](j.Worker, func(r *report) spill.Extent { return r.Named }, 0, noEnd, collapseStage)
+	named, err := streamOf[none](j.Worker, func(r *pieceIndex) spill.Extent { return r.Named }, 0, noEnd, collapseStage)
 	if err == nil {
 		err = named.each(ctx, j.Room, func(e spill.Bare) { j.named = append(j.named, int(e.Key)) })
 	}
@@ -78,7 +78,7 @@ func (j *judging) convene(ctx context.Context) error {
 		return err
 	}
 	_, applied := decisionBytes(decisions)
-	run, err := j.load(ctx, j.named, j.texts.inPool(j.named), applied+j.bytes(decidedTexts), price{record: 200, textByte: 1, content: true})
+	run, err := j.load(ctx, j.named, j.texts.inPool(j.named), applied+j.bytes(decidedTexts), partCost{record: 200, textByte: 1, content: true})
 	if errors.Is(err, corpus.ErrTooLarge) {
 		return j.shortage("following the decisions")
 	} else if err != nil {
@@ -89,31 +89,31 @@ func (j *judging) convene(ctx context.Context) error {
 	if err := pipeline.Do(ctx, run.Shingle, run.Collapse, run.Reword); err != nil {
 		return err
 	}
-	j.court, err = walk.NewWalker(ctx, run.Sets, run.Matches, j.Policy(), record.AllMarks(len(j.named)))
+	j.decided, err = walk.NewWalker(ctx, run.Sets, run.Matches, j.Policy(), record.AllMarks(len(j.named)))
 	return err
 }
 
 // walk is walk.Walker.Walk over all records.
 func (j *judging) walk(ctx context.Context, loosest verdict.Verdict) error {
 	if loosest != verdict.Conflict || !j.walked { // only the last walk builds on another
-		j.fates.clear()
+		j.links.clear()
 		for i, position := range j.named {
-			if l := j.court.LinkOf(uint32(i)); l.Exists() {
-				j.fates.set(position, link{*l, j.named[l.Leader]})
+			if l := j.decided.LinkOf(uint32(i)); l.Exists() {
+				j.links.set(position, link{*l, j.named[l.Leader]})
 			}
 		}
 	}
 	j.walked = true
-	j.fates.leaders.clear()
+	j.links.leaders.clear()
 	if err := j.visitAll(ctx, loosest); err != nil {
 		return err
 	}
 	for i, position := range j.named {
-		if !j.fates.leads(position) {
-			*j.court.LinkOf(uint32(i)) = j.fates.linkOf(position).among(j.named, i)
+		if !j.links.leads(position) {
+			*j.decided.LinkOf(uint32(i)) = j.links.linkOf(position).among(j.named, i)
 		}
 	}
-	return cmp.Or(j.fates.err(), j.wordings.Err())
+	return cmp.Or(j.links.err(), j.wordings.Err())
 }
 
 // among returns the link of record i in the numbers of a part. A leader outside

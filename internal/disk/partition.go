@@ -23,7 +23,7 @@ type partition struct {
 
 	limits join.Limits
 	scan   *join.Join
-	found  *finds
+	found  *joinResults
 }
 
 // partitionRows is how many rows fit the room.
@@ -48,7 +48,7 @@ func (t *task) newSets(n int, wide bool) *record.Sets {
 	return sets
 }
 
-func (t *task) newPartition(rows int, wide bool, limits join.Limits, found *finds) *partition {
+func (t *task) newPartition(rows int, wide bool, limits join.Limits, found *joinResults) *partition {
 	p := &partition{sets: t.newSets(rows, wide), keys: memory.Make[uint32](rows), positions: memory.Make[int](rows), limits: limits, found: found}
 	p.scan, found.positions = join.New(p.sets, t.Threshold(), t.Settings.Kernel, found), p.positions
 	if found.families {

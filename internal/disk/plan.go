@@ -9,7 +9,7 @@ import (
 	"github.com/neardup/neardup/internal/pipeline"
 )
 
-func (t *task) makePlan(ctx context.Context) (report, error) {
+func (t *task) makePlan(ctx context.Context) (pieceIndex, error) {
 	// The preset goes by the texts as they were given, not in keep order.
 	spec := t.localSpec()
 	inputs := &sampler{ctx: ctx, texts: t.texts.only(t.texts.inputs)}
@@ -17,14 +17,14 @@ func (t *task) makePlan(ctx context.Context) (report, error) {
 	spec.Against = pool
 	settings, err := spec.Settle(inputs)
 	if err := cmp.Or(inputs.err, pool.err, err); err != nil {
-		return report{}, err
+		return pieceIndex{}, err
 	}
 	if err := t.follow(pipeline.Plan{Settings: settings, ListAll: t.Pairs}); err != nil {
-		return report{}, err
+		return pieceIndex{}, err
 	}
 	all := &sampler{ctx: ctx, texts: t.texts}
 	err = t.Fit(ctx, t.reading.Of(all, t.texts.pool, t.Room.Threads))
-	return report{Plan: &t.Plan}, cmp.Or(all.err, err)
+	return pieceIndex{Plan: &t.Plan}, cmp.Or(all.err, err)
 }
 
 // localSpec adds to the job's spec what belongs to this machine.

@@ -29,7 +29,7 @@ const (
 )
 
 // prefixes stores the prefixes of a share of the crowd, by token.
-func (t *task) prefixes(ctx context.Context) (r report, err error) {
+func (t *task) prefixes(ctx context.Context) (r pieceIndex, err error) {
 	crowd, err := streamOf[none](t.Worker, crowdIn, 0, noEnd, joinStage)
 	members := 0
 	if err == nil {
@@ -46,12 +46,12 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 		return r, err
 	}
 
-	tokens, sketchOf := newOutlet[sketches](ctx, t.Room.Share(prefixTokens)), order.Sketcher()
+	tokens, sketchOf := newRunWriter[sketches](ctx, t.Room.Share(prefixTokens)), order.Sketcher()
 	defer tokens.close()
-	classes := newOutlet[none](ctx, t.Room.Share(prefixClasses))
+	classes := newRunWriter[none](ctx, t.Room.Share(prefixClasses))
 	defer classes.close()
-	p, seen := price{record: 48, textByte: 1}, 0
-	pace := t.paceFrom(t.fitting(t.bytes(prefixTexts), p))
+	p, seen := partCost{record: 48, textByte: 1}, 0
+	parts := t.sizeParts(t.recordsFitting(t.bytes(prefixTexts), p))
 	err = crowd.batches(t.Room, t.bytes(prefixBatch)/memberBytes, func(batch []spill.Bare) error {
 		var own []int
 		for _, e := range batch {
@@ -59,7 +59,7 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 				own = append(own, int(e.Key))
 			}
 		}
-		return pace.each(len(own), func(from, to int) error {
+		return parts.each(len(own), func(from, to int) error {
 			run, err := t.load(ctx, own[from:to], 0, t.bytes(prefixTexts), p)
 			if err != nil {
 				return err
@@ -91,7 +91,7 @@ func (t *task) prefixes(ctx context.Context) (r report, err error) {
 	return r, err
 }
 
-func (t *task) addTokens(out *outlet[sketches], worker, position int, tokens []prefix.Token, s sketches) {
+func (t *task) addTokens(out *runWriter[sketches], worker, position int, tokens []prefix.Token, s sketches) {
 	roles := prefix.RolesOf(int(s.narrow.Size), position < t.texts.pool, t.Threshold())
 	for place, token := range tokens {
 		key := int(token.Key(false)>>1) * tokenKinds

@@ -20,26 +20,26 @@ type Result struct {
 	pairs    *spill.Cursor[float64]
 }
 
-func (l *Leader) result() (*Result, error) {
-	texts, err := l.openTexts(false)
+func (c *Coordinator) result() (*Result, error) {
+	texts, err := c.openTexts(false)
 	if err != nil {
 		return nil, err
 	}
 	r := &Result{Inputs: texts.inputs, Pool: texts.against, texts: texts}
 	var counts pipeline.Counts
-	for _, stage := range l.Room.Folder.Stages {
+	for _, stage := range c.Room.Folder.Stages {
 		if stage.Name == readStage {
 			continue
 		}
-		err := l.eachPiece(stage.Name, func(piece *work.Piece, told *report) error {
-			counts.Add(told.Counts)
+		err := c.eachPiece(stage.Name, func(piece *work.Piece, index *pieceIndex) error {
+			counts.Add(index.Counts)
 			switch stage.Name {
 			case planStage:
-				r.Settings = told.Plan.Settings
+				r.Settings = index.Plan.Settings
 			case auditStage:
-				r.Audit = told.Audit
+				r.Audit = index.Audit
 			case judgeStage:
-				r.Overruled, r.findings = told.Overruled, spill.Run[storedFinding]{File: piece, Extent: told.Findings}
+				r.Overruled, r.findings = index.Overruled, spill.Run[storedFinding]{File: piece, Extent: index.Findings}
 			}
 			return nil
 		})
@@ -48,13 +48,13 @@ func (l *Leader) result() (*Result, error) {
 		}
 	}
 	r.Records, r.Against = texts.inputs.Len(), texts.pool
-	r.Stages = l.stopwatch.Stages
+	r.Stages = c.stopwatch.Stages
 	counts.Fill(&r.Stats)
-	if !l.Pairs {
+	if !c.Pairs {
 		return r, nil
 	}
-	pairs, err := streamOf[float64](l.Worker, pairsIn, 0, noEnd, collapseStage, verifyStage)
-	r.pairs = pairs.cursor(l.Room)
+	pairs, err := streamOf[float64](c.Worker, pairsIn, 0, noEnd, collapseStage, verifyStage)
+	r.pairs = pairs.cursor(c.Room)
 	return r, err
 }
 

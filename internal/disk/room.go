@@ -40,24 +40,24 @@ func decisionBytes(decisions []engine.Decision) (held, applied int) {
 	return held, applied
 }
 
-// price is the memory that a stage takes for a part, in bytes.
-type price struct {
+// partCost is the memory that a stage takes for a part, in bytes.
+type partCost struct {
 	record, textByte int
 	content          bool // is loaded too, and counts as text
 }
 
-// fitting returns about how many records of mean length fit in so many bytes.
-func (t *task) fitting(bytes int, p price) int {
-	return min(max(bytes/(p.record+t.texts.meanLength(p.content)*p.textByte), 1), mostInPart)
+// recordsFitting returns about how many records of mean length fit in so many bytes.
+func (t *task) recordsFitting(bytes int, cost partCost) int {
+	return min(max(bytes/(cost.record+t.texts.meanLength(cost.content)*cost.textByte), 1), mostInPart)
 }
 
 // load returns a run on the records at ascending positions, the first so many of
 // them as its pool. It fails with corpus.ErrTooLarge past so many bytes.
-func (t *task) load(ctx context.Context, positions []int, pool, bytes int, p price) (*pipeline.Run, error) {
-	if bytes -= len(positions) * p.record; bytes < 0 || len(positions) > 4*mostInPart {
+func (t *task) load(ctx context.Context, positions []int, pool, bytes int, cost partCost) (*pipeline.Run, error) {
+	if bytes -= len(positions) * cost.record; bytes < 0 || len(positions) > 4*mostInPart {
 		return nil, corpus.ErrTooLarge
 	}
-	f, err := t.texts.fetch(ctx, t.Room.Threads, positions, bytes/p.textByte, p.content)
+	f, err := t.texts.fetch(ctx, t.Room.Threads, positions, bytes/cost.textByte, cost.content)
 	if err != nil {
 		return nil, err
 	}
@@ -71,30 +71,30 @@ func (t *task) shortage(what string) error {
 	return &memory.ShortageError{What: what, Bytes: 2 * int64(t.whole), Guessed: true}
 }
 
-// tidy frees a part's memory before the next takes its own. In a tiny room, the
-// collector's own pace is soon enough.
-func (t *task) tidy() {
+// freePart frees a part's memory before the next takes its own. In a tiny room, the
+// collector's own timing is soon enough.
+func (t *task) freePart() {
 	if t.whole >= roomPerThread {
 		runtime.GC()
 	}
 }
 
-// pace finds out by trial how many things make a part that fits.
-type pace struct {
+// partSizer finds out by trial how many things make a part that fits.
+type partSizer struct {
 	size   int
 	streak int // parts in a row that have fitted
 	task   *task
 }
 
-func (t *task) paceFrom(size int) *pace { return &pace{size: size, task: t} }
+func (t *task) sizeParts(size int) *partSizer { return &partSizer{size: size, task: t} }
 
 // each calls do on consecutive ranges of n things. Where that fails with
 // corpus.ErrTooLarge, it tries again with fewer.
-func (p *pace) each(n int, do func(from, to int) error) error {
+func (p *partSizer) each(n int, do func(from, to int) error) error {
 	for from := 0; from < n; {
 		to := min(from+p.size, n)
 		err := do(from, to)
-		switch p.task.tidy(); {
+		switch p.task.freePart(); {
 		case err == nil && to-from == p.size:
 			from, p.size = to, min(p.size+p.size>>max(5-p.streak, 0)+1, mostInPart)
 			p.streak++
@@ -114,17 +114,17 @@ func (p *pace) each(n int, do func(from, to int) error) error {
 // eachWindow calls do with the texts from one position up to another, as many at
 // a time as fit in so many bytes.
 func (t *task) eachWindow(ctx context.Context, from, to, bytes int, do func(first int, window *fetched) error) error {
-	p := price{record: 24, textByte: 1}
+	cost := partCost{record: 24, textByte: 1}
 	if t.texts.order != nil {
-		p.record += 32
+		cost.record += 32
 	}
 	var positions []int
-	return t.paceFrom(t.fitting(windowFirstTry.Of(bytes), p)).each(to-from, func(first, end int) error {
+	return t.sizeParts(t.recordsFitting(windowFirstTry.Of(bytes), cost)).each(to-from, func(first, end int) error {
 		positions = memory.Resize(positions, end-first)
 		for k := range positions {
 			positions[k] = from + first + k
 		}
-		window, err := t.texts.fetch(ctx, t.Room.Threads, positions, max(bytes-len(positions)*p.record, t.texts.longest), false)
+		window, err := t.texts.fetch(ctx, t.Room.Threads, positions, max(bytes-len(positions)*cost.record, t.texts.longest), false)
 		if err != nil {
 			return err
 		}

@@ -28,7 +28,7 @@ type row struct {
 type scatterer struct {
 	*joiner
 	file     *work.Scratch
-	runs     []slabRun
+	runs     []segmentRun
 	sizes    []atomic.Int64 // of the partitions
 	capacity int            // rows that can be joined at once
 	workers  []scatterWorker
@@ -38,14 +38,14 @@ type scatterer struct {
 }
 
 type scatterWorker struct {
-	slabReader
+	segmentReader
 	keys, starts, begins []uint32
 	rows                 []row
 	wides                []shingle.WideSketch
 }
 
 func (j *joiner) joinScattered(ctx context.Context, bands []int) (err error) {
-	j.tidy() // the sketches of an attempt in memory
+	j.freePart() // the sketches of an attempt in memory
 	s := &scatterer{joiner: j, workers: make([]scatterWorker, j.Room.Threads)}
 	if s.file, err = j.Room.Folder.Scratch(); err != nil {
 		return err
@@ -94,14 +94,14 @@ func (s *scatterer) wantedBit(key uint32) uint32 { return key >> 1 & uint32(64*l
 
 func (s *scatterer) markWanted(ctx context.Context, band int) error {
 	clear(s.wanted)
-	return parallel.Each(ctx, len(s.workers), len(s.slabs), func(worker, k int) error {
-		w, slab := &s.workers[worker], s.slabs[k]
-		if s.wanted == nil || slab.First+slab.Count <= s.texts.pool {
+	return parallel.Each(ctx, len(s.workers), len(s.segments), func(worker, k int) error {
+		w, segment := &s.workers[worker], s.segments[k]
+		if s.wanted == nil || segment.First+segment.Count <= s.texts.pool {
 			return nil
 		}
-		w.keys = memory.Resize(w.keys, slab.Count)
-		err := s.readKeys(w.keys, slab, band)
-		for _, key := range w.keys[max(s.texts.pool-slab.First, 0):] {
+		w.keys = memory.Resize(w.keys, segment.Count)
+		err := s.readKeys(w.keys, segment, band)
+		for _, key := range w.keys[max(s.texts.pool-segment.First, 0):] {
 			s.wanted.Add(s.wantedBit(key))
 		}
 		return err
@@ -129,14 +129,14 @@ func (s *scatterer) layout(run int) (starts, rows, wides int64) {
 }
 
 func (s *scatterer) scatter(w *scatterWorker, run, band int) error {
-	slabs, partitions := s.runs[run], len(s.sizes)
-	first, n := slabs.first(), slabs.count()
+	segments, partitions := s.runs[run], len(s.sizes)
+	first, n := segments.first(), segments.count()
 	w.keys, w.rows, w.starts = memory.Resize(w.keys, n), memory.Resize(w.rows, n), memory.Resize(w.starts, partitions+2)
 	if clear(w.starts); s.wide {
 		w.wides = memory.Resize(w.wides, n)
 	}
-	for _, slab := range slabs {
-		if err := s.readKeys(w.keys[slab.First-first:], slab, band); err != nil {
+	for _, segment := range segments {
+		if err := s.readKeys(w.keys[segment.First-first:], segment, band); err != nil {
 			return err
 		}
 	}
@@ -149,16 +149,16 @@ func (s *scatterer) scatter(w *scatterWorker, run, band int) error {
 	}
 	next := w.starts[1:]
 	w.begins = append(w.begins[:0], next...)
-	for _, slab := range slabs {
-		if err := w.read(s.columns, slab); err != nil {
+	for _, segment := range segments {
+		if err := w.read(s.columns, segment); err != nil {
 			return err
 		}
-		keys := w.keys[slab.First-first:]
+		keys := w.keys[segment.First-first:]
 		for _, i := range w.live {
 			if s.wanted != nil && !s.wanted.Has(s.wantedBit(keys[i])) {
 				continue
 			}
-			at, position := &next[partitionOf(keys[i], partitions)], slab.First+int(i)
+			at, position := &next[partitionOf(keys[i], partitions)], segment.First+int(i)
 			if w.rows[*at] = (row{position, s.key(keys[i], position), w.sketches[i]}); s.wide {
 				w.wides[*at] = w.wide[i]
 			}

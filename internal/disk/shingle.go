@@ -17,18 +17,18 @@ import (
 	"github.com/neardup/neardup/internal/text/record"
 )
 
-// slab is a stretch of records in a piece, column by column: their sketches,
+// segment is a stretch of records in a piece, column by column: their sketches,
 // their wide sketches if they have any, and their keys in each band.
-type slab struct {
+type segment struct {
 	First, Count int
 	Offset       int64
 }
 
-// A slab is made within a core's cache, and is worth a system call for each column.
+// A segment is made within a core's cache, and is worth a system call for each column.
 const (
-	mostSlabRecords = 1 << 13
-	mostSlabText    = 384 << 10
-	mostSlabKeys    = 1 << 18
+	mostSegmentRecords = 1 << 13
+	mostSegmentText    = 384 << 10
+	mostSegmentKeys    = 1 << 18
 )
 
 // wordingHash is equal for copies and for rewordings, so one task sees all of them.
@@ -38,16 +38,16 @@ type shingler struct {
 	*task
 	hasher   *minhash.Hasher
 	probe    *audit.Probe // nil unless audited
-	hashes   *outlet[none]
-	partners *outlet[int]
-	workers  []slabWorker
+	hashes   *runWriter[none]
+	partners *runWriter[int]
+	workers  []segmentWorker
 }
 
-type slabWorker struct {
+type segmentWorker struct {
 	pipeline.Counts
-	slabs  []slab
-	keys   []uint32
-	source *record.Source // kept for its reader's scratch memory
+	segments []segment
+	keys     []uint32
+	source   *record.Source // kept for its reader's scratch memory
 }
 
 // stretch is a range of texts.
@@ -59,26 +59,26 @@ type stretch struct {
 func (s stretch) Len() int          { return s.to - s.from }
 func (s stretch) Text(i int) string { return s.fetched.Text(s.from + i) }
 
-func (t *task) shingle(ctx context.Context) (r report, err error) {
-	s := &shingler{task: t, hasher: t.NewHasher(), workers: make([]slabWorker, t.Room.Threads)}
+func (t *task) shingle(ctx context.Context) (r pieceIndex, err error) {
+	s := &shingler{task: t, hasher: t.NewHasher(), workers: make([]segmentWorker, t.Room.Threads)}
 	if t.Spec.Audit {
 		if s.probe, err = t.drawProbe(ctx); err != nil {
 			return r, err
 		}
 	}
-	s.hashes, s.partners = newOutlet[none](ctx, t.Room.Share(shingleHashes)), newOutlet[int](ctx, t.Room.Share(shinglePartners))
+	s.hashes, s.partners = newRunWriter[none](ctx, t.Room.Share(shingleHashes)), newRunWriter[int](ctx, t.Room.Share(shinglePartners))
 	defer s.hashes.close()
 	defer s.partners.close()
 	// In keep order the texts lie all over the store, and it pays to fetch many at once.
 	window := t.bytes(shingleTexts)
 	if t.texts.order == nil {
-		window = min(window, t.Room.Threads*32*mostSlabText)
+		window = min(window, t.Room.Threads*32*mostSegmentText)
 	}
 	from, to := t.share(t.texts.all)
 	err = t.eachWindow(ctx, from, to, window, func(first int, window *fetched) error {
 		stretches := s.cut(window)
 		err := parallel.Each(ctx, len(s.workers), len(stretches), func(worker, k int) error {
-			return s.writeSlab(ctx, worker, first+stretches[k].from, stretches[k])
+			return s.writeSegment(ctx, worker, first+stretches[k].from, stretches[k])
 		})
 		return cmp.Or(err, s.hashes.drain())
 	})
@@ -87,18 +87,18 @@ func (t *task) shingle(ctx context.Context) (r report, err error) {
 	}
 	for _, w := range s.workers {
 		r.Add(w.Counts)
-		r.Slabs = append(r.Slabs, w.slabs...)
+		r.Segments = append(r.Segments, w.segments...)
 	}
-	slices.SortFunc(r.Slabs, func(a, b slab) int { return cmp.Compare(a.First, b.First) })
+	slices.SortFunc(r.Segments, func(a, b segment) int { return cmp.Compare(a.First, b.First) })
 	err = cmp.Or(s.hashes.save(t.out, &r.Hashes), s.partners.save(t.out, &r.Partners))
 	return r, err
 }
 
 func (s *shingler) cut(window *fetched) (stretches []stretch) {
-	most := min(mostSlabRecords, mostSlabKeys/max(s.Settings.Bands, 1))
+	most := min(mostSegmentRecords, mostSegmentKeys/max(s.Settings.Bands, 1))
 	for from := 0; from < window.Len(); {
 		to := from
-		for bytes := 0; to < window.Len() && to-from < most && bytes < mostSlabText; to++ {
+		for bytes := 0; to < window.Len() && to-from < most && bytes < mostSegmentText; to++ {
 			bytes += len(window.Text(to))
 		}
 		stretches, from = append(stretches, stretch{window, from, to}), to
@@ -106,7 +106,7 @@ func (s *shingler) cut(window *fetched) (stretches []stretch) {
 	return stretches
 }
 
-func (s *shingler) writeSlab(ctx context.Context, worker, first int, texts stretch) error {
+func (s *shingler) writeSegment(ctx context.Context, worker, first int, texts stretch) error {
 	w, n := &s.workers[worker], texts.Len()
 	if w.source == nil {
 		w.source = s.reading.Of(nil, 0, 1)
@@ -132,7 +132,7 @@ func (s *shingler) writeSlab(ctx context.Context, worker, first int, texts stret
 		run.BandKeys(slices.Collect(slices.Chunk(w.keys, n)))
 	}
 	offset, err := s.out.Append(spill.Bytes(run.Sets.Sketches), spill.Bytes(run.Sets.Wide), spill.Bytes(w.keys))
-	w.slabs = append(w.slabs, slab{first, n, offset})
+	w.segments = append(w.segments, segment{first, n, offset})
 	w.Add(run.Counts)
 	return err
 }

@@ -16,11 +16,11 @@ const noEnd = math.MaxUint64
 // stream is a run from each piece of a stage, or of several.
 type stream[V any] []spill.Run[V]
 
-// streamOf opens the runs that pick finds in the stages' reports, as far as their
+// streamOf opens the runs that pick finds in the stages' pieceIndexes, as far as their
 // keys are at least from and below to.
-func streamOf[V any](w Worker, pick func(*report) spill.Extent, from, to uint64, stages ...string) (s stream[V], err error) {
+func streamOf[V any](w Worker, pick func(*pieceIndex) spill.Extent, from, to uint64, stages ...string) (s stream[V], err error) {
 	for _, stage := range stages {
-		err := w.eachPiece(stage, func(piece *work.Piece, r *report) error {
+		err := w.eachPiece(stage, func(piece *work.Piece, r *pieceIndex) error {
 			run, err := spill.Run[V]{File: piece, Extent: pick(r)}.Between(from, to)
 			s = append(s, run)
 			return err
@@ -32,9 +32,9 @@ func streamOf[V any](w Worker, pick func(*report) spill.Extent, from, to uint64,
 	return s, nil
 }
 
-func copiesIn(r *report) spill.Extent { return r.Copies }
-func crowdIn(r *report) spill.Extent  { return r.Crowd }
-func pairsIn(r *report) spill.Extent  { return r.Pairs }
+func copiesIn(r *pieceIndex) spill.Extent { return r.Copies }
+func crowdIn(r *pieceIndex) spill.Extent  { return r.Crowd }
+func pairsIn(r *pieceIndex) spill.Extent  { return r.Pairs }
 
 // count is at least the number of entries.
 func (s stream[V]) count() (n int) {
@@ -73,32 +73,32 @@ func (s stream[V]) batches(room spill.Room, size int, do func([]spill.Entry[V]) 
 	return c.Err()
 }
 
-// outlet takes entries one by one from several workers, for a run of the task's piece.
-type outlet[V any] struct {
+// runWriter takes entries one by one from several workers, for a run of the task's piece.
+type runWriter[V any] struct {
 	ctx     context.Context
 	sorter  *spill.Sorter[V]
-	workers []outletBuffer[V]
+	workers []runBuffer[V]
 }
 
-type outletBuffer[V any] struct {
+type runBuffer[V any] struct {
 	entries []spill.Entry[V]
 	err     error
 	_       [64]byte // keeps workers off each other's cache line
 }
 
-// newOutlet returns an outlet, which the caller must close.
-func newOutlet[V any](ctx context.Context, room spill.Room) *outlet[V] {
-	return &outlet[V]{ctx, spill.NewSorter[V](room), make([]outletBuffer[V], room.Threads)}
+// newRunWriter returns a runWriter, which the caller must close.
+func newRunWriter[V any](ctx context.Context, room spill.Room) *runWriter[V] {
+	return &runWriter[V]{ctx, spill.NewSorter[V](room), make([]runBuffer[V], room.Threads)}
 }
 
-func (o *outlet[V]) add(worker int, key, sub int, value V) {
+func (o *runWriter[V]) add(worker int, key, sub int, value V) {
 	b := &o.workers[worker]
 	if b.entries = append(b.entries, spill.Entry[V]{Value: value, Key: uint64(key), Sub: uint64(sub)}); len(b.entries) == 1<<10 {
 		o.flush(b)
 	}
 }
 
-func (o *outlet[V]) flush(b *outletBuffer[V]) {
+func (o *runWriter[V]) flush(b *runBuffer[V]) {
 	if b.err == nil {
 		b.err = o.sorter.Add(o.ctx, b.entries...)
 	}
@@ -106,7 +106,7 @@ func (o *outlet[V]) flush(b *outletBuffer[V]) {
 }
 
 // drain hands all entries to the sorter, and returns the first error so far.
-func (o *outlet[V]) drain() error {
+func (o *runWriter[V]) drain() error {
 	for worker := range o.workers {
 		if o.flush(&o.workers[worker]); o.workers[worker].err != nil {
 			return o.workers[worker].err
@@ -116,7 +116,7 @@ func (o *outlet[V]) drain() error {
 }
 
 // save appends the run to a piece, and notes where.
-func (o *outlet[V]) save(w *work.Writer, at *spill.Extent) (err error) {
+func (o *runWriter[V]) save(w *work.Writer, at *spill.Extent) (err error) {
 	defer o.close()
 	if err = o.drain(); err == nil {
 		*at, err = o.sorter.Save(o.ctx, w)
@@ -124,7 +124,7 @@ func (o *outlet[V]) save(w *work.Writer, at *spill.Extent) (err error) {
 	return err
 }
 
-func (o *outlet[V]) close() { o.sorter.Close() }
+func (o *runWriter[V]) close() { o.sorter.Close() }
 
 // pair orders two positions as key and sub-key: pairs are listed by their earlier
 // record, and the walk takes them by their later one.

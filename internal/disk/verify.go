@@ -23,15 +23,15 @@ const labelBits = 40
 // gather files the candidates of a range of the records under a label: a hash of
 // the record's first candidate. Texts that are alike mostly share it, so they are
 // verified together, and each is read and cut once for many pairs.
-func (t *task) gather(ctx context.Context) (r report, err error) {
+func (t *task) gather(ctx context.Context) (r pieceIndex, err error) {
 	from, to := t.share(t.texts.all)
 	candidates, err := streamOf[none](t.Worker, pairsIn, uint64(from), uint64(to), joinStage, crowdStage)
-	sifted, siftedErr := streamOf[none](t.Worker, func(r *report) spill.Extent { return r.Sifted }, uint64(from), uint64(to), joinStage)
+	sifted, siftedErr := streamOf[none](t.Worker, func(r *pieceIndex) spill.Extent { return r.Sifted }, uint64(from), uint64(to), joinStage)
 	if err = cmp.Or(err, siftedErr); err != nil {
 		return r, err
 	}
 	candidates = append(candidates, sifted...)
-	labelled, later, label := newOutlet[candidate](ctx, t.Room.Share(gatherSorter)), uint64(noEnd), 0
+	labelled, later, label := newRunWriter[candidate](ctx, t.Room.Share(gatherSorter)), uint64(noEnd), 0
 	defer labelled.close()
 	err = candidates.each(ctx, t.Room, func(e spill.Bare) {
 		if e.Key != later {
@@ -47,21 +47,21 @@ func (t *task) gather(ctx context.Context) (r report, err error) {
 }
 
 // verify measures the candidates of a range of the labels.
-func (t *task) verify(ctx context.Context) (r report, err error) {
+func (t *task) verify(ctx context.Context) (r pieceIndex, err error) {
 	from, to := t.share(1 << labelBits)
 	candidates, err := streamOf[candidate](t.Worker, pairsIn, uint64(from), uint64(to), gatherStage)
 	if err != nil || candidates.count() == 0 {
 		return r, err
 	}
 	const pairBytes = 112
-	edges, most := newOutlet[float64](ctx, t.Room.Share(verifySorter)), min(t.bytes(verifyPairs)/pairBytes+1, mostInPart)
+	edges, most := newRunWriter[float64](ctx, t.Room.Share(verifySorter)), min(t.bytes(verifyPairs)/pairBytes+1, mostInPart)
 	defer edges.close()
-	p, bytes := price{record: 72, textByte: 1}, t.bytes(verifyTexts)
-	pace := t.paceFrom(min(t.fitting(bytes, p)*5/4, most))
+	p, bytes := partCost{record: 72, textByte: 1}, t.bytes(verifyTexts)
+	parts := t.sizeParts(min(t.recordsFitting(bytes, p)*5/4, most))
 	// A byte makes at most one shingle, so a few pairs need little.
 	hashes := memory.Make[uint64](min(t.bytes(verifyShingles)/spill.SizeOf[uint64](), 4*min(candidates.count(), most)*t.texts.longest))
 	err = candidates.batches(t.Room, most, func(batch []spill.Entry[candidate]) error {
-		return pace.each(len(batch), func(from, to int) error {
+		return parts.each(len(batch), func(from, to int) error {
 			uses := memory.Make[int](2 * (to - from))
 			for k, e := range batch[from:to] {
 				uses[2*k], uses[2*k+1] = e.Value.later, e.Value.earlier

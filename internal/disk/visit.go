@@ -29,7 +29,7 @@ func (j *judging) newVisitor(loosest verdict.Verdict) *visitor {
 	crowd, classes := j.crowd, j.classes
 	// A walk that takes no conflicts keeps a numbered family apart, and one that
 	// takes no similar matches needs no families, unless decisions join them.
-	if differences := j.court.Rulings.CoverDifferences(); differences || loosest == verdict.Conflict {
+	if differences := j.decided.Rulings.CoverDifferences(); differences || loosest == verdict.Conflict {
 		classes = nil
 	} else if loosest > verdict.Similar {
 		crowd = nil
@@ -65,7 +65,7 @@ func nextKey[V any](c *spill.Cursor[V]) uint64 {
 
 func (j *judging) visitAll(ctx context.Context, loosest verdict.Verdict) error {
 	most := min(j.bytes(walkVisits)/(spill.SizeOf[visit]()+spill.SizeOf[edge]())+1, mostInPart)
-	source, pace := j.newVisitor(loosest), j.paceFrom(j.fitting(j.bytes(walkBlock), blockPrice)/3+1)
+	source, parts := j.newVisitor(loosest), j.sizeParts(j.recordsFitting(j.bytes(walkBlock), blockCost)/3+1)
 	var visits []visit
 	var buffer []edge
 	for more := true; more; visits, buffer = visits[:0], buffer[:0] {
@@ -74,15 +74,15 @@ func (j *judging) visitAll(ctx context.Context, loosest verdict.Verdict) error {
 			switch v, more = source.next(&buffer); {
 			case !more:
 			case v.position < j.texts.pool:
-				j.fates.leaders.file(&v)
-			case j.fates.leads(v.position):
+				j.links.leaders.file(&v)
+			case j.links.leads(v.position):
 				visits, listed = append(visits, v), listed+len(v.families)
 			}
 		}
-		err := pace.each(len(visits), func(from, to int) error {
-			return j.walkBlock(ctx, visits[from:to], max(pace.size, 2*pace.size-(to-from)), loosest)
+		err := parts.each(len(visits), func(from, to int) error {
+			return j.walkBlock(ctx, visits[from:to], max(parts.size, 2*parts.size-(to-from)), loosest)
 		})
-		if err = cmp.Or(err, j.fates.err(), ctx.Err()); err != nil {
+		if err = cmp.Or(err, j.links.err(), ctx.Err()); err != nil {
 			return err
 		}
 	}

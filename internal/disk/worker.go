@@ -33,11 +33,11 @@ type task struct {
 	scratch int // bytes that a thread takes for the longest text
 }
 
-// report is the index of a piece: where its runs are, and what the task counted.
+// pieceIndex is the index of a piece: where its runs are, and what the task counted.
 // Each stage fills in a few fields.
-type report struct {
+type pieceIndex struct {
 	pipeline.Counts
-	Slabs    []slab
+	Segments []segment
 	Hashes   spill.Extent // of wordings, with their records
 	Copies   spill.Extent // records, with their first occurrences
 	Reworded spill.Extent // records, with the first that has their wording
@@ -62,7 +62,7 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 		return nil
 	}
 	t := &task{Worker: w, Task: which, whole: w.Room.Bytes, threads: w.Room.Threads}
-	defer t.tidy()
+	defer t.freePart()
 	t.Room.Threads = max(min(t.Room.Threads, t.Room.Bytes/roomPerThread), 1)
 	if t.out, err = folder.Create(which); err != nil {
 		return err
@@ -74,7 +74,7 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 	if err := t.prepare(); err != nil {
 		return err
 	}
-	r, err := map[string]func(context.Context) (report, error){
+	r, err := map[string]func(context.Context) (pieceIndex, error){
 		arrangeStage: t.arrange, planStage: t.makePlan, shingleStage: t.shingle, collapseStage: t.collapse, joinStage: t.join,
 		prefixStage: t.prefixes, crowdStage: t.joinCrowd, gatherStage: t.gather,
 		verifyStage: t.verify, auditStage: t.audit, judgeStage: t.judge,
@@ -99,7 +99,7 @@ func (t *task) prepare() (err error) {
 	if t.texts, err = t.openTexts(t.Stage != arrangeStage); err != nil || t.Stage == arrangeStage || t.Stage == planStage {
 		return err
 	}
-	var planned report
+	var planned pieceIndex
 	if _, err := t.Room.Folder.Open(work.Task{Stage: planStage}, &planned); err != nil {
 		return err
 	}
@@ -123,9 +123,9 @@ func (t *task) share(n int) (from, to int) {
 }
 
 // eachPiece calls do with every piece of a stage, in order.
-func (w Worker) eachPiece(stage string, do func(*work.Piece, *report) error) error {
+func (w Worker) eachPiece(stage string, do func(*work.Piece, *pieceIndex) error) error {
 	for i := range w.tasksOf(stage) {
-		var r report
+		var r pieceIndex
 		piece, err := w.Room.Folder.Open(work.Task{Stage: stage, Index: i}, &r)
 		if err == nil {
 			err = do(piece, &r)

@@ -37,7 +37,7 @@ func (j *job) runOnDisk(ctx context.Context, tasks *disk.Job) (result, error) {
 		return nil, err
 	}
 	room := spill.Room{Folder: j.folder, Bytes: j.limit.room(), Threads: j.Reading.Threads}
-	coordinator := &disk.Leader{
+	coordinator := &disk.Coordinator{
 		Worker:   disk.Worker{Job: tasks, Kernel: j.Options.Kernel, Room: room},
 		Progress: j.tellTasks,
 		Inspect:  j.inspect,

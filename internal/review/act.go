@@ -99,27 +99,27 @@ func (b *Board) decide(keeper, m *member, j decision.Judgement) decision.Decisio
 	return b.header.Decision(&pair, j)
 }
 
-// handOver makes heir the keeper. Nothing is dropped through a chain, so what
+// handOver makes chosen the keeper. Nothing is dropped through a chain, so what
 // was said of the old keeper is said again of the new one.
-func (b *Board) handOver(heir *member) []decision.Decision {
+func (b *Board) handOver(chosen *member) []decision.Decision {
 	var takenBack, carried []decision.Decision
-	old := heir.group.keeper
-	for _, m := range heir.group.members {
-		if m == heir || m.isExactCopy() {
+	old := chosen.group.keeper
+	for _, m := range chosen.group.members {
+		if m == chosen || m.isExactCopy() {
 			continue
 		}
 		// A restored spelling would rejoin the old keeper, and be dropped with it.
-		staysApart := m.state == different && m.form == old.form && m.form != heir.form
+		staysApart := m.state == different && m.form == old.form && m.form != chosen.form
 		// Choosing among spellings revives what was once said of each, so that goes too.
-		judged := (m.state == same || m.state == different) && !m.byDifference || m.form == heir.form
+		judged := (m.state == same || m.state == different) && !m.byDifference || m.form == chosen.form
 		if judged && !staysApart && m != old {
 			takenBack = append(takenBack, b.decide(old, m, decision.Open))
 		}
 		switch {
-		case m.state == different && m.original != heir.original:
-			carried = append(carried, b.decide(heir, m, decision.Different))
-		case m.state != open || m.form == heir.form:
-			carried = append(carried, b.decide(heir, m, decision.Same))
+		case m.state == different && m.original != chosen.original:
+			carried = append(carried, b.decide(chosen, m, decision.Different))
+		case m.state != open || m.form == chosen.form:
+			carried = append(carried, b.decide(chosen, m, decision.Same))
 		}
 	}
 	return append(takenBack, carried...)

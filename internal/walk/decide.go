@@ -45,7 +45,7 @@ type Outcome struct {
 	ofCopies  []Link // as Matches.Copies lists them
 }
 
-// Decide settles the fate of every record.
+// Decide settles what becomes of every record.
 func Decide(ctx context.Context, sets *record.Sets, m Matches, p Policy) (*Outcome, error) {
 	w, err := NewWalker(ctx, sets, m, p, nil)
 	if err != nil {
@@ -85,13 +85,13 @@ func (p Policy) InPlaceOfOriginal(j *judge.Judge, source *record.Source, repeat,
 // Settle follows the decisions, and calls walk as often as it takes. walk starts
 // from the walker's links and updates them, be it Walk or one over more records.
 func (w *Walker) Settle(ctx context.Context, walk func(ctx context.Context, loosest verdict.Verdict) error) ([]Overruled, error) {
-	yields, err := w.yields(ctx)
+	drops, err := w.decidedDrops(ctx)
 	for again := true; again && err == nil; {
-		w.followDecisions(yields)
+		w.followDecisions(drops)
 		if w.Drop < verdict.Same || w.Rulings.CoverDifferences() || w.Rulings.PartSpellings {
 			err = walk(ctx, w.Drop)
 		}
-		again = w.withdrawBroken(yields)
+		again = w.withdrawBroken(drops)
 	}
 	if err == nil {
 		err = walk(ctx, verdict.Conflict)
@@ -99,7 +99,7 @@ func (w *Walker) Settle(ctx context.Context, walk func(ctx context.Context, loos
 	if err != nil {
 		return nil, err
 	}
-	return w.overruled(yields), nil
+	return w.overruled(drops), nil
 }
 
 // Each calls do, on all threads, for every record that is dropped or held.

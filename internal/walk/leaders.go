@@ -30,17 +30,17 @@ type leaders struct {
 }
 
 // index lists the leaders by token and class.
-type index map[uint64][]shelf
+type index map[uint64][]sizeList
 
-// shelf holds the leaders of one size that have a token. How much of them is
+// sizeList holds the leaders of one size that have a token. How much of them is
 // left from that token on bounds their similarity to any record, so a search can
-// pass over a whole shelf, or leave it at the first leader that reaches the bound.
-type shelf struct {
+// pass over a whole list, or leave it at the first leader that reaches the bound.
+type sizeList struct {
 	size, mostLeft uint32
-	leaders        []shelved // in order
+	leaders        []listedLeader // in order
 }
 
-type shelved struct {
+type listedLeader struct {
 	record, left uint32
 	sketch       shingle.Sketch
 }
@@ -96,14 +96,14 @@ func (l *leaders) file(in index, i uint32) {
 	under := func(class uint64) {
 		for position, token := range l.Prefixes.Tokens(i) {
 			key := uint64(token) ^ class
-			shelves := in[key]
-			at := slices.IndexFunc(shelves, func(s shelf) bool { return s.size == sketch.Size })
+			lists := in[key]
+			at := slices.IndexFunc(lists, func(s sizeList) bool { return s.size == sketch.Size })
 			if at < 0 {
-				at, shelves = len(shelves), append(shelves, shelf{size: sketch.Size})
-				in[key] = shelves
+				at, lists = len(lists), append(lists, sizeList{size: sketch.Size})
+				in[key] = lists
 			}
-			s, left := &shelves[at], sketch.Size-uint32(position)
-			s.mostLeft, s.leaders = max(s.mostLeft, left), append(s.leaders, shelved{i, left, sketch})
+			s, left := &lists[at], sketch.Size-uint32(position)
+			s.mostLeft, s.leaders = max(s.mostLeft, left), append(s.leaders, listedLeader{i, left, sketch})
 		}
 	}
 	for class := range l.classes.toFileUnder(l.matched.Slot(i)) {
@@ -152,21 +152,21 @@ func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
 		if size-position < least.LeastPartner(size) {
 			return
 		}
-		for _, shelf := range in[uint64(token)^class] {
+		for _, list := range in[uint64(token)^class] {
 			// This bound holds if no earlier token is shared. If one is, the leader has had its turn.
-			mostShared := min(size-position, int(shelf.mostLeft))
-			needed := least.LeastOverlap(size, int(shelf.size))
-			for k := 0; k < len(shelf.leaders) && mostShared >= needed; k++ {
-				leader := &shelf.leaders[k]
-				if min(int(leader.left), sketch.MostShared(&leader.sketch)) < needed || s.sets.RulesOut(i, leader.record, size+int(shelf.size)-2*needed) {
+			mostShared := min(size-position, int(list.mostLeft))
+			needed := least.LeastOverlap(size, int(list.size))
+			for k := 0; k < len(list.leaders) && mostShared >= needed; k++ {
+				leader := &list.leaders[k]
+				if min(int(leader.left), sketch.MostShared(&leader.sketch)) < needed || s.sets.RulesOut(i, leader.record, size+int(list.size)-2*needed) {
 					continue
 				}
-				if bound := (Link{Leader: leader.record, Verdict: wanted, Similarity: shingle.Jaccard(mostShared, size, int(shelf.size))}); !bound.beats(*best) {
+				if bound := (Link{Leader: leader.record, Verdict: wanted, Similarity: shingle.Jaccard(mostShared, size, int(list.size))}); !bound.beats(*best) {
 					break
 				}
 				if offer := s.compare(leader.record, wanted, least); offer.beats(*best) {
 					*best, least = offer, shingle.Threshold(offer.Similarity)
-					needed = least.LeastOverlap(size, int(shelf.size))
+					needed = least.LeastOverlap(size, int(list.size))
 				}
 			}
 		}

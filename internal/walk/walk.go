@@ -42,7 +42,7 @@ func (l Link) beats(o Link) bool {
 type Walker struct {
 	Matches
 	Policy
-	Spared map[int]bool // decisions that kept a record out of a group
+	KeptApart map[int]bool // decisions that kept a record out of a group
 	// Keepers, unless nil, has the records that others outside the block are dropped for.
 	Keepers record.Marks
 	// PoolOnly has a walk find only the best link of each record to the pool.
@@ -64,7 +64,7 @@ type Walker struct {
 
 // NewWalker prepares the walks. The records in named get a link even if they match none.
 func NewWalker(ctx context.Context, sets *record.Sets, m Matches, p Policy, named record.Marks) (*Walker, error) {
-	w := &Walker{Matches: m, Policy: p, sets: sets, judges: judge.ForWorkers(sets.Source, p.Policy), Spared: map[int]bool{}}
+	w := &Walker{Matches: m, Policy: p, sets: sets, judges: judge.ForWorkers(sets.Source, p.Policy), KeptApart: map[int]bool{}}
 	if err := w.examine(ctx, named); err != nil {
 		return nil, err
 	}

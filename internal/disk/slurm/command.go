@@ -31,7 +31,7 @@ func command(ctx context.Context, program string, args ...string) (string, error
 var withheld = []string{
 	// They would hide our jobs from us, or change how they are submitted.
 	"SQUEUE_", "SCANCEL_", "SBATCH_WAIT=", "SBATCH_ERROR=", "SBATCH_CLUSTERS=",
-	// If the leader is itself a job, a task would take these for its own.
+	// If the coordinator is itself a job, a task would take these for its own.
 	"SLURM_CPUS_PER_TASK=", "SLURM_MEM_PER_",
 }
 

@@ -18,14 +18,14 @@ const (
 
 // countFailures tells the user of the attempts that left no result, and returns
 // an error if one was its task's last.
-func (l *leader) countFailures(attempts []attempt) error {
+func (c *coordinator) countFailures(attempts []attempt) error {
 	var failed []attempt
 	for _, a := range attempts {
 		if a.done {
 			continue
 		}
-		if l.failures[a.task]++; l.failures[a.task] == maxAttempts {
-			return l.giveUp(a)
+		if c.failures[a.task]++; c.failures[a.task] == maxAttempts {
+			return c.giveUp(a)
 		}
 		failed = append(failed, a)
 	}
@@ -36,14 +36,14 @@ func (l *leader) countFailures(attempts []attempt) error {
 	if len(failed) > 1 {
 		others = fmt.Sprintf(", and %d more did not finish", len(failed)-1)
 	}
-	l.Say("Task %s %d (job %s) %s%s. Trying again.", first.task.Stage, first.task.Index, first.job, first.ending(), others)
+	c.Say("Task %s %d (job %s) %s%s. Trying again.", first.task.Stage, first.task.Index, first.job, first.ending(), others)
 	return nil
 }
 
-func (l *leader) giveUp(a attempt) error {
+func (c *coordinator) giveUp(a attempt) error {
 	summary := fmt.Sprintf("task %s %d failed %d times; the last time, as job %s, it %s%s",
 		a.task.Stage, a.task.Index, maxAttempts, a.job, a.ending(), remedies[a.state])
-	path := filepath.Join(l.Logs, logName(a.task.Stage, a.job))
+	path := filepath.Join(c.Logs, logName(a.task.Stage, a.job))
 	lines, err := lastLines(path)
 	if err != nil {
 		return fmt.Errorf("%s\nIt left no log at %s: either it never started, or its node does not share the work folder", summary, path)

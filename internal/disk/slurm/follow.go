@@ -44,30 +44,30 @@ func watch(arrays []array) *stageWatch {
 
 // follow returns when the round is over: all its stages have succeeded, or one
 // has not. The error is nil if another round may finish the work.
-func (l *leader) follow(ctx context.Context, stages [][]array) error {
+func (c *coordinator) follow(ctx context.Context, stages [][]array) error {
 	start, w := time.Now(), watch(stages[0])
 	for {
 		if err := pause(ctx, start); err != nil {
 			return err
 		}
-		q, err := l.queue(ctx)
+		q, err := c.queue(ctx)
 		if err != nil {
 			return err
 		}
-		if l.redoAsked(q, stages) {
+		if c.redoAsked(q, stages) {
 			return ErrRedo
 		}
-		for l.update(w, q) {
+		for c.update(w, q) {
 			if stages = stages[1:]; len(stages) == 0 || !w.succeeded() {
-				return l.countFailures(w.attempts)
+				return c.countFailures(w.attempts)
 			}
 			w = watch(stages[0])
 		}
-		l.explainWait(w)
+		c.explainWait(w)
 	}
 }
 
-func (l *leader) redoAsked(q queue, stages [][]array) bool {
+func (c *coordinator) redoAsked(q queue, stages [][]array) bool {
 	for _, arrays := range stages {
 		for _, a := range watch(arrays).attempts {
 			if q[a.job].exitCode == RedoStatus {
@@ -75,19 +75,19 @@ func (l *leader) redoAsked(q queue, stages [][]array) bool {
 			}
 		}
 	}
-	_, err := os.Stat(l.redoPath())
+	_, err := os.Stat(c.redoPath())
 	return err == nil
 }
 
 // update reports progress, and whether nothing more will come of the stage.
-func (l *leader) update(w *stageWatch, q queue) (over bool) {
+func (c *coordinator) update(w *stageWatch, q queue) (over bool) {
 	done, queued, unseen := 0, false, false
 	for i := range w.attempts {
 		a := &w.attempts[i]
 		if s, known := q[a.job]; known || a.queued() {
 			a.status = s
 		}
-		if a.done = a.done || l.Done(a.task); a.done {
+		if a.done = a.done || c.Done(a.task); a.done {
 			done++
 		}
 		queued = queued || a.queued() && !a.stuck()
@@ -96,7 +96,7 @@ func (l *leader) update(w *stageWatch, q queue) (over bool) {
 			w.lastRunning = time.Now()
 		}
 	}
-	l.Progress(w.attempts[0].task.Stage, done, len(w.attempts))
+	c.Progress(w.attempts[0].task.Stage, done, len(w.attempts))
 	if queued {
 		w.lastQueued = time.Now()
 	}
@@ -114,14 +114,14 @@ func (w *stageWatch) succeeded() bool {
 	return true
 }
 
-func (l *leader) explainWait(w *stageWatch) {
+func (c *coordinator) explainWait(w *stageWatch) {
 	if time.Since(w.lastRunning) < quietWait {
 		return
 	}
 	for _, a := range w.attempts {
 		if a.state == "PENDING" && a.reason != "None" && a.reason != "Dependency" && !w.reasonsTold[a.reason] {
 			w.reasonsTold[a.reason] = true
-			l.Say("Job %s waits; Slurm's reason is: %s.", a.job, a.reason)
+			c.Say("Job %s waits; Slurm's reason is: %s.", a.job, a.reason)
 		}
 	}
 }

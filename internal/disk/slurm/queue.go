@@ -90,12 +90,12 @@ func (q queue) empty() bool {
 }
 
 // ours returns the options that pick our jobs, followed by more.
-func (l *leader) ours(more ...string) []string {
-	return append([]string{"--user=" + strconv.Itoa(os.Getuid()), "--name=" + l.name}, more...)
+func (c *coordinator) ours(more ...string) []string {
+	return append([]string{"--user=" + strconv.Itoa(os.Getuid()), "--name=" + c.name}, more...)
 }
 
 // insist repeats a command until the controller answers.
-func (l *leader) insist(ctx context.Context, program string, args []string) (string, error) {
+func (c *coordinator) insist(ctx context.Context, program string, args []string) (string, error) {
 	for start, first := time.Now(), true; ; first = false {
 		output, err := command(ctx, program, args...)
 		if err == nil || ctx.Err() != nil {
@@ -105,7 +105,7 @@ func (l *leader) insist(ctx context.Context, program string, args []string) (str
 			return "", fmt.Errorf("cannot reach Slurm: %w; run again to resume", err)
 		}
 		if first {
-			l.Say("Slurm does not answer; still trying: %v", err)
+			c.Say("Slurm does not answer; still trying: %v", err)
 		}
 		if err := pause(ctx, start); err != nil {
 			return "", err
@@ -113,24 +113,24 @@ func (l *leader) insist(ctx context.Context, program string, args []string) (str
 	}
 }
 
-func (l *leader) queue(ctx context.Context) (queue, error) {
-	text, err := l.insist(ctx, "squeue", l.ours("--all", "--states=all", "--array", "--noheader", "--Format="+queueFormat))
+func (c *coordinator) queue(ctx context.Context) (queue, error) {
+	text, err := c.insist(ctx, "squeue", c.ours("--all", "--states=all", "--array", "--noheader", "--Format="+queueFormat))
 	return parseQueue(text), err
 }
 
 // clearQueue cancels our jobs, waits until they are gone, and reports whether there were any.
-func (l *leader) clearQueue(ctx context.Context) (found bool, err error) {
+func (c *coordinator) clearQueue(ctx context.Context) (found bool, err error) {
 	for start := time.Now(); time.Since(start) < killLimit; found = true {
-		q, err := l.queue(ctx)
+		q, err := c.queue(ctx)
 		if err != nil {
 			return found, err
 		}
 		if q.empty() {
-			l.submitted = false
+			c.submitted = false
 			break
 		}
 		if !found {
-			if _, err := l.insist(ctx, "scancel", l.ours()); err != nil {
+			if _, err := c.insist(ctx, "scancel", c.ours()); err != nil {
 				return true, err
 			}
 		}
@@ -142,10 +142,10 @@ func (l *leader) clearQueue(ctx context.Context) (found bool, err error) {
 }
 
 // cancelOnExit cancels our jobs even if ctx has ended, and does not wait for them.
-func (l *leader) cancelOnExit(ctx context.Context) {
+func (c *coordinator) cancelOnExit(ctx context.Context) {
 	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), exitLimit)
 	defer stop()
-	if _, err := l.insist(ctx, "scancel", l.ours()); err != nil {
-		l.Say("Jobs may be left in the queue. Cancel them with: scancel --name=%s", l.name)
+	if _, err := c.insist(ctx, "scancel", c.ours()); err != nil {
+		c.Say("Jobs may be left in the queue. Cancel them with: scancel --name=%s", c.name)
 	}
 }

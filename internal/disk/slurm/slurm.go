@@ -60,17 +60,17 @@ func Check() error {
 }
 
 // Run returns when all tasks are done, one keeps failing, or ctx ends. It leaves
-// no job behind, and first cancels any that a killed leader has left.
+// no job behind, and first cancels any that a killed coordinator has left.
 func Run(ctx context.Context, j Job) error {
 	if err := CheckOptions(j.Options); err != nil {
 		return err
 	}
-	l, err := newLeader(j)
+	c, err := newCoordinator(j)
 	if err != nil {
 		return err
 	}
-	if err = l.lead(ctx); l.submitted {
-		l.cancelOnExit(ctx)
+	if err = c.run(ctx); c.submitted {
+		c.cancelOnExit(ctx)
 	}
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
@@ -78,61 +78,61 @@ func Run(ctx context.Context, j Job) error {
 	return err
 }
 
-// leader is the state of one Run.
-type leader struct {
+// coordinator is the state of one Run.
+type coordinator struct {
 	Job
 	// name is that of all our Slurm jobs. It stands for the folder of the logs, so
-	// a later leader finds them even if we die before sbatch has told us an id.
+	// a later coordinator finds them even if we die before sbatch has told us an id.
 	name      string
 	submitted bool
 	failures  map[work.Task]int
 }
 
-func newLeader(j Job) (_ *leader, err error) {
+func newCoordinator(j Job) (_ *coordinator, err error) {
 	if j.Logs, err = filepath.Abs(j.Logs); err != nil {
 		return nil, err
 	}
 	if j.Logs, err = filepath.EvalSymlinks(j.Logs); err != nil {
 		return nil, err
 	}
-	l := &leader{Job: j, name: fmt.Sprintf("neardup-%016x", xxhash.Sum64String(j.Logs)), failures: map[work.Task]int{}}
-	return l, os.WriteFile(l.scriptPath(), script, 0o600)
+	c := &coordinator{Job: j, name: fmt.Sprintf("neardup-%016x", xxhash.Sum64String(j.Logs)), failures: map[work.Task]int{}}
+	return c, os.WriteFile(c.scriptPath(), script, 0o600)
 }
 
-func (l *leader) lead(ctx context.Context) error {
+func (c *coordinator) run(ctx context.Context) error {
 	limit, err := arrayLimit(ctx)
 	if err != nil {
 		return err
 	}
-	if left, err := l.clearQueue(ctx); err != nil {
+	if left, err := c.clearQueue(ctx); err != nil {
 		return err
 	} else if left {
-		l.Say("Cancelled the Slurm jobs that an earlier run had left.")
+		c.Say("Cancelled the Slurm jobs that an earlier run had left.")
 	}
-	if err := os.Remove(l.redoPath()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(c.redoPath()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 
-	for pending := l.pending(); len(pending) > 0; pending = l.pending() {
-		stages, err := l.submit(ctx, pending, limit)
+	for pending := c.pending(); len(pending) > 0; pending = c.pending() {
+		stages, err := c.submit(ctx, pending, limit)
 		if err != nil {
 			return err
 		}
-		err = l.follow(ctx, stages)
+		err = c.follow(ctx, stages)
 		if err != nil && !errors.Is(err, ErrRedo) {
 			return err
 		}
 		// A task of this round must not finish after the next has been planned.
-		if _, uncleared := l.clearQueue(ctx); err != nil || uncleared != nil {
+		if _, uncleared := c.clearQueue(ctx); err != nil || uncleared != nil {
 			return errors.Join(err, uncleared)
 		}
 	}
 	return nil
 }
 
-func (l *leader) pending() (stages [][]work.Task) {
-	for _, tasks := range l.Stages {
-		if tasks = slices.DeleteFunc(slices.Clone(tasks), l.Done); len(tasks) > 0 {
+func (c *coordinator) pending() (stages [][]work.Task) {
+	for _, tasks := range c.Stages {
+		if tasks = slices.DeleteFunc(slices.Clone(tasks), c.Done); len(tasks) > 0 {
 			stages = append(stages, tasks)
 		}
 	}

@@ -16,8 +16,8 @@ import (
 //go:embed task.sh
 var script []byte
 
-func (l *leader) scriptPath() string { return filepath.Join(l.Logs, "task.sh") }
-func (l *leader) redoPath() string   { return filepath.Join(l.Logs, "redo") }
+func (c *coordinator) scriptPath() string { return filepath.Join(c.Logs, "task.sh") }
+func (c *coordinator) redoPath() string   { return filepath.Join(c.Logs, "redo") }
 
 // array is a job array. Its element i runs the task with the index first+i.
 type array struct {
@@ -77,13 +77,13 @@ func arrayLimit(ctx context.Context) (int, error) {
 
 // submit returns the arrays of each stage. Sites limit how many jobs a user may
 // queue, so what sbatch refuses after the first array waits for the next round.
-func (l *leader) submit(ctx context.Context, pending [][]work.Task, limit int) (stages [][]array, err error) {
+func (c *coordinator) submit(ctx context.Context, pending [][]work.Task, limit int) (stages [][]array, err error) {
 	var all, previous []string
 	for _, tasks := range pending {
 		var arrays []array
 		var ids []string
 		for _, a := range split(tasks, limit) {
-			if a.id, err = l.sbatch(ctx, a, previous); err != nil {
+			if a.id, err = c.sbatch(ctx, a, previous); err != nil {
 				break
 			}
 			arrays, ids = append(arrays, a), append(ids, a.id)
@@ -98,26 +98,26 @@ func (l *leader) submit(ctx context.Context, pending [][]work.Task, limit int) (
 	if err != nil && (stages == nil || ctx.Err() != nil) {
 		return nil, fmt.Errorf("cannot submit to Slurm: %w", err)
 	}
-	l.Say("Submitted to Slurm as %s: job %s.", l.name, strings.Join(all, ", "))
+	c.Say("Submitted to Slurm as %s: job %s.", c.name, strings.Join(all, ", "))
 	if err != nil {
-		l.Say("The rest will be submitted after that, since Slurm took no more: %v", err)
+		c.Say("The rest will be submitted after that, since Slurm took no more: %v", err)
 	}
 	return stages, nil
 }
 
 // sbatch submits an array that starts when those named by after have succeeded.
-func (l *leader) sbatch(ctx context.Context, a array, after []string) (id string, err error) {
+func (c *coordinator) sbatch(ctx context.Context, a array, after []string) (id string, err error) {
 	// We count the attempts, unless the user's options leave that to Slurm.
-	args := append([]string{"--no-requeue"}, l.Options...)
-	args = append(args, "--parsable", "--job-name="+l.name, "--array="+a.elements(),
-		"--output="+l.outputPattern(a.stage()), "--open-mode=append")
+	args := append([]string{"--no-requeue"}, c.Options...)
+	args = append(args, "--parsable", "--job-name="+c.name, "--array="+a.elements(),
+		"--output="+c.outputPattern(a.stage()), "--open-mode=append")
 	if after != nil {
 		args = append(args, "--dependency=afterok:"+strings.Join(after, ":"), "--kill-on-invalid-dep=yes")
 	}
-	args = append(args, l.scriptPath(), l.Logs, l.redoPath(), strconv.Itoa(RedoStatus), a.stage(), strconv.Itoa(a.first))
+	args = append(args, c.scriptPath(), c.Logs, c.redoPath(), strconv.Itoa(RedoStatus), a.stage(), strconv.Itoa(a.first))
 
-	l.submitted = true // even an sbatch that fails may have got through
-	output, err := command(ctx, "sbatch", append(args, l.Command...)...)
+	c.submitted = true // even an sbatch that fails may have got through
+	output, err := command(ctx, "sbatch", append(args, c.Command...)...)
 	if err != nil {
 		return "", err
 	}
@@ -131,11 +131,11 @@ func (l *leader) sbatch(ctx context.Context, a array, after []string) (id string
 
 // outputPattern sends Slurm's own remarks, such as on a time limit, to the log
 // that the script writes. No pattern can name a folder with a backslash.
-func (l *leader) outputPattern(stage string) string {
-	if strings.Contains(l.Logs, `\`) {
+func (c *coordinator) outputPattern(stage string) string {
+	if strings.Contains(c.Logs, `\`) {
 		return "/dev/null"
 	}
-	return filepath.Join(strings.ReplaceAll(l.Logs, "%", "%%"), logName(stage, "%A_%a"))
+	return filepath.Join(strings.ReplaceAll(c.Logs, "%", "%%"), logName(stage, "%A_%a"))
 }
 
 func logName(stage, job string) string { return stage + "-" + job + ".log" }

@@ -25,15 +25,15 @@ const (
 	keptApart     = "both of its texts match a third, so only one of them was dropped for it"
 )
 
-// yield is a decision that drops the record in one slot for that in another.
-type yield struct {
+// decidedDrop is a decision that drops the record in one slot for that in another.
+type decidedDrop struct {
 	slot, keeper, decision int
 	link                   Link
 	void                   string // why it cannot be followed
 }
 
-// yields lists the decisions that drop a record, ordered by that record.
-func (w *Walker) yields(ctx context.Context) ([]yield, error) {
+// decidedDrops lists the decisions that drop a record, ordered by that record.
+func (w *Walker) decidedDrops(ctx context.Context) ([]decidedDrop, error) {
 	// Two texts that are different cannot both be the same as a third.
 	clashing := map[int32]bool{}
 	for _, apart := range w.Rulings.All {
@@ -47,48 +47,48 @@ func (w *Walker) yields(ctx context.Context) ([]yield, error) {
 		}
 	}
 
-	yields := make([]yield, 0, len(w.Rulings.All)/2)
+	drops := make([]decidedDrop, 0, len(w.Rulings.All)/2)
 	for _, r := range w.Rulings.All {
 		if r.Judgement != decision.Same || r.Stays || int(max(r.Record, r.Other)) < w.sets.Pool {
 			continue
 		}
-		y := yield{slot: w.matched.Slot(r.Record), keeper: w.matched.Slot(r.Other), decision: int(r.Decision)}
+		d := decidedDrop{slot: w.matched.Slot(r.Record), keeper: w.matched.Slot(r.Other), decision: int(r.Decision)}
 		if clashing[r.Decision] {
-			y.void = contradicted
+			d.void = contradicted
 		} else if int(r.Record) < w.sets.Pool {
-			y.void = inPool
+			d.void = inPool
 		}
-		yields = append(yields, y)
+		drops = append(drops, d)
 	}
-	return yields, parallel.Ranges(ctx, w.sets.Threads(), len(yields), 256, func(worker, from, to int) error {
+	return drops, parallel.Ranges(ctx, w.sets.Threads(), len(drops), 256, func(worker, from, to int) error {
 		for i := from; i < to; i++ {
-			w.measure(w.judges[worker], &yields[i])
+			w.measure(w.judges[worker], &drops[i])
 		}
 		return nil
 	})
 }
 
-// measure gives a yield the verdict and similarity that its pair really has.
-func (w *Walker) measure(j *judge.Judge, y *yield) {
-	keeper := w.matched.Records[y.keeper]
-	pair := j.Pair(w.sets.Record(keeper), w.sets.Record(w.matched.Records[y.slot]))
-	y.link = Link{Leader: keeper, Verdict: pair.Verdict, Drops: true, Decided: true, Similarity: pair.Similarity}
+// measure gives a decidedDrop the verdict and similarity that its pair really has.
+func (w *Walker) measure(j *judge.Judge, d *decidedDrop) {
+	keeper := w.matched.Records[d.keeper]
+	pair := j.Pair(w.sets.Record(keeper), w.sets.Record(w.matched.Records[d.slot]))
+	d.link = Link{Leader: keeper, Verdict: pair.Verdict, Drops: true, Decided: true, Similarity: pair.Similarity}
 }
 
 // followDecisions starts the links afresh with the drops that people decided.
 // A record is dropped once one of its keepers is known to stay, and stays once
 // all of them are known to be dropped. In a circle neither happens: all stay.
-func (w *Walker) followDecisions(yields []yield) {
+func (w *Walker) followDecisions(drops []decidedDrop) {
 	clear(w.links)
-	if w.Spared = map[int]bool{}; len(yields) == 0 {
+	if w.KeptApart = map[int]bool{}; len(drops) == 0 {
 		return
 	}
-	keepers := make([]int32, len(w.links)) // whose fate is not yet known
-	first, next := make([]int32, len(w.links)), make([]int32, len(yields)+1)
-	for i, y := range slices.Backward(yields) {
-		if y.void == "" {
-			keepers[y.slot]++
-			first[y.keeper], next[i+1] = int32(i+1), first[y.keeper]
+	keepers := make([]int32, len(w.links)) // of which it is not yet known whether they stay
+	first, next := make([]int32, len(w.links)), make([]int32, len(drops)+1)
+	for i, d := range slices.Backward(drops) {
+		if d.void == "" {
+			keepers[d.slot]++
+			first[d.keeper], next[i+1] = int32(i+1), first[d.keeper]
 		}
 	}
 	var known []int
@@ -99,15 +99,15 @@ func (w *Walker) followDecisions(yields []yield) {
 	}
 	for at := 0; at < len(known); at++ {
 		for i := first[known[at]]; i != 0; i = next[i] {
-			y := &yields[i-1]
-			if keepers[y.slot] == 0 {
+			d := &drops[i-1]
+			if keepers[d.slot] == 0 {
 				continue
 			}
-			if keepers[y.slot]--; !w.links[y.keeper].Drops {
-				w.links[y.slot], keepers[y.slot] = y.link, 0
+			if keepers[d.slot]--; !w.links[d.keeper].Drops {
+				w.links[d.slot], keepers[d.slot] = d.link, 0
 			}
-			if keepers[y.slot] == 0 {
-				known = append(known, y.slot)
+			if keepers[d.slot] == 0 {
+				known = append(known, d.slot)
 			}
 		}
 	}
@@ -115,10 +115,10 @@ func (w *Walker) followDecisions(yields []yield) {
 
 // withdrawBroken voids the decisions whose keeper the walk has dropped, and
 // reports whether there were any. The records that they dropped then walk too.
-func (w *Walker) withdrawBroken(yields []yield) (broken bool) {
-	for i := range yields {
-		if y := &yields[i]; y.void == "" && w.links[y.slot] == y.link && w.links[y.keeper].Drops {
-			y.void, broken = keeperDropped, true
+func (w *Walker) withdrawBroken(drops []decidedDrop) (broken bool) {
+	for i := range drops {
+		if d := &drops[i]; d.void == "" && w.links[d.slot] == d.link && w.links[d.keeper].Drops {
+			d.void, broken = keeperDropped, true
 		}
 	}
 	return broken
@@ -133,7 +133,7 @@ func (w *Walker) partedFromGroup(slot int, droppedBefore []bool) bool {
 		}
 		other := w.matched.Slot(r.Other)
 		if l := w.links[other]; (other < slot || droppedBefore[other]) && l.Drops && l.Leader == w.links[slot].Leader {
-			w.Spared[int(r.Decision)] = true
+			w.KeptApart[int(r.Decision)] = true
 			return true
 		}
 	}
@@ -141,14 +141,14 @@ func (w *Walker) partedFromGroup(slot int, droppedBefore []bool) bool {
 }
 
 // overruled lists, in order, the decisions that left a record which would have been dropped.
-func (w *Walker) overruled(yields []yield) (list []Overruled) {
+func (w *Walker) overruled(drops []decidedDrop) (list []Overruled) {
 	reasons := map[int]string{}
-	for d := range w.Spared {
+	for d := range w.KeptApart {
 		reasons[d] = keptApart
 	}
-	for _, y := range yields {
-		if !w.links[y.slot].Drops || y.void == contradicted {
-			reasons[y.decision] = cmp.Or(y.void, keeperDropped)
+	for _, d := range drops {
+		if !w.links[d.slot].Drops || d.void == contradicted {
+			reasons[d.decision] = cmp.Or(d.void, keeperDropped)
 		}
 	}
 	for _, d := range slices.Sorted(maps.Keys(reasons)) {

@@ -9,10 +9,10 @@ import (
 	"github.com/neardup/neardup/internal/search/join"
 )
 
-// sieve removes in memory the candidates that recur band after band, which is
-// much quicker than sorting them on disk. What does not fit goes on to its finds.
-type sieve struct {
-	found *finds
+// repeatFilter removes in memory the candidates that recur band after band, which is
+// much quicker than sorting them on disk. What does not fit goes on to its joinResults.
+type repeatFilter struct {
+	found *joinResults
 	// The set has the records in reverse, so that backwards it is ordered by the later one.
 	set   *join.PairSet
 	last  uint32
@@ -25,13 +25,13 @@ type counter struct {
 	_ [56]byte // keeps workers off each other's cache line
 }
 
-func newSieve(found *finds, records, threads, bytes int) *sieve {
+func newRepeatFilter(found *joinResults, records, threads, bytes int) *repeatFilter {
 	const pairBytes = 20 // with its share of those that await a compaction
-	return &sieve{found, join.NewPairSet(records, threads), uint32(records - 1), bytes / pairBytes, make([]counter, threads)}
+	return &repeatFilter{found, join.NewPairSet(records, threads), uint32(records - 1), bytes / pairBytes, make([]counter, threads)}
 }
 
 // Add implements join.Collector.
-func (s *sieve) Add(worker int, a, b uint32) {
+func (s *repeatFilter) Add(worker int, a, b uint32) {
 	if s.taken[worker].int++; s.taken[worker].int*len(s.taken) > s.most {
 		s.found.Add(worker, a, b)
 	} else {
@@ -40,7 +40,7 @@ func (s *sieve) Add(worker int, a, b uint32) {
 }
 
 // endBand empties the set if it is full.
-func (s *sieve) endBand(ctx context.Context) error {
+func (s *repeatFilter) endBand(ctx context.Context) error {
 	clear(s.taken)
 	if pairs, err := s.set.Compact(ctx); err != nil || pairs <= s.most {
 		return err
@@ -49,7 +49,7 @@ func (s *sieve) endBand(ctx context.Context) error {
 }
 
 // save appends the pairs of the set to a piece, as a run.
-func (s *sieve) save(ctx context.Context, w *work.Writer, at *spill.Extent) error {
+func (s *repeatFilter) save(ctx context.Context, w *work.Writer, at *spill.Extent) error {
 	at.Offset = w.Size()
 	return s.empty(ctx, func(entries []spill.Bare) error {
 		at.Count += len(entries)
@@ -58,7 +58,7 @@ func (s *sieve) save(ctx context.Context, w *work.Writer, at *spill.Extent) erro
 	})
 }
 
-func (s *sieve) empty(ctx context.Context, take func(sorted []spill.Bare) error) error {
+func (s *repeatFilter) empty(ctx context.Context, take func(sorted []spill.Bare) error) error {
 	pieces, err := s.set.Pairs(ctx)
 	s.set = join.NewPairSet(int(s.last)+1, len(s.taken))
 	var entries []spill.Bare

@@ -60,14 +60,14 @@ func (tr trial) inputs(t *testing.T, inPool bool) *corpus.Inputs {
 	return must(corpus.Find([]string{path}, corpus.Options{Text: []string{"text"}, Rank: rank, Agree: corpus.Agreement{Disregard: []string{"rank"}}}))
 }
 
-func (tr trial) leader(t *testing.T) *Leader {
+func (tr trial) coordinator(t *testing.T) *Coordinator {
 	folder := must(work.Claim(t.TempDir()))
 	t.Cleanup(folder.Close)
 	job := &Job{Spec: pipeline.Spec(tr.options), Keep: tr.keep, Pairs: tr.pairs, Tasks: tr.tasks}
 	if job.Inputs = must(tr.inputs(t, false).Spool(t.Context(), folder, 0)); tr.pool != nil {
 		job.Pool = must(tr.inputs(t, true).Spool(t.Context(), folder, 1))
 	}
-	l := &Leader{Worker: Worker{Job: job, Room: spill.Room{Folder: folder, Bytes: tr.room, Threads: 3}}, Progress: func(string, int, int) {}}
+	l := &Coordinator{Worker: Worker{Job: job, Room: spill.Room{Folder: folder, Bytes: tr.room, Threads: 3}}, Progress: func(string, int, int) {}}
 	if _, _, err := l.Begin(tr.options.Decisions); err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +76,7 @@ func (tr trial) leader(t *testing.T) *Leader {
 
 func (tr trial) check(t *testing.T) {
 	t.Helper()
-	l := tr.leader(t)
+	l := tr.coordinator(t)
 	got, err := l.Finish(t.Context(), l.Here)
 	if shortage, ok := errors.AsType[*memory.ShortageError](err); ok && tr.options.Audit && !shortage.Guessed {
 		l.Room.Bytes = int(shortage.Bytes) // the size that it names must do
@@ -236,7 +236,7 @@ func TestTasksOnSeveralThreads(t *testing.T) {
 
 func TestOnlyLostWorkIsRedone(t *testing.T) {
 	tr := trial{texts: synthetic.Questions(3000, 2), keep: keep.Order{Kind: "last"}, tasks: 2, room: LeastRoom}
-	l, stopped := tr.leader(t), errors.New("stopped")
+	l, stopped := tr.coordinator(t), errors.New("stopped")
 	folder := l.Room.Folder
 	all := slices.Concat(folder.Pending()...)
 	var ran []work.Task

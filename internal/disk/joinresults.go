@@ -9,19 +9,19 @@ import (
 	"github.com/neardup/neardup/internal/text/record"
 )
 
-// finds takes what joins find among some records, and gives them their positions.
-type finds struct {
+// joinResults takes what joins find among some records, and gives them their positions.
+type joinResults struct {
 	positions    []int // nil where they are the records' numbers
-	pairs, crowd *outlet[none]
+	pairs, crowd *runWriter[none]
 	families     bool // the crowd is listed bucket by bucket, with addFamily
 }
 
-func (t *task) newFinds(ctx context.Context, share memory.Share) *finds {
+func (t *task) newJoinResults(ctx context.Context, share memory.Share) *joinResults {
 	room := t.Room.Share(share)
-	return &finds{pairs: newOutlet[none](ctx, room.Share(resultPairs)), crowd: newOutlet[none](ctx, room.Share(resultCrowd))}
+	return &joinResults{pairs: newRunWriter[none](ctx, room.Share(resultPairs)), crowd: newRunWriter[none](ctx, room.Share(resultCrowd))}
 }
 
-func (f *finds) position(i uint32) int {
+func (f *joinResults) position(i uint32) int {
 	if f.positions == nil {
 		return int(i)
 	}
@@ -29,7 +29,7 @@ func (f *finds) position(i uint32) int {
 }
 
 // Add implements join.Collector.
-func (f *finds) Add(worker int, a, b uint32) {
+func (f *joinResults) Add(worker int, a, b uint32) {
 	if x, y := f.position(a), f.position(b); x != y { // two tokens of a record may share a key
 		f.pairs.add(worker, max(x, y), min(x, y), none{})
 	}
@@ -37,7 +37,7 @@ func (f *finds) Add(worker int, a, b uint32) {
 
 // addFamily names a bucket by its first member. The many buckets of one family
 // then mostly come to one name.
-func (f *finds) addFamily(worker int, bucket []join.Entry) {
+func (f *joinResults) addFamily(worker int, bucket []join.Entry) {
 	first := f.position(bucket[0].Record())
 	for _, e := range bucket {
 		first = min(first, f.position(e.Record()))
@@ -48,7 +48,7 @@ func (f *finds) addFamily(worker int, bucket []join.Entry) {
 }
 
 // endScan takes the crowd of a scan.
-func (f *finds) endScan(crowd record.Marks) error {
+func (f *joinResults) endScan(crowd record.Marks) error {
 	if !f.families {
 		for i := range crowd.All() {
 			f.crowd.add(0, f.position(i), 0, none{})
@@ -57,11 +57,11 @@ func (f *finds) endScan(crowd record.Marks) error {
 	return cmp.Or(f.pairs.drain(), f.crowd.drain())
 }
 
-func (f *finds) save(t *task, r *report) error {
+func (f *joinResults) save(t *task, r *pieceIndex) error {
 	return cmp.Or(f.pairs.save(t.out, &r.Pairs), f.crowd.save(t.out, &r.Crowd))
 }
 
-func (f *finds) close() {
+func (f *joinResults) close() {
 	f.pairs.close()
 	f.crowd.close()
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/neardup/neardup/internal/pipeline"
 )
 
-// Leader is the process that starts a job, sees its tasks done and reads the result.
-type Leader struct {
+// Coordinator is the process that starts a job, sees its tasks done and reads the result.
+type Coordinator struct {
 	Worker
 	Progress func(stage string, done, of int)
 	// Inspect, unless nil, may refuse the records, as soon as they are read.
@@ -28,12 +28,12 @@ type Leader struct {
 }
 
 // Tell is for the Scheduler to say how far it is. It also times the stages.
-func (l *Leader) Tell(stage string, done, of int) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.stopwatch.Begin(stage)
+func (c *Coordinator) Tell(stage string, done, of int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.stopwatch.Begin(stage)
 	if stage != "" {
-		l.Progress(stage, done, of)
+		c.Progress(stage, done, of)
 	}
 }
 
@@ -45,9 +45,9 @@ var ErrRedo = errors.New("a piece of the work was damaged again and again; check
 
 // Begin puts the job in the folder. It returns how many tasks an earlier run has
 // finished, and whether one with other inputs or settings had left any.
-func (l *Leader) Begin(decisions []engine.Decision) (done int, stale bool, err error) {
-	folder := l.Room.Folder
-	m, err := l.manifest(decisions)
+func (c *Coordinator) Begin(decisions []engine.Decision) (done int, stale bool, err error) {
+	folder := c.Room.Folder
+	m, err := c.manifest(decisions)
 	if err != nil {
 		return 0, false, err
 	}
@@ -58,12 +58,12 @@ func (l *Leader) Begin(decisions []engine.Decision) (done int, stale bool, err e
 		return 0, false, err
 	}
 	held, _ := decisionBytes(decisions)
-	l.decisions, l.Room.Bytes = decisions, l.Room.Bytes-held
+	c.decisions, c.Room.Bytes = decisions, c.Room.Bytes-held
 	for _, stage := range folder.Stages {
 		for i := range stage.Tasks {
 			t := work.Task{Stage: stage.Name, Index: i}
-			// The leader's own reads come too late for a task to be redone.
-			if ownReads := t.Stage == readStage || t.Stage == judgeStage || l.Pairs && (t.Stage == verifyStage || t.Stage == collapseStage); ownReads && folder.Done(t) {
+			// The coordinator's own reads come too late for a task to be redone.
+			if ownReads := t.Stage == readStage || t.Stage == judgeStage || c.Pairs && (t.Stage == verifyStage || t.Stage == collapseStage); ownReads && folder.Done(t) {
 				check(folder, t)
 			}
 		}
@@ -80,9 +80,9 @@ func check(folder *work.Folder, t work.Task) {
 }
 
 // Finish has the pending tasks done, and again those whose pieces prove damaged.
-func (l *Leader) Finish(ctx context.Context, schedule Scheduler) (result *Result, err error) {
+func (c *Coordinator) Finish(ctx context.Context, schedule Scheduler) (result *Result, err error) {
 	const mostStarts = 8 // from one task
-	folder, starts := l.Room.Folder, map[work.Task]int{}
+	folder, starts := c.Room.Folder, map[work.Task]int{}
 	for {
 		pending := folder.Pending()
 		if len(pending) > 0 {
@@ -90,12 +90,12 @@ func (l *Leader) Finish(ctx context.Context, schedule Scheduler) (result *Result
 				return nil, ErrRedo
 			}
 		}
-		err = l.schedule(ctx, schedule, pending)
+		err = c.schedule(ctx, schedule, pending)
 		if err == nil {
-			result, err = l.result()
+			result, err = c.result()
 		}
 		if shortage, ok := errors.AsType[*memory.ShortageError](err); ok {
-			held, _ := decisionBytes(l.decisions)
+			held, _ := decisionBytes(c.decisions)
 			shortage.Bytes += int64(held)
 		}
 		if damaged, ok := errors.AsType[*work.DamagedError](err); ok {
@@ -103,24 +103,24 @@ func (l *Leader) Finish(ctx context.Context, schedule Scheduler) (result *Result
 		} else if !errors.Is(err, ErrRedo) {
 			return result, err
 		}
-		if err = storeDecisions(folder, l.decisions); err != nil { // they may be what was damaged
+		if err = storeDecisions(folder, c.decisions); err != nil { // they may be what was damaged
 			return nil, err
 		}
 	}
 }
 
-func (l *Leader) schedule(ctx context.Context, schedule Scheduler, pending [][]work.Task) error {
-	defer l.Tell("", 0, 0)
-	if len(pending) > 0 && pending[0][0].Stage == readStage && l.Inspect != nil {
+func (c *Coordinator) schedule(ctx context.Context, schedule Scheduler, pending [][]work.Task) error {
+	defer c.Tell("", 0, 0)
+	if len(pending) > 0 && pending[0][0].Stage == readStage && c.Inspect != nil {
 		if err := schedule(ctx, pending[:1]); err != nil {
 			return err
 		}
 		pending = pending[1:]
 	}
-	if l.Inspect != nil {
-		texts, err := l.openTexts(false)
+	if c.Inspect != nil {
+		texts, err := c.openTexts(false)
 		if err == nil {
-			err = l.Inspect(texts.inputs.Corpus)
+			err = c.Inspect(texts.inputs.Corpus)
 		}
 		if err != nil {
 			return err
@@ -133,18 +133,18 @@ func (l *Leader) schedule(ctx context.Context, schedule Scheduler, pending [][]w
 }
 
 // Here is the Scheduler that runs the tasks in this process.
-func (l *Leader) Here(ctx context.Context, pending [][]work.Task) error {
+func (c *Coordinator) Here(ctx context.Context, pending [][]work.Task) error {
 	for _, tasks := range pending {
 		// Several tasks at once fill the gaps in which one has work for a single
 		// thread. The join is quicker for having all the memory, and most prefix tasks are empty.
 		const roomPerLane = 48 << 20
-		lanes := max(min(l.Room.Threads, l.Room.Bytes/roomPerLane, len(tasks)), 1)
+		lanes := max(min(c.Room.Threads, c.Room.Bytes/roomPerLane, len(tasks)), 1)
 		if stage := tasks[0].Stage; stage == joinStage || stage == prefixStage {
 			lanes = 1
 		}
-		err := l.runStage(ctx, tasks, lanes)
+		err := c.runStage(ctx, tasks, lanes)
 		if lanes > 1 && errors.As(err, new(*memory.ShortageError)) {
-			err = l.runStage(ctx, tasks, 1)
+			err = c.runStage(ctx, tasks, 1)
 		}
 		if err != nil {
 			return err
@@ -153,15 +153,15 @@ func (l *Leader) Here(ctx context.Context, pending [][]work.Task) error {
 	return nil
 }
 
-func (l *Leader) runStage(ctx context.Context, tasks []work.Task, lanes int) error {
-	w, stage := l.Worker, tasks[0].Stage
+func (c *Coordinator) runStage(ctx context.Context, tasks []work.Task, lanes int) error {
+	w, stage := c.Worker, tasks[0].Stage
 	w.Room.Bytes, w.Room.Threads = w.Room.Bytes/lanes, (w.Room.Threads+lanes-1)/lanes
 	var done atomic.Int64
-	done.Store(int64(l.tasksOf(stage) - len(tasks)))
-	l.Tell(stage, int(done.Load()), l.tasksOf(stage))
+	done.Store(int64(c.tasksOf(stage) - len(tasks)))
+	c.Tell(stage, int(done.Load()), c.tasksOf(stage))
 	return parallel.Each(ctx, lanes, len(tasks), func(_, i int) error {
 		err := w.Run(ctx, tasks[i])
-		l.Tell(stage, int(done.Add(1)), l.tasksOf(stage))
+		c.Tell(stage, int(done.Add(1)), c.tasksOf(stage))
 		return err
 	})
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/neardup/neardup/internal/base/spill"
 )
 
-// leaders lists the leaders so far by what they may be sought for, on disk as far as need be.
-type leaders struct {
+// leaderLists lists the leaders so far by what they may be sought for, on disk as far as need be.
+type leaderLists struct {
 	latest *spill.Array[int] // the node at the head of each list; 0 for none
 	nodes  *spill.Array[leaderNode]
 	count  int
@@ -19,9 +19,9 @@ type leaders struct {
 
 type leaderNode struct{ position, next int }
 
-func newLeaders(room spill.Room) *leaders {
+func newLeaderLists(room spill.Room) *leaderLists {
 	room = room.Share(1.0 / 3) // for each array
-	return &leaders{latest: spill.NewArray[int](room), nodes: spill.NewArray[leaderNode](room), metIn: spill.NewArray[int](room)}
+	return &leaderLists{latest: spill.NewArray[int](room), nodes: spill.NewArray[leaderNode](room), metIn: spill.NewArray[int](room)}
 }
 
 // list names one of the lists.
@@ -35,7 +35,7 @@ func ofFamily(first int) list  { return list(3*first + 2) }
 // families. In a numbered family, every member leads a class of its own.
 const fewInClass = 8
 
-func (l *leaders) isFull(class int) bool {
+func (l *leaderLists) isFull(class int) bool {
 	n := 0
 	for range l.under(ofClass(class)) {
 		n++
@@ -44,7 +44,7 @@ func (l *leaders) isFull(class int) bool {
 }
 
 // file lists a visit that has proved a leader.
-func (l *leaders) file(v *visit) {
+func (l *leaderLists) file(v *visit) {
 	if v.wording >= 0 {
 		l.add(ofWording(v.wording), v.position)
 	}
@@ -65,7 +65,7 @@ type leader struct {
 
 // unlisted yields, each once, the leaders that the visits may match without an
 // edge. The first record of a wording is filed under none, and so is left out.
-func (l *leaders) unlisted(visits []visit) iter.Seq[leader] {
+func (l *leaderLists) unlisted(visits []visit) iter.Seq[leader] {
 	var families, wordings []list
 	for _, v := range visits {
 		if v.wording >= 0 {
@@ -95,13 +95,13 @@ func (l *leaders) unlisted(visits []visit) iter.Seq[leader] {
 	}
 }
 
-func (l *leaders) add(to list, position int) {
+func (l *leaderLists) add(to list, position int) {
 	l.count++
 	l.nodes.Set(l.count, leaderNode{position, l.latest.Get(int(to))})
 	l.latest.Set(int(to), l.count)
 }
 
-func (l *leaders) under(name list) iter.Seq[int] {
+func (l *leaderLists) under(name list) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := l.latest.Get(int(name)); at != 0 && l.err() == nil; {
 			node := l.nodes.Get(at)
@@ -113,7 +113,7 @@ func (l *leaders) under(name list) iter.Seq[int] {
 }
 
 // isNew reports whether the current search meets a position for the first time.
-func (l *leaders) isNew(position int) bool {
+func (l *leaderLists) isNew(position int) bool {
 	if l.metIn.Get(position) == l.search {
 		return false
 	}
@@ -121,11 +121,11 @@ func (l *leaders) isNew(position int) bool {
 	return true
 }
 
-func (l *leaders) clear() {
+func (l *leaderLists) clear() {
 	l.latest.Clear()
 	l.nodes.Clear()
 	l.metIn.Clear()
 	l.count = 0
 }
 
-func (l *leaders) err() error { return cmp.Or(l.latest.Err(), l.nodes.Err(), l.metIn.Err()) }
+func (l *leaderLists) err() error { return cmp.Or(l.latest.Err(), l.nodes.Err(), l.metIn.Err()) }
