@@ -58,7 +58,8 @@ func TestBandKeys(t *testing.T) {
 					}
 				}
 				got := (*[Lanes]uint32)(fill(random, guarded[uint32](t, Lanes)))
-				if k.BandKeys(got, steps, multipliers, w); *got != want {
+				k.BandKeys(got, steps, multipliers, w)
+				if *got != want {
 					t.Fatalf("%d steps, %d multipliers, halves %v: got %x, want %x", depth, len(multipliers), w, *got, want)
 				}
 			}

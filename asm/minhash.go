@@ -79,7 +79,10 @@ func bandKeysGo(keys *[Lanes]uint32, steps [][Lanes]uint32, multipliers []uint32
 
 func (p part) put(minima *[4]uint32, a, b, c, d uint32) {
 	shift := p.shift % 32
-	minima[0], minima[1], minima[2], minima[3] = minima[0]|a>>shift, minima[1]|b>>shift, minima[2]|c>>shift, minima[3]|d>>shift
+	minima[0] |= a >> shift
+	minima[1] |= b >> shift
+	minima[2] |= c >> shift
+	minima[3] |= d >> shift
 }
 
 func leastOfLanes(steps [][Lanes]uint32, lane int, mask, m uint32) (a, b, c, d uint32) {

@@ -18,7 +18,8 @@ func Prefetch[T any](k Kernel, items []T) {
 // Its twin reads them, since these lie too far apart for the processor to guess.
 func PrefetchAt[T any, I ~uint64](k Kernel, items []T, indexes []I) {
 	if k == AVX2 && len(indexes) > 0 {
-		prefetchAtAVX2(unsafe.Pointer(unsafe.SliceData(items)), unsafe.Sizeof(items[0]), (*uint64)(unsafe.Pointer(&indexes[0])), len(indexes))
+		prefetchAtAVX2(unsafe.Pointer(unsafe.SliceData(items)), unsafe.Sizeof(items[0]),
+			(*uint64)(unsafe.Pointer(&indexes[0])), len(indexes))
 		return
 	}
 	// A loop that does nothing but read has many cache misses under way at once.

@@ -22,7 +22,8 @@ func TestSet(t *testing.T) {
 		for n := range 200 {
 			hashes, want := draw(n)
 			s.Members, s.Base = guarded[uint64](t, n+1), s.Base+uint32(n+1)
-			if k.Load(s, hashes); !slices.Equal(s.Members, want) {
+			k.Load(s, hashes)
+			if !slices.Equal(s.Members, want) {
 				t.Fatalf("%d hashes: got %x, want %x", n, s.Members, want)
 			}
 			_, others := draw(random.IntN(200))

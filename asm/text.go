@@ -31,7 +31,8 @@ func decodeGo(points []uint16, s string) (n int) {
 			i++
 		case lead>>4 == 0xE && i+2 < len(s):
 			second, third := uint16(s[i+1]^0x80), uint16(s[i+2]^0x80)
-			if points[n] = lead<<12 | second<<6 | third; second|third >= 0x40 || points[n] < 0x800 {
+			points[n] = lead<<12 | second<<6 | third
+			if second|third >= 0x40 || points[n] < 0x800 {
 				return -1
 			}
 			i += 3

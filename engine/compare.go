@@ -55,7 +55,8 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 			return nil, &TextError{Index: i, Err: errors.Unwrap(err)}
 		}
 		shingles[i] = reference.Shingles(text, r.Sets.Shingle)
-		if sets[i] = reference.SetOf(shingles[i]); len(set) > 0 {
+		sets[i] = reference.SetOf(shingles[i])
+		if len(set) > 0 {
 			signatures[i] = hasher.Signature(set)
 		}
 		text, _ = r.Sets.Reader(0).NormalForm(i)

@@ -97,7 +97,8 @@ func (o *oracle) best(i int, others []int) (best engine.Finding) {
 		if o.worded[i] != o.worded[other] && f.Similarity < o.Threshold {
 			continue
 		}
-		if f.Verdict = o.judge.Pair(o.records[other], o.records[i]).Verdict; len(o.sets[i]) == 0 && o.normal[i] == o.normal[other] {
+		f.Verdict = o.judge.Pair(o.records[other], o.records[i]).Verdict
+		if len(o.sets[i]) == 0 && o.normal[i] == o.normal[other] {
 			f.Similarity = 1
 		}
 		if f.Verdict != engine.NoMatch && cmp.Or(cmp.Compare(f.Verdict, best.Verdict), cmp.Compare(f.Similarity, best.Similarity)) > 0 {
@@ -151,12 +152,14 @@ func (o *oracle) findings() (findings []engine.Finding) {
 			continue
 		}
 		f := o.best(i, survivors)
-		if f.Dropped = f.Verdict >= o.Drop; f.Dropped {
+		f.Dropped = f.Verdict >= o.Drop
+		if f.Dropped {
 			findings, droppedAs[i] = append(findings, f), f
 			continue
 		}
 		survivors = append(survivors, i)
-		if f = o.best(i, notHeld); f.Verdict == engine.NoMatch {
+		f = o.best(i, notHeld)
+		if f.Verdict == engine.NoMatch {
 			notHeld = append(notHeld, i)
 			continue
 		}

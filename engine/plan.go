@@ -136,7 +136,8 @@ func (f *Forecast) countSample(ctx context.Context, whole *run, s *sample) (cand
 		}
 		if n > 0 {
 			e := edges[n/2]
-			step.Pairs, step.Example = int64(float64(n)/s.share/s.share), Pair{A: s.indexes[e.A], B: s.indexes[e.B], Similarity: e.Similarity}
+			step.Pairs = int64(float64(n) / s.share / s.share)
+			step.Example = Pair{A: s.indexes[e.A], B: s.indexes[e.B], Similarity: e.Similarity}
 		}
 		f.Histogram, edges = append(f.Histogram, step), edges[n:]
 	}

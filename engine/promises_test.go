@@ -190,7 +190,8 @@ func TestThreadsAndKernelChangeNothing(t *testing.T) {
 	pairs, deduped := pairsOf(t, texts, base), dedupOf(t, texts, base)
 	for _, threads := range []int{2, 7, 128} {
 		opts := base
-		if opts.Threads = threads; threads == 7 {
+		opts.Threads = threads
+		if threads == 7 {
 			opts.Kernel = engine.KernelGo
 		}
 		got := pairsOf(t, texts, opts)

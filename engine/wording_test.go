@@ -69,7 +69,8 @@ func TestVerdictsOnLabelledPairs(t *testing.T) {
 				}
 				seen[line] = true
 				v := verdictOf(t, row[0], row[1], engine.Options{Preset: engine.Question})
-				if pairs[v]++; row[2] == "0" {
+				pairs[v]++
+				if row[2] == "0" {
 					labelledDifferent[v]++
 				}
 			}

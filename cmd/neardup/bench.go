@@ -81,7 +81,8 @@ func (j *benchJob) bench(ctx context.Context, paths []string) error {
 		return err
 	}
 	if !slices.Equal(trials[0].Pairs, trials[1].Pairs) {
-		return fmt.Errorf("the %s kernel and its Go twin found different pairs, which is a bug", trials[0].Settings.Kernel)
+		return fmt.Errorf("the %s kernel and its Go twin found different pairs, which is a bug",
+			trials[0].Settings.Kernel)
 	}
 	return nil
 }
@@ -121,7 +122,9 @@ func printTrials(w io.Writer, trials []trial) error {
 	}
 	row("time", func(t trial) any { return phrase.Duration(t.time) })
 	row("records/s", func(t trial) any { return phrase.Number(int(float64(t.Records) / t.time.Seconds())) })
-	row("speed-up", func(t trial) any { return fmt.Sprintf("%.1fx", trials[len(trials)-1].time.Seconds()/t.time.Seconds()) })
+	row("speed-up", func(t trial) any {
+		return fmt.Sprintf("%.1fx", trials[len(trials)-1].time.Seconds()/t.time.Seconds())
+	})
 	row("peak memory", func(t trial) any { return mebibytes(t.peak) })
 	row("all pairs", func(t trial) any { return phrase.Number(t.Funnel.AllPairs) })
 	row("  sketches compared", func(t trial) any { return phrase.Number(t.Funnel.Compared) })

@@ -49,12 +49,14 @@ verdict that dedup would give them. Put -- before a text that starts with a dash
 }
 
 func compare(a, b string, options engine.Options, rules string) (err error) {
-	if options.Rules, err = job.ReadRules(rules); err != nil {
+	options.Rules, err = job.ReadRules(rules)
+	if err != nil {
 		return err
 	}
 	c, err := engine.Compare(a, b, options)
 	if bad, ok := errors.AsType[*engine.TextError](err); ok {
-		return fmt.Errorf("text %c is %w; set the terminal to UTF-8, or convert the text with iconv", 'A'+bad.Index, bad.Err)
+		return fmt.Errorf("text %c is %w; set the terminal to UTF-8, or convert the text with iconv",
+			'A'+bad.Index, bad.Err)
 	} else if err != nil {
 		return err
 	}
@@ -69,9 +71,12 @@ func compare(a, b string, options engine.Options, rules string) (err error) {
 	line("shared", "%s", listShingles(c.Shared))
 	line("only in A", "%s", listShingles(c.OnlyA))
 	line("only in B", "%s", listShingles(c.OnlyB))
-	line("similarity", "%s (exact Jaccard: %d of %d)", short(c.Similarity), len(c.Shared), len(c.Shared)+len(c.OnlyA)+len(c.OnlyB))
-	line("estimate", "%s (MinHash, %d rows; never used for a verdict)", short(c.Estimate), c.Settings.Bands*c.Settings.Rows)
-	line("found", "with chance %s, by %s of %s", chance(c.Chance), phrase.Count(c.Settings.Bands, "band"), phrase.Count(c.Settings.Rows, "row"))
+	line("similarity", "%s (exact Jaccard: %d of %d)",
+		short(c.Similarity), len(c.Shared), len(c.Shared)+len(c.OnlyA)+len(c.OnlyB))
+	line("estimate", "%s (MinHash, %d rows; never used for a verdict)",
+		short(c.Estimate), c.Settings.Bands*c.Settings.Rows)
+	line("found", "with chance %s, by %s of %s",
+		chance(c.Chance), phrase.Count(c.Settings.Bands, "band"), phrase.Count(c.Settings.Rows, "row"))
 	line("verdict", "%s: %s", c.Verdict, report.Printable(c.Reason))
 	_, err = os.Stdout.WriteString(page.String())
 	return err
@@ -110,11 +115,14 @@ func highlight(a, b string) (markedA, markedB string) {
 		shown := 0
 		for _, e := range edits {
 			if span := side(e); span.From < span.To {
-				marked.WriteString(report.Printable(text[shown:span.From].String()) + open + report.Printable(text[span.From:span.To].String()) + shut)
+				marked.WriteString(report.Printable(text[shown:span.From].String()) + open +
+					report.Printable(text[span.From:span.To].String()) + shut)
 				shown = span.To
 			}
 		}
 		return marked.String() + report.Printable(text[shown:].String())
 	}
-	return mark(textA, func(e difference.Edit) difference.Span { return e.A }), mark(textB, func(e difference.Edit) difference.Span { return e.B })
+	markedA = mark(textA, func(e difference.Edit) difference.Span { return e.A })
+	markedB = mark(textB, func(e difference.Edit) difference.Span { return e.B })
+	return markedA, markedB
 }

@@ -27,7 +27,8 @@ func applyConfig(cmd *cobra.Command, path string) error {
 	var values map[string]any
 	file, err := toml.Decode(string(text), &values)
 	if err != nil {
-		return option.Errorf("%s, %s; write each line as name = \"value\"", path, strings.TrimPrefix(err.Error(), "toml: "))
+		return option.Errorf("%s, %s; write each line as name = \"value\"",
+			path, strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	for _, key := range file.Keys() {
 		name := key[0]
@@ -35,7 +36,8 @@ func applyConfig(cmd *cobra.Command, path string) error {
 		flag := cmd.Flag(name)
 		switch {
 		case !known || name == "config" || name == "help":
-			err = fmt.Errorf("there is no setting %q; the keys are the long names of the flags, without dashes in front", name)
+			err = fmt.Errorf(
+				"there is no setting %q; the keys are the long names of the flags, without dashes in front", name)
 		case flag != nil && !flag.Changed && flag.Annotations[commandLineOnly] == nil:
 			err = setFlag(flag, values[name])
 		}
@@ -50,7 +52,7 @@ func setFlag(flag *pflag.Flag, value any) error {
 	list, isList := value.([]any)
 	if !isList {
 		list = []any{value}
-	} else if len(list) > 1 && !slices.Contains([]string{"text", "agree", "disregard", "ignore", "against", "against-text", "sbatch"}, flag.Name) {
+	} else if len(list) > 1 && !takesList(flag) {
 		return fmt.Errorf("%s takes one value, not a list", flag.Name)
 	}
 	for _, item := range list {
@@ -64,6 +66,11 @@ func setFlag(flag *pflag.Flag, value any) error {
 		}
 	}
 	return nil
+}
+
+func takesList(flag *pflag.Flag) bool {
+	_, isList := flag.Value.(pflag.SliceValue)
+	return isList || flag.Name == "ignore"
 }
 
 // lineOf finds where a key is set, which the parser does not tell.

@@ -42,19 +42,27 @@ every record that was dropped, or held: kept, but worth a person's look.
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&spec.Output, "output", option.OutputLetter, "", "write the kept records to `OUTPUT`: a file, a FOLDER/, or - for standard output")
-	flags.StringVar(&spec.Report, string(option.Report), "", "write the report to `FILE`: .csv, .tsv, .jsonl or .xlsx (default OUTPUT.report.csv)")
-	flags.Var(choice(&spec.Options.Drop, verdict.Droppable()...), "drop", "the loosest verdict that is dropped (default same)")
+	flags.StringVarP(&spec.Output, "output", option.OutputLetter, "",
+		"write the kept records to `OUTPUT`: a file, a FOLDER/, or - for standard output")
+	flags.StringVar(&spec.Report, string(option.Report), "",
+		"write the report to `FILE`: .csv, .tsv, .jsonl or .xlsx (default OUTPUT.report.csv)")
+	flags.Var(choice(&spec.Options.Drop, verdict.Droppable()...), "drop",
+		"the loosest verdict that is dropped (default same)")
 	flags.StringSliceVar(&agree, string(option.Agree), nil,
 		"`auto|none|COL[,COL]` are the columns that must agree for a drop (default auto: all but evident bookkeeping)")
-	flags.StringSliceVar(&spec.Reading.Agree.Disregard, string(option.Disregard), nil, "let records differ in the columns `COL[,COL]`, which --agree auto would take")
+	flags.StringSliceVar(&spec.Reading.Agree.Disregard, string(option.Disregard), nil,
+		"let records differ in the columns `COL[,COL]`, which --agree auto would take")
 	addVerdictFlags(flags, &spec.Options, &spec.Rules)
-	flags.StringVar(&spec.Decisions, string(option.Decisions), "", "follow the judgements that neardup review recorded in `FILE`")
+	flags.StringVar(&spec.Decisions, string(option.Decisions), "",
+		"follow the judgements that neardup review recorded in `FILE`")
 	orders := completed{flagValue{"ORDER", spec.Keep.Set}, slices.Concat(keep.Plain, []string{"max:", "min:"})}
-	flags.Var(orders, string(option.Keep), "which record stays: first, last, longest, shortest, max:COL or min:COL (default first)")
+	flags.Var(orders, string(option.Keep),
+		"which record stays: first, last, longest, shortest, max:COL or min:COL (default first)")
 	flags.StringVar(&spec.Dropped, "dropped", "", "save the dropped records, whole, in `FILE`")
-	flags.StringVar(&spec.Held, string(option.Held), "", "set the held records aside in `FILE`, and leave them out of the output")
-	flags.BoolVar(&spec.Annotate, string(option.Annotate), false, "drop nothing: write every record, with its group, verdict and action as added columns")
+	flags.StringVar(&spec.Held, string(option.Held), "",
+		"set the held records aside in `FILE`, and leave them out of the output")
+	flags.BoolVar(&spec.Annotate, string(option.Annotate), false,
+		"drop nothing: write every record, with its group, verdict and action as added columns")
 	flags.Var(parsed("N%|N", &spec.MaxDrop, job.ParseDropLimit), string(option.MaxDrop),
 		"write only the report, and exit with 3, if more would be dropped without a decision")
 	flags.BoolVar(&spec.DryRun, "dry-run", false, "write only the report and the summary")

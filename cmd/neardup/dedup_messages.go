@@ -98,7 +98,8 @@ func (m dedupMessages) sayHeldByContent() {
 	}
 	remedy := "leave it out of --agree"
 	if m.spec.Reading.Agree.Auto() {
-		remedy = "pass over just that one; " + phrase.ShellLine("--disregard", commaList(holding)) + " would drop them all"
+		remedy = "pass over just that one; " + phrase.ShellLine("--disregard", commaList(holding)) +
+			" would drop them all"
 	}
 	say("Held %s for that alone: %s. If a column does not matter, %s.",
 		phrase.Count(m.Content.Held, "record"), strings.Join(counts, ", "), remedy)

@@ -22,7 +22,8 @@ import (
 func expectFiles(t *testing.T, want ...string) {
 	t.Helper()
 	got, err := filepath.Glob("*")
-	if check(t, err); !slices.Equal(got, want) {
+	check(t, err)
+	if !slices.Equal(got, want) {
 		t.Errorf("the folder holds %q, want %q", got, want)
 	}
 }
@@ -48,7 +49,8 @@ func TestASignalLeavesTheLastOutput(t *testing.T) {
 		t.Run(signal.String(), func(t *testing.T) {
 			run, _ := startBlocked(t)
 			check(t, run.Process.Signal(signal))
-			if _ = run.Wait(); run.ProcessState.ExitCode() != status || readLines(t, "clean.txt")[0] != "last night" {
+			_ = run.Wait()
+			if run.ProcessState.ExitCode() != status || readLines(t, "clean.txt")[0] != "last night" {
 				t.Errorf("got %v, and %q", run.ProcessState, readLines(t, "clean.txt"))
 			}
 			if signal == syscall.SIGKILL { // what it left goes with the next run
@@ -64,7 +66,8 @@ func TestAnInputThatChangesIsAnError(t *testing.T) {
 	writeLines(t, "pool.txt", []string{"something else"})
 	_, err := io.Copy(io.Discard, pipe)
 	check(t, err)
-	if _ = run.Wait(); run.ProcessState.ExitCode() != exitFailed || readLines(t, "clean.txt")[0] != "last night" {
+	_ = run.Wait()
+	if run.ProcessState.ExitCode() != exitFailed || readLines(t, "clean.txt")[0] != "last night" {
 		t.Errorf("got %v, and %q", run.ProcessState, readLines(t, "clean.txt"))
 	}
 	expectFiles(t, "clean.txt", "pipe", "pool.txt")
@@ -126,7 +129,8 @@ func expectMode(t *testing.T, want os.FileMode, paths ...string) {
 	t.Helper()
 	for _, path := range paths {
 		info, err := os.Stat(path)
-		if check(t, err); info.Mode() != want {
+		check(t, err)
+		if info.Mode() != want {
 			t.Errorf("%s has the mode %v, want %v", path, info.Mode(), want)
 		}
 	}

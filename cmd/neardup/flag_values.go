@@ -63,7 +63,8 @@ func addCompletions(cmd *cobra.Command) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		if value, ok := flag.Value.(completed); ok {
 			// It fails only for a flag that is missing or registered twice.
-			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(value.offers, cobra.ShellCompDirectiveNoFileComp))
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name,
+				cobra.FixedCompletions(value.offers, cobra.ShellCompDirectiveNoFileComp))
 		}
 	})
 }
@@ -76,7 +77,8 @@ func positive[T int | float64](placeholder string, target *T) flagValue {
 	}
 	return flagValue{placeholder, func(s string) error {
 		value, err := strconv.ParseFloat(s, 64)
-		if *target = T(value); err != nil || value <= 0 || float64(*target) != value {
+		*target = T(value)
+		if err != nil || value <= 0 || float64(*target) != value {
 			return fmt.Errorf("must be a %s above 0", kind)
 		}
 		return nil
@@ -85,7 +87,8 @@ func positive[T int | float64](placeholder string, target *T) flagValue {
 
 // parseSize reads G as GiB, as Slurm and Docker do.
 func parseSize(s string) (*memory.Limit, error) {
-	parts := regexp.MustCompile(`^(\d+\.?\d*) *([KMGT]?)(I?B?)$`).FindStringSubmatch(strings.ToUpper(strings.TrimSpace(s)))
+	size := regexp.MustCompile(`^(\d+\.?\d*) *([KMGT]?)(I?B?)$`)
+	parts := size.FindStringSubmatch(strings.ToUpper(strings.TrimSpace(s)))
 	if parts == nil {
 		return nil, errors.New("must be a size such as 512MiB or 8GiB")
 	}

@@ -22,7 +22,8 @@ func addMatchFlags(flags *pflag.FlagSet, o *engine.Options) {
 		"char:2 at 0.7, char:5 at 0.7 or word:5 at 0.8 (default auto: by typical length)")
 	flags.Var(flagValue{"char:K|word:K", func(s string) error { return o.Shingle.UnmarshalText([]byte(s)) }}, "shingle",
 		"compare runs of K characters or words (default by preset)")
-	flags.Var(positive("T", &o.Threshold), "threshold", "least Jaccard similarity of a match, up to 1 (default by preset)")
+	flags.Var(positive("T", &o.Threshold), "threshold",
+		"least Jaccard similarity of a match, up to 1 (default by preset)")
 	flags.Var(choiceOf(func(s string) { o.Verbatim = s == "none" }, "default", "none"), "normalize",
 		"even out case, width, spaces and punctuation, or not")
 	flags.Var(flagValue{"REGEXP", func(s string) error {
@@ -66,11 +67,14 @@ func addBandingFlags(flags *pflag.FlagSet, o *engine.Options) {
 
 // addInputFlags adds the flags that say how files are read.
 func addInputFlags(flags *pflag.FlagSet, o *corpus.Options) {
-	flags.StringSliceVar(&o.Text, string(option.Text), nil, "compare the columns `COL[,COL]`, by name, position or JSON path (default a well-known name)")
+	flags.StringSliceVar(&o.Text, string(option.Text), nil,
+		"compare the columns `COL[,COL]`, by name, position or JSON path (default a well-known name)")
 	flags.StringVar(&o.ID, string(option.ID), "", "name records by the column `COL` (default the line number)")
 	flags.Var(choice(&o.Header, "yes", "no"), string(option.Header), "whether the first row names the columns")
-	flags.Var(choice(&o.Format, corpus.Formats()...), string(option.Format), "read as `FORMAT`: "+strings.Join(corpus.Formats(), ", ")+" (default by extension)")
-	flags.StringVar(&o.Encoding, string(option.Encoding), "", "read text in the encoding `NAME`, such as gb18030 (default UTF-8)")
+	flags.Var(choice(&o.Format, corpus.Formats()...), string(option.Format),
+		"read as `FORMAT`: "+strings.Join(corpus.Formats(), ", ")+" (default by extension)")
+	flags.StringVar(&o.Encoding, string(option.Encoding), "",
+		"read text in the encoding `NAME`, such as gb18030 (default UTF-8)")
 	flags.StringVar(&o.Sheet, string(option.Sheet), "", "read the sheet `NAME` of an xlsx file")
 	flags.Var(choiceOf(func(s string) { o.KeepMalformed = s == "keep" }, "stop", "keep"), string(option.OnError),
 		"stop at a malformed record, or pass it through (default stop)")
@@ -78,7 +82,8 @@ func addInputFlags(flags *pflag.FlagSet, o *corpus.Options) {
 
 // addPoolFlags adds --against, and the flags that say how its files are read.
 func addPoolFlags(flags *pflag.FlagSet, paths *[]string, o *corpus.Options) {
-	flags.StringArrayVar(paths, string(option.Against), nil, "also match the records of `FILE`, which always win and are never written; may be repeated")
+	flags.StringArrayVar(paths, string(option.Against), nil,
+		"also match the records of `FILE`, which always win and are never written; may be repeated")
 	own := pflag.NewFlagSet("", pflag.ContinueOnError)
 	own.SortFlags = false
 	addInputFlags(own, o)
@@ -86,7 +91,8 @@ func addPoolFlags(flags *pflag.FlagSet, paths *[]string, o *corpus.Options) {
 		name := option.Name(flag.Name)
 		argument, _ := pflag.UnquoteUsage(flag)
 		if name != option.OnError {
-			flags.Var(flag.Value, string(name.ForPool()), fmt.Sprintf("%s `%s` for the files of --against", name, argument))
+			flags.Var(flag.Value, string(name.ForPool()),
+				fmt.Sprintf("%s `%s` for the files of --against", name, argument))
 		}
 	})
 }
@@ -102,16 +108,21 @@ func addJobFlags(flags *pflag.FlagSet, spec *job.Spec) {
 func addRunFlags(flags *pflag.FlagSet, spec *job.Spec) {
 	flags.StringVar(&spec.Summary, "summary", "", "write counts, settings and timings to the JSON `FILE`")
 	addJobFlags(flags, spec)
-	flags.BoolVar(&spec.Options.Audit, string(option.Audit), false, "measure the recall, by an exact search for a sample of the records")
+	flags.BoolVar(&spec.Options.Audit, string(option.Audit), false,
+		"measure the recall, by an exact search for a sample of the records")
 	addPoolFlags(flags, &spec.Against, &spec.AgainstReading)
 	addMemoryFlag(flags, spec)
-	flags.StringVar(&spec.WorkDir, string(option.WorkDir), "", "keep the work in `DIR`, so that a stopped run resumes (default: in memory, or else beside the output)")
-	flags.Var(choice(&spec.Cluster, job.Slurm, job.ByHand), string(option.Cluster), "run the tasks on Slurm, or list them for another scheduler; needs --work-dir")
-	flags.StringArrayVar(&spec.Sbatch, string(option.Sbatch), nil, "pass `OPTION` to sbatch, as in --sbatch=--partition=long; may be repeated")
+	flags.StringVar(&spec.WorkDir, string(option.WorkDir), "",
+		"keep the work in `DIR`, so that a stopped run resumes (default: in memory, or else beside the output)")
+	flags.Var(choice(&spec.Cluster, job.Slurm, job.ByHand), string(option.Cluster),
+		"run the tasks on Slurm, or list them for another scheduler; needs --work-dir")
+	flags.StringArrayVar(&spec.Sbatch, string(option.Sbatch), nil,
+		"pass `OPTION` to sbatch, as in --sbatch=--partition=long; may be repeated")
 }
 
 func addMemoryFlag(flags *pflag.FlagSet, spec *job.Spec) {
-	flags.Var(parsed("SIZE", &spec.Memory, parseSize), string(option.Memory), "the most that the process may take, such as 512MiB or 8G (default by the container or machine)")
+	flags.Var(parsed("SIZE", &spec.Memory, parseSize), string(option.Memory),
+		"the most that the process may take, such as 512MiB or 8G (default by the container or machine)")
 }
 
 func needsInput(_ *cobra.Command, args []string) error {

@@ -102,13 +102,15 @@ sure duplicates, and lists the doubtful ones for a person to look at.`,
 	silent := root.PersistentFlags().BoolP("quiet", "q", false, "print nothing but results and errors")
 	root.PersistentFlags().StringVar(&a.config, "config", "", "read flags from the TOML `FILE`; the command line wins")
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if a.started = true; a.config != "" {
+		a.started = true
+		if a.config != "" {
 			err = applyConfig(cmd, a.config)
 		}
 		quiet.Store(*silent)
 		return err
 	}
-	root.AddCommand(a.dedupCommand(), a.pairsCommand(), a.reviewCommand(), compareCommand(), a.planCommand(), a.benchCommand(), taskCommand(), manCommand())
+	root.AddCommand(a.dedupCommand(), a.pairsCommand(), a.reviewCommand(), compareCommand(), a.planCommand(),
+		a.benchCommand(), taskCommand(), manCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
 		addCompletions(cmd)

@@ -38,7 +38,8 @@ func writeMan(w io.Writer, root *cobra.Command) error {
 		}
 	}
 
-	fmt.Fprintf(&page, ".\\\" -*- coding: UTF-8 -*-\n.TH NEARDUP 1 \"\" \"neardup %s\"\n.SH NAME\nneardup \\- %s\n", roff(root.Version), strings.ToLower(root.Short))
+	fmt.Fprintf(&page, ".\\\" -*- coding: UTF-8 -*-\n.TH NEARDUP 1 \"\" \"neardup %s\"\n.SH NAME\nneardup \\- %s\n",
+		roff(root.Version), strings.ToLower(root.Short))
 	page.WriteString(".SH DESCRIPTION\n" + roff(root.Long) + "\n.SH OPTIONS\n")
 	root.PersistentFlags().VisitAll(option)
 	page.WriteString(".SH COMMANDS\n")
@@ -50,7 +51,8 @@ func writeMan(w io.Writer, root *cobra.Command) error {
 			cmd.LocalNonPersistentFlags().VisitAll(option)
 		}
 	}
-	page.WriteString(".SH EXIT STATUS\n0 done, 1 failed, 2 wrong usage, 3 stopped by \\-\\-max\\-drop, 130 interrupted.\n")
+	page.WriteString(
+		".SH EXIT STATUS\n0 done, 1 failed, 2 wrong usage, 3 stopped by \\-\\-max\\-drop, 130 interrupted.\n")
 	_, err := io.WriteString(w, page.String())
 	return err
 }

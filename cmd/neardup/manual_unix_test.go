@@ -69,7 +69,8 @@ func TestAnotherSchedulerRecipe(t *testing.T) {
 	recipe := blocks(t, "docs/large.md", "sh")[2]
 	t.Chdir(t.TempDir())
 	writeLines(t, "pool.txt", []string{"会员怎么续费", "会员怎么续费？"})
-	if succeed(t, "sh", "-ec", recipe); len(readLines(t, "clean.txt")) != 1 {
+	succeed(t, "sh", "-ec", recipe)
+	if len(readLines(t, "clean.txt")) != 1 {
 		t.Errorf("got %q", readLines(t, "clean.txt"))
 	}
 }
@@ -132,7 +133,8 @@ func TestPlainFilesRecipe(t *testing.T) {
 			check(t, os.Chmod("pool.txt", 0o640))
 			writeLines(t, "new.txt", []string{pooled + "？", held})
 			for range 2 {
-				if succeed(t, "sh", "-c", script); !slices.Equal(readLines(t, "waiting.txt"), []string{held}) {
+				succeed(t, "sh", "-c", script)
+				if !slices.Equal(readLines(t, "waiting.txt"), []string{held}) {
 					t.Fatalf("%q are waiting", readLines(t, "waiting.txt"))
 				}
 			}

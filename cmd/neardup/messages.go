@@ -31,7 +31,8 @@ func sayRead(r job.Result) {
 		say("Passed over %s with no text to compare.", phrase.Count(r.Empty, "record"))
 	}
 	if stats.TooLong > 0 {
-		say("Checked %s of over %s characters for copies only: too long for the %s preset. To compare them, run with --preset document.",
+		say("Checked %s of over %s characters for copies only: too long for the %s preset. To compare them, "+
+			"run with --preset document.",
 			phrase.Count(stats.TooLong, "record"), phrase.Number(stats.Settings.LongestText), stats.Settings.Preset)
 	}
 }
@@ -60,10 +61,13 @@ func saySettings(options engine.Options, stats engine.Stats) {
 	switch a := stats.Audit; {
 	case a == nil:
 	case a.Pairs == 0:
-		say("Audit: none of the %s sampled has a partner, so there was no recall to measure.", phrase.Count(a.Sampled, "record"))
+		say("Audit: none of the %s sampled has a partner, so there was no recall to measure.",
+			phrase.Count(a.Sampled, "record"))
 	default:
-		say("Audit: the run found %s of the %s that an exact search finds for %s: recall %s, between %s and %s with 99%% confidence.",
-			phrase.Number(a.Found), phrase.Count(a.Pairs, "pair"), phrase.Count(a.Sampled, "record"), chance(a.Recall), chance(a.Low), chance(a.High))
+		say("Audit: the run found %s of the %s that an exact search finds for %s: recall %s, "+
+			"between %s and %s with 99%% confidence.",
+			phrase.Number(a.Found), phrase.Count(a.Pairs, "pair"), phrase.Count(a.Sampled, "record"), chance(a.Recall),
+			chance(a.Low), chance(a.High))
 	}
 }
 
@@ -82,7 +86,8 @@ func describeSearch(s engine.Settings) string {
 	if s.Method == engine.Exact {
 		return "the exact method finds every pair"
 	}
-	return fmt.Sprintf("%s of %s find a pair at the threshold with chance %s", phrase.Count(s.Bands, "band"), phrase.Count(s.Rows, "row"), chance(s.Recall))
+	return fmt.Sprintf("%s of %s find a pair at the threshold with chance %s",
+		phrase.Count(s.Bands, "band"), phrase.Count(s.Rows, "row"), chance(s.Recall))
 }
 
 // chance rounds down, so that a near certainty is never shown as 1.

@@ -15,8 +15,9 @@ func (a *app) pairsCommand() *cobra.Command {
 		Long: `List every pair of records whose similarity reaches the threshold: the earlier
 id, the later id, and their exact Jaccard similarity. A copy is listed once,
 against the first occurrence of its text.`,
-		Example: "  neardup pairs pool.txt > pairs.tsv\n  neardup pairs --threshold 0.6 --text 题干,选项A,选项B --id 编号 bank.csv",
-		Args:    needsInput,
+		Example: `  neardup pairs pool.txt > pairs.tsv
+  neardup pairs --threshold 0.6 --text 题干,选项A,选项B --id 编号 bank.csv`,
+		Args: needsInput,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			events := a.prepare(&spec, args)
 			result, err := job.Pairs(cmd.Context(), spec, events)

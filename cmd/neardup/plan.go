@@ -45,12 +45,14 @@ func printForecast(options engine.Options, f job.Forecast) error {
 	var page strings.Builder
 	fmt.Fprintf(&page, "Settings: %s.\nRecall: %s.\n", describeMatch(options, f.Settings), describeSearch(f.Settings))
 	if s := f.Settings; s.Method != engine.Exact {
-		fmt.Fprintf(&page, "Half-way point: a pair at %.2f is found half of the time.\n\n", minhash.Banding{Bands: s.Bands, Rows: s.Rows}.HalfWay())
+		fmt.Fprintf(&page, "Half-way point: a pair at %.2f is found half of the time.\n\n",
+			minhash.Banding{Bands: s.Bands, Rows: s.Rows}.HalfWay())
 		drawCurve(&page, s)
 	}
 	if len(f.Histogram) > 0 {
 		fmt.Fprintf(&page, "\nExpected for %s, %s of them copies: about %s on %s, and %s.\n",
-			phrase.Count(f.Texts.Len(), "record"), phrase.Number(f.Copies), phrase.Duration(f.Time), phrase.Count(f.Settings.Threads, "thread"), mebibytes(f.Memory))
+			phrase.Count(f.Texts.Len(), "record"), phrase.Number(f.Copies), phrase.Duration(f.Time),
+			phrase.Count(f.Settings.Threads, "thread"), mebibytes(f.Memory))
 		drawHistogram(&page, f)
 	}
 	if f.Texts == nil {
@@ -99,10 +101,12 @@ func drawHistogram(page *strings.Builder, f job.Forecast) {
 	}
 	for _, step := range f.Histogram {
 		bar := strings.Repeat("#", int((step.Pairs*longestBar+most-1)/most))
-		fmt.Fprintf(page, "\n%s\n", strings.TrimRight(fmt.Sprintf("%.1f to %.1f %14s  %s", step.From, step.From+0.1, phrase.Number(step.Pairs), bar), " "))
+		fmt.Fprintf(page, "\n%s\n", strings.TrimRight(fmt.Sprintf("%.1f to %.1f %14s  %s", step.From, step.From+0.1,
+			phrase.Number(step.Pairs), bar), " "))
 		if step.Pairs > 0 {
 			a, b := difference.Excerpts(f.Texts.Text(step.Example.A), f.Texts.Text(step.Example.B), longestExample)
-			fmt.Fprintf(page, "  %.3f  %s\n         %s\n", step.Example.Similarity, report.Printable(a), report.Printable(b))
+			fmt.Fprintf(page, "  %.3f  %s\n         %s\n",
+				step.Example.Similarity, report.Printable(a), report.Printable(b))
 		}
 	}
 }

@@ -39,7 +39,8 @@ only, and needs the link that is printed. Press Ctrl-C to end it.
 
 To use a spreadsheet instead, write same or different in the report's decision
 column, save it, and add --import.`,
-		Example: "  neardup review clean.txt.report.csv\n  neardup review --import clean.txt.report.csv --decisions decisions.jsonl",
+		Example: `  neardup review clean.txt.report.csv
+  neardup review --import clean.txt.report.csv --decisions decisions.jsonl`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case len(args) != 1:
@@ -56,10 +57,14 @@ column, save it, and add --import.`,
 			return j.run(cmd.Context())
 		},
 	}
-	cmd.Flags().StringVar(&j.decisions, string(option.Decisions), "", "add the decisions to `FILE` (default: dedup's own, else OUTPUT.decisions.jsonl)")
-	cmd.Flags().Uint16Var(&j.port, "port", 0, "listen on port `N` of 127.0.0.1, as for an SSH tunnel (default any free one)")
-	cmd.Flags().BoolVar(&j.importing, string(option.Import), false, "record the report's decision column, instead of serving the page")
-	cmd.Flags().StringVar(&j.encoding, string(option.Encoding), "", "with --import, read the report in the encoding `NAME`, such as gb18030")
+	cmd.Flags().StringVar(&j.decisions, string(option.Decisions), "",
+		"add the decisions to `FILE` (default: dedup's own, else OUTPUT.decisions.jsonl)")
+	cmd.Flags().Uint16Var(&j.port, "port", 0,
+		"listen on port `N` of 127.0.0.1, as for an SSH tunnel (default any free one)")
+	cmd.Flags().BoolVar(&j.importing, string(option.Import), false,
+		"record the report's decision column, instead of serving the page")
+	cmd.Flags().StringVar(&j.encoding, string(option.Encoding), "",
+		"with --import, read the report in the encoding `NAME`, such as gb18030")
 	// In a configuration, the encoding is that of the inputs.
 	cmd.Flag("encoding").Annotations = map[string][]string{commandLineOnly: {"true"}}
 	return cmd
@@ -78,7 +83,11 @@ func (j *reviewJob) run(ctx context.Context) error {
 }
 
 func (j *reviewJob) serve(ctx context.Context, file *companion.File) error {
-	board, err := review.Open(ctx, file, review.Options{Report: filepath.Base(j.report), Decisions: j.decisions, Threads: runtime.GOMAXPROCS(0)})
+	board, err := review.Open(ctx, file, review.Options{
+		Report:    filepath.Base(j.report),
+		Decisions: j.decisions,
+		Threads:   runtime.GOMAXPROCS(0),
+	})
 	if err != nil {
 		return err
 	}

@@ -24,26 +24,24 @@ func importSheet(ctx context.Context, run *companion.File, reportPath, decisions
 
 func describeImport(r sheet.Result, reportPath, decisionsPath string) []string {
 	if cmp.Or(r.Recorded, r.Known, r.Overruled, r.Futile) == 0 {
-		return []string{"Found no decisions in " + reportPath + ". Write same or different in its decision column, save it, and import it again."}
+		return []string{"Found no decisions in " + reportPath +
+			". Write same or different in its decision column, save it, and import it again."}
 	}
 	recorded := "Recorded " + phrase.Count(r.Recorded, "decision") + " in " + decisionsPath
 	if r.Known > 0 {
 		recorded += ", which had " + phrase.Number(r.Known) + " already"
 	}
 	lines := []string{recorded + "."}
-	for _, c := range []struct {
-		rows         int
-		before, rest string
-	}{
-		{r.Repeated, "Passed over ", " with the same texts and decision as an earlier row."},
-		{r.Overruled, "Passed over ", " imported before and decided otherwise since. The later decision stands."},
-		{r.Futile, "Passed over ", ` with "different" for identical texts, the first at ` + r.FirstFutile + ". No decision keeps an exact copy; change its text in the input."},
-		{r.Unchecked, "Took ", " by the ids alone, as there were no texts to show that the sheet is from the latest run."},
-	} {
-		if c.rows > 0 {
-			lines = append(lines, c.before+phrase.Count(c.rows, "row")+c.rest)
+	add := func(verb string, rows int, rest string) {
+		if rows > 0 {
+			lines = append(lines, verb+" "+phrase.Count(rows, "row")+" "+rest)
 		}
 	}
+	add("Passed over", r.Repeated, "with the same texts and decision as an earlier row.")
+	add("Passed over", r.Overruled, "imported before and decided otherwise since. The later decision stands.")
+	add("Passed over", r.Futile, `with "different" for identical texts, the first at `+r.FirstFutile+
+		". No decision keeps an exact copy; change its text in the input.")
+	add("Took", r.Unchecked, "by the ids alone, as there were no texts to show that the sheet is from the latest run.")
 	if cmp.Or(r.Recorded, r.Known, r.Overruled) > 0 {
 		lines = append(lines, "Next, apply the decisions: "+r.Run.Rerun(decisionsPath))
 	}

@@ -86,7 +86,8 @@ func (s reviewSite) serve() (server *exec.Cmd, link string) {
 	out, err := server.StdoutPipe()
 	s.check(errors.Join(err, server.Start()))
 	s.Cleanup(func() { _ = server.Wait() }) // it ends by a signal
-	if link, err = bufio.NewReader(out).ReadString('\n'); err != nil {
+	link, err = bufio.NewReader(out).ReadString('\n')
+	if err != nil {
 		s.Fatalf("no link: %v\n%s", server.Wait(), &messages)
 	}
 	return server, strings.TrimSpace(link)

@@ -36,7 +36,8 @@ the result of an earlier task is missing or damaged.`,
 			threads, err := job.RunTask(cmd.Context(), spec, work.Task{Stage: args[1], Index: index})
 			if err == nil {
 				logf("task %s %d finished in %s on %s, with a peak of %s",
-					args[1], index, phrase.Duration(time.Since(start)), phrase.Count(threads, "thread"), mebibytes(memory.Peak()))
+					args[1], index, phrase.Duration(time.Since(start)), phrase.Count(threads, "thread"),
+					mebibytes(memory.Peak()))
 			}
 			return err
 		},

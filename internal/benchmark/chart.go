@@ -85,7 +85,8 @@ func draw(panels []panel) string {
 	}
 	add(`<path d="M%.1f %dV%d" stroke="%s" stroke-dasharray="4 3"/>`, x(1), plotTop-4, bottom, inkColour)
 	add(`<text x="%.1f" y="%d" text-anchor="middle">1 U: sort -u on a million questions</text>`, x(1), plotTop-10)
-	add(`<text x="%d" y="%d" text-anchor="middle">Time to list all pairs, in U (logarithmic; less is better)</text>`, (plotLeft+plotRight)/2, bottom+35)
+	add(`<text x="%d" y="%d" text-anchor="middle">Time to list all pairs, in U (logarithmic; less is better)</text>`,
+		(plotLeft+plotRight)/2, bottom+35)
 
 	y := plotTop
 	for _, p := range panels {

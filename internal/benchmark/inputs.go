@@ -122,7 +122,13 @@ func writeDecisions(path string, n int) error {
 	var decisions []engine.Decision
 	for i, f := range result.Findings {
 		if !f.Dropped && len(decisions) < n {
-			d := engine.Decision{A: lines[f.Match], B: lines[f.Record], Judgement: engine.JudgedSame, Keep: engine.KeepA, ByDifference: i%500 == 0}
+			d := engine.Decision{
+				A:            lines[f.Match],
+				B:            lines[f.Record],
+				Judgement:    engine.JudgedSame,
+				Keep:         engine.KeepA,
+				ByDifference: i%500 == 0,
+			}
 			if i%3 == 0 {
 				d.Judgement, d.Keep = engine.JudgedDifferent, ""
 			}

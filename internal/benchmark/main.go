@@ -43,9 +43,11 @@ func main() {
 	flag.StringVar(&opts.binary, "binary", "./neardup", "the program to time")
 	flag.StringVar(&opts.peers, "peers", "internal/benchmark/peers", "the folder of the peers' drivers")
 	flag.StringVar(&opts.python, "python", "", "a Python that has datasketch; without one, that peer is skipped")
-	flag.StringVar(&opts.folder, "dir", filepath.Join(os.TempDir(), "neardup-bench"), "where the inputs are made and kept")
+	flag.StringVar(&opts.folder, "dir", filepath.Join(os.TempDir(), "neardup-bench"),
+		"where the inputs are made and kept")
 	flag.StringVar(&opts.chart, "chart", "", "draw neardup beside its peers in this SVG file")
-	flag.StringVar(&opts.only, "only", "", "time the jobs that match this regular expression, however slow, and their baselines")
+	flag.StringVar(&opts.only, "only", "",
+		"time the jobs that match this regular expression, however slow, and their baselines")
 	flag.BoolVar(&opts.full, "full", false, "add the slow jobs")
 	flag.IntVar(&opts.runs, "runs", 3, "runs of each short job, of which the median counts")
 	flag.Parse()

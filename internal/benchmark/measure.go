@@ -48,7 +48,9 @@ func measure(ctx context.Context, space *workspace, jobs []job, runs int) (*resu
 		var lastUnit time.Time
 		if round > 0 { // a job runs slower after one that has left the memory cold
 			jobs = slices.Clone(jobs)
-			rand.New(rand.NewPCG(uint64(round), 0)).Shuffle(len(jobs), func(a, b int) { jobs[a], jobs[b] = jobs[b], jobs[a] })
+			rand.New(rand.NewPCG(uint64(round), 0)).Shuffle(len(jobs), func(a, b int) {
+				jobs[a], jobs[b] = jobs[b], jobs[a]
+			})
 		}
 		for _, j := range jobs {
 			o := r.outcomes[j.command]
@@ -87,7 +89,8 @@ func (o *outcome) runOnce(ctx context.Context, space *workspace, j job, twinned 
 	if err != nil {
 		return err
 	}
-	if o.costs = append(o.costs, spent); twinned && len(o.costs) == 1 {
+	o.costs = append(o.costs, spent)
+	if twinned && len(o.costs) == 1 {
 		o.output, err = readOutput(space, j)
 	}
 	return err
@@ -101,7 +104,8 @@ func (r *results) check(ctx context.Context, space *workspace, j job) (err error
 		return err
 	}
 	twin := r.outcomes[j.baseline()]
-	if o.recall = twin.recall; o.output.digest != twin.output.digest {
+	o.recall = twin.recall
+	if o.output.digest != twin.output.digest {
 		return errors.New("the output or the report differs from that of the run in memory")
 	}
 	return nil
@@ -109,7 +113,9 @@ func (r *results) check(ctx context.Context, space *workspace, j job) (err error
 
 // median is the run of median time, with the highest peak of all runs.
 func (o *outcome) median() cost {
-	byTime := slices.SortedFunc(slices.Values(o.costs), func(a, b cost) int { return cmp.Compare(a.elapsed, b.elapsed) })
+	byTime := slices.SortedFunc(slices.Values(o.costs), func(a, b cost) int {
+		return cmp.Compare(a.elapsed, b.elapsed)
+	})
 	highest := slices.MaxFunc(o.costs, func(a, b cost) int { return cmp.Compare(a.peak, b.peak) })
 	highest.elapsed = byTime[len(byTime)/2].elapsed
 	return highest

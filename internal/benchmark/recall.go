@@ -89,7 +89,8 @@ func shareFound(found, exact io.Reader) (float64, error) {
 	var hits, all float64
 	pending := foundRows.Scan()
 	for exactRows.Scan() {
-		if all++; pending && string(foundRows.Bytes()) == string(exactRows.Bytes()) {
+		all++
+		if pending && string(foundRows.Bytes()) == string(exactRows.Bytes()) {
 			hits++
 			pending = foundRows.Scan()
 		}

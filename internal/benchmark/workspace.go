@@ -38,13 +38,15 @@ func newWorkspace(opts options) (_ *workspace, err error) {
 		return nil, errors.New("set NEARDUP_SHARED to the folder that holds corpora/")
 	}
 	if opts.python != "" {
-		if opts.python, err = exec.LookPath(opts.python); err != nil {
+		opts.python, err = exec.LookPath(opts.python)
+		if err != nil {
 			return nil, err
 		}
 	}
 	for _, path := range []*string{&opts.binary, &opts.peers, &opts.python, &opts.folder, &corpora} {
 		if *path != "" {
-			if *path, err = filepath.Abs(*path); err != nil {
+			*path, err = filepath.Abs(*path)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -89,7 +91,8 @@ func (w *workspace) path(name string) string { return filepath.Join(w.scratch, n
 func (w *workspace) commandLine(j job) []string {
 	switch {
 	case j.program() == datasketch:
-		return append([]string{w.python, filepath.Join(w.peers, "datasketch_pairs.py")}, peerTaskFor(j.input()).arguments()...)
+		command := []string{w.python, filepath.Join(w.peers, "datasketch_pairs.py")}
+		return append(command, peerTaskFor(j.input()).arguments()...)
 	case j.program() == minhashLSH:
 		return append([]string{w.path(minhashLSH)}, peerTaskFor(j.input()).arguments()...)
 	case subcommands[j.program()] != nil:

@@ -67,5 +67,6 @@ const (
 
 // Valid reports whether the judgement and the side are known ones.
 func (d *Decision) Valid() bool {
-	return (d.Judgement == Same || d.Judgement == Different || d.Judgement == Open) && (d.Keep == "" || d.Keep == KeepA || d.Keep == KeepB)
+	return (d.Judgement == Same || d.Judgement == Different || d.Judgement == Open) &&
+		(d.Keep == "" || d.Keep == KeepA || d.Keep == KeepB)
 }

@@ -39,7 +39,9 @@ func (w *withDecided) Text(i int) string {
 // Resolve finds the copies in a run with decisions, and the records that those are
 // about. Their texts join in as if they were further records, to find their normal forms.
 // keys has the collapse.Key of each record, or is nil.
-func Resolve(ctx context.Context, source *record.Source, keys []uint32, decisions []Decision) ([]join.Pair, Rulings, error) {
+func Resolve(
+	ctx context.Context, source *record.Source, keys []uint32, decisions []Decision,
+) ([]join.Pair, Rulings, error) {
 	records := source.Len()
 	both := source.Of(&withDecided{source.Texts, records, decisions}, source.Pool, source.Threads())
 	known := len(keys)
@@ -77,7 +79,12 @@ func Resolve(ctx context.Context, source *record.Source, keys []uint32, decision
 	}
 	subjects := newSubjects(spellings, sorted.Originals, firsts)
 
-	r := Rulings{decisions: decisions, PartSpellings: len(spellings.among) > 0, differences: map[difference.Core]int{}, edits: map[rune][]edit{}}
+	r := Rulings{
+		decisions:     decisions,
+		PartSpellings: len(spellings.among) > 0,
+		differences:   map[difference.Core]int{},
+		edits:         map[rune][]edit{},
+	}
 	subjects.exact = make([]Ruling, 0, 2*len(decisions))
 	for i, d := range decisions {
 		if d.ByDifference {

@@ -98,7 +98,8 @@ func (r *Rulings) index(rulings []Ruling, records int) {
 	r.All, r.starts = make([]Ruling, 0, len(rulings)), make([]int32, 0, len(rulings)+1)
 	for i, entry := range order {
 		ruling := rulings[uint32(entry)]
-		superseded := i+1 < len(order) && order[i+1]>>32 == entry>>32 && rulings[uint32(order[i+1])].Other == ruling.Other
+		superseded := i+1 < len(order) && order[i+1]>>32 == entry>>32 &&
+			rulings[uint32(order[i+1])].Other == ruling.Other
 		if superseded {
 			continue
 		}
@@ -123,7 +124,8 @@ func (r *Rulings) Of(i uint32) []Ruling {
 // OnPair returns the ruling on a pair. If there is none, it settles nothing.
 func (r *Rulings) OnPair(a, b uint32) Ruling {
 	rulings := r.Of(a)
-	if at, found := slices.BinarySearchFunc(rulings, b, func(r Ruling, b uint32) int { return int(r.Other) - int(b) }); found {
+	at, found := slices.BinarySearchFunc(rulings, b, func(r Ruling, b uint32) int { return int(r.Other) - int(b) })
+	if found {
 		return rulings[at]
 	}
 	return Ruling{}

@@ -81,7 +81,9 @@ func (f *subjects) addRulings(d *Decision, i int, firstA, firstB uint32) {
 // appendRecords appends the originals that one side of a decision is about. That
 // is the one that equals it. Failing that, a keeper may say more than the person
 // saw, and widely, any record with its normal form and its content will do.
-func (f *subjects) appendRecords(records []uint32, d *Decision, side Side, first uint32, widely bool) (_ []uint32, exact bool) {
+func (f *subjects) appendRecords(
+	records []uint32, d *Decision, side Side, first uint32, widely bool,
+) (_ []uint32, exact bool) {
 	seen := d.Record(side)
 	var standIns []uint32
 	for i := range f.covering(first, seen) {

@@ -15,7 +15,8 @@ func (t *task) arrange(ctx context.Context) (r pieceIndex, err error) {
 	if t.Keep.Column != "" {
 		err = t.sortByColumn(ctx, sorted)
 	} else {
-		err = t.eachWindow(ctx, t.texts.pool, t.texts.all, t.bytes(arrangeTexts), func(first int, window *fetched) error {
+		from, to := t.texts.pool, t.texts.all
+		err = t.eachWindow(ctx, from, to, t.bytes(arrangeTexts), func(first int, window *fetched) error {
 			for k := range window.Len() {
 				i := first - t.texts.pool + k
 				sorted.add(0, int(radix.Descending(t.Keep.Priority(i, window.Text(k)))), i, i)

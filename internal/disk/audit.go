@@ -13,7 +13,8 @@ import (
 // drawProbe draws the same sample in every task, and sets its memory aside.
 func (t *task) drawProbe(ctx context.Context) (*audit.Probe, error) {
 	all := &sampler{ctx: ctx, texts: t.texts}
-	probe, err := audit.NewProbe(ctx, t.reading.Of(all, t.texts.pool, t.Room.Threads), t.Threshold(), t.Settings.Seed, t.bytes(auditSample))
+	probe, err := audit.NewProbe(ctx, t.reading.Of(all, t.texts.pool, t.Room.Threads), t.Threshold(), t.Settings.Seed,
+		t.bytes(auditSample))
 	if shortage, ok := errors.AsType[*memory.ShortageError](err); ok {
 		// The threads' scratch memory grows with the room, to at most half of it.
 		needs := auditSample.Whole(int(shortage.Bytes)) + 1
@@ -27,7 +28,7 @@ func (t *task) drawProbe(ctx context.Context) (*audit.Probe, error) {
 // audit looks for the pairs that the shingle stage saw among those that were found.
 func (t *task) audit(ctx context.Context) (r pieceIndex, err error) {
 	probe, err := t.drawProbe(ctx)
-	partners, partnersErr := streamOf[int](t.Worker, func(r *pieceIndex) spill.Extent { return r.Partners }, 0, noEnd, shingleStage)
+	partners, partnersErr := streamOf[int](t.Worker, partnersIn, 0, noEnd, shingleStage)
 	copies, copiesErr := streamOf[none](t.Worker, copiesIn, 0, noEnd, collapseStage)
 	crowd, crowdErr := streamOf[none](t.Worker, crowdIn, 0, noEnd, crowdStage)
 	edges, edgesErr := streamOf[float64](t.Worker, pairsIn, 0, noEnd, verifyStage)

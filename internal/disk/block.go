@@ -29,7 +29,8 @@ type block struct {
 // most leaders, it first finds their best ones, round by round.
 func (j *judging) walkBlock(ctx context.Context, visits []visit, most int, loosest verdict.Verdict) error {
 	few := j.recordsFitting(j.bytes(walkFewLeaders), partCost{record: 400, textByte: 40})
-	if most = max(most, few); len(visits) == 1 && len(visits[0].edges) > most {
+	most = max(most, few)
+	if len(visits) == 1 && len(visits[0].edges) > most {
 		v := visits[0]
 		if err := j.keepBestEdge(ctx, &v, most, loosest); err != nil {
 			return err
@@ -116,7 +117,8 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 	for k, v := range b.visits {
 		for _, e := range v.edges {
 			if b.links.leads(int(e.Sub)) {
-				edges, uses = append(edges, record.Edge{A: uint32(len(uses)), B: uint32(k), Similarity: e.Value}), append(uses, int(e.Sub))
+				edges = append(edges, record.Edge{A: uint32(len(uses)), B: uint32(k), Similarity: e.Value})
+				uses = append(uses, int(e.Sub))
 			}
 		}
 	}
@@ -165,16 +167,19 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 		// A shingle takes more in the index of the leaders' prefixes than in its set.
 		bytes -= len(b.positions)*(p.record+100) + p.textByte*bytesOf(run.Sets)
 		hashes := make([]uint64, max(min(bytes/(10+int(200*(1-b.Settings.Threshold))), 2*bytesOf(run.Sets)), 0))
-		run.Sets.Sketches, run.Sets.Wide = make([]shingle.Sketch, len(b.positions)), make([]shingle.WideSketch, len(b.positions))
+		run.Sets.Sketches = make([]shingle.Sketch, len(b.positions))
+		run.Sets.Wide = make([]shingle.WideSketch, len(b.positions))
 		if err := run.Sets.LoadInto(ctx, hashes, crowd); err != nil {
 			return err
 		}
-		if m.Prefixes, err = prefix.Of(ctx, run.Sets, crowd, b.Threshold()); err != nil {
+		m.Prefixes, err = prefix.Of(ctx, run.Sets, crowd, b.Threshold())
+		if err != nil {
 			return err
 		}
 		m.Crowd = crowd
 	}
-	if b.walker, err = walk.NewWalker(ctx, run.Sets, m, b.Policy(), record.AllMarks(len(b.positions))); err != nil {
+	b.walker, err = walk.NewWalker(ctx, run.Sets, m, b.Policy(), record.AllMarks(len(b.positions)))
+	if err != nil {
 		return err
 	}
 	b.walker.KeptApart, b.walker.Keepers = b.decided.KeptApart, record.NewMarks(len(b.positions))

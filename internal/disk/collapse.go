@@ -27,14 +27,20 @@ type collapser struct {
 // collapse looks at the records that share their hash, for a range of hashes.
 func (t *task) collapse(ctx context.Context) (pieceIndex, error) {
 	small := t.Room.Share(collapseSorter)
-	c := &collapser{task: t, copies: newRunWriter[none](ctx, small), reworded: newRunWriter[none](ctx, small), named: newRunWriter[none](ctx, small), listed: newRunWriter[float64](ctx, small)}
+	c := &collapser{
+		task:     t,
+		copies:   newRunWriter[none](ctx, small),
+		reworded: newRunWriter[none](ctx, small),
+		named:    newRunWriter[none](ctx, small),
+		listed:   newRunWriter[float64](ctx, small),
+	}
 	defer c.copies.close()
 	defer c.reworded.close()
 	defer c.named.close()
 	defer c.listed.close()
 	step := 1<<63/uint64(t.tasksOf(t.Stage)) + 1
 	from, to := uint64(t.Index)*step, uint64(t.Index+1)*step
-	hashes, err := streamOf[none](t.Worker, func(r *pieceIndex) spill.Extent { return r.Hashes }, from, to, shingleStage)
+	hashes, err := streamOf[none](t.Worker, hashesIn, from, to, shingleStage)
 	if err = cmp.Or(err, c.hashDecisions(from, to)); err != nil {
 		return pieceIndex{}, err
 	}
@@ -49,11 +55,18 @@ func (t *task) collapse(ctx context.Context) (pieceIndex, error) {
 			}
 			previous = e.Key
 		}
-		if err := parts.each(len(members), func(from, to int) error { return c.compare(ctx, members[from:to]) }); err != nil {
+		err := parts.each(len(members), func(from, to int) error { return c.compare(ctx, members[from:to]) })
+		if err != nil {
 			return pieceIndex{}, err
 		}
 	}
-	err = cmp.Or(cursor.Err(), c.copies.save(t.out, &c.index.Copies), c.reworded.save(t.out, &c.index.Reworded), c.named.save(t.out, &c.index.Named), c.listed.save(t.out, &c.index.Pairs))
+	err = cmp.Or(
+		cursor.Err(),
+		c.copies.save(t.out, &c.index.Copies),
+		c.reworded.save(t.out, &c.index.Reworded),
+		c.named.save(t.out, &c.index.Named),
+		c.listed.save(t.out, &c.index.Pairs),
+	)
 	return c.index, err
 }
 
@@ -70,7 +83,8 @@ func (c *collapser) hashDecisions(from, to uint64) error {
 		texts[0], texts[1] = d.A, d.B
 		for side := range texts {
 			wording, _ := reader.Wording(side) // the walk names a bad text
-			if hashes[side] = wordingHash(wording); !d.ByDifference && from <= hashes[side] && hashes[side] < to {
+			hashes[side] = wordingHash(wording)
+			if !d.ByDifference && from <= hashes[side] && hashes[side] < to {
 				c.decided[hashes[side]] = true
 			}
 		}
@@ -108,7 +122,8 @@ func (c *collapser) compare(ctx context.Context, members []spill.Bare) error {
 	if lastKey != members[0].Key {
 		carried = nil
 	}
-	c.carried = append(carried, slices.DeleteFunc(originals, func(e spill.Bare) bool { return e.Key != lastKey })...)
+	carried = append(carried, slices.DeleteFunc(originals, func(e spill.Bare) bool { return e.Key != lastKey })...)
+	c.carried = carried
 	return c.copies.drain()
 }
 
@@ -120,7 +135,9 @@ type collapsed struct {
 
 // meet finds the members that are copies of an earlier original, or if eachOther,
 // of a member too. It returns the rest.
-func (c *collapser) meet(ctx context.Context, earlier, members []spill.Bare, eachOther bool, found *collapsed) ([]spill.Bare, error) {
+func (c *collapser) meet(
+	ctx context.Context, earlier, members []spill.Bare, eachOther bool, found *collapsed,
+) ([]spill.Bare, error) {
 	if len(members) == 0 {
 		return nil, nil
 	}

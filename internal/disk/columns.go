@@ -40,7 +40,8 @@ func (t *task) openColumns(ctx context.Context) (*columns, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.copies, err = t.Room.Folder.Scratch(); err != nil {
+	c.copies, err = t.Room.Folder.Scratch()
+	if err != nil {
 		return nil, err
 	}
 	const step = 1 << 20

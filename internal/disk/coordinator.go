@@ -51,7 +51,8 @@ func (c *Coordinator) Begin(decisions []engine.Decision) (done int, stale bool, 
 	if err != nil {
 		return 0, false, err
 	}
-	if stale, err = folder.Begin(m); err != nil {
+	stale, err = folder.Begin(m)
+	if err != nil {
 		return 0, false, err
 	}
 	if err := storeDecisions(folder, decisions); err != nil {
@@ -63,7 +64,8 @@ func (c *Coordinator) Begin(decisions []engine.Decision) (done int, stale bool, 
 		for i := range stage.Tasks {
 			t := work.Task{Stage: stage.Name, Index: i}
 			// The coordinator's own reads come too late for a task to be redone.
-			if ownReads := t.Stage == readStage || t.Stage == judgeStage || c.Pairs && (t.Stage == verifyStage || t.Stage == collapseStage); ownReads && folder.Done(t) {
+			hasPairs := c.Pairs && (t.Stage == verifyStage || t.Stage == collapseStage)
+			if (t.Stage == readStage || t.Stage == judgeStage || hasPairs) && folder.Done(t) {
 				check(folder, t)
 			}
 		}
@@ -86,7 +88,8 @@ func (c *Coordinator) Finish(ctx context.Context, schedule Scheduler) (result *R
 	for {
 		pending := folder.Pending()
 		if len(pending) > 0 {
-			if starts[pending[0][0]]++; starts[pending[0][0]] > mostStarts {
+			starts[pending[0][0]]++
+			if starts[pending[0][0]] > mostStarts {
 				return nil, ErrRedo
 			}
 		}

@@ -21,22 +21,27 @@ type crowdJoiner struct {
 // even now is a family whose members match. Each is listed with the first of them.
 func (t *task) joinCrowd(ctx context.Context) (r pieceIndex, err error) {
 	from, to := t.share(math.MaxInt32 + 1)
-	tokens, err := streamOf[sketches](t.Worker, func(r *pieceIndex) spill.Extent { return r.Tokens }, uint64(from*tokenKinds), uint64(to*tokenKinds), prefixStage)
+	tokens, err := streamOf[sketches](t.Worker, tokensIn, uint64(from*tokenKinds), uint64(to*tokenKinds), prefixStage)
 	if err != nil || tokens.count() == 0 {
 		return r, err
 	}
 	found := t.newJoinResults(ctx, crowdOutput)
 	defer found.close()
 	found.families = true
-	c := &crowdJoiner{task: t, partition: t.newPartition(min(t.partitionRows(true), tokens.count()+1), true, t.ExactLimits(), found)}
+	c := &crowdJoiner{
+		task:      t,
+		partition: t.newPartition(min(t.partitionRows(true), tokens.count()+1), true, t.ExactLimits(), found),
+	}
 	cursor := tokens.cursor(t.Room)
 	for cursor.More() && err == nil {
 		err = c.addBucket(ctx, cursor)
 	}
-	if err = cmp.Or(err, cursor.Err()); err == nil {
+	err = cmp.Or(err, cursor.Err())
+	if err == nil {
 		err = c.joinRows(ctx, c.rows)
 	}
-	if r.Compared = c.scan.Compared(); err == nil {
+	r.Compared = c.scan.Compared()
+	if err == nil {
 		err = found.save(t, &r)
 	}
 	return r, err

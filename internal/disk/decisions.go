@@ -43,7 +43,8 @@ func (t *task) loadDecisions() ([]engine.Decision, error) {
 		return nil, err
 	}
 	decisions := make([]engine.Decision, 0, count)
-	for decoder := gob.NewDecoder(bufio.NewReader(io.NewSectionReader(piece, 0, piece.Size()))); len(decisions) < count; {
+	decoder := gob.NewDecoder(bufio.NewReader(io.NewSectionReader(piece, 0, piece.Size())))
+	for len(decisions) < count {
 		var batch []engine.Decision
 		if err := decoder.Decode(&batch); err != nil {
 			return nil, err

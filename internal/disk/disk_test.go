@@ -64,7 +64,8 @@ func (tr trial) coordinator(t *testing.T) *Coordinator {
 	folder := must(work.Claim(t.TempDir()))
 	t.Cleanup(folder.Close)
 	job := &Job{Spec: pipeline.Spec(tr.options), Keep: tr.keep, Pairs: tr.pairs, Tasks: tr.tasks}
-	if job.Inputs = must(tr.inputs(t, false).Spool(t.Context(), folder, 0)); tr.pool != nil {
+	job.Inputs = must(tr.inputs(t, false).Spool(t.Context(), folder, 0))
+	if tr.pool != nil {
 		job.Pool = must(tr.inputs(t, true).Spool(t.Context(), folder, 1))
 	}
 	l := &Coordinator{Worker: Worker{Job: job, Room: spill.Room{Folder: folder, Bytes: tr.room, Threads: 3}}, Progress: func(string, int, int) {}}

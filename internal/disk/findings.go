@@ -26,8 +26,10 @@ func (j *judging) saveFindings(ctx context.Context, at *spill.Extent) error {
 	out, repeats := newRunWriter[storedFinding](ctx, j.Room.Share(findingSorter)), copies.cursor(j.Room)
 	defer out.close()
 	var batch []linkedRecord
+	most := j.bytes(findingBatch) / linkedRecordBytes
 	for position := j.texts.pool; position < j.texts.all; {
-		for batch = batch[:0]; position < j.texts.all && len(batch) <= j.bytes(findingBatch)/linkedRecordBytes; position++ {
+		batch = batch[:0]
+		for ; position < j.texts.all && len(batch) <= most; position++ {
 			switch {
 			case repeats.At(uint64(position)):
 				batch = append(batch, j.linkCopy(position, int(repeats.Next().Sub)))

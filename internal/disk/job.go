@@ -113,7 +113,8 @@ func (j *Job) manifest(decisions []engine.Decision) (work.Manifest, error) {
 func JobIn(folder *work.Folder, program string) (*Job, error) {
 	var j Job
 	if err := gob.NewDecoder(bytes.NewReader(folder.Job)).Decode(&j); err != nil || j.Program != program {
-		return nil, fmt.Errorf("the job in %s was started by another build of neardup; run its tasks with that one, or start it again", folder.Dir())
+		return nil, fmt.Errorf("the job in %s was started by another build of neardup; "+
+			"run its tasks with that one, or start it again", folder.Dir())
 	}
 	return &j, nil
 }

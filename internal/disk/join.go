@@ -32,17 +32,22 @@ func (t *task) join(ctx context.Context) (r pieceIndex, err error) {
 	}
 	j := &joiner{task: t, found: t.newJoinResults(ctx, joinOutput)}
 	defer j.found.close()
-	if j.columns, err = t.openColumns(ctx); err != nil {
+	j.columns, err = t.openColumns(ctx)
+	if err != nil {
 		return r, err
 	}
 	defer j.close()
 
 	if t.Settings.Bands == 0 {
 		err = j.crowdAll(ctx)
-	} else if bands, err = j.joinWhole(ctx, bands, &r.Sifted); err == nil && len(bands) > 0 {
+	} else {
+		bands, err = j.joinWhole(ctx, bands, &r.Sifted)
+	}
+	if err == nil && len(bands) > 0 {
 		err = j.joinScattered(ctx, bands)
 	}
-	if r.Compared = j.compared; err == nil {
+	r.Compared = j.compared
+	if err == nil {
 		err = j.found.save(t, &r)
 	}
 	return r, err
@@ -77,7 +82,8 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int, sifted *spill.Exten
 	}, j.Room.Threads)
 	err = parallel.Each(ctx, len(workers), len(j.segments), func(worker, k int) error {
 		reader, s := &workers[worker].segmentReader, j.segments[k]
-		if reader.sketches = sets.Sketches[s.First:]; j.wide {
+		reader.sketches = sets.Sketches[s.First:]
+		if j.wide {
 			reader.wide = sets.Wide[s.First:]
 		}
 		err := reader.read(j.columns, s)
@@ -117,7 +123,10 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int, sifted *spill.Exten
 		}
 		if table.Largest()*scannerBytes*len(workers) > spare/2+j.bytes(joinWholeScan) {
 			left = append(left, band)
-		} else if err := cmp.Or(scan.Scan(ctx, []*join.Table{table}, j.Limits(), crowd), filter.endBand(ctx)); err != nil {
+			continue
+		}
+		err = scan.Scan(ctx, []*join.Table{table}, j.Limits(), crowd)
+		if err := cmp.Or(err, filter.endBand(ctx)); err != nil {
 			return nil, err
 		}
 	}

@@ -18,7 +18,10 @@ type joinResults struct {
 
 func (t *task) newJoinResults(ctx context.Context, share memory.Share) *joinResults {
 	room := t.Room.Share(share)
-	return &joinResults{pairs: newRunWriter[none](ctx, room.Share(resultPairs)), crowd: newRunWriter[none](ctx, room.Share(resultCrowd))}
+	return &joinResults{
+		pairs: newRunWriter[none](ctx, room.Share(resultPairs)),
+		crowd: newRunWriter[none](ctx, room.Share(resultCrowd)),
+	}
 }
 
 func (f *joinResults) position(i uint32) int {

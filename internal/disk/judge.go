@@ -20,8 +20,9 @@ type judging struct {
 	edges                    stream[float64]
 	reworded, crowd, classes stream[none]
 	links                    *linkStore
-	wordings                 *spill.Array[int] // by position, the first with its wording plus one; 0 if there is no other
-	walked                   bool
+	// by position, the first with its wording plus one; 0 if there is no other
+	wordings *spill.Array[int]
+	walked   bool
 
 	// decided has the records that decisions name, which stay in memory.
 	decided *walk.Walker
@@ -32,9 +33,9 @@ func (t *task) judge(ctx context.Context) (r pieceIndex, err error) {
 	j := &judging{task: t}
 	var errs [4]error
 	j.edges, errs[0] = streamOf[float64](t.Worker, pairsIn, 0, noEnd, verifyStage)
-	j.reworded, errs[1] = streamOf[none](t.Worker, func(r *pieceIndex) spill.Extent { return r.Reworded }, 0, noEnd, collapseStage)
+	j.reworded, errs[1] = streamOf[none](t.Worker, rewordedIn, 0, noEnd, collapseStage)
 	j.crowd, errs[2] = streamOf[none](t.Worker, crowdIn, 0, noEnd, crowdStage)
-	j.classes, errs[3] = streamOf[none](t.Worker, func(r *pieceIndex) spill.Extent { return r.Classes }, 0, noEnd, prefixStage)
+	j.classes, errs[3] = streamOf[none](t.Worker, classesIn, 0, noEnd, prefixStage)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return r, err
 	}
@@ -70,7 +71,7 @@ func (j *judging) loadDecided(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	named, err := streamOf[none](j.Worker, func(r *pieceIndex) spill.Extent { return r.Named }, 0, noEnd, collapseStage)
+	named, err := streamOf[none](j.Worker, namedIn, 0, noEnd, collapseStage)
 	if err == nil {
 		err = named.each(ctx, j.Room, func(e spill.Bare) { j.named = append(j.named, int(e.Key)) })
 	}
@@ -78,7 +79,8 @@ func (j *judging) loadDecided(ctx context.Context) error {
 		return err
 	}
 	_, applied := decisionBytes(decisions)
-	run, err := j.load(ctx, j.named, j.texts.inPool(j.named), applied+j.bytes(decidedTexts), partCost{record: 200, textByte: 1, content: true})
+	run, err := j.load(ctx, j.named, j.texts.inPool(j.named), applied+j.bytes(decidedTexts),
+		partCost{record: 200, textByte: 1, content: true})
 	if errors.Is(err, corpus.ErrTooLarge) {
 		return j.shortage("following the decisions")
 	} else if err != nil {

@@ -21,7 +21,11 @@ type leaderNode struct{ position, next int }
 
 func newLeaderLists(room spill.Room) *leaderLists {
 	room = room.Share(1.0 / 3) // for each array
-	return &leaderLists{latest: spill.NewArray[int](room), nodes: spill.NewArray[leaderNode](room), metIn: spill.NewArray[int](room)}
+	return &leaderLists{
+		latest: spill.NewArray[int](room),
+		nodes:  spill.NewArray[leaderNode](room),
+		metIn:  spill.NewArray[int](room),
+	}
 }
 
 // list names one of the lists.
@@ -105,7 +109,8 @@ func (l *leaderLists) under(name list) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := l.latest.Get(int(name)); at != 0 && l.err() == nil; {
 			node := l.nodes.Get(at)
-			if at = node.next; !yield(node.position) {
+			at = node.next
+			if !yield(node.position) {
 				return
 			}
 		}

@@ -49,7 +49,13 @@ func (t *task) newSets(n int, wide bool) *record.Sets {
 }
 
 func (t *task) newPartition(rows int, wide bool, limits join.Limits, found *joinResults) *partition {
-	p := &partition{sets: t.newSets(rows, wide), keys: memory.Make[uint32](rows), positions: memory.Make[int](rows), limits: limits, found: found}
+	p := &partition{
+		sets:      t.newSets(rows, wide),
+		keys:      memory.Make[uint32](rows),
+		positions: memory.Make[int](rows),
+		limits:    limits,
+		found:     found,
+	}
 	p.scan, found.positions = join.New(p.sets, t.Threshold(), t.Settings.Kernel, found), p.positions
 	if found.families {
 		p.scan.Crowded = found.addFamily

@@ -55,7 +55,8 @@ func (t *task) prefixes(ctx context.Context) (r pieceIndex, err error) {
 	err = crowd.batches(t.Room, t.bytes(prefixBatch)/memberBytes, func(batch []spill.Bare) error {
 		var own []int
 		for _, e := range batch {
-			if seen++; (seen-1)/share == t.Index {
+			seen++
+			if (seen-1)/share == t.Index {
 				own = append(own, int(e.Key))
 			}
 		}
@@ -64,7 +65,8 @@ func (t *task) prefixes(ctx context.Context) (r pieceIndex, err error) {
 			if err != nil {
 				return err
 			}
-			return parallel.Ranges(ctx, t.Room.Threads, to-from, record.TaskSize(to-from), func(worker, first, end int) error {
+			n := to - from
+			return parallel.Ranges(ctx, t.Room.Threads, n, record.TaskSize(n), func(worker, first, end int) error {
 				var buffer []prefix.Token
 				var examiner verdict.Examiner
 				for i := first; i < end; i++ {

@@ -27,12 +27,15 @@ type counter struct {
 
 func newRepeatFilter(found *joinResults, records, threads, bytes int) *repeatFilter {
 	const pairBytes = 20 // with its share of those that await a compaction
-	return &repeatFilter{found, join.NewPairSet(records, threads), uint32(records - 1), bytes / pairBytes, make([]counter, threads)}
+	return &repeatFilter{
+		found, join.NewPairSet(records, threads), uint32(records - 1), bytes / pairBytes, make([]counter, threads),
+	}
 }
 
 // Add implements join.Collector.
 func (s *repeatFilter) Add(worker int, a, b uint32) {
-	if s.taken[worker].int++; s.taken[worker].int*len(s.taken) > s.most {
+	s.taken[worker].int++
+	if s.taken[worker].int*len(s.taken) > s.most {
 		s.found.Add(worker, a, b)
 	} else {
 		s.set.Add(worker, s.last-a, s.last-b)

@@ -54,7 +54,8 @@ func (t *task) recordsFitting(bytes int, cost partCost) int {
 // load returns a run on the records at ascending positions, the first so many of
 // them as its pool. It fails with corpus.ErrTooLarge past so many bytes.
 func (t *task) load(ctx context.Context, positions []int, pool, bytes int, cost partCost) (*pipeline.Run, error) {
-	if bytes -= len(positions) * cost.record; bytes < 0 || len(positions) > 4*mostInPart {
+	bytes -= len(positions) * cost.record
+	if bytes < 0 || len(positions) > 4*mostInPart {
 		return nil, corpus.ErrTooLarge
 	}
 	f, err := t.texts.fetch(ctx, t.Room.Threads, positions, bytes/cost.textByte, cost.content)
@@ -94,7 +95,8 @@ func (p *partSizer) each(n int, do func(from, to int) error) error {
 	for from := 0; from < n; {
 		to := min(from+p.size, n)
 		err := do(from, to)
-		switch p.task.freePart(); {
+		p.task.freePart()
+		switch {
 		case err == nil && to-from == p.size:
 			from, p.size = to, min(p.size+p.size>>max(5-p.streak, 0)+1, mostInPart)
 			p.streak++
@@ -124,7 +126,8 @@ func (t *task) eachWindow(ctx context.Context, from, to, bytes int, do func(firs
 		for k := range positions {
 			positions[k] = from + first + k
 		}
-		window, err := t.texts.fetch(ctx, t.Room.Threads, positions, max(bytes-len(positions)*cost.record, t.texts.longest), false)
+		window, err := t.texts.fetch(ctx, t.Room.Threads, positions,
+			max(bytes-len(positions)*cost.record, t.texts.longest), false)
 		if err != nil {
 			return err
 		}

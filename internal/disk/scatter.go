@@ -47,7 +47,8 @@ type scatterWorker struct {
 func (j *joiner) joinScattered(ctx context.Context, bands []int) (err error) {
 	j.freePart() // the sketches of an attempt in memory
 	s := &scatterer{joiner: j, workers: make([]scatterWorker, j.Room.Threads)}
-	if s.file, err = j.Room.Folder.Scratch(); err != nil {
+	s.file, err = j.Room.Folder.Scratch()
+	if err != nil {
 		return err
 	}
 	defer s.file.Close()
@@ -66,7 +67,9 @@ func (j *joiner) joinScattered(ctx context.Context, bands []int) (err error) {
 		clear(s.sizes)
 		err := s.markWanted(ctx, band)
 		if err == nil {
-			err = parallel.Each(ctx, len(s.workers), len(s.runs), func(worker, run int) error { return s.scatter(&s.workers[worker], run, band) })
+			err = parallel.Each(ctx, len(s.workers), len(s.runs), func(worker, run int) error {
+				return s.scatter(&s.workers[worker], run, band)
+			})
 		}
 		for p := 0; p < partitions && err == nil; p++ {
 			if int(s.sizes[p].Load()) <= s.capacity {
@@ -132,7 +135,8 @@ func (s *scatterer) scatter(w *scatterWorker, run, band int) error {
 	segments, partitions := s.runs[run], len(s.sizes)
 	first, n := segments.first(), segments.count()
 	w.keys, w.rows, w.starts = memory.Resize(w.keys, n), memory.Resize(w.rows, n), memory.Resize(w.starts, partitions+2)
-	if clear(w.starts); s.wide {
+	clear(w.starts)
+	if s.wide {
 		w.wides = memory.Resize(w.wides, n)
 	}
 	for _, segment := range segments {
@@ -159,7 +163,8 @@ func (s *scatterer) scatter(w *scatterWorker, run, band int) error {
 				continue
 			}
 			at, position := &next[partitionOf(keys[i], partitions)], segment.First+int(i)
-			if w.rows[*at] = (row{position, s.key(keys[i], position), w.sketches[i]}); s.wide {
+			w.rows[*at] = row{position, s.key(keys[i], position), w.sketches[i]}
+			if s.wide {
 				w.wides[*at] = w.wide[i]
 			}
 			*at++
@@ -169,7 +174,8 @@ func (s *scatterer) scatter(w *scatterWorker, run, band int) error {
 	for p := range partitions { // closes the gaps
 		from, to := int(w.begins[p]), int(next[p])
 		if from != end {
-			if copy(w.rows[end:], w.rows[from:to]); s.wide {
+			copy(w.rows[end:], w.rows[from:to])
+			if s.wide {
 				copy(w.wides[end:], w.wides[from:to])
 			}
 		}
@@ -237,7 +243,9 @@ func (s *scatterer) joinKeys(ctx context.Context, partition int, keys keyRange, 
 			return err
 		}
 		at := int(filled.Add(int64(len(w.rows)))) - len(w.rows)
-		keys, positions, sketches := p.keys[at:][:len(w.rows)], p.positions[at:][:len(w.rows)], p.sets.Sketches[at:][:len(w.rows)]
+		keys := p.keys[at:][:len(w.rows)]
+		positions := p.positions[at:][:len(w.rows)]
+		sketches := p.sets.Sketches[at:][:len(w.rows)]
 		for i := range w.rows {
 			r := &w.rows[i]
 			keys[i], positions[i], sketches[i] = r.key, r.position, r.sketch
@@ -260,10 +268,12 @@ func (s *scatterer) split(ctx context.Context, partition int, keys keyRange) err
 	var pivot uint32
 	active := false
 	err := s.eachRow(ctx, partition, keys, func(r *row) {
-		if n++; lead == 0 {
+		n++
+		if lead == 0 {
 			pivot = r.key >> 1
 		}
-		if lead--; r.key>>1 == pivot {
+		lead--
+		if r.key>>1 == pivot {
 			lead += 2
 		}
 		active = active || r.key&join.Passive == 0
@@ -276,7 +286,8 @@ func (s *scatterer) split(ctx context.Context, partition int, keys keyRange) err
 	case bucket:
 		return s.eachRow(ctx, partition, keys, func(r *row) { s.found.crowd.add(0, r.position, 0, none{}) })
 	}
-	if err = s.split(ctx, partition, keyRange{pivot, pivot}); err == nil && pivot > keys.from {
+	err = s.split(ctx, partition, keyRange{pivot, pivot})
+	if err == nil && pivot > keys.from {
 		err = s.split(ctx, partition, keyRange{keys.from, pivot - 1})
 	}
 	if err == nil && pivot < keys.to {

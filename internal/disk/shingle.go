@@ -62,11 +62,13 @@ func (s stretch) Text(i int) string { return s.fetched.Text(s.from + i) }
 func (t *task) shingle(ctx context.Context) (r pieceIndex, err error) {
 	s := &shingler{task: t, hasher: t.NewHasher(), workers: make([]segmentWorker, t.Room.Threads)}
 	if t.Spec.Audit {
-		if s.probe, err = t.drawProbe(ctx); err != nil {
+		s.probe, err = t.drawProbe(ctx)
+		if err != nil {
 			return r, err
 		}
 	}
-	s.hashes, s.partners = newRunWriter[none](ctx, t.Room.Share(shingleHashes)), newRunWriter[int](ctx, t.Room.Share(shinglePartners))
+	s.hashes = newRunWriter[none](ctx, t.Room.Share(shingleHashes))
+	s.partners = newRunWriter[int](ctx, t.Room.Share(shinglePartners))
 	defer s.hashes.close()
 	defer s.partners.close()
 	// In keep order the texts lie all over the store, and it pays to fetch many at once.
@@ -128,7 +130,8 @@ func (s *shingler) writeSegment(ctx context.Context, worker, first int, texts st
 	if err := run.Shingle(ctx); err != nil {
 		return err
 	}
-	if w.keys = memory.Resize(w.keys, n*s.Settings.Bands); s.hasher != nil {
+	w.keys = memory.Resize(w.keys, n*s.Settings.Bands)
+	if s.hasher != nil {
 		run.BandKeys(slices.Collect(slices.Chunk(w.keys, n)))
 	}
 	offset, err := s.out.Append(spill.Bytes(run.Sets.Sketches), spill.Bytes(run.Sets.Wide), spill.Bytes(w.keys))

@@ -18,7 +18,9 @@ type stream[V any] []spill.Run[V]
 
 // streamOf opens the runs that pick finds in the stages' pieceIndexes, as far as their
 // keys are at least from and below to.
-func streamOf[V any](w Worker, pick func(*pieceIndex) spill.Extent, from, to uint64, stages ...string) (s stream[V], err error) {
+func streamOf[V any](
+	w Worker, pick func(*pieceIndex) spill.Extent, from, to uint64, stages ...string,
+) (s stream[V], err error) {
 	for _, stage := range stages {
 		err := w.eachPiece(stage, func(piece *work.Piece, r *pieceIndex) error {
 			run, err := spill.Run[V]{File: piece, Extent: pick(r)}.Between(from, to)
@@ -32,9 +34,17 @@ func streamOf[V any](w Worker, pick func(*pieceIndex) spill.Extent, from, to uin
 	return s, nil
 }
 
-func copiesIn(r *pieceIndex) spill.Extent { return r.Copies }
-func crowdIn(r *pieceIndex) spill.Extent  { return r.Crowd }
-func pairsIn(r *pieceIndex) spill.Extent  { return r.Pairs }
+// These pick a run from a piece, for streamOf.
+func hashesIn(r *pieceIndex) spill.Extent   { return r.Hashes }
+func copiesIn(r *pieceIndex) spill.Extent   { return r.Copies }
+func rewordedIn(r *pieceIndex) spill.Extent { return r.Reworded }
+func namedIn(r *pieceIndex) spill.Extent    { return r.Named }
+func crowdIn(r *pieceIndex) spill.Extent    { return r.Crowd }
+func tokensIn(r *pieceIndex) spill.Extent   { return r.Tokens }
+func classesIn(r *pieceIndex) spill.Extent  { return r.Classes }
+func siftedIn(r *pieceIndex) spill.Extent   { return r.Sifted }
+func pairsIn(r *pieceIndex) spill.Extent    { return r.Pairs }
+func partnersIn(r *pieceIndex) spill.Extent { return r.Partners }
 
 // count is at least the number of entries.
 func (s stream[V]) count() (n int) {
@@ -53,7 +63,8 @@ func (s stream[V]) cursor(room spill.Room) *spill.Cursor[V] {
 func (s stream[V]) each(ctx context.Context, room spill.Room, do func(spill.Entry[V])) error {
 	c := s.cursor(room)
 	for n := 0; c.More(); n++ {
-		if do(c.Next()); n%(1<<16) == 0 && ctx.Err() != nil {
+		do(c.Next())
+		if n%(1<<16) == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
@@ -64,7 +75,8 @@ func (s stream[V]) each(ctx context.Context, room spill.Room, do func(spill.Entr
 func (s stream[V]) batches(room spill.Room, size int, do func([]spill.Entry[V]) error) error {
 	c, batch := s.cursor(room), make([]spill.Entry[V], max(min(size, s.count()), 1))
 	for c.More() {
-		if batch = c.Take(batch); c.Err() == nil {
+		batch = c.Take(batch)
+		if c.Err() == nil {
 			if err := do(batch); err != nil {
 				return err
 			}
@@ -93,7 +105,8 @@ func newRunWriter[V any](ctx context.Context, room spill.Room) *runWriter[V] {
 
 func (o *runWriter[V]) add(worker int, key, sub int, value V) {
 	b := &o.workers[worker]
-	if b.entries = append(b.entries, spill.Entry[V]{Value: value, Key: uint64(key), Sub: uint64(sub)}); len(b.entries) == 1<<10 {
+	b.entries = append(b.entries, spill.Entry[V]{Value: value, Key: uint64(key), Sub: uint64(sub)})
+	if len(b.entries) == 1<<10 {
 		o.flush(b)
 	}
 }
@@ -108,7 +121,8 @@ func (o *runWriter[V]) flush(b *runBuffer[V]) {
 // drain hands all entries to the sorter, and returns the first error so far.
 func (o *runWriter[V]) drain() error {
 	for worker := range o.workers {
-		if o.flush(&o.workers[worker]); o.workers[worker].err != nil {
+		o.flush(&o.workers[worker])
+		if o.workers[worker].err != nil {
 			return o.workers[worker].err
 		}
 	}
@@ -118,7 +132,8 @@ func (o *runWriter[V]) drain() error {
 // save appends the run to a piece, and notes where.
 func (o *runWriter[V]) save(w *work.Writer, at *spill.Extent) (err error) {
 	defer o.close()
-	if err = o.drain(); err == nil {
+	err = o.drain()
+	if err == nil {
 		*at, err = o.sorter.Save(o.ctx, w)
 	}
 	return err

@@ -24,11 +24,16 @@ type texts struct {
 
 func (w Worker) openTexts(arranged bool) (_ *texts, err error) {
 	t, own := new(texts), w.Inputs.Parts()
-	if t.inputs, err = w.Inputs.Open(w.Room, func(part int) work.Task { return work.Task{Stage: readStage, Index: part} }); err != nil {
+	t.inputs, err = w.Inputs.Open(w.Room, func(part int) work.Task { return work.Task{Stage: readStage, Index: part} })
+	if err != nil {
 		return nil, err
 	}
-	if t.bytes, t.longest = t.inputs.Lengths(); w.Pool != nil {
-		if t.against, err = w.Pool.Open(w.Room, func(part int) work.Task { return work.Task{Stage: readStage, Index: own + part} }); err != nil {
+	t.bytes, t.longest = t.inputs.Lengths()
+	if w.Pool != nil {
+		t.against, err = w.Pool.Open(w.Room, func(part int) work.Task {
+			return work.Task{Stage: readStage, Index: own + part}
+		})
+		if err != nil {
 			return nil, err
 		}
 		bytes, longest := t.against.Lengths()
@@ -40,7 +45,8 @@ func (w Worker) openTexts(arranged bool) (_ *texts, err error) {
 			t.contentBytes += bytes
 		}
 	}
-	if t.all = t.pool + t.inputs.Len(); arranged && w.Keep.Reorders() {
+	t.all = t.pool + t.inputs.Len()
+	if arranged && w.Keep.Reorders() {
 		t.order, err = w.Room.Folder.Open(work.Task{Stage: arrangeStage}, nil)
 	}
 	return t, err
@@ -80,7 +86,8 @@ func (t *texts) indexes(positions []int) ([]int, error) {
 	const windowSize = 1024
 	indexes, window, start := make([]int, len(positions)), []int(nil), 0
 	for k, position := range positions {
-		if indexes[k] = position - t.pool; t.order == nil {
+		indexes[k] = position - t.pool
+		if t.order == nil {
 			continue
 		}
 		if indexes[k] >= start+len(window) {
@@ -149,18 +156,22 @@ func (f *fetched) locate(i int) (_ *corpus.Records, k int) {
 
 // fetch loads the records at ascending positions. It fails with corpus.ErrTooLarge
 // if they pass mostBytes.
-func (t *texts) fetch(ctx context.Context, threads int, positions []int, mostBytes int, withContent bool) (_ *fetched, err error) {
+func (t *texts) fetch(
+	ctx context.Context, threads int, positions []int, mostBytes int, withContent bool,
+) (_ *fetched, err error) {
 	parts := corpus.Parts{Text: true, Content: withContent}
 	f := &fetched{pool: t.inPool(positions), all: len(positions)}
 	if f.pool > 0 {
-		if f.against, err = t.against.Fetch(ctx, threads, positions[:f.pool], mostBytes, parts); err != nil {
+		f.against, err = t.against.Fetch(ctx, threads, positions[:f.pool], mostBytes, parts)
+		if err != nil {
 			return nil, err
 		}
 		mostBytes -= f.against.Bytes()
 	}
 	indexes := positions[f.pool:]
 	if t.pool > 0 || t.order != nil {
-		if indexes, err = t.indexes(indexes); err != nil {
+		indexes, err = t.indexes(indexes)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -26,7 +26,7 @@ const labelBits = 40
 func (t *task) gather(ctx context.Context) (r pieceIndex, err error) {
 	from, to := t.share(t.texts.all)
 	candidates, err := streamOf[none](t.Worker, pairsIn, uint64(from), uint64(to), joinStage, crowdStage)
-	sifted, siftedErr := streamOf[none](t.Worker, func(r *pieceIndex) spill.Extent { return r.Sifted }, uint64(from), uint64(to), joinStage)
+	sifted, siftedErr := streamOf[none](t.Worker, siftedIn, uint64(from), uint64(to), joinStage)
 	if err = cmp.Or(err, siftedErr); err != nil {
 		return r, err
 	}
@@ -54,12 +54,14 @@ func (t *task) verify(ctx context.Context) (r pieceIndex, err error) {
 		return r, err
 	}
 	const pairBytes = 112
-	edges, most := newRunWriter[float64](ctx, t.Room.Share(verifySorter)), min(t.bytes(verifyPairs)/pairBytes+1, mostInPart)
+	edges := newRunWriter[float64](ctx, t.Room.Share(verifySorter))
+	most := min(t.bytes(verifyPairs)/pairBytes+1, mostInPart)
 	defer edges.close()
 	p, bytes := partCost{record: 72, textByte: 1}, t.bytes(verifyTexts)
 	parts := t.sizeParts(min(t.recordsFitting(bytes, p)*5/4, most))
 	// A byte makes at most one shingle, so a few pairs need little.
-	hashes := memory.Make[uint64](min(t.bytes(verifyShingles)/spill.SizeOf[uint64](), 4*min(candidates.count(), most)*t.texts.longest))
+	hashes := memory.Make[uint64](min(t.bytes(verifyShingles)/spill.SizeOf[uint64](),
+		4*min(candidates.count(), most)*t.texts.longest))
 	err = candidates.batches(t.Room, most, func(batch []spill.Entry[candidate]) error {
 		return parts.each(len(batch), func(from, to int) error {
 			uses := memory.Make[int](2 * (to - from))
@@ -76,9 +78,11 @@ func (t *task) verify(ctx context.Context) (r pieceIndex, err error) {
 			}
 			pairs := make([]join.Pair, to-from)
 			for k := range pairs {
-				pairs[k] = join.Pair(places[2*k])<<32 | join.Pair(places[2*k+1]) // the later first, since its pairs are in a row
+				// The later first, since its pairs are in a row.
+				pairs[k] = join.Pair(places[2*k])<<32 | join.Pair(places[2*k+1])
 			}
-			found, err := verify.Edges(ctx, run.Sets, slices.Collect(slices.Chunk(pairs, record.TaskSize(len(pairs)))), t.Threshold())
+			found, err := verify.Edges(ctx, run.Sets, slices.Collect(slices.Chunk(pairs, record.TaskSize(len(pairs)))),
+				t.Threshold())
 			for _, piece := range found {
 				for _, e := range piece {
 					key, sub := t.pair(positions[e.A], positions[e.B])

@@ -34,7 +34,9 @@ func (j *judging) newVisitor(loosest verdict.Verdict) *visitor {
 	} else if loosest > verdict.Similar {
 		crowd = nil
 	}
-	return &visitor{j.edges.cursor(j.Room), j.reworded.cursor(j.Room), crowd.cursor(j.Room), classes.cursor(j.Room), j.texts.all}
+	return &visitor{
+		j.edges.cursor(j.Room), j.reworded.cursor(j.Room), crowd.cursor(j.Room), classes.cursor(j.Room), j.texts.all,
+	}
 }
 
 // next returns the next visit, whose edges it appends to buffer.
@@ -44,14 +46,16 @@ func (s *visitor) next(buffer *[]edge) (v visit, ok bool) {
 	for s.edges.At(key) {
 		*buffer = append(*buffer, s.edges.Next())
 	}
-	if v.edges = (*buffer)[start:]; s.reworded.At(key) {
+	v.edges = (*buffer)[start:]
+	if s.reworded.At(key) {
 		v.wording = int(s.reworded.Next().Sub)
 	}
 	for s.crowd.At(key) {
 		v.families = append(v.families, int(s.crowd.Next().Sub))
 	}
 	for v.families != nil && nextKey(s.classes) <= key {
-		v.class = int(shingle.Mix(s.classes.Next().Sub) % uint64(s.records)) // two that collide are only searched together
+		// Two that collide are only searched together.
+		v.class = int(shingle.Mix(s.classes.Next().Sub) % uint64(s.records))
 	}
 	return v, key != noEnd
 }
@@ -71,7 +75,8 @@ func (j *judging) visitAll(ctx context.Context, loosest verdict.Verdict) error {
 	for more := true; more; visits, buffer = visits[:0], buffer[:0] {
 		for listed := 0; more && len(visits) < most && len(buffer)+listed < most; {
 			var v visit
-			switch v, more = source.next(&buffer); {
+			v, more = source.next(&buffer)
+			switch {
 			case !more:
 			case v.position < j.texts.pool:
 				j.links.leaders.file(&v)

@@ -64,7 +64,8 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 	t := &task{Worker: w, Task: which, whole: w.Room.Bytes, threads: w.Room.Threads}
 	defer t.freePart()
 	t.Room.Threads = max(min(t.Room.Threads, t.Room.Bytes/roomPerThread), 1)
-	if t.out, err = folder.Create(which); err != nil {
+	t.out, err = folder.Create(which)
+	if err != nil {
 		return err
 	}
 	defer t.out.Close()
@@ -75,7 +76,8 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 		return err
 	}
 	r, err := map[string]func(context.Context) (pieceIndex, error){
-		arrangeStage: t.arrange, planStage: t.makePlan, shingleStage: t.shingle, collapseStage: t.collapse, joinStage: t.join,
+		arrangeStage: t.arrange, planStage: t.makePlan, shingleStage: t.shingle, collapseStage: t.collapse,
+		joinStage:   t.join,
 		prefixStage: t.prefixes, crowdStage: t.joinCrowd, gatherStage: t.gather,
 		verifyStage: t.verify, auditStage: t.audit, judgeStage: t.judge,
 	}[which.Stage](ctx)
@@ -96,7 +98,8 @@ func (t *task) read(ctx context.Context) error {
 }
 
 func (t *task) prepare() (err error) {
-	if t.texts, err = t.openTexts(t.Stage != arrangeStage); err != nil || t.Stage == arrangeStage || t.Stage == planStage {
+	t.texts, err = t.openTexts(t.Stage != arrangeStage)
+	if err != nil || t.Stage == arrangeStage || t.Stage == planStage {
 		return err
 	}
 	var planned pieceIndex

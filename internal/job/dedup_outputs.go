@@ -41,10 +41,12 @@ func (j *dedupJob) prepareOutputs() (*publish.Set, error) {
 	j.report = j.spec.Report
 	switch {
 	case j.output.path == "" && !j.spec.DryRun:
-		return nil, option.Errorf("say where the kept records go, with %[1]s FILE, %[1]s FOLDER/ or %[1]s - for standard output",
+		return nil, option.Errorf(
+			"say where the kept records go, with %[1]s FILE, %[1]s FOLDER/ or %[1]s - for standard output",
 			"-"+option.OutputLetter)
 	case j.spec.Annotate && j.held.path != "":
-		return nil, option.Errorf("%s writes every record to the output, so %s has none to set aside; leave one of them out",
+		return nil, option.Errorf(
+			"%s writes every record to the output, so %s has none to set aside; leave one of them out",
 			option.Annotate, option.Held)
 	}
 	paths, err := j.planReport()
@@ -75,7 +77,8 @@ func (j *dedupJob) prepareOutputs() (*publish.Set, error) {
 		}
 	}
 	if j.output.path != "" && !j.spec.DryRun && !publish.IsStream(j.output.path) {
-		if j.beside = filepath.Dir(j.output.path); j.output.isFolder() {
+		j.beside = filepath.Dir(j.output.path)
+		if j.output.isFolder() {
 			j.beside = j.output.path
 		}
 	}
@@ -91,7 +94,8 @@ func (j *dedupJob) prepareOutputs() (*publish.Set, error) {
 func (j *dedupJob) planReport() (paths []string, err error) {
 	if beside := j.output.path; j.report == "" && beside != "" && !publish.IsStream(beside) {
 		if j.output.isFolder() {
-			if beside = filepath.Clean(beside); strings.Trim(filepath.Base(beside), ".") == "" {
+			beside = filepath.Clean(beside)
+			if strings.Trim(filepath.Base(beside), ".") == "" {
 				beside, _ = filepath.Abs(beside)
 			}
 		}

@@ -94,7 +94,8 @@ func annotations(ctx context.Context, found result) corpus.Selection {
 			}
 			return roots[numbers[row]-1]
 		}
-		ids, err := found.lookUpIDs(ctx, rows{to - from, func(row int) (a, b record.Ref) { return root(row), root(row) }})
+		refs := func(row int) (a, b record.Ref) { return root(row), root(row) }
+		ids, err := found.lookUpIDs(ctx, rows{to - from, refs})
 		values := func(i int, cells []string) []string {
 			row := i - from
 			id := string(ids.appendID(nil, 2*row, root(row)))

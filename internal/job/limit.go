@@ -104,7 +104,8 @@ func (e *LimitError) Error() string {
 	case fromOption:
 		return fmt.Sprintf("%s %s is too little: %s %s %dMiB", option.Memory, e.has, needs, option.Memory, mebibytes)
 	case fromSlurm:
-		return fmt.Sprintf("the %s that Slurm grants are too little: %s %s=--mem=%dM", e.has, needs, option.Sbatch, mebibytes)
+		return fmt.Sprintf("the %s that Slurm grants are too little: %s %s=--mem=%dM",
+			e.has, needs, option.Sbatch, mebibytes)
 	default:
 		return fmt.Sprintf("the %s of memory here are too little: %s %dMiB", e.has, needs, mebibytes)
 	}

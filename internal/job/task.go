@@ -59,7 +59,8 @@ func enterJob(folder *work.Folder, task work.Task) (*disk.Job, error) {
 		for _, stage := range folder.Stages {
 			stages = append(stages, fmt.Sprint(stage.Name, " ", stage.Tasks))
 		}
-		return nil, option.Errorf("the job has no task %s %d; indexes start at 0, and its stages have so many tasks: %s",
+		return nil, option.Errorf(
+			"the job has no task %s %d; indexes start at 0, and its stages have so many tasks: %s",
 			task.Stage, task.Index, strings.Join(stages, ", "))
 	}
 	program, err := programID()

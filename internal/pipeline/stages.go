@@ -69,7 +69,8 @@ func (r *Run) Shingle(ctx context.Context) error {
 			}
 			wording, changed := reader.Reword(text)
 			if r.wordingKeys != nil {
-				if r.wordingKeys[i] = r.textKeys[i]; changed {
+				r.wordingKeys[i] = r.textKeys[i]
+				if changed {
 					r.wordingKeys[i] = collapse.Key(wording)
 				}
 			}
@@ -102,7 +103,7 @@ func (r *Run) Collapse(ctx context.Context) error {
 	}
 	memory.Release(r.textKeys)
 	r.textKeys, r.Repeats = nil, record.NewMarks(r.Sets.Len())
-	err = parallel.Ranges(ctx, r.Sets.Threads(), len(copies), record.TaskSize(len(copies)), func(_, from, to int) error {
+	err = r.Sets.InRanges(ctx, len(copies), func(_, from, to int) error {
 		for _, pair := range copies[from:to] {
 			_, repeat := pair.Records()
 			r.Repeats.Add(repeat)
@@ -216,7 +217,8 @@ func (r *Run) Verify(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.Matches.Edges, err = verify.Edges(ctx, r.Sets, candidates, r.Threshold()); err != nil {
+	r.Matches.Edges, err = verify.Edges(ctx, r.Sets, candidates, r.Threshold())
+	if err != nil {
 		return err
 	}
 	r.Compared = r.Join.Compared()

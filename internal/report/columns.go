@@ -28,7 +28,7 @@ var columns = [...]column{
 	{name: MatchIDColumn, width: 14, text: func(r *Row) string { return r.MatchID }},
 	{name: "verdict", width: 10, text: func(r *Row) string { return r.Verdict }},
 	{name: ActionColumn, width: 10, text: func(r *Row) string { return r.Action }},
-	{name: "similarity", width: 11, number: func(dst []byte, r *Row) []byte { return appendSimilarity(dst, r.Similarity) }},
+	{name: "similarity", width: 11, number: similarityOf},
 	{name: DifferenceColumn, width: 28, text: func(r *Row) string { return divided(r.Difference) }},
 	{name: TextColumn, width: 60, text: func(r *Row) string { return divided(r.Text) }},
 	{name: MatchTextColumn, width: 60, text: func(r *Row) string { return divided(r.MatchText) }},
@@ -43,6 +43,8 @@ type column struct {
 	text   func(r *Row) string
 	number func(dst []byte, r *Row) []byte
 }
+
+func similarityOf(dst []byte, r *Row) []byte { return appendSimilarity(dst, r.Similarity) }
 
 // Divider stands between the columns of a text, for the U+001F that joins them.
 // The legacy Chinese encodings have it too.

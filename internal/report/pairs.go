@@ -12,12 +12,16 @@ import (
 // No field is quoted. An id is escaped as by Printable, and so that this can be
 // undone a backslash is doubled. A leading quote, from which a CSV reader would
 // read on into later rows, becomes \x22.
-func WritePairs(ctx context.Context, w io.Writer, threads int, rows Rows, pair func(i int) (a, b int, similarity float64), appendID func(dst []byte, record int) []byte) error {
+func WritePairs(
+	ctx context.Context, w io.Writer, threads int, rows Rows, pair func(i int) (a, b int, similarity float64),
+	appendID func(dst []byte, record int) []byte,
+) error {
 	return writeLines(ctx, w, threads, rows, pairsPerPiece, "a\tb\tsimilarity\n", func(dst []byte, _, i int) []byte {
 		a, b, similarity := pair(i)
 		for _, record := range [...]int{a, b} {
 			start := len(dst)
-			if dst = appendID(dst, record); !isPlainID(dst[start:]) {
+			dst = appendID(dst, record)
+			if !isPlainID(dst[start:]) {
 				dst = appendEscapedID(dst[:start], string(dst[start:]))
 			}
 			dst = append(dst, '\t')

@@ -83,24 +83,33 @@ const (
 	pairsPerPiece      = 1024
 )
 
+// LineAppender appends line i, on behalf of a worker.
+type LineAppender func(dst []byte, worker, i int) []byte
+
 // WriteLines writes the header, even if there are no rows, and then a line for each
 // of a report's rows, in order. It calls appendLine as Write calls row.
-func WriteLines(ctx context.Context, w io.Writer, threads int, rows Rows, header string, appendLine func(dst []byte, worker, i int) []byte) error {
+func WriteLines(
+	ctx context.Context, w io.Writer, threads int, rows Rows, header string, appendLine LineAppender,
+) error {
 	return writeLines(ctx, w, threads, rows, reportRowsPerPiece, header, appendLine)
 }
 
-func writeLines(ctx context.Context, w io.Writer, threads int, rows Rows, perPiece int, header string, appendLine func(dst []byte, worker, i int) []byte) (err error) {
+func writeLines(
+	ctx context.Context, w io.Writer, threads int, rows Rows, perPiece int, header string, appendLine LineAppender,
+) (err error) {
 	if _, err := io.WriteString(w, header); err != nil {
 		return err
 	}
 	for from, to := 0, rows.Count; from < rows.Count && err == nil; from = to {
 		if rows.Load != nil {
-			if to, err = rows.Load(from); err != nil {
+			to, err = rows.Load(from)
+			if err != nil {
 				return err
 			}
 		}
 		size := min(perPiece, (to-from)/(4*threads)+1)
-		err = parallel.Write(ctx, threads, (to-from+size-1)/size, w, func(worker, piece int, buf []byte) ([]byte, error) {
+		pieces := (to - from + size - 1) / size
+		err = parallel.Write(ctx, threads, pieces, w, func(worker, piece int, buf []byte) ([]byte, error) {
 			for i := from + piece*size; i < min(to, from+(piece+1)*size); i++ {
 				buf = appendLine(buf, worker, i)
 			}

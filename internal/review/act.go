@@ -61,7 +61,12 @@ func (b *Board) act(a action) (outcome, error) {
 			}
 		}
 	case a.Reach == alike && m.change != nil:
-		decisions = append(decisions, decision.Decision{A: g.origin.Text, B: m.Text, Judgement: a.Judgement, ByDifference: true})
+		decisions = append(decisions, decision.Decision{
+			A:            g.origin.Text,
+			B:            m.Text,
+			Judgement:    a.Judgement,
+			ByDifference: true,
+		})
 	case a.Reach == newKeeper && m != g.keeper && !m.isExactCopy() && (!g.pooled || m == g.origin):
 		decisions = b.handOver(m)
 	}

@@ -181,7 +181,8 @@ func (b *Board) findChanges(ctx context.Context) error {
 	})
 	b.changeOf = make(map[difference.Core]*change, len(changed))
 	for i, m := range changed {
-		if m.change = b.changeOf[cores[i]]; m.change == nil {
+		m.change = b.changeOf[cores[i]]
+		if m.change == nil {
 			m.change = &change{Core: cores[i], id: len(b.changes)}
 			b.changeOf[cores[i]], b.changes = m.change, append(b.changes, m.change)
 		}

@@ -109,7 +109,8 @@ func (c *cutter) upTo(end int, kind pieceKind) {
 	switch {
 	case !c.whole && len(part) > 3*contextLength:
 		from, to := wordBreak(part, contextLength), wordBreak(part, len(part)-contextLength)
-		c.pieces = append(c.pieces, piece{kind, part[:from].String()}, piece{Kind: gap}, piece{kind, part[to:].String()})
+		c.pieces = append(c.pieces, piece{kind, part[:from].String()}, piece{Kind: gap},
+			piece{kind, part[to:].String()})
 		c.shortened = true
 	case len(part) > 0:
 		c.pieces = append(c.pieces, piece{kind, part.String()})

@@ -96,7 +96,8 @@ func (b *Board) screen(r screenRequest) (s screen, err error) {
 		return s, err
 	}
 	s.Progress, _ = b.progress(struct{}{})
-	if s.Cards, err = b.cards(r.View, r.Cards); err != nil {
+	s.Cards, err = b.cards(r.View, r.Cards)
+	if err != nil {
 		return s, err
 	}
 	s.Card, s.LosesKeeper = b.card(r.View, cursor), r.View == byGroup && cursor.group.keeper.droppedElsewhere()
@@ -108,12 +109,14 @@ func (b *Board) screen(r screenRequest) (s screen, err error) {
 			s.Conflicts++
 		}
 		if m == cursor || passes(m) && (m.state != keeping || r.View != byGroup) {
-			if s.Order = append(s.Order, m.id); m.state == open {
+			s.Order = append(s.Order, m.id)
+			if m.state == open {
 				s.Open = append(s.Open, m.id)
 			}
 		}
 	}
-	if s.PageSize = pairsPerPage; b.header.Preset == "document" {
+	s.PageSize = pairsPerPage
+	if b.header.Preset == "document" {
 		s.PageSize = documentsPerPage
 	}
 	from := slices.Index(s.Order, cursor.id) / s.PageSize * s.PageSize
@@ -138,7 +141,8 @@ func (b *Board) card(v view, entry *member) card {
 	item, members := v.item(entry)
 	c := card{Item: item, Member: entry.id}
 	for _, m := range members {
-		if c.Records += len(m.rows); m.state == open {
+		c.Records += len(m.rows)
+		if m.state == open {
 			c.Left++
 		}
 	}
@@ -154,7 +158,8 @@ func (b *Board) card(v view, entry *member) card {
 func label(text string) string {
 	length := 0
 	for i := range text {
-		if length++; length > longestLabel {
+		length++
+		if length > longestLabel {
 			return text[:i] + "…"
 		}
 	}
@@ -169,8 +174,9 @@ func (b *Board) pair(v view, m *member, whole bool) pair {
 	}
 	p := pair{
 		Member: m.id, ID: m.recordID(), KeeperID: against.recordID(), Records: m.records(),
-		State: m.state, ByDifference: m.byDifference, Fixed: m.isFixed(), ExactCopy: m.isExactCopy(), Pooled: g.pooled && m != g.origin,
-		marks: b.marker.mark(against.Text, m.Text, whole),
+		State: m.state, ByDifference: m.byDifference, Fixed: m.isFixed(), ExactCopy: m.isExactCopy(),
+		Pooled: g.pooled && m != g.origin,
+		marks:  b.marker.mark(against.Text, m.Text, whole),
 	}
 	p.Fields = b.fields(against.Record, m.Record, b.judge.LostColumns(against.Record, m.Record), whole)
 	described := m
@@ -181,7 +187,8 @@ func (b *Board) pair(v view, m *member, whole bool) pair {
 	}
 	if len(described.rows) > 0 {
 		row := described.rows[0]
-		if p.Verdict, p.Similarity = row.Verdict.String(), row.Similarity; row.Verdict == verdict.Conflict {
+		p.Verdict, p.Similarity = row.Verdict.String(), row.Similarity
+		if row.Verdict == verdict.Conflict {
 			p.Reason = b.judge.Pair(against.Record, m.Record).TextConflict
 		}
 	}

@@ -24,7 +24,8 @@ var page embed.FS
 
 const (
 	contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; " +
+		"trusted-types 'none'"
 	largestRequest = 1 << 16
 )
 
@@ -93,7 +94,8 @@ func (s *Server) guard(w http.ResponseWriter, r *http.Request) {
 	case origin != "http://"+r.Host && (origin != "" || r.Method == http.MethodPost):
 		http.Error(w, "Only the review page itself may ask this.", http.StatusForbidden)
 	case subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1:
-		http.Error(w, "Open the whole link that neardup review printed.\n请打开 neardup review 输出的完整链接。", http.StatusForbidden)
+		http.Error(w, "Open the whole link that neardup review printed.\n请打开 neardup review 输出的完整链接。",
+			http.StatusForbidden)
 	case !slash:
 		http.Redirect(w, r, "/"+s.token+"/", http.StatusFound)
 	default:

@@ -36,7 +36,8 @@ func serve(t testing.TB, b *Board) *Server {
 // send posts a body, or gets the link if there is none.
 func send(t testing.TB, link, host, origin, body string) (*http.Response, []byte) {
 	request := must(http.NewRequest(http.MethodGet, link, strings.NewReader(body)))(t)
-	if request.Host = host; body != "" {
+	request.Host = host
+	if body != "" {
 		request.Method = http.MethodPost
 	}
 	if origin != "" {
@@ -92,7 +93,8 @@ func TestGuards(t *testing.T) {
 	if !strings.HasPrefix(host, "127.0.0.1:") || len(f.written()) > 0 {
 		t.Errorf("listening on %s, with the decisions %v", host, f.written())
 	}
-	if send(t, link+"act", host, own, act); len(f.written()) != 1 {
+	send(t, link+"act", host, own, act)
+	if len(f.written()) != 1 {
 		t.Error("the page's own request was not recorded")
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"context"
 
 	"github.com/neardup/neardup/internal/base/memory"
-	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/judge/verdict"
@@ -56,12 +55,13 @@ func Decide(ctx context.Context, sets *record.Sets, m Matches, p Policy) (*Outco
 		return nil, err
 	}
 	ofCopies := memory.Make[Link](len(m.Copies))
-	err = parallel.Ranges(ctx, sets.Threads(), len(ofCopies), record.TaskSize(len(ofCopies)), func(worker, from, to int) error {
+	err = sets.InRanges(ctx, len(ofCopies), func(worker, from, to int) error {
 		for k := from; k < to; k++ {
 			original, repeat := m.Copies[k].Records()
 			ofCopies[k] = CopyOf(original)
 			if w.matched.Has(original) && w.LinkOf(original).Drops {
-				ofCopies[k] = p.InPlaceOfOriginal(w.judges[worker], sets.Source, repeat, original, *w.LinkOf(original))
+				ofCopies[k] = p.InPlaceOfOriginal(w.judges[worker], sets.Source, repeat, original,
+					*w.LinkOf(original))
 			}
 		}
 		return nil
@@ -84,7 +84,9 @@ func (p Policy) InPlaceOfOriginal(j *judge.Judge, source *record.Source, repeat,
 
 // Settle follows the decisions, and calls walk as often as it takes. walk starts
 // from the walker's links and updates them, be it Walk or one over more records.
-func (w *Walker) Settle(ctx context.Context, walk func(ctx context.Context, loosest verdict.Verdict) error) ([]Overruled, error) {
+func (w *Walker) Settle(
+	ctx context.Context, walk func(ctx context.Context, loosest verdict.Verdict) error,
+) ([]Overruled, error) {
 	drops, err := w.decidedDrops(ctx)
 	for again := true; again && err == nil; {
 		w.followDecisions(drops)
@@ -106,7 +108,7 @@ func (w *Walker) Settle(ctx context.Context, walk func(ctx context.Context, loos
 func (o *Outcome) Each(ctx context.Context, do func(i uint32, l Link)) error {
 	w := o.walker
 	n := len(w.links) + len(w.Copies)
-	return parallel.Ranges(ctx, w.sets.Threads(), n, record.TaskSize(n), func(_, from, to int) error {
+	return w.sets.InRanges(ctx, n, func(_, from, to int) error {
 		for k := from; k < to; k++ {
 			if k < len(w.links) {
 				if w.links[k].Exists() {

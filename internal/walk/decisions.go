@@ -41,7 +41,8 @@ func (w *Walker) decidedDrops(ctx context.Context) ([]decidedDrop, error) {
 			continue
 		}
 		for _, third := range w.Rulings.Of(apart.Record) {
-			if other := w.Rulings.OnPair(apart.Other, third.Other); third.Judgement == decision.Same && other.Judgement == decision.Same {
+			other := w.Rulings.OnPair(apart.Other, third.Other)
+			if third.Judgement == decision.Same && other.Judgement == decision.Same {
 				clashing[third.Decision], clashing[other.Decision] = true, true
 			}
 		}
@@ -80,7 +81,8 @@ func (w *Walker) measure(j *judge.Judge, d *decidedDrop) {
 // all of them are known to be dropped. In a circle neither happens: all stay.
 func (w *Walker) followDecisions(drops []decidedDrop) {
 	clear(w.links)
-	if w.KeptApart = map[int]bool{}; len(drops) == 0 {
+	w.KeptApart = map[int]bool{}
+	if len(drops) == 0 {
 		return
 	}
 	keepers := make([]int32, len(w.links)) // of which it is not yet known whether they stay
@@ -103,7 +105,8 @@ func (w *Walker) followDecisions(drops []decidedDrop) {
 			if keepers[d.slot] == 0 {
 				continue
 			}
-			if keepers[d.slot]--; !w.links[d.keeper].Drops {
+			keepers[d.slot]--
+			if !w.links[d.keeper].Drops {
 				w.links[d.slot], keepers[d.slot] = d.link, 0
 			}
 			if keepers[d.slot] == 0 {

@@ -45,7 +45,7 @@ func (w *Walker) examine(ctx context.Context, named record.Marks) error {
 	if w.sets.Columns != nil {
 		w.tokens = make([][]content.Token, count)
 	}
-	return parallel.Ranges(ctx, w.sets.Threads(), count, record.TaskSize(count), func(worker, from, to int) error {
+	return w.sets.InRanges(ctx, count, func(worker, from, to int) error {
 		return w.examineSlots(worker, from, to, examined)
 	})
 }

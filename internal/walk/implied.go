@@ -7,7 +7,6 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/text/normalize"
 	"github.com/neardup/neardup/internal/text/record"
 )
@@ -25,14 +24,16 @@ func (w *Walker) findImplied(ctx context.Context) error {
 		byText[hash] = append(byText[hash], i)
 	}
 	found := make([][]record.Edge, w.sets.Threads())
-	err := parallel.Ranges(ctx, len(found), len(members), record.TaskSize(len(members)), func(worker, from, to int) error {
+	err := w.sets.InRanges(ctx, len(members), func(worker, from, to int) error {
 		set := &w.sets.Reader(worker).Set
 		for _, i := range members[from:to] {
 			w.Rulings.EachEdited(w.texts[w.matched.Slot(i)], func(edited normalize.Text) {
 				for _, other := range byText[xxhash.Sum64(edited.Bytes())] {
 					set.Load(w.sets.Set(i))
-					if similarity, ok := set.Match(w.sets.Set(other), w.Threshold); ok && other != i && int(max(i, other)) >= w.sets.Pool {
-						found[worker] = append(found[worker], record.Edge{A: min(i, other), B: max(i, other), Similarity: similarity})
+					similarity, ok := set.Match(w.sets.Set(other), w.Threshold)
+					a, b := min(i, other), max(i, other)
+					if ok && a != b && int(b) >= w.sets.Pool {
+						found[worker] = append(found[worker], record.Edge{A: a, B: b, Similarity: similarity})
 					}
 				}
 			})

@@ -64,7 +64,8 @@ func (l *leaders) startBlock(ctx context.Context, from, to int, dropped []bool) 
 		l.file(l.earlier, i)
 	}
 	clear(l.recent)
-	if l.recentRecords = l.recentRecords[:0]; len(l.earlier) == 0 {
+	l.recentRecords = l.recentRecords[:0]
+	if len(l.earlier) == 0 {
 		return ctx.Err()
 	}
 	return parallel.Ranges(ctx, len(l.searches), to-from, 16, func(worker, first, end int) error {
@@ -158,10 +159,13 @@ func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
 			needed := least.LeastOverlap(size, int(list.size))
 			for k := 0; k < len(list.leaders) && mostShared >= needed; k++ {
 				leader := &list.leaders[k]
-				if min(int(leader.left), sketch.MostShared(&leader.sketch)) < needed || s.sets.RulesOut(i, leader.record, size+int(list.size)-2*needed) {
+				if min(int(leader.left), sketch.MostShared(&leader.sketch)) < needed ||
+					s.sets.RulesOut(i, leader.record, size+int(list.size)-2*needed) {
 					continue
 				}
-				if bound := (Link{Leader: leader.record, Verdict: wanted, Similarity: shingle.Jaccard(mostShared, size, int(list.size))}); !bound.beats(*best) {
+				most := shingle.Jaccard(mostShared, size, int(list.size))
+				bound := Link{Leader: leader.record, Verdict: wanted, Similarity: most}
+				if !bound.beats(*best) {
 					break
 				}
 				if offer := s.compare(leader.record, wanted, least); offer.beats(*best) {
@@ -184,7 +188,8 @@ func (s *search) compare(leader uint32, wanted verdict.Verdict, least shingle.Th
 	if m.verdict != wanted {
 		return Link{}
 	}
-	if *verified = leader + 1; !s.loaded {
+	*verified = leader + 1
+	if !s.loaded {
 		s.set.Load(s.sets.Set(s.matched.Records[s.slot]))
 		s.loaded = true
 	}

@@ -64,7 +64,13 @@ type Walker struct {
 
 // NewWalker prepares the walks. The records in named get a link even if they match none.
 func NewWalker(ctx context.Context, sets *record.Sets, m Matches, p Policy, named record.Marks) (*Walker, error) {
-	w := &Walker{Matches: m, Policy: p, sets: sets, judges: judge.ForWorkers(sets.Source, p.Policy), KeptApart: map[int]bool{}}
+	w := &Walker{
+		Matches:   m,
+		Policy:    p,
+		sets:      sets,
+		judges:    judge.ForWorkers(sets.Source, p.Policy),
+		KeptApart: map[int]bool{},
+	}
 	if err := w.examine(ctx, named); err != nil {
 		return nil, err
 	}
@@ -117,7 +123,8 @@ func (w *Walker) Walk(ctx context.Context, loosest verdict.Verdict) error {
 	w.loosest, w.textsByWording = loosest, map[string]bool{}
 	dropped, keeper := make([]bool, len(w.links)), make([]bool, len(w.links))
 	for slot, l := range w.links {
-		if dropped[slot] = l.Drops; l.Drops && loosest == verdict.Conflict {
+		dropped[slot] = l.Drops
+		if l.Drops && loosest == verdict.Conflict {
 			keeper[w.matched.Slot(l.Leader)] = true
 		}
 		if w.Keepers != nil && loosest == verdict.Conflict && w.Keepers.Has(w.matched.Records[slot]) {

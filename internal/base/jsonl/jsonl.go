@@ -72,7 +72,8 @@ func (s *Scanner) Expect(literal string) {
 // Text reads the string that follows before. Unless it has escapes, it is a
 // part of the line.
 func (s *Scanner) Text(before string) string {
-	if s.Expect(before); s.failed || !strings.HasPrefix(s.rest, `"`) {
+	s.Expect(before)
+	if s.failed || !strings.HasPrefix(s.rest, `"`) {
 		s.failed = true
 		return ""
 	}
@@ -80,11 +81,13 @@ func (s *Scanner) Text(before string) string {
 	for ; end+1 < len(s.rest) && s.rest[end] == '\\'; escaped = true {
 		end += 2 + plainPrefix(s.rest[end+2:])
 	}
-	if s.failed = end == len(s.rest) || s.rest[end] != '"'; s.failed {
+	s.failed = end == len(s.rest) || s.rest[end] != '"'
+	if s.failed {
 		return ""
 	}
 	quoted := s.rest[:end+1]
-	if s.rest = s.rest[end+1:]; !escaped {
+	s.rest = s.rest[end+1:]
+	if !escaped {
 		return quoted[1:end]
 	}
 	text, err := jsontext.AppendUnquote(make([]byte, 0, end), quoted)

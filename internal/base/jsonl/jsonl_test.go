@@ -12,7 +12,8 @@ func TestPlainPrefixOfEveryByteAtEveryPlace(t *testing.T) {
 	for c := range 256 {
 		for at := range 19 {
 			s, want := []byte("!#[] 花\x7f\xa2\xdc\x80abcdefg"), 19
-			if s[at] = byte(c); c < ' ' || c == '"' || c == '\\' {
+			s[at] = byte(c)
+			if c < ' ' || c == '"' || c == '\\' {
 				want = at
 			}
 			if got := plainPrefix(string(s)); got != want {

@@ -32,7 +32,9 @@ const pieceBytes = 256 << 10
 
 // Parse calls parse on all threads for each line of data, without its ending.
 // It returns the results in order, or the error of the first line that failed.
-func Parse[T any](ctx context.Context, data string, threads int, parse func(i int, line string, result *T) error) ([]T, error) {
+func Parse[T any](
+	ctx context.Context, data string, threads int, parse func(i int, line string, result *T) error,
+) ([]T, error) {
 	type piece struct {
 		text  string
 		first int

@@ -59,7 +59,9 @@ func Watch(ctx context.Context, bytes int64) (_ context.Context, stop func()) {
 	collectAt(bytes / 8 * 7) // garbage is no reason to stop
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
-		samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+		samples := []metrics.Sample{
+			{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"},
+		}
 		for ctx.Err() == nil {
 			metrics.Read(samples)
 			spare := bytes - int64(samples[0].Value.Uint64()-samples[1].Value.Uint64())

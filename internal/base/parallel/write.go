@@ -9,7 +9,9 @@ import (
 // Write renders pieces on all threads and writes them to w in order. render
 // appends one piece to buf. A worker that is ahead of its turn leaves its piece
 // for another to write, and goes on; at most two pieces a thread are held.
-func Write(ctx context.Context, threads, pieces int, w io.Writer, render func(worker, piece int, buf []byte) ([]byte, error)) error {
+func Write(
+	ctx context.Context, threads, pieces int, w io.Writer, render func(worker, piece int, buf []byte) ([]byte, error),
+) error {
 	type slot struct {
 		buf   []byte
 		ready bool
@@ -41,7 +43,8 @@ func Write(ctx context.Context, threads, pieces int, w io.Writer, render func(wo
 		for next := &slots[turn%len(slots)]; err == nil && next.ready && !writing; next = &slots[turn%len(slots)] {
 			writing = true
 			unlocked(func() { _, err = w.Write(next.buf) })
-			if next.ready, writing = false, false; err == nil {
+			next.ready, writing = false, false
+			if err == nil {
 				turn++
 				turned.Broadcast()
 			}

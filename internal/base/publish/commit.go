@@ -157,7 +157,8 @@ func (s *Set) rollBack() error {
 		}
 		if err != nil {
 			// The system's error names the backup, which lasts until the next sweep.
-			return fmt.Errorf("%s and the outputs before it stay as this run wrote them, because undoing them failed: %w", o.path, err)
+			return fmt.Errorf("%s and the outputs before it stay as this run wrote them, "+
+				"because undoing them failed: %w", o.path, err)
 		}
 		o.earlier, o.published = "", false
 	}

@@ -35,7 +35,8 @@ func claimInputs(opts Options) (c claims, privacy Privacy) {
 		}
 		// A missing input is for its reader to report. Inputs may repeat.
 		if info, err := stat(); err == nil {
-			if c.claimExisting(info, owner); i < len(opts.Sources) {
+			c.claimExisting(info, owner)
+			if i < len(opts.Sources) {
 				privacy = privacy.and(info)
 			}
 		}

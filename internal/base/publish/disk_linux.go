@@ -46,7 +46,8 @@ func copyACL(f *os.File, like string) {
 		return
 	}
 	acl := make([]byte, size)
-	if size, err = unix.Getxattr(like, aclAttribute, acl); err == nil {
+	size, err = unix.Getxattr(like, aclAttribute, acl)
+	if err == nil {
 		_ = unix.Fsetxattr(int(f.Fd()), aclAttribute, acl[:size], 0)
 	}
 }

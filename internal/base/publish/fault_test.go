@@ -92,7 +92,8 @@ func atCall(n int, hardLinks bool, event func(call string) error) disk {
 		if call == "link" && !hardLinks {
 			return errors.ErrUnsupported
 		}
-		if n--; n == -1 {
+		n--
+		if n == -1 {
 			return event(call)
 		}
 		return nil
@@ -160,7 +161,8 @@ func TestDiskFailsForGood(t *testing.T) {
 	for n := range nightlyCalls(t) {
 		enter(t, lastNight())
 		err := run(faultyDisk{func(string) error {
-			if n--; n < 0 {
+			n--
+			if n < 0 {
 				return syscall.EIO
 			}
 			return nil
@@ -181,7 +183,8 @@ func TestAbortDuringEachCall(t *testing.T) {
 		left := n
 		s.disk = faultyDisk{func(string) error {
 			if s.running.Err() == nil {
-				if left--; left < 0 {
+				left--
+				if left < 0 {
 					go func() { s.Abort(); close(aborted) }()
 					<-s.running.Done()
 				}
@@ -249,7 +252,8 @@ func TestKillAtEachCall(t *testing.T) {
 			if errors.Is(err, syscall.ENOEXEC) {
 				t.Skip("an emulated test cannot start itself")
 			}
-			if _, killed = errors.AsType[*exec.ExitError](err); len(output) > 0 || n == 0 && !killed {
+			_, killed = errors.AsType[*exec.ExitError](err)
+			if len(output) > 0 || n == 0 && !killed {
 				t.Fatalf("call %d: %v: %s", n, err, output)
 			}
 			expectWholeFiles(t)

@@ -29,7 +29,10 @@ func (r resolver) locate(path string, stdout *os.File) (o *output, info fs.FileI
 	o = &output{path: path}
 	if path == "-" {
 		o.stdio = stdout
-	} else if o.target, err = r.follow(path); err != nil {
+	} else {
+		o.target, err = r.follow(path)
+	}
+	if err != nil {
 		return nil, nil, err
 	}
 	if isDescriptor(o.target) {
@@ -71,7 +74,8 @@ func (r resolver) follow(path string) (string, error) {
 		if err != nil {
 			return path, nil //nolint:nilerr // no link; Stat reports any other trouble
 		}
-		if path = link; !filepath.IsAbs(link) {
+		path = link
+		if !filepath.IsAbs(link) {
 			path = folder + string(filepath.Separator) + link
 		}
 	}
@@ -85,7 +89,8 @@ func (r resolver) realFolder(folder string) (resolved string, err error) {
 	if strings.HasPrefix(folder, `\\.\`) {
 		return folder, nil // Windows devices and pipes lie in no real folder
 	}
-	if resolved, err = absolute(folder); err == nil {
+	resolved, err = absolute(folder)
+	if err == nil {
 		resolved, err = filepath.EvalSymlinks(resolved)
 	}
 	if err == nil {

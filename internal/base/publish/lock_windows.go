@@ -14,7 +14,8 @@ func tryLock(folder string) (unlock func(), busy bool) {
 	if err != nil {
 		return func() {}, false
 	}
-	handle, err := windows.CreateFile(name, windows.GENERIC_WRITE, 0, nil, windows.OPEN_ALWAYS, windows.FILE_FLAG_DELETE_ON_CLOSE, 0)
+	handle, err := windows.CreateFile(name, windows.GENERIC_WRITE, 0, nil, windows.OPEN_ALWAYS,
+		windows.FILE_FLAG_DELETE_ON_CLOSE, 0)
 	if err != nil {
 		return func() {}, errors.Is(err, windows.ERROR_SHARING_VIOLATION)
 	}

@@ -120,7 +120,8 @@ func (s *Set) addOutputs(outputs []string, opts Options) error {
 				return cannotWrite(path, err)
 			}
 		}
-		if s.byPath[path] = o; info != nil && path != opts.Public {
+		s.byPath[path] = o
+		if info != nil && path != opts.Public {
 			existing[path], privacy = info, privacy.and(info)
 		}
 		if !o.isStream() {

@@ -39,7 +39,8 @@ func TestPrivacy(t *testing.T) {
 			must(t, s.Commit())
 			for path, want := range c.after {
 				info, err := os.Stat(path)
-				if must(t, err); info.Mode() != want {
+				must(t, err)
+				if info.Mode() != want {
 					t.Errorf("%s has the mode %v, want %v", path, info.Mode(), want)
 				}
 			}
@@ -55,7 +56,8 @@ func TestAnotherGroupIsShutOut(t *testing.T) {
 	must(t, err)
 	must(t, f.Close())
 	info, err := os.Stat("out")
-	if must(t, err); info.Mode() != 0o600 {
+	must(t, err)
+	if info.Mode() != 0o600 {
 		t.Errorf("the mode is %v", info.Mode())
 	}
 }

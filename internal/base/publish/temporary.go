@@ -41,7 +41,8 @@ func newTemporaryNames() temporaryNames {
 }
 
 func (t temporaryNames) beside(target string) string {
-	return filepath.Join(filepath.Dir(target), fmt.Sprintf(temporaryFormat, t.machine, t.pid, time.Now().Unix(), rand.Uint64()))
+	return filepath.Join(filepath.Dir(target),
+		fmt.Sprintf(temporaryFormat, t.machine, t.pid, time.Now().Unix(), rand.Uint64()))
 }
 
 func parseTemporary(name string) (maker temporaryNames, made time.Time, ok bool) {

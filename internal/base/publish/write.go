@@ -82,7 +82,8 @@ func (s *Set) writeTemporary(o *output, fill func(io.Writer) error) error {
 			return fmt.Errorf("publish: %s was written twice", o.path)
 		}
 		o.temporary = s.names.beside(o.target)
-		if f, err = s.disk.create(o.temporary, o.target, o.privacy); err == nil {
+		f, err = s.disk.create(o.temporary, o.target, o.privacy)
+		if err == nil {
 			o.filling = f
 		}
 		return o.failure(err)
@@ -135,7 +136,8 @@ type guardedWriter struct {
 }
 
 func (g *guardedWriter) Write(p []byte) (n int, err error) {
-	if g.err = cmp.Or(g.err, context.Cause(g.running)); g.err == nil {
+	g.err = cmp.Or(g.err, context.Cause(g.running))
+	if g.err == nil {
 		n, g.err = g.w.Write(p)
 	}
 	return n, g.err

@@ -27,7 +27,10 @@ type page[T any] struct {
 // NewArray returns an Array, which the caller must Clear in the end.
 func NewArray[T any](room Room) *Array[T] {
 	const pointerSize = 8
-	return &Array[T]{folder: room.Folder, cache: make([]*page[T], min(room.Bytes/(SizeOf[page[T]]()+pointerSize)+1, 1<<20))}
+	return &Array[T]{
+		folder: room.Folder,
+		cache:  make([]*page[T], min(room.Bytes/(SizeOf[page[T]]()+pointerSize)+1, 1<<20)),
+	}
 }
 
 // Get returns element i, which is not to be trusted once Err is not nil.
@@ -44,7 +47,8 @@ func (a *Array[T]) Err() error { return a.err }
 
 // Clear makes all elements zero again, and frees the disk.
 func (a *Array[T]) Clear() {
-	if clear(a.cache); a.scratch != nil {
+	clear(a.cache)
+	if a.scratch != nil {
 		a.scratch.Close()
 		a.scratch = nil
 	}
@@ -69,8 +73,10 @@ func (a *Array[T]) replace(p *page[T], number int) (err error) {
 	if p.dirty && err == nil {
 		_, err = a.scratch.WriteAt(bytes, int64(p.number*len(bytes)))
 	}
-	if *p = (page[T]{number: number}); a.scratch != nil && err == nil {
-		if _, err = a.scratch.ReadAt(bytes, int64(number*len(bytes))); errors.Is(err, io.EOF) {
+	*p = (page[T]{number: number})
+	if a.scratch != nil && err == nil {
+		_, err = a.scratch.ReadAt(bytes, int64(number*len(bytes)))
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 	}

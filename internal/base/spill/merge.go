@@ -113,9 +113,11 @@ func (c *Cursor[V]) Err() error { return c.err }
 
 func (c *Cursor[V]) step() {
 	heap, s := c.heap, c.heap[0]
-	if s.buffered = s.buffered[1:]; len(s.buffered) == 0 && !c.refill(s) {
+	s.buffered = s.buffered[1:]
+	if len(s.buffered) == 0 && !c.refill(s) {
 		s, heap = heap[len(heap)-1], heap[:len(heap)-1]
-		if c.heap = heap; len(heap) == 0 {
+		c.heap = heap
+		if len(heap) == 0 {
 			return
 		}
 	}

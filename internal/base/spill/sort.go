@@ -47,7 +47,8 @@ func sortInPlace[V any](entries, spare []Entry[V]) {
 func distributeFully[V any](entries, spare []Entry[V]) {
 	var ends [1 << mostDigitBits]int
 	buckets, from := distribute(spare, entries, &ends), 0
-	if copy(entries, spare); buckets == 1 {
+	copy(entries, spare)
+	if buckets == 1 {
 		return
 	}
 	for _, to := range ends[:buckets] {
@@ -64,7 +65,10 @@ func distribute[V any](dst, entries []Entry[V], ends *[1 << mostDigitBits]int) (
 	var leastKey, mostKey, leastSub, mostSub uint64 = math.MaxUint64, 0, math.MaxUint64, 0
 	for i := range entries {
 		e := &entries[i]
-		leastKey, mostKey, leastSub, mostSub = min(leastKey, e.Key), max(mostKey, e.Key), min(leastSub, e.Sub), max(mostSub, e.Sub)
+		leastKey = min(leastKey, e.Key)
+		mostKey = max(mostKey, e.Key)
+		leastSub = min(leastSub, e.Sub)
+		mostSub = max(mostSub, e.Sub)
 	}
 	least, most, subMask := leastKey, mostKey, uint64(0)
 	if leastKey == mostKey {

@@ -82,7 +82,8 @@ func (s *Sorter[V]) sort(ctx context.Context) error {
 
 func (s *Sorter[V]) spill() (err error) {
 	if s.scratch == nil {
-		if s.scratch, err = s.room.Folder.Scratch(); err != nil {
+		s.scratch, err = s.room.Folder.Scratch()
+		if err != nil {
 			return err
 		}
 	}
@@ -120,7 +121,8 @@ func (s *Sorter[V]) Save(ctx context.Context, w *work.Writer) (Extent, error) {
 	for c.More() && err == nil {
 		batch = c.Take(batch)
 		run.Count += len(batch)
-		if _, err = w.Append(Bytes(batch)); err == nil {
+		_, err = w.Append(Bytes(batch))
+		if err == nil {
 			err = ctx.Err()
 		}
 	}
@@ -132,7 +134,8 @@ func (s *Sorter[V]) Save(ctx context.Context, w *work.Writer) (Extent, error) {
 
 // Close frees the memory and the disk.
 func (s *Sorter[V]) Close() {
-	if s.entries, s.spare = nil, nil; s.scratch != nil {
+	s.entries, s.spare = nil, nil
+	if s.scratch != nil {
 		s.scratch.Close()
 	}
 }

@@ -64,7 +64,8 @@ func TestArrayKeepsMoreThanItsRoom(t *testing.T) {
 		}
 		set, read := random.IntN(len(want)), random.IntN(len(want))
 		a.Set(set, step)
-		if want[set] = step; a.Get(read) != want[read] || a.Err() != nil {
+		want[set] = step
+		if a.Get(read) != want[read] || a.Err() != nil {
 			t.Fatalf("step %d: element %d is %d, want %d (%v)", step, read, a.Get(read), want[read], a.Err())
 		}
 	}

@@ -43,7 +43,8 @@ func folderIn(dir string) *Folder {
 func Claim(dir string) (*Folder, error) {
 	f := folderIn(dir)
 	absent := 0
-	for parent := filepath.Clean(dir); !exists(parent) && parent != filepath.Dir(parent); parent = filepath.Dir(parent) {
+	for parent := filepath.Clean(dir); !exists(parent) &&
+		parent != filepath.Dir(parent); parent = filepath.Dir(parent) {
 		absent++
 	}
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
@@ -53,7 +54,8 @@ func Claim(dir string) (*Folder, error) {
 		return nil, f.cannotWrite(err)
 	}
 	if entries, _ := os.ReadDir(f.path); len(entries) > 0 && !exists(f.file(lockName)) {
-		return nil, fmt.Errorf("%s holds files that are no job's; move them away, or name another %s", f.path, option.WorkDir)
+		return nil, fmt.Errorf("%s holds files that are no job's; move them away, or name another %s",
+			f.path, option.WorkDir)
 	}
 	if err := f.checkPrivate(); err != nil {
 		return nil, err
@@ -61,7 +63,8 @@ func Claim(dir string) (*Folder, error) {
 	// Where the file system has no locks, the job goes on without one.
 	f.lock = flock.New(f.file(lockName), flock.SetPermissions(0o600))
 	if locked, err := f.lock.TryLock(); !locked && err == nil {
-		return nil, fmt.Errorf("another run is using the work folder %s; wait for it, or give this one its own %s", dir, option.WorkDir)
+		return nil, fmt.Errorf("another run is using the work folder %s; wait for it, or give this one its own %s",
+			dir, option.WorkDir)
 	}
 	if absent > 0 {
 		return f, f.markMade(absent)
@@ -86,7 +89,8 @@ func Attach(dir string) (*Folder, error) {
 		f.Manifest, err = f.readManifest()
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no job in %s; one is put there by neardup dedup with %s, and removed when it succeeds", dir, option.WorkDir)
+		return nil, fmt.Errorf("there is no job in %s; "+
+			"one is put there by neardup dedup with %s, and removed when it succeeds", dir, option.WorkDir)
 	}
 	return f, err
 }
@@ -95,7 +99,8 @@ func Attach(dir string) (*Folder, error) {
 func (f *Folder) checkPrivate() error {
 	info, err := os.Lstat(f.path)
 	if err == nil && (!info.IsDir() || !isPrivate(info)) {
-		return fmt.Errorf("%s is not a folder that only you can open; remove it, or name another %s", f.path, option.WorkDir)
+		return fmt.Errorf("%s is not a folder that only you can open; remove it, or name another %s",
+			f.path, option.WorkDir)
 	}
 	return err
 }
@@ -118,7 +123,8 @@ func (f *Folder) Close() {
 	for _, p := range f.pieces {
 		_ = p.file.Close() // it was only read
 	}
-	if clear(f.pieces); f.lock != nil {
+	clear(f.pieces)
+	if f.lock != nil {
 		_ = f.lock.Close()
 	}
 }
@@ -130,5 +136,6 @@ func (f *Folder) cannotWrite(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return fmt.Errorf("cannot write to the work folder %s: %w; make room there, or name another with %s, and run again", f.dir, err, option.WorkDir)
+	return fmt.Errorf("cannot write to the work folder %s: %w; make room there, or name another with %s, and run again",
+		f.dir, err, option.WorkDir)
 }

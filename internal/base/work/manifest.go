@@ -61,7 +61,8 @@ func (f *Folder) readManifest() (Manifest, error) {
 func (f *Folder) Begin(m Manifest) (stale bool, err error) {
 	earlier, unreadable := f.readManifest()
 	stale = unreadable == nil && (earlier.Pin != m.Pin || !slices.Equal(earlier.Stages, m.Stages))
-	if _ = removeAll(f.path, temporaryPattern); stale { // a stale piece that stays fails its checksums
+	_ = removeAll(f.path, temporaryPattern)
+	if stale { // a stale piece that stays fails its checksums
 		for _, stage := range earlier.Stages {
 			_ = removeAll(f.path, regexp.QuoteMeta(stage.Name)+`\.\d+\`+pieceSuffix)
 		}
@@ -82,7 +83,9 @@ func (f *Folder) Begin(m Manifest) (stale bool, err error) {
 
 // Has reports whether the job has such a task.
 func (m Manifest) Has(t Task) bool {
-	return slices.ContainsFunc(m.Stages, func(s Stage) bool { return s.Name == t.Stage && 0 <= t.Index && t.Index < s.Tasks })
+	return slices.ContainsFunc(m.Stages, func(s Stage) bool {
+		return s.Name == t.Stage && 0 <= t.Index && t.Index < s.Tasks
+	})
 }
 
 // Done reports whether a task has left its piece.

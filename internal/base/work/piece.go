@@ -48,7 +48,8 @@ func checksum(seed uint32, page int64, data []byte) uint32 {
 type DamagedError struct{ Task Task }
 
 func (e *DamagedError) Error() string {
-	return fmt.Sprintf("the result of task %s %d is missing or damaged; repeat the command that started the job", e.Task.Stage, e.Task.Index)
+	return fmt.Sprintf("the result of task %s %d is missing or damaged; repeat the command that started the job",
+		e.Task.Stage, e.Task.Index)
 }
 
 // Piece is what a task has written. It is safe for concurrent use.
@@ -88,7 +89,8 @@ func (f *Folder) Open(t Task, index any) (*Piece, error) {
 }
 
 func (p *Piece) open() (err error) {
-	if p.file, err = os.Open(p.folder.pathOf(p.task)); errors.Is(err, fs.ErrNotExist) {
+	p.file, err = os.Open(p.folder.pathOf(p.task))
+	if errors.Is(err, fs.ErrNotExist) {
 		return &DamagedError{p.task}
 	} else if err != nil {
 		return err
@@ -98,7 +100,8 @@ func (p *Piece) open() (err error) {
 			_ = p.file.Close()
 		}
 	}()
-	if p.fileSize, err = p.file.Seek(0, io.SeekEnd); err != nil {
+	p.fileSize, err = p.file.Seek(0, io.SeekEnd)
+	if err != nil {
 		return err
 	}
 	var trailer [trailerSize]byte

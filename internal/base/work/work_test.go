@@ -95,7 +95,8 @@ func TestOnlyTheSameJobResumes(t *testing.T) {
 	}
 	f.Close()
 
-	if f = begin(t, dir, Manifest{Pin: "b", Stages: manifest.Stages}); f.Done(Task{"first", 1}) {
+	f = begin(t, dir, Manifest{Pin: "b", Stages: manifest.Stages})
+	if f.Done(Task{"first", 1}) {
 		t.Error("a piece of another job was kept")
 	}
 }
@@ -117,7 +118,8 @@ func TestOtherFilesInOurFolderAreSafe(t *testing.T) {
 	dir := t.TempDir()
 	f, mine := begin(t, dir, manifest), filepath.Join(dir, FolderName, "clean.txt")
 	must(0, os.WriteFile(mine, nil, 0o600))
-	if must(0, f.Remove()); !exists(mine) {
+	must(0, f.Remove())
+	if !exists(mine) {
 		t.Error("the file is gone")
 	}
 	if _, err := Claim(dir); err == nil {

@@ -41,7 +41,8 @@ func (w *Writer) Append(parts ...[]byte) (offset int64, err error) {
 	for _, part := range parts {
 		for w.size += int64(len(part)); len(part) > 0 && w.err == nil; {
 			n := min(len(part), pageData-len(w.pending)%pageSize)
-			if w.pending, part = append(w.pending, part[:n]...), part[n:]; len(w.pending)%pageSize == pageData {
+			w.pending, part = append(w.pending, part[:n]...), part[n:]
+			if len(w.pending)%pageSize == pageData {
 				w.seal()
 			}
 			if len(w.pending) == cap(w.pending) {
@@ -96,7 +97,8 @@ func (w *Writer) Commit(index any) error {
 	if len(w.pending)%pageSize > 0 {
 		w.seal()
 	}
-	if w.flush(); w.err != nil {
+	w.flush()
+	if w.err != nil {
 		return w.err
 	}
 	folder, file := w.scratch.folder, w.scratch.file

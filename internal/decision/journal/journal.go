@@ -6,7 +6,8 @@
 //	{"version":1,"decision":"different","a":"今天星期几","b":"明天星期几","scope":"difference"}
 //	{"version":2,"decision":"same","a":"水的沸点","b":"水的沸点","a_content":{"答案":"100"},"b_content":{"答案":"100度"}}
 //
-// A line has version 2 only if a reader of version 1 would mistake it. Other keys are ignored, so that users may add their own.
+// A line has version 2 only if a reader of version 1 would mistake it. Other keys are ignored, so that
+// users may add their own.
 package journal
 
 import (
@@ -75,7 +76,8 @@ func Read(ctx context.Context, path string, threads int) (*Journal, error) {
 		if parseAsAppended(text, d) {
 			return nil
 		}
-		if *d, err = parse(text); errors.Is(err, errTorn) {
+		*d, err = parse(text)
+		if errors.Is(err, errTorn) {
 			d.Judgement = torn // later lines may follow it
 		} else if err != nil {
 			return fmt.Errorf("%s, line %d: %w", path, i+1, err)
@@ -132,8 +134,10 @@ func parse(text string) (decision.Decision, error) {
 		return decision.Decision{}, fmt.Errorf("this is not a decision (%w); mend the line or delete it", err)
 	}
 	d := decision.Decision{Judgement: l.Decision, Keep: l.Keep, ByDifference: l.Scope == differenceScope}
-	if l.Version < firstVersion || l.A == nil || l.B == nil || !d.Valid() || !d.ByDifference && cmp.Or(l.Scope, "pair") != "pair" {
-		return decision.Decision{}, errors.New(`this is not a decision; write it like {"version":1,"decision":"same","a":"…","b":"…"}, or delete it`)
+	if l.Version < firstVersion || l.A == nil || l.B == nil || !d.Valid() ||
+		!d.ByDifference && cmp.Or(l.Scope, "pair") != "pair" {
+		const example = `{"version":1,"decision":"same","a":"…","b":"…"}`
+		return decision.Decision{}, fmt.Errorf("this is not a decision; write it like %s, or delete it", example)
 	}
 	if l.Version == firstVersion {
 		d.A, d.B = decision.FromVersion1(*l.A), decision.FromVersion1(*l.B)
@@ -196,7 +200,8 @@ func Append(path string, decisions ...decision.Decision) error {
 	}
 	size, err := f.Seek(0, io.SeekEnd)
 	if last := []byte{'\n'}; err == nil && size > 0 && len(data) > 0 {
-		if _, err = f.ReadAt(last, size-1); last[0] != '\n' {
+		_, err = f.ReadAt(last, size-1)
+		if last[0] != '\n' {
 			data = slices.Insert(data, 0, '\n') // or a torn line would take the next one with it
 		}
 	}

@@ -134,7 +134,8 @@ func TestWritersShareAFile(t *testing.T) {
 	got := read(t, path)
 	byText := func(a, b decision.Decision) int { return strings.Compare(a.A, b.A) }
 	slices.SortFunc(got.Decisions, byText)
-	if slices.SortFunc(want, byText); !slices.Equal(got.Decisions, want) || got.Torn != nil {
+	slices.SortFunc(want, byText)
+	if !slices.Equal(got.Decisions, want) || got.Torn != nil {
 		t.Errorf("got %d decisions, and torn lines %v", len(got.Decisions), got.Torn)
 	}
 }

@@ -79,7 +79,8 @@ func (s *site) start(name string, args ...string) *process {
 // exits waits for the end, and returns the messages.
 func (p *process) exits(status int) string {
 	p.t.Helper()
-	if _ = p.Wait(); p.ProcessState.ExitCode() != status {
+	_ = p.Wait()
+	if p.ProcessState.ExitCode() != status {
 		p.t.Fatalf("%s: %v, want status %d\n%s", p, p.ProcessState, status, &p.stderr)
 	}
 	wantNoJobs(p.t, p.stderr.String())

@@ -24,7 +24,8 @@ func (c *coordinator) countFailures(attempts []attempt) error {
 		if a.done {
 			continue
 		}
-		if c.failures[a.task]++; c.failures[a.task] == maxAttempts {
+		c.failures[a.task]++
+		if c.failures[a.task] == maxAttempts {
 			return c.giveUp(a)
 		}
 		failed = append(failed, a)
@@ -36,7 +37,8 @@ func (c *coordinator) countFailures(attempts []attempt) error {
 	if len(failed) > 1 {
 		others = fmt.Sprintf(", and %d more did not finish", len(failed)-1)
 	}
-	c.Say("Task %s %d (job %s) %s%s. Trying again.", first.task.Stage, first.task.Index, first.job, first.ending(), others)
+	c.Say("Task %s %d (job %s) %s%s. Trying again.",
+		first.task.Stage, first.task.Index, first.job, first.ending(), others)
 	return nil
 }
 
@@ -46,7 +48,8 @@ func (c *coordinator) giveUp(a attempt) error {
 	path := filepath.Join(c.Logs, logName(a.task.Stage, a.job))
 	lines, err := lastLines(path)
 	if err != nil {
-		return fmt.Errorf("%s\nIt left no log at %s: either it never started, or its node does not share the work folder", summary, path)
+		return fmt.Errorf("%s\nIt left no log at %s: either it never started, "+
+			"or its node does not share the work folder", summary, path)
 	}
 	return fmt.Errorf("%s\nIts log is %s, which ends:\n  %s", summary, path, strings.Join(lines, "\n  "))
 }

@@ -58,7 +58,8 @@ func (c *coordinator) follow(ctx context.Context, stages [][]array) error {
 			return ErrRedo
 		}
 		for c.update(w, q) {
-			if stages = stages[1:]; len(stages) == 0 || !w.succeeded() {
+			stages = stages[1:]
+			if len(stages) == 0 || !w.succeeded() {
 				return c.countFailures(w.attempts)
 			}
 			w = watch(stages[0])
@@ -87,7 +88,8 @@ func (c *coordinator) update(w *stageWatch, q queue) (over bool) {
 		if s, known := q[a.job]; known || a.queued() {
 			a.status = s
 		}
-		if a.done = a.done || c.Done(a.task); a.done {
+		a.done = a.done || c.Done(a.task)
+		if a.done {
 			done++
 		}
 		queued = queued || a.queued() && !a.stuck()

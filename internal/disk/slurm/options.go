@@ -44,7 +44,8 @@ const valueless = "HOsv"
 func CheckOptions(options []string) error {
 	for _, word := range options {
 		if len(word) < 2 || word[0] != '-' || word == "--" {
-			return fmt.Errorf("%[1]s takes an option and its value as one word, such as %[1]s=--partition=short, not %[2]q",
+			return fmt.Errorf(
+				"%[1]s takes an option and its value as one word, such as %[1]s=--partition=short, not %[2]q",
 				option.Sbatch, word)
 		}
 		name, _, _ := strings.Cut(word, "=")

@@ -29,7 +29,8 @@ type status struct {
 // queued reports whether the controller has yet to finish with the job.
 func (s status) queued() bool {
 	switch s.state {
-	case "", "COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "OUT_OF_MEMORY", "NODE_FAIL", "BOOT_FAIL", "PREEMPTED", "DEADLINE":
+	case "", "COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "OUT_OF_MEMORY", "NODE_FAIL", "BOOT_FAIL", "PREEMPTED",
+		"DEADLINE":
 		return false
 	}
 	return true
@@ -114,7 +115,8 @@ func (c *coordinator) insist(ctx context.Context, program string, args []string)
 }
 
 func (c *coordinator) queue(ctx context.Context) (queue, error) {
-	text, err := c.insist(ctx, "squeue", c.ours("--all", "--states=all", "--array", "--noheader", "--Format="+queueFormat))
+	text, err := c.insist(ctx, "squeue",
+		c.ours("--all", "--states=all", "--array", "--noheader", "--Format="+queueFormat))
 	return parseQueue(text), err
 }
 

@@ -69,7 +69,8 @@ func Run(ctx context.Context, j Job) error {
 	if err != nil {
 		return err
 	}
-	if err = c.run(ctx); c.submitted {
+	err = c.run(ctx)
+	if c.submitted {
 		c.cancelOnExit(ctx)
 	}
 	if err != nil && ctx.Err() != nil {
@@ -89,13 +90,19 @@ type coordinator struct {
 }
 
 func newCoordinator(j Job) (_ *coordinator, err error) {
-	if j.Logs, err = filepath.Abs(j.Logs); err != nil {
+	j.Logs, err = filepath.Abs(j.Logs)
+	if err != nil {
 		return nil, err
 	}
-	if j.Logs, err = filepath.EvalSymlinks(j.Logs); err != nil {
+	j.Logs, err = filepath.EvalSymlinks(j.Logs)
+	if err != nil {
 		return nil, err
 	}
-	c := &coordinator{Job: j, name: fmt.Sprintf("neardup-%016x", xxhash.Sum64String(j.Logs)), failures: map[work.Task]int{}}
+	c := &coordinator{
+		Job:      j,
+		name:     fmt.Sprintf("neardup-%016x", xxhash.Sum64String(j.Logs)),
+		failures: map[work.Task]int{},
+	}
 	return c, os.WriteFile(c.scriptPath(), script, 0o600)
 }
 
@@ -132,7 +139,8 @@ func (c *coordinator) run(ctx context.Context) error {
 
 func (c *coordinator) pending() (stages [][]work.Task) {
 	for _, tasks := range c.Stages {
-		if tasks = slices.DeleteFunc(slices.Clone(tasks), c.Done); len(tasks) > 0 {
+		tasks = slices.DeleteFunc(slices.Clone(tasks), c.Done)
+		if len(tasks) > 0 {
 			stages = append(stages, tasks)
 		}
 	}

@@ -67,7 +67,8 @@ func arrayLimit(ctx context.Context) (int, error) {
 		return 0, fmt.Errorf("cannot reach Slurm: %w", err)
 	}
 	limit := 1001 // Slurm's default
-	for _, match := range regexp.MustCompile(`(?:MaxArraySize|max_array_tasks) *= *(\d+)`).FindAllStringSubmatch(config, -1) {
+	limits := regexp.MustCompile(`(?:MaxArraySize|max_array_tasks) *= *(\d+)`)
+	for _, match := range limits.FindAllStringSubmatch(config, -1) {
 		if n, _ := strconv.Atoi(match[1]); n > 0 {
 			limit = min(limit, n)
 		}
@@ -83,7 +84,8 @@ func (c *coordinator) submit(ctx context.Context, pending [][]work.Task, limit i
 		var arrays []array
 		var ids []string
 		for _, a := range split(tasks, limit) {
-			if a.id, err = c.sbatch(ctx, a, previous); err != nil {
+			a.id, err = c.sbatch(ctx, a, previous)
+			if err != nil {
 				break
 			}
 			arrays, ids = append(arrays, a), append(ids, a.id)
@@ -114,7 +116,8 @@ func (c *coordinator) sbatch(ctx context.Context, a array, after []string) (id s
 	if after != nil {
 		args = append(args, "--dependency=afterok:"+strings.Join(after, ":"), "--kill-on-invalid-dep=yes")
 	}
-	args = append(args, c.scriptPath(), c.Logs, c.redoPath(), strconv.Itoa(RedoStatus), a.stage(), strconv.Itoa(a.first))
+	args = append(args, c.scriptPath(), c.Logs, c.redoPath(), strconv.Itoa(RedoStatus), a.stage(),
+		strconv.Itoa(a.first))
 
 	c.submitted = true // even an sbatch that fails may have got through
 	output, err := command(ctx, "sbatch", append(args, c.Command...)...)
@@ -124,7 +127,8 @@ func (c *coordinator) sbatch(ctx context.Context, a array, after []string) (id s
 	// A site's wrapper may print more than the id.
 	match := regexp.MustCompile(`(?m)^(\d+)(;.*)?$`).FindStringSubmatch(output)
 	if match == nil {
-		return "", fmt.Errorf("sbatch printed %q, not a job id; does each %s option have its value?", output, option.Sbatch)
+		return "", fmt.Errorf("sbatch printed %q, not a job id; does each %s option have its value?",
+			output, option.Sbatch)
 	}
 	return match[1], nil
 }

@@ -24,7 +24,8 @@ func isPartOfValue(c normalize.Char) bool {
 // readNumber notes the number that starts at from, and returns its end.
 func (e *Examiner) readNumber(text normalize.Text, from int) (to int) {
 	to = from + 1
-	for isNumeric(text.At(to)) || text[to-1].Is(normalize.Digit) && (text.At(to).Is(normalize.Punctuation) || text.At(to).In("点比")) && text.At(to+1).Is(normalize.Digit) {
+	for isNumeric(text.At(to)) || text[to-1].Is(normalize.Digit) &&
+		(text.At(to).Is(normalize.Punctuation) || text.At(to).In("点比")) && text.At(to+1).Is(normalize.Digit) {
 		to++
 	}
 	number := text[from:to]
@@ -32,7 +33,8 @@ func (e *Examiner) readNumber(text normalize.Text, from int) (to int) {
 		return to
 	}
 	start, end := from, to
-	if slices.ContainsFunc(number, func(c normalize.Char) bool { return c.Rune() == ',' }) && text.At(from-1).In("([") && text.At(to).In(")]") {
+	if slices.ContainsFunc(number, func(c normalize.Char) bool { return c.Rune() == ',' }) &&
+		text.At(from-1).In("([") && text.At(to).In(")]") {
 		start, end = from-1, to+1 // an interval: [1,2] is not (1,2)
 	}
 	if text.At(start-1).Rune() == '.' {
@@ -82,7 +84,8 @@ func smallNumeral(number normalize.Text) (value int, ok bool) {
 		return 0, false
 	}
 	for i, c := range number {
-		if v[i], ok = normalize.NumeralValue(c); !ok || v[i] > 10 {
+		v[i], ok = normalize.NumeralValue(c)
+		if !ok || v[i] > 10 {
 			return 0, false
 		}
 	}

@@ -51,7 +51,8 @@ func (e *Examiner) readWord(text normalize.Text, from int) (to int) {
 	case "not", "cannot", "cant", "dont", "doesnt", "didnt", "isnt", "arent", "wasnt", "wont", "havent", "hasnt",
 		"hadnt", "werent", "shouldnt", "couldnt", "wouldnt", "mustnt", "unable":
 		e.negations = append(e.negations, "not "...)
-	case "no", "non", "none", "nor", "neither", "never", "nobody", "nothing", "nowhere", "without", "except", "false", "incorrect":
+	case "no", "non", "none", "nor", "neither", "never", "nobody", "nothing", "nowhere", "without", "except", "false",
+		"incorrect":
 		e.negations = append(append(e.negations, word...), ' ')
 	default:
 		if value := englishNumber(word); value != "" {
@@ -88,7 +89,8 @@ func englishNumber(word []byte) (digits string) {
 		return "10"
 	case "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
 		"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety",
-		"eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth", "eighteenth", "nineteenth", "twentieth",
+		"eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth", "seventeenth", "eighteenth",
+		"nineteenth", "twentieth",
 		"hundred", "thousand", "million", "billion", "half":
 		return string(word)
 	}

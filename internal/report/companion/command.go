@@ -27,5 +27,7 @@ func (h *Header) Rerun(decisions string) string {
 	if end < 0 {
 		end = len(arguments)
 	}
-	return moving + phrase.ShellLine(slices.Concat([]string{"neardup", "dedup"}, arguments[:end], []string{option.Decisions.String(), decisions}, arguments[end:])...)
+	command := append([]string{"neardup", "dedup"}, arguments[:end]...)
+	command = append(command, option.Decisions.String(), decisions)
+	return moving + phrase.ShellLine(append(command, arguments[end:]...)...)
 }

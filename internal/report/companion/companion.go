@@ -72,7 +72,11 @@ func (h *Header) Reading() (*record.Source, error) {
 		}
 		spec.Ignore = append(spec.Ignore, pattern)
 	}
-	reading := spec.Reading(pipeline.Settings{Verbatim: h.Verbatim, Shingle: shingle.Spec{Words: true, K: 1}, Kernel: asm.Best()})
+	reading := spec.Reading(pipeline.Settings{
+		Verbatim: h.Verbatim,
+		Shingle:  shingle.Spec{Words: true, K: 1},
+		Kernel:   asm.Best(),
+	})
 	reading.Columns = content.NewColumns(h.Agree, h.AgainstAgree)
 	return &reading, nil
 }

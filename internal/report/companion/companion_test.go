@@ -79,7 +79,8 @@ func manyRows(n int) []report.Entry {
 
 func TestVersion1Opens(t *testing.T) {
 	got, want := read(t, "testdata/v1.csv"), version1()
-	if want.Version, want.Path, want.Written = 1, got.Path, got.Written; !reflect.DeepEqual(*got, want) {
+	want.Version, want.Path, want.Written = 1, got.Path, got.Written
+	if !reflect.DeepEqual(*got, want) {
 		t.Errorf("got %+v\nwant %+v", *got, want)
 	}
 	if h, err := ReadHeader(got.Path); err != nil || !reflect.DeepEqual(h, want.Header) {
@@ -191,7 +192,8 @@ func TestNotes(t *testing.T) {
 	if !reflect.DeepEqual(after.Imports, want.Imports) || !slices.Equal(after.Rows, want.Rows) || !after.Written.Equal(before.Written) {
 		t.Errorf("after a torn note and a whole one: %+v", after)
 	}
-	if after.Written = after.Written.Add(-time.Hour); after.Note(want.Imports[0]) == nil {
+	after.Written = after.Written.Add(-time.Hour)
+	if after.Note(want.Imports[0]) == nil {
 		t.Error("a note went to the companion of a later run")
 	}
 }

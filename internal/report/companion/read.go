@@ -21,7 +21,8 @@ import (
 func Read(ctx context.Context, reportPath string, threads int) (*File, error) {
 	path, info := Find(reportPath)
 	if info == nil {
-		return nil, fmt.Errorf("cannot find %s, which holds the full texts of the report; put the report back beside it under its first name, or run dedup again", path)
+		return nil, fmt.Errorf("cannot find %s, which holds the full texts of the report; "+
+			"put the report back beside it under its first name, or run dedup again", path)
 	}
 	data, err := jsonl.Load(path)
 	if err != nil {
@@ -80,7 +81,8 @@ func damaged(path string, line int) error {
 }
 
 func parseFirst(path string, line []byte) (first firstLine, err error) {
-	switch err = json.Unmarshal(line, &first); {
+	err = json.Unmarshal(line, &first)
+	switch {
 	case first.Version > version:
 		return first, fmt.Errorf("%s has version %d, and needs a newer neardup", path, first.Version)
 	case err != nil || first.Version < 1 || first.Rows < 0:
@@ -95,11 +97,13 @@ func parseEntry(line string, r *report.Entry) bool {
 	var isVerdict bool
 	r.Verdict, isVerdict = verdict.Named(s.Text(","))
 	r.Similarity, r.Decided = s.Number(","), s.Skip(decided)
-	if r.Dropped = r.Decided || s.Skip(dropped); !r.Dropped {
+	r.Dropped = r.Decided || s.Skip(dropped)
+	if !r.Dropped {
 		s.Expect(held)
 	}
 	r.Against, r.Text = s.Skip(against), s.Text(`",`)
-	if r.MatchText = r.Text; s.Skip(",") {
+	r.MatchText = r.Text
+	if s.Skip(",") {
 		r.MatchText = s.Text("")
 	}
 	if s.Skip(",") {

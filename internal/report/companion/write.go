@@ -29,7 +29,9 @@ const (
 // Write renders the rows on all threads. It calls row once for each i,
 // concurrently, with worker below threads, and is done with the row's strings
 // before that worker's next call.
-func Write(ctx context.Context, w io.Writer, h Header, threads int, rows report.Rows, row func(worker, i int) report.Entry) error {
+func Write(
+	ctx context.Context, w io.Writer, h Header, threads int, rows report.Rows, row func(worker, i int) report.Entry,
+) error {
 	first, err := json.Marshal(firstLine{version, rows.Count, h}, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
@@ -49,7 +51,8 @@ func appendEntry(dst []byte, r *report.Entry) []byte {
 	dst = appendID(append(dst, '['), r.ID)
 	dst = appendID(append(dst, ','), r.MatchID)
 	dst = jsonl.AppendString(append(dst, ','), r.Verdict.String())
-	if dst = append(dst, ','); r.Similarity == 1 { // by far the commonest
+	dst = append(dst, ',')
+	if r.Similarity == 1 { // by far the commonest
 		dst = append(dst, '1')
 	} else {
 		dst = strconv.AppendFloat(dst, r.Similarity, 'f', -1, 64)

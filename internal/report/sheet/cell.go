@@ -22,7 +22,8 @@ const (
 // lose: spaces, controls and their stand-ins, and apostrophes in front.
 func squeeze(s string) string {
 	return strings.TrimLeft(strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.IsControl(r) || r == report.Divider || strings.ContainsRune("␟␛\ufffd\ufeff\u200b", r) {
+		if unicode.IsSpace(r) || unicode.IsControl(r) || r == report.Divider ||
+			strings.ContainsRune("␟␛\ufffd\ufeff\u200b", r) {
 			return -1
 		}
 		if r == '・' { // GBK has only the other dot
@@ -73,7 +74,8 @@ func parseCell(s string) cell {
 		return c
 	}
 	mantissa, exponent, scientific := strings.Cut(strings.TrimLeft(s, "+-"), "E+")
-	if c.value = value; scientific { // 1.23457E+18
+	c.value = value
+	if scientific { // 1.23457E+18
 		power, _ := strconv.Atoi(exponent)
 		c.margin = math.Pow10(power-max(0, len(mantissa)-len("1."))) / 2
 	}
@@ -98,7 +100,8 @@ func (c *cell) shows(text string) bool {
 		return true
 	}
 	shown := c.canonical
-	if text = canonical(text); c.fits(text) {
+	text = canonical(text)
+	if c.fits(text) {
 		return true
 	}
 	if strings.Contains(shown, "?") {

@@ -80,7 +80,8 @@ func dedup(t testing.TB, path string, rows []report.Entry) {
 	var sheet, beside bytes.Buffer
 	check(t, report.Write(t.Context(), &sheet, format, 1, report.Rows{Count: len(rows)}, func(_, i int) report.Row {
 		r := report.Row{ID: rows[i].ID, MatchID: rows[i].MatchID, Verdict: rows[i].Verdict.String(), Action: "held", Similarity: rows[i].Similarity}
-		if r.Text, r.MatchText = difference.Excerpts(rows[i].Text, rows[i].MatchText, 160); rows[i].Decided {
+		r.Text, r.MatchText = difference.Excerpts(rows[i].Text, rows[i].MatchText, 160)
+		if rows[i].Decided {
 			r.Action, r.Decision = "dropped", "same"
 		}
 		return r
@@ -162,7 +163,8 @@ func mustImport(t testing.TB, want Result) {
 	t.Helper()
 	got, err := importFrom(t, "r.csv")
 	check(t, err)
-	if got.Run = want.Run; !reflect.DeepEqual(got, want) {
+	got.Run = want.Run
+	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %+v, want %+v", got, want)
 	}
 }

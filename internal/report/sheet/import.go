@@ -30,7 +30,9 @@ type Result struct {
 
 // Import appends the decisions in a report to a decisions file, and notes in
 // its companion, run, that they are there. If any row is in doubt, it records nothing.
-func Import(ctx context.Context, run *companion.File, reportPath, decisionsPath, encoding string, threads int) (Result, error) {
+func Import(
+	ctx context.Context, run *companion.File, reportPath, decisionsPath, encoding string, threads int,
+) (Result, error) {
 	info, err := os.Stat(reportPath)
 	if err != nil {
 		return Result{}, err
@@ -41,7 +43,8 @@ func Import(ctx context.Context, run *companion.File, reportPath, decisionsPath,
 	}
 	// Hashed first, so that a save during the import does not pass for imported.
 	note := companion.Import{Encoding: encoding, Judgements: map[int]decision.Judgement{}}
-	if note.SheetHash, err = hashFile(reportPath); err != nil {
+	note.SheetHash, err = hashFile(reportPath)
+	if err != nil {
 		return Result{}, err
 	}
 	t, err := readTable(ctx, reportPath, encoding, threads)
@@ -74,7 +77,8 @@ func Import(ctx context.Context, run *companion.File, reportPath, decisionsPath,
 		note.Judgements[r.row] = r.judgement
 	}
 	if err := run.Note(note); err != nil {
-		return Result{}, fmt.Errorf("the decisions are in %s, but dedup will not know that they were imported: %w", decisionsPath, err)
+		return Result{}, fmt.Errorf("the decisions are in %s, but dedup will not know that they were imported: %w",
+			decisionsPath, err)
 	}
 	return result, nil
 }
@@ -87,7 +91,9 @@ type filledPair struct {
 	standing decision.Judgement // in the decisions file, or "" if that has never had any
 }
 
-func (m *matcher) pairsOf(ctx context.Context, rows []filledRow, known []decision.Decision, threads int) ([]filledPair, error) {
+func (m *matcher) pairsOf(
+	ctx context.Context, rows []filledRow, known []decision.Decision, threads int,
+) ([]filledPair, error) {
 	pairs, all := make([]filledPair, len(rows)), slices.Clone(known)
 	var records record.List
 	numbers := map[record.Record]int{}
@@ -132,13 +138,15 @@ func (m *matcher) sift(t *table, pairs []filledPair) (fresh []decision.Decision,
 		earlier, repeated := said[r.subject]
 		switch {
 		case d.A == d.B && d.ContentA == d.ContentB && d.Judgement == decision.Different:
-			if result.Futile++; result.Futile == 1 {
+			result.Futile++
+			if result.Futile == 1 {
 				result.FirstFutile = t.Place(r.record)
 			}
 			continue
 		case repeated && earlier.judgement != r.judgement:
-			return nil, Result{}, fmt.Errorf("%s says %s, but %s says %s of the same two texts; change one of them\nNothing was recorded",
-				t.Place(earlier.record), earlier.judgement, t.Place(r.record), r.judgement)
+			return nil, Result{},
+				fmt.Errorf("%s says %s, but %s says %s of the same two texts; change one of them\nNothing was recorded",
+					t.Place(earlier.record), earlier.judgement, t.Place(r.record), r.judgement)
 		case repeated:
 			result.Repeated++
 		case standing == r.judgement:

@@ -106,7 +106,8 @@ func TestWorkbookReport(t *testing.T) {
 	check(t, book.Save())
 	failsWith(t, replaceable(t, "r.xlsx"), "(8)")
 	result, err := importFrom(t, "r.xlsx")
-	if check(t, err); result.Recorded != len(rows) || result.Unchecked != 0 {
+	check(t, err)
+	if result.Recorded != len(rows) || result.Unchecked != 0 {
 		t.Errorf("got %+v", result)
 	}
 	check(t, replaceable(t, "r.xlsx"))
@@ -189,7 +190,8 @@ func TestDoubtRecordsNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c.change(t, start(t, plainRows(3), "same", "same")).save(t)
 			_, err := importFrom(t, "r.csv")
-			if failsWith(t, err, c.want...); recorded(t) != nil {
+			failsWith(t, err, c.want...)
+			if recorded(t) != nil {
 				t.Errorf("recorded %v", recorded(t))
 			}
 			failsWith(t, replaceable(t, "r.csv"), "review --import r.csv")

@@ -46,7 +46,13 @@ func newMatcher(f *companion.File, saved time.Time) (*matcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &matcher{File: f, reading: reading, judge: judge.New(reading, judge.Policy{}), saved: saved, imported: map[int]decision.Judgement{}}
+	m := &matcher{
+		File:     f,
+		reading:  reading,
+		judge:    judge.New(reading, judge.Policy{}),
+		saved:    saved,
+		imported: map[int]decision.Judgement{},
+	}
 	for _, earlier := range f.Imports {
 		maps.Copy(m.imported, earlier.Judgements)
 	}
@@ -87,7 +93,8 @@ func (m *matcher) filledRows(ctx context.Context, t *table) ([]filledRow, error)
 
 // match reports filled as false for a decision that the report was written with.
 func (m *matcher) match(e *entry) (r filledRow, filled bool, err error) {
-	if r.judgement, err = e.judgement(); err != nil {
+	r.judgement, err = e.judgement()
+	if err != nil {
 		return r, false, err
 	}
 	id, matchID, text, matchText := parseCell(e.id), parseCell(e.matchID), m.parseText(e.text), m.parseText(e.matchText)
@@ -112,16 +119,21 @@ func (m *matcher) match(e *entry) (r filledRow, filled bool, err error) {
 	}
 	switch {
 	case len(rows) == 0 && len(named) == 0:
-		return r, false, fmt.Errorf("the latest run has no row with id %.40q and match_id %.40q, nor with these texts; restore the ids if they were changed, clear the decision if the pair is settled, %s", e.id, e.matchID, olderRunRemedy)
+		return r, false, fmt.Errorf("the latest run has no row with id %.40q and match_id %.40q, "+
+			"nor with these texts; restore the ids if they were changed, clear the decision if the pair is settled, %s",
+			e.id, e.matchID, olderRunRemedy)
 	case len(rows) == 0:
-		return r, false, fmt.Errorf("the latest run has other texts or content under these ids (%.40q and %.40q); empty a text or difference cell if it was only edited, %s",
+		return r, false, fmt.Errorf("the latest run has other texts or content under these ids (%.40q and %.40q); "+
+			"empty a text or difference cell if it was only edited, %s",
 			m.Rows[named[0]].Text, m.Rows[named[0]].MatchText, olderRunRemedy)
 	case !slices.ContainsFunc(rows, personFilled):
 		return r, false, nil
 	case slices.ContainsFunc(rows, differs):
-		return r, false, fmt.Errorf("id %.40q and match_id %.40q fit several pairs, being repeated, rounded or moved; clear this decision, and make it with neardup review", e.id, e.matchID)
+		return r, false, fmt.Errorf("id %.40q and match_id %.40q fit several pairs, being repeated, "+
+			"rounded or moved; clear this decision, and make it with neardup review", e.id, e.matchID)
 	case r.unchecked && m.saved.Before(m.Written):
-		return r, false, fmt.Errorf("the row lacks its texts, and was saved before the latest run; save it again if it is that run's, %s", olderRunRemedy)
+		return r, false, fmt.Errorf("the row lacks its texts, and was saved before the latest run; "+
+			"save it again if it is that run's, %s", olderRunRemedy)
 	}
 	r.row = rows[0]
 	return r, personFilled(r.row), nil
@@ -144,13 +156,16 @@ func (m *matcher) showsContent(difference string, row *report.Entry) bool {
 		return true
 	}
 	described := squeeze(string(m.judge.AppendDifferences(nil, match, own, lost)))
-	return strings.HasSuffix(squeeze(difference), described) || strings.HasSuffix(onlyGBK(squeeze(difference)), onlyGBK(described))
+	return strings.HasSuffix(squeeze(difference), described) ||
+		strings.HasSuffix(onlyGBK(squeeze(difference)), onlyGBK(described))
 }
 
 // withTexts returns the rows that have these canonical texts, uncut.
 func (m *matcher) withTexts(texts [2]string) []int {
 	if m.byTexts == nil {
-		m.byTexts = m.index(func(i int) [2]string { return [2]string{canonical(m.Rows[i].Text), canonical(m.Rows[i].MatchText)} })
+		m.byTexts = m.index(func(i int) [2]string {
+			return [2]string{canonical(m.Rows[i].Text), canonical(m.Rows[i].MatchText)}
+		})
 	}
 	return m.byTexts[texts]
 }

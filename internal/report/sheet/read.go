@@ -50,7 +50,8 @@ func readTable(ctx context.Context, path, encoding string, threads int) (*table,
 				opts.Text = append(opts.Text, name)
 			}
 		}
-		if t.Loaded, err = corpus.ReadColumns(ctx, path, opts); !errors.Is(err, corpus.ErrColumns) {
+		t.Loaded, err = corpus.ReadColumns(ctx, path, opts)
+		if !errors.Is(err, corpus.ErrColumns) {
 			break
 		}
 	}

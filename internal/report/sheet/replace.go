@@ -50,11 +50,14 @@ func CheckReplaceable(ctx context.Context, reportPath, decisionsPath string, thr
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case errors.Is(err, corpus.ErrColumns) && (isCopy || !hasColumn(ctx, path, report.DecisionColumn) && !hasColumn(ctx, path, report.MatchIDColumn)):
+		case errors.Is(err, corpus.ErrColumns) &&
+			(isCopy || !hasColumn(ctx, path, report.DecisionColumn) && !hasColumn(ctx, path, report.MatchIDColumn)):
 		case err != nil:
-			return fmt.Errorf("%s may hold decisions, which this run would lose, but they cannot be read:\n%w\nMend that and run: %s\nOr move the file away", path, err, command)
+			return fmt.Errorf("%s may hold decisions, which this run would lose, "+
+				"but they cannot be read:\n%w\nMend that and run: %s\nOr move the file away", path, err, command)
 		case pending > 0:
-			return fmt.Errorf("%s holds decisions that are not yet imported (%d), and this run would lose them\nRecord them with: %s\nOr move the file away", path, pending, command)
+			return fmt.Errorf("%s holds decisions that are not yet imported (%d), "+
+				"and this run would lose them\nRecord them with: %s\nOr move the file away", path, pending, command)
 		}
 	}
 	return nil
@@ -68,7 +71,8 @@ func mayBeReport(path string) bool {
 	}
 	defer f.Close()
 	start, err := io.ReadAll(io.LimitReader(f, 32<<10))
-	if err != nil || bytes.HasPrefix(start, []byte("PK")) || bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")) { // a workbook, new or old
+	// a workbook, new or old
+	if err != nil || bytes.HasPrefix(start, []byte("PK")) || bytes.HasPrefix(start, []byte("\xd0\xcf\x11\xe0")) {
 		return true
 	}
 	start = bytes.ToLower(bytes.ReplaceAll(start, []byte{0}, nil)) // also for UTF-16

@@ -20,7 +20,8 @@ func TestUntouchedReportsAreReplaceable(t *testing.T) {
 			dedup(t, path, rows)
 			check(t, replaceable(t, path))
 			result, err := importFrom(t, path)
-			if check(t, err); result.Recorded != 0 {
+			check(t, err)
+			if result.Recorded != 0 {
 				t.Errorf("%s holds %d decisions", path, result.Recorded)
 			}
 			check(t, os.Remove(companion.PathOf(path)))

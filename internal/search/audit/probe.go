@@ -68,7 +68,8 @@ func NewProbe(ctx context.Context, source *record.Source, t shingle.Threshold, s
 	for _, i := range record.Sample(n, probes, 0) {
 		bytes += len(source.Text(i))
 	}
-	for _, i := range record.Sample(p.candidates, min(max(n/70, 2000), 30_000, max(mostBytes*min(n, probes)/bytes, leastSampled)), seed) {
+	sampleSize := min(max(n/70, 2000), 30_000, max(mostBytes*min(n, probes)/bytes, leastSampled))
+	for _, i := range record.Sample(p.candidates, sampleSize, seed) {
 		p.sample = append(p.sample, sampled{record: source.Pool + i})
 	}
 	var taken atomic.Int64
@@ -82,7 +83,8 @@ func NewProbe(ctx context.Context, source *record.Source, t shingle.Threshold, s
 		}
 		return nil
 	})
-	if p.Bytes = int(taken.Load()); err == nil && p.Bytes > room {
+	p.Bytes = int(taken.Load())
+	if err == nil && p.Bytes > room {
 		err = &memory.ShortageError{What: option.Audit.String(), Bytes: int64(p.Bytes)}
 	}
 	if err != nil {
@@ -104,7 +106,9 @@ func NewProbe(ctx context.Context, source *record.Source, t shingle.Threshold, s
 
 // trimToBudget keeps a random part of the sample: small where prefixes are common.
 func (p *Probe) trimToBudget(seed uint64) {
-	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(p.sample), func(i, j int) { p.sample[i], p.sample[j] = p.sample[j], p.sample[i] })
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(p.sample), func(i, j int) {
+		p.sample[i], p.sample[j] = p.sample[j], p.sample[i]
+	})
 	holders := map[prefix.Token]int{}
 	for _, s := range p.sample {
 		for _, token := range s.tokens {
@@ -167,7 +171,8 @@ func (p *Probe) Observe(worker, i int, key uint32, set *shingle.Set, sketch *shi
 		checks += listed
 		n += min(listed, 1)
 	}
-	if tokens = tokens[:n]; checks >= worthSorting {
+	tokens = tokens[:n]
+	if checks >= worthSorting {
 		tokens = p.order.Prefix(tokens, members, p.threshold)
 	}
 	o.tokens = tokens
@@ -179,7 +184,8 @@ func (p *Probe) Observe(worker, i int, key uint32, set *shingle.Set, sketch *shi
 		for k := range postings {
 			other := &postings[k]
 			sizes := int(sketch.Size + other.sketch.Size)
-			if float64(sizes-2*min(int(other.left), len(members), sketch.MostShared(&other.sketch))) <= share*float64(sizes) {
+			mostShared := min(int(other.left), len(members), sketch.MostShared(&other.sketch))
+			if float64(sizes-2*mostShared) <= share*float64(sizes) {
 				p.verify(o, i, key, set, other.sample)
 			}
 		}

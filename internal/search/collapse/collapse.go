@@ -101,9 +101,11 @@ func confirm(ctx context.Context, source *record.Source, finders []finder, suspe
 }
 
 // divide puts the pairs that pass a test in the memory of all, and returns the others too.
-func divide(ctx context.Context, source *record.Source, all []join.Pair, test func(worker int, pair join.Pair) (bool, error)) (passed, failed []join.Pair, err error) {
+func divide(
+	ctx context.Context, source *record.Source, all []join.Pair, test func(worker int, pair join.Pair) (bool, error),
+) (passed, failed []join.Pair, err error) {
 	passes := make([]bool, len(all))
-	err = parallel.Ranges(ctx, source.Threads(), len(all), record.TaskSize(len(all)), func(worker, from, to int) (err error) {
+	err = source.InRanges(ctx, len(all), func(worker, from, to int) (err error) {
 		for i := from; i < to && err == nil; i++ {
 			if (i-from)%record.Stretch == 0 {
 				for _, pair := range all[i:min(i+record.Stretch, to)] {
@@ -130,7 +132,7 @@ func divide(ctx context.Context, source *record.Source, all []join.Pair, test fu
 // regroup pairs the later records of some pairs with each other, by a hash of their form.
 func regroup(ctx context.Context, source *record.Source, form Form, strangers []join.Pair) ([]join.Pair, error) {
 	hashes := make([]uint64, len(strangers))
-	err := parallel.Ranges(ctx, source.Threads(), len(strangers), record.TaskSize(len(strangers)), func(worker, from, to int) error {
+	err := source.InRanges(ctx, len(strangers), func(worker, from, to int) error {
 		for i := from; i < to; i++ {
 			first, stranger := strangers[i].Records()
 			text, err := form(source.Reader(worker), int(stranger))

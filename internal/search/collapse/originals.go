@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/search/join"
 	"github.com/neardup/neardup/internal/text/content"
@@ -36,7 +35,7 @@ func Sort(ctx context.Context, source *record.Source, equal []join.Pair, apart A
 		return Sorted{}, err
 	}
 	groups, found := byFirst(rest), make([]Sorted, source.Threads())
-	err = parallel.Ranges(ctx, len(found), len(groups), record.TaskSize(len(groups)), func(worker, from, to int) error {
+	err = source.InRanges(ctx, len(groups), func(worker, from, to int) error {
 		for _, group := range groups[from:to] {
 			s.sortGroup(worker, group, &found[worker])
 		}

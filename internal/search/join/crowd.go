@@ -54,7 +54,8 @@ type bucket struct {
 }
 
 func (b *bucket) start(entries []Entry, end int, limits Limits) {
-	if b.from, b.end, b.counted = end-1, end, limits.mayCrowd(entries, end); !b.counted {
+	b.from, b.end, b.counted = end-1, end, limits.mayCrowd(entries, end)
+	if !b.counted {
 		return
 	}
 	for b.from > 0 && entries[b.from-1].Key() == entries[end-1].Key() {
@@ -70,7 +71,8 @@ func (b *bucket) start(entries []Entry, end int, limits Limits) {
 func (b *bucket) crowdedBy(pair asm.Hit) (crowded bool) {
 	for _, row := range [...]uint32{pair.Row, pair.Other} {
 		partners := &b.partners[int(row)-b.from]
-		if *partners++; *partners > b.usual {
+		*partners++
+		if *partners > b.usual {
 			b.allowance--
 		}
 		crowded = crowded || *partners > b.most

@@ -42,7 +42,8 @@ func New(sets *record.Sets, t shingle.Threshold, kernel asm.Kernel, candidates C
 	for worker := range j.scanners {
 		j.scanners[worker] = scanner{
 			Join: j, worker: worker,
-			Grouper: Grouper{Kernel: kernel}, rows: rows{kernel: kernel, share: t.DifferingShare()}, set: shingle.Set{Kernel: kernel},
+			Grouper: Grouper{Kernel: kernel}, rows: rows{kernel: kernel, share: t.DifferingShare()},
+			set: shingle.Set{Kernel: kernel},
 		}
 	}
 	return j
@@ -79,7 +80,8 @@ func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crow
 		var found int
 		found, row = s.kernel.Scan(s.hits, &s.block, row)
 		for hits := s.hits[:found]; len(hits) > 0; {
-			if hit := hits[0]; !limits.Loaded && !limits.mayCrowd(entries, int(s.bucketEnds[hit.Row])) { // nearly every bucket
+			// Nearly every bucket.
+			if hit := hits[0]; !limits.Loaded && !limits.mayCrowd(entries, int(s.bucketEnds[hit.Row])) {
 				if a, b := entries[hit.Row].Record(), entries[hit.Other].Record(); s.mayMatch(a, b, hit) {
 					s.candidates.Add(s.worker, a, b)
 				}
@@ -141,7 +143,8 @@ func (s *scanner) propose(entries []Entry, hits []asm.Hit, limits Limits) (ok bo
 				continue
 			}
 		}
-		if partners = append(partners, hit); s.bucket.counted && s.bucket.crowdedBy(hit) {
+		partners = append(partners, hit)
+		if s.bucket.counted && s.bucket.crowdedBy(hit) {
 			return false
 		}
 	}

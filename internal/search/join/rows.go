@@ -30,7 +30,9 @@ func (r *rows) load(entries []Entry, sketches []shingle.Sketch) {
 	for i := range b.Bits {
 		b.Bits[i] = memory.Resize(b.Bits[i], n+asm.ScanWidth)
 	}
-	b.Slack, b.End, r.sizes = memory.Resize(b.Slack, n+asm.ScanWidth), memory.Resize(b.End, n), memory.Resize(r.sizes, n)
+	b.Slack = memory.Resize(b.Slack, n+asm.ScanWidth)
+	b.End = memory.Resize(b.End, n)
+	r.sizes = memory.Resize(r.sizes, n)
 
 	// The sketches lie all over memory, so each stretch is asked for ahead of its turn.
 	for to, end := n, n; to > 0; to -= record.Stretch {
@@ -47,7 +49,8 @@ func (r *rows) load(entries []Entry, sketches []shingle.Sketch) {
 			for from > 0 && entries[from-1].Key() == entries[at].Key() {
 				from--
 			}
-			if at = end; end-from >= worthOrdering {
+			at = end
+			if end-from >= worthOrdering {
 				r.orderBySize(entries[from:end], from, sketches)
 			}
 		}
@@ -63,7 +66,8 @@ func (r *rows) loadEnds(entries []Entry, from, to, end int) int {
 			end = next
 		}
 		own := end
-		if key = e.Key(); !e.Active() {
+		key = e.Key()
+		if !e.Active() {
 			own = next
 		}
 		ends[i], compared = uint32(own), compared+own-next
@@ -74,10 +78,18 @@ func (r *rows) loadEnds(entries []Entry, from, to, end int) int {
 
 func (r *rows) loadSketches(entries []Entry, from int, sketches []shingle.Sketch) {
 	n, b := len(entries), &r.block
-	w0, w1, w2, w3, sizes := b.Bits[0][from:][:n], b.Bits[1][from:][:n], b.Bits[2][from:][:n], b.Bits[3][from:][:n], r.sizes[from:][:n]
+	w0 := b.Bits[0][from:][:n]
+	w1 := b.Bits[1][from:][:n]
+	w2 := b.Bits[2][from:][:n]
+	w3 := b.Bits[3][from:][:n]
+	sizes := r.sizes[from:][:n]
 	for i, e := range entries {
 		sketch := &sketches[e.Record()]
-		w0[i], w1[i], w2[i], w3[i], sizes[i] = sketch.Bits[0], sketch.Bits[1], sketch.Bits[2], sketch.Bits[3], sketch.Size
+		w0[i] = sketch.Bits[0]
+		w1[i] = sketch.Bits[1]
+		w2[i] = sketch.Bits[2]
+		w3[i] = sketch.Bits[3]
+		sizes[i] = sketch.Size
 	}
 	const fractionBits, allBits = 16, 128 * asm.SlackUnit
 	slack, perShingle := b.Slack[from:][:n], uint64(int64(r.share*asm.SlackUnit*(1<<fractionBits))+1)

@@ -31,7 +31,8 @@ func testShards(t *testing.T, banding Banding, longest int) {
 				for range 1 + random.IntN(LongestBatched+20) {
 					sets[i] = append(sets[i], random.Uint64())
 				}
-				if builder.Add(uint32(i), sets[i]); random.IntN(4) == 0 {
+				builder.Add(uint32(i), sets[i])
+				if random.IntN(4) == 0 {
 					removed.Add(uint32(i))
 				} else {
 					kept = append(kept, uint32(i))

@@ -98,13 +98,21 @@ func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold,
 		for i := from; i < to; i++ {
 			// A bad text is left for the full pass, which names the first of them.
 			if text, set, _ := drawn.Reader(worker).Shingles(i); len(set) > 0 {
-				sample[i] = sampled{collapse.Key(text), slices.Clone(set), shingle.SketchOf(set), signatures[i*trialRows:][:trialRows]}
+				sample[i] = sampled{
+					collapse.Key(text), slices.Clone(set), shingle.SketchOf(set), signatures[i*trialRows:][:trialRows],
+				}
 				hasher.sign(sample[i].signature, narrow(make([]uint32, 0, LongestBatched), set))
 			}
 		}
 		return nil
 	})
-	p := &Planner{threshold: t, threads: source.Threads(), longest: source.LongestCut, sample: sample[:0], scale: float64(source.Len()) / float64(max(len(records), 1))}
+	p := &Planner{
+		threshold: t,
+		threads:   source.Threads(),
+		longest:   source.LongestCut,
+		sample:    sample[:0],
+		scale:     float64(source.Len()) / float64(max(len(records), 1)),
+	}
 	p.benches = make([]bench, p.threads)
 	poolShare := float64(source.Pool) / float64(max(source.Len(), 1))
 	p.outsidePool = 1 - float64(poolShare*poolShare)
@@ -145,7 +153,8 @@ func (p *Planner) Cheapest(ctx context.Context, recall float64) (Plan, error) {
 		b, ok := Reaching(rows, float64(p.threshold), recall)
 		_, multipliers := layout(rows, p.longest)
 		// The conversions here forbid fused multiply-adds, which round differently.
-		plan := Plan{Banding: b, cost: float64(float64(b.Bands) * p.records() * (entryCost + float64(perHash*p.meanSize*float64(multipliers))))}
+		hashing := float64(perHash * p.meanSize * float64(multipliers))
+		plan := Plan{Banding: b, cost: float64(float64(b.Bands) * p.records() * (entryCost + hashing))}
 		// A few trial bands cannot foresee the rare huge buckets among very many.
 		if foreseeable := rows <= trialRows/8 || b.Bands <= 64; !ok || !foreseeable || plan.cost >= best.cost {
 			break
@@ -162,7 +171,8 @@ func (p *Planner) Cheapest(ctx context.Context, recall float64) (Plan, error) {
 	exactCost := sync.OnceValue(p.tryPrefixes)
 	for _, plan := range crowded {
 		if plan.cost < best.cost { // else there is no need to try the exact search
-			if plan.cost += float64(plan.Crowd * plan.Crowd * exactCost()); plan.cost < best.cost {
+			plan.cost += float64(plan.Crowd * plan.Crowd * exactCost())
+			if plan.cost < best.cost {
 				best = plan
 			}
 		}

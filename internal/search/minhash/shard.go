@@ -81,7 +81,8 @@ func (b *Builder) Finish() Shard {
 		s.depths = append(s.depths, uint8(depth))
 		total += int(depth)
 	}
-	if s.keyed = total > 0 && b.Bands*len(s.depths) <= total+total/4; s.keyed {
+	s.keyed = total > 0 && b.Bands*len(s.depths) <= total+total/4
+	if s.keyed {
 		total = b.Bands * len(s.depths)
 	}
 	s.steps = b.Arena.Make(total)

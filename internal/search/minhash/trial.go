@@ -32,7 +32,8 @@ func (p *Planner) tryBands(ctx context.Context, plan *Plan) error {
 	// where sketches cannot tell long texts apart. Each row makes them rarer.
 	const saturated = 64 // differing shingles of a match, in each text
 	if p.meanSize*p.threshold.DifferingShare() > saturated {
-		plan.cost += float64(nearMissShingleCost * p.meanSize * weight * p.scale * p.scale * p.outsidePool / float64(uint(1)<<(2*plan.Rows-2)))
+		plan.cost += float64(nearMissShingleCost * p.meanSize * weight * p.scale * p.scale * p.outsidePool /
+			float64(uint(1)<<(2*plan.Rows-2)))
 	}
 	plan.ChanceHits = 4*crowdedBands <= len(trials) && leastTelling*p.scale <= join.MostMembers
 	// A record joins the crowd once, however many of its buckets are crowded.
@@ -60,7 +61,8 @@ func (p *Planner) tryBand(own *bench, firstRow, rows int) (trial bandTrial) {
 		entries[i] = join.Entry(bandKey(p.sample[i].signature[firstRow:][:rows]))<<32 | join.Entry(i)
 	}
 	p.eachBucket(own, p.sample, own.Group(entries, false), func(b bucket) {
-		if all := float64(b.members) * p.scale; b.members >= leastTelling && (all > join.MostMembers || all*b.proposed > 4*join.MostPartners) {
+		all := float64(b.members) * p.scale
+		if b.members >= leastTelling && (all > join.MostMembers || all*b.proposed > 4*join.MostPartners) {
 			trial.crowded += b.members
 		} else {
 			trial.cost += b.cost
@@ -80,7 +82,8 @@ func (p *Planner) tryPrefixes() (cost float64) {
 		sample[i].sketch = sketchOf(s.set)
 		tokens = order.Prefix(tokens, s.set, p.threshold)
 		for position, token := range tokens {
-			entries = append(entries, join.Entry(token.Key(position >= prefix.CountEarly(len(s.set), p.threshold)))<<32|join.Entry(i))
+			isLate := position >= prefix.CountEarly(len(s.set), p.threshold)
+			entries = append(entries, join.Entry(token.Key(isLate))<<32|join.Entry(i))
 		}
 	}
 	own := &p.benches[0]
@@ -104,9 +107,11 @@ func (p *Planner) eachBucket(own *bench, sample []sampled, entries []join.Entry,
 			if previous.Active() {
 				active++
 			}
-			if pairs += active; tried < mostTried && active > 0 {
+			pairs += active
+			if tried < mostTried && active > 0 {
 				cost, proposed := p.tryPair(&own.set, &sample[previous.Record()], &sample[entries[b.members].Record()])
-				if b.cost, tried = b.cost+cost, tried+1; proposed {
+				b.cost, tried = b.cost+cost, tried+1
+				if proposed {
 					b.proposed++
 				}
 			}

@@ -54,7 +54,7 @@ func Of(ctx context.Context, sets *record.Sets, members record.Marks, t shingle.
 
 	order := NewOrder(len(p.Records), func(slot int) []uint64 { return sets.Set(p.Records[slot]) })
 	sketchOf := order.Sketcher()
-	return p, parallel.Ranges(ctx, sets.Threads(), len(p.Records), record.TaskSize(len(p.Records)), func(_, from, to int) error {
+	return p, sets.InRanges(ctx, len(p.Records), func(_, from, to int) error {
 		var tokens []Token
 		for slot := from; slot < to; slot++ {
 			set := sets.Set(p.Records[slot])

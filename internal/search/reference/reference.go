@@ -150,7 +150,8 @@ func Confirm(ctx context.Context, sets []Set, candidates []Pair, threshold float
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if p.Similarity = Jaccard(sets[p.A], sets[p.B]); p.Similarity >= threshold {
+		p.Similarity = Jaccard(sets[p.A], sets[p.B])
+		if p.Similarity >= threshold {
 			pairs = append(pairs, p)
 		}
 	}

@@ -13,7 +13,9 @@ import (
 )
 
 // Edges returns the candidates that reach t, in the same order and pieces.
-func Edges(ctx context.Context, sets *record.Sets, candidates [][]join.Pair, t shingle.Threshold) ([][]record.Edge, error) {
+func Edges(
+	ctx context.Context, sets *record.Sets, candidates [][]join.Pair, t shingle.Threshold,
+) ([][]record.Edge, error) {
 	involved := record.NewMarks(sets.Len())
 	err := parallel.Each(ctx, sets.Threads(), len(candidates), func(_, piece int) error {
 		for _, pair := range candidates[piece] {

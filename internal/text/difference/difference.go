@@ -46,7 +46,8 @@ func (f *Finder) Edits(a, b normalize.Text, limit int) (edits []Edit, whole bool
 	clear(f.codes)
 	wholeA, wholeB := f.read(&f.a, a, from, limit), f.read(&f.b, b, from, limit)
 	if !slices.ContainsFunc(f.a.codes, func(code rune) bool { return slices.Contains(f.b.codes, code) }) {
-		return append(f.edits, Edit{Span{from, f.a.starts[len(f.a.codes)]}, Span{from, f.b.starts[len(f.b.codes)]}}), wholeA && wholeB
+		all := Edit{Span{from, f.a.starts[len(f.a.codes)]}, Span{from, f.b.starts[len(f.b.codes)]}}
+		return append(f.edits, all), wholeA && wholeB
 	}
 	i, j, open := 0, 0, false
 	// The zero value has no time limit, which would make the result depend on the load.
@@ -69,7 +70,8 @@ func (f *Finder) Edits(a, b normalize.Text, limit int) (edits []Edit, whole bool
 		// A space alone does not part two edits.
 		open = changed || open && step.Text == " "
 	}
-	if whole = wholeA && wholeB; !whole && open && len(f.edits) > 1 {
+	whole = wholeA && wholeB
+	if !whole && open && len(f.edits) > 1 {
 		f.edits = f.edits[:len(f.edits)-1] // made by the limit, not by the texts
 	}
 	return f.edits, whole
@@ -105,7 +107,8 @@ func (f *Finder) read(w *words, text normalize.Text, from, limit int) (whole boo
 		to, code := text.WordEnd(from), text[from].Rune()
 		if to > from+1 || code >= firstWordCode {
 			word := text[from:to].Bytes()
-			if code = f.codes[string(word)]; code == 0 {
+			code = f.codes[string(word)]
+			if code == 0 {
 				if f.codes == nil {
 					f.codes = map[string]rune{}
 				}

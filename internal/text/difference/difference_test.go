@@ -54,7 +54,8 @@ func FuzzEditsTurnOneTextIntoTheOther(f *testing.F) {
 		for _, e := range edits {
 			got, at = slices.Concat(got, a[at:e.A.From], b[e.B.From:e.B.To]), e.A.To
 		}
-		if got = append(got, a[at:]...); whole && !slices.Equal(got, b) {
+		got = append(got, a[at:]...)
+		if whole && !slices.Equal(got, b) {
 			t.Fatalf("edits %v turn %q into %q, want %q", edits, a, got, b)
 		}
 	})

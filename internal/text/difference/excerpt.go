@@ -18,7 +18,8 @@ func Excerpts(a, b string, limit int) (string, string) {
 		if x != y {
 			break
 		}
-		if i, j = nextI, nextJ; x == 0 {
+		i, j = nextI, nextJ
+		if x == 0 {
 			i, j = 0, 0
 			break
 		}

@@ -8,7 +8,8 @@ import (
 
 const (
 	longestSymbol = 12 // letters of a formula or a genotype
-	elements      = " H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr Rb Sr Y Zr Nb" +
+	elements      = " H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br " +
+		"Kr Rb Sr Y Zr Nb" +
 		" Mo Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Ho Yb Hf Ta W Re Os Ir Pt Au Hg Pb Bi Po U Pu "
 	twoLetterWords = " Am An As At Be By Do Go He Hi If In Is It Me My No Of Ok On Or So To Up Us We "
 )
@@ -42,15 +43,19 @@ func (s *subject) caseIsValue(before, word, after Text) bool {
 	switch left := before.At(len(before) - 1); {
 	case len(word) > longestSymbol, capitalised && len(word) > 2:
 		return false
-	case len(word) <= 3 && slices.ContainsFunc(word, isGreek) && (len(word) == 1 || !isGreek(word[0]) || !isGreek(word[1])): // Δ, ΔT
+		// Δ, ΔT
+	case len(word) <= 3 && slices.ContainsFunc(word, isGreek) &&
+		(len(word) == 1 || !isGreek(word[0]) || !isGreek(word[1])):
 		return true
 	case s.isOption && len(before)+len(word)+len(after) <= 4:
 		return true
 	case len(word) == 1:
 		return s.letterCaseIsValue(before, word[0], after)
 	case len(word) == 2 && capitals == 1: // Co, mW
-		return !isListed(twoLetterWords, word) || left.Is(Digit|Unspaced) || after.At(0).Is(Digit) || after.At(after.skip(0, Space|Punctuation)).Is(Unspaced)
-	case capitals < len(word) && (isCompound(word) || isGenotype(word) || left.Is(Digit) && len(word) <= 4): // CoCl, AaBb, 5mPa
+		return !isListed(twoLetterWords, word) || left.Is(Digit|Unspaced) || after.At(0).Is(Digit) ||
+			after.At(after.skip(0, Space|Punctuation)).Is(Unspaced)
+		// CoCl, AaBb, 5mPa
+	case capitals < len(word) && (isCompound(word) || isGenotype(word) || left.Is(Digit) && len(word) <= 4):
 		return true
 	}
 	return s.isTechnical()
@@ -62,7 +67,8 @@ func (s *subject) letterCaseIsValue(before Text, letter Char, after Text) bool {
 	switch {
 	case right.Rune() == '#', right.Rune() == '+' && after.At(1) == right: // C#, C++
 		return false
-	case left.Rune() == '%', left.Rune() == '-' && !before.At(len(before)-2).Is(Digit|Unspaced), isQuote(left): // %M, -D, 'A'
+		// %M, -D, 'A'
+	case left.Rune() == '%', left.Rune() == '-' && !before.At(len(before)-2).Is(Digit|Unspaced), isQuote(left):
 		return true
 	case left.Is(Digit) && (letter.Rune() == 'B' || letter.Rune() == 'M'): // bytes and bits, mega and metres
 		return true
@@ -71,7 +77,8 @@ func (s *subject) letterCaseIsValue(before Text, letter Char, after Text) bool {
 	}
 	const reach = 200 // keeps long texts linear
 	small := Char(unicode.ToLower(letter.Rune())) | Letter
-	return standsAlone(small, before[max(len(before)-reach, 0):]) || standsAlone(small, after[:min(len(after), reach)]) || s.isTechnical()
+	return standsAlone(small, before[max(len(before)-reach, 0):]) ||
+		standsAlone(small, after[:min(len(after), reach)]) || s.isTechnical()
 }
 
 func standsAlone(letter Char, text Text) bool {

@@ -83,7 +83,8 @@ func (n *Normalizer) decodeComposed(t *table, buf Text, s string) (Text, Char, h
 // if one of them is invalid, beyond 16 bits, replaced, or not yet in the table.
 func (n *Normalizer) decodeCommon(t *table, text Text, s string) (count int, all entry) {
 	n.points = memory.Resize(n.points, len(s)+asm.DecodeWidth)
-	if count = n.Kernel.Decode(n.points, s); count < 0 {
+	count = n.Kernel.Decode(n.points, s)
+	if count < 0 {
 		return -1, 0
 	}
 	all, each := t.translate(text, n.points[:count])

@@ -18,7 +18,8 @@ type gap struct {
 // keptOf returns what stays of a gap, in the gap's own memory.
 func (s *subject) keptOf(before, marks, after Text) Text {
 	left, right := before.At(len(before)-1), after.At(0)
-	if len(marks) == 2 && marks[0].Rune() == ',' && marks[1] == space && (left & right).Is(Letter) && before.At(len(before)-2).Is(Letter) {
+	if len(marks) == 2 && marks[0].Rune() == ',' && marks[1] == space && (left & right).Is(Letter) &&
+		before.At(len(before)-2).Is(Letter) {
 		return oneSpace(marks) // between words, not variables
 	}
 	if len(marks) == 1 { // by far the commonest gaps
@@ -26,7 +27,8 @@ func (s *subject) keptOf(before, marks, after Text) Text {
 		case left.Is(Unspaced) && !isQuote(mark) && right == 0,
 			left.Is(Letter) && right == 0 && (mark.Rune() == '?' || mark == dot):
 			return nil
-		case left.Is(Unspaced) && right.Is(Unspaced) && !isOperand(right, 0) && left.Rune() != '不' && (mark.Rune() == ',' || mark.Is(Space)):
+		case left.Is(Unspaced) && right.Is(Unspaced) && !isOperand(right, 0) && left.Rune() != '不' &&
+			(mark.Rune() == ',' || mark.Is(Space)):
 			return nil
 		case !(left & right).Is(Letter):
 		case mark == space, mark.Rune() == '\'', mark.Rune() == ':', mark.Rune() == '·':
@@ -64,12 +66,15 @@ func (g *gap) withinFormula() (kept Text, within bool) {
 	switch {
 	case g.leftOperand && g.rightOperand: // 3:1, 1 23, x,y, but 5 m
 		within = (left & right).Is(Digit | Letter | Unspaced)
-	case left.Is(Operator) && right.Is(Operator|Digit|Letter), right.Is(Operator) && left.Is(Digit|Letter): // f'(x), 3+?=5
-		within = left == right && !left.In("()[]{}") || left.Is(Digit) && right.Rune() == '-' && g.after.At(1).Is(Digit) // a - -b, [1 -2]
+		// f'(x), 3+?=5
+	case left.Is(Operator) && right.Is(Operator|Digit|Letter), right.Is(Operator) && left.Is(Digit|Letter):
+		// A - -b, [1 -2].
+		within = left == right && !left.In("()[]{}") || left.Is(Digit) && right.Rune() == '-' && g.after.At(1).Is(Digit)
 	default:
 		return nil, false
 	}
-	if kept = withoutSpaces(g.marks); len(kept) == 0 && within {
+	kept = withoutSpaces(g.marks)
+	if len(kept) == 0 && within {
 		kept = oneSpace(g.marks)
 	}
 	return kept, true
@@ -105,7 +110,8 @@ func (g *gap) head(prime bool) (n int) {
 		if at := slices.Index(g.marks, dot); at >= 0 && at <= 2 && g.marks.At(at+1) == dot && g.marks.At(at+2) == dot {
 			n = copy(g.marks, Text{dot, dot, dot})
 		}
-	case g.left.In(`$\`) && first.Is(Punctuation), g.left.Rune() == '不' && first.Rune() == ',' && g.right != 0: // $? and 不，要退款
+		// $? and 不，要退款
+	case g.left.In(`$\`) && first.Is(Punctuation), g.left.Rune() == '不' && first.Rune() == ',' && g.right != 0:
 		n = 1
 	}
 	return n
@@ -117,7 +123,8 @@ func (g *gap) tail() Char {
 	last, startsTerm := g.marks[n-1], g.rightOperand && !g.right.Is(Unspaced)
 	switch {
 	case last == dot && g.marks.At(n-2) != dot && // .5, .NET
-		(g.right.Is(Digit) && (n > 1 || !g.left.Is(Letter)) || g.right.Is(Letter) && (n > 1 || !g.left.Is(Letter|Digit))),
+		(g.right.Is(Digit) && (n > 1 || !g.left.Is(Letter)) || g.right.Is(Letter) &&
+			(n > 1 || !g.left.Is(Letter|Digit))),
 		last.Rune() == '!' && (startsTerm || g.right.Is(Letter) && g.marks.At(n-2).Is(Space)),            // !a
 		last.In(`'"`) && g.right.Is(Digit|Letter) && isQuote(g.after.At(max(g.after.skip(0, Digit), 1))): // 'a', "123"
 		return last

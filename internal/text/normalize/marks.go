@@ -160,7 +160,8 @@ func (c *comparison) compareCase(a, b place) Meaning {
 		return OfCapital
 	case !c.bothUseCase.of(c.findBothUseCase), isShouted(a) || isShouted(b):
 		return ""
-	case !a.text.At(a.end-1).Is(Letter) && c.eitherIsTitle.of(func() bool { return isTitle(c.whole[0]) || isTitle(c.whole[1]) }):
+	case !a.text.At(a.end-1).Is(Letter) &&
+		c.eitherIsTitle.of(func() bool { return isTitle(c.whole[0]) || isTitle(c.whole[1]) }):
 		return ""
 	}
 	return OfCapital
@@ -191,7 +192,8 @@ func (c *comparison) compareGaps(a, b place) Meaning {
 	inside := a.left() != 0 && a.right() != 0
 	spaced := func(p place) bool { return slices.ContainsFunc(p.marks(), func(c Char) bool { return c.Is(Space) }) }
 	switch {
-	case inside && !spaced(a) && isInAddress(a.text, a.start-1) && isInAddress(a.text, a.end) && isAddressCharacter(a.text[a.start]):
+	case inside && !spaced(a) && isInAddress(a.text, a.start-1) && isInAddress(a.text, a.end) &&
+		isAddressCharacter(a.text[a.start]):
 		return OfAddress
 	case a.has("?") && b.has(".。") && !b.has("?") && !asksByItsWords(a.text[:a.start]):
 		return OfQuestion
@@ -206,7 +208,8 @@ func (c *comparison) compareGaps(a, b place) Meaning {
 	}
 	for k, mark := range sharedMarks {
 		bothUse := func() bool {
-			return mark.isUsedIn(c.whole[0]) && mark.isUsedIn(c.whole[1]) || mark.meaning == OfComma && c.arePunctuatedCells()
+			return mark.isUsedIn(c.whole[0]) && mark.isUsedIn(c.whole[1]) ||
+				mark.meaning == OfComma && c.arePunctuatedCells()
 		}
 		if inside && mark.standsAt(a) && !mark.hasStandIn(b) && c.bothUse[k].of(bothUse) {
 			return mark.meaning

@@ -63,7 +63,8 @@ func (n *Normalizer) Text(buf Text, s string) (Text, error) {
 		for classes, whole.quotes = 0, (openQuotes{}); to < len(text) && !text[to].Is(separator); to++ {
 			classes |= text[to]
 		}
-		if w += copy(text[w:], n.column(text[from:to], classes, &whole)); to < len(text) {
+		w += copy(text[w:], n.column(text[from:to], classes, &whole))
+		if to < len(text) {
 			text[w] = text[to]
 			w++
 		}
@@ -112,7 +113,8 @@ func (n *Normalizer) respell(text Text, classes Char, s *subject) Text {
 	}
 	for from := 0; from < len(text); from = max(from+asm.WhereWidth, i) {
 		for doubts := n.doubts(text[from:], classes); doubts != 0; doubts &= ^uint64(0) << uint(i-from) {
-			switch keepUpTo(from + bits.TrailingZeros64(doubts)); {
+			keepUpTo(from + bits.TrailingZeros64(doubts))
+			switch {
 			case text[i].Is(upper):
 				start := w
 				for start > 0 && text[start-1].Is(Letter) {

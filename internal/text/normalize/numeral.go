@@ -5,7 +5,10 @@ const Numerals = "零〇一壹二两兩贰三叁四肆五伍六陆七柒八捌�
 
 // numerals is indexed by the low bits of a code point, in which they all differ.
 var numerals = func() (table [1024]struct{ numeral, value rune }) {
-	values := []rune{0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 8, 9, 9, 10, 10, 100, 100, 1e3, 1e3, 1e4, 1e4, 1e8, 1e8}
+	values := []rune{
+		0, 0, 1, 1, 2, 2, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 8, 9, 9, 10, 10, 100, 100, 1e3, 1e3, 1e4, 1e4, 1e8,
+		1e8,
+	}
 	for i, numeral := range []rune(Numerals) {
 		entry := &table[int(numeral)%len(table)]
 		entry.numeral, entry.value = numeral, values[i]

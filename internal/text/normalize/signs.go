@@ -70,7 +70,8 @@ func isTitle(text Text) bool {
 func startsSentence(p place) bool { return p.start == 0 || p.has(".。!?:\n") }
 
 func isPronounI(p place) bool {
-	return p.right().lowered().Rune() == 'i' && p.start < p.end && p.left().Is(Letter) && !p.text.At(p.end+1).Is(Letter|Digit)
+	return p.right().lowered().Rune() == 'i' && p.start < p.end && p.left().Is(Letter) &&
+		!p.text.At(p.end+1).Is(Letter|Digit)
 }
 
 // pauses reports whether a gap does the work of a comma. In Chinese, a space does.
@@ -105,7 +106,8 @@ func followsNegation(p place) bool {
 // asksByItsWords reports whether the last sentence of a text is a question whatever mark ends it.
 func asksByItsWords(text Text) bool {
 	start := len(text)
-	for start > max(len(text)-reach, 0) && !text[start-1].In("。!?") && (text[start-1] != dot || !text.At(start).Is(Space)) {
+	for start > max(len(text)-reach, 0) && !text[start-1].In("。!?") &&
+		(text[start-1] != dot || !text.At(start).Is(Space)) {
 		start--
 	}
 	sentence := text[start:]
@@ -142,7 +144,8 @@ func isInAddress(text Text, at int) bool {
 		end++
 	}
 	token := text[start:end]
-	return end > at && slices.ContainsFunc(token, func(c Char) bool { return c.In(`./\@`) }) && address().MatchString(token.String())
+	return end > at && slices.ContainsFunc(token, func(c Char) bool { return c.In(`./\@`) }) &&
+		address().MatchString(token.String())
 }
 
 var address = sync.OnceValue(func() *regexp.Regexp {

@@ -30,7 +30,12 @@ const formulaSigns = `=＝\^{△∠⊥∥∈⊆≠≤≥`
 
 // hints is indexed by the low bits of a code point.
 var hints = func() (table [4096]hint) {
-	for h, characters := range map[hint]string{hintsFormula: formulaSigns, hintsGenetics: "基配遗交纯杂代亲", hintsPunctuation: "标断"} {
+	hinting := map[hint]string{
+		hintsFormula:     formulaSigns,
+		hintsGenetics:    "基配遗交纯杂代亲",
+		hintsPunctuation: "标断",
+	}
+	for h, characters := range hinting {
 		for _, r := range characters {
 			table[int(r)%len(table)] |= h
 		}

@@ -3,11 +3,13 @@
 package record
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"unsafe"
 
 	"github.com/neardup/neardup/asm"
+	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/text/content"
 	"github.com/neardup/neardup/internal/text/normalize"
 	"github.com/neardup/neardup/internal/text/shingle"
@@ -93,6 +95,11 @@ func (s *Source) Record(i uint32) Record {
 
 // Threads is the number of workers that may read at once.
 func (s *Source) Threads() int { return len(s.readers) }
+
+// InRanges calls do on ranges of n records or pairs, on all of the source's workers.
+func (s *Source) InRanges(ctx context.Context, n int, do func(worker, from, to int) error) error {
+	return parallel.Ranges(ctx, s.Threads(), n, TaskSize(n), do)
+}
 
 // Reader returns the Reader of one worker.
 func (s *Source) Reader(worker int) *Reader {

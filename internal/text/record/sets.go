@@ -36,7 +36,7 @@ func (s *Sets) LoadInto(ctx context.Context, hashes []uint64, wanted Marks) (err
 	l.starts, l.ends = memory.Make[int](len(l.Records)), memory.Make[int](len(l.Records))
 	s.loads = append(s.loads, l)
 	var used atomic.Int64
-	err = parallel.Ranges(ctx, s.Threads(), len(l.Records), TaskSize(len(l.Records)), func(worker, from, to int) error {
+	err = s.InRanges(ctx, len(l.Records), func(worker, from, to int) error {
 		const leastTaken = 256 // of hashes at a time, so that workers seldom meet at the counter
 		var at, end int
 		for slot := from; slot < to; slot++ {
@@ -47,13 +47,15 @@ func (s *Sets) LoadInto(ctx context.Context, hashes []uint64, wanted Marks) (err
 			}
 			if at+len(set) > end {
 				taken := max(len(set), min(leastTaken, (to-slot)*len(set)))
-				if end = int(used.Add(int64(taken))); end > len(hashes) {
+				end = int(used.Add(int64(taken)))
+				if end > len(hashes) {
 					return ErrNoRoom
 				}
 				at = end - taken
 			}
 			l.starts[slot], l.ends[slot] = at, at+len(set)
-			if at += copy(hashes[at:], set); s.Sketches != nil {
+			at += copy(hashes[at:], set)
+			if s.Sketches != nil {
 				s.Sketches[i], s.Wide[i] = shingle.SketchOf(set), shingle.WideSketchOf(set)
 			}
 		}

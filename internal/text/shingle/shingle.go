@@ -92,7 +92,8 @@ func (c *Cutter) packed(text normalize.Text) []uint64 {
 
 // tokens hashes each word, or each character.
 func (c *Cutter) tokens(text normalize.Text) []uint64 {
-	if text = c.withRoom(text); c.Words {
+	text = c.withRoom(text)
+	if c.Words {
 		return hashWords(c.Kernel, c.hashes, text)
 	}
 	hashes := c.hashes[:len(text)]
@@ -105,7 +106,8 @@ func (c *Cutter) tokens(text normalize.Text) []uint64 {
 // withRoom returns text in memory that may be read a little past its end, and makes c.hashes as long.
 func (c *Cutter) withRoom(text normalize.Text) normalize.Text {
 	const room = max(asm.PackWidth+2, wordStep)
-	if c.hashes = memory.Resize(c.hashes, len(text)+room); cap(text) < len(c.hashes) {
+	c.hashes = memory.Resize(c.hashes, len(text)+room)
+	if cap(text) < len(c.hashes) {
 		c.padded = append(slices.Grow(c.padded[:0], len(c.hashes)), text...)
 		return c.padded
 	}

@@ -48,6 +48,8 @@ func WideSketchOf(set []uint64) (s WideSketch) {
 
 // Differing is at most the number of members that only one of the sets has.
 func (s *WideSketch) Differing(o *WideSketch) int {
-	return bits.OnesCount64(s[0]^o[0]) + bits.OnesCount64(s[1]^o[1]) + bits.OnesCount64(s[2]^o[2]) + bits.OnesCount64(s[3]^o[3]) +
-		bits.OnesCount64(s[4]^o[4]) + bits.OnesCount64(s[5]^o[5]) + bits.OnesCount64(s[6]^o[6]) + bits.OnesCount64(s[7]^o[7])
+	return bits.OnesCount64(s[0]^o[0]) + bits.OnesCount64(s[1]^o[1]) +
+		bits.OnesCount64(s[2]^o[2]) + bits.OnesCount64(s[3]^o[3]) +
+		bits.OnesCount64(s[4]^o[4]) + bits.OnesCount64(s[5]^o[5]) +
+		bits.OnesCount64(s[6]^o[6]) + bits.OnesCount64(s[7]^o[7])
 }

@@ -34,7 +34,11 @@ func NewRewriter(rules *Rules, form func(buf normalize.Text, s string) (normaliz
 		}
 		return texts
 	}
-	r := &Rewriter{openings: spell(rules.openings), endings: spell(rules.endings), replacements: make([][]replacement, 1)}
+	r := &Rewriter{
+		openings:     spell(rules.openings),
+		endings:      spell(rules.endings),
+		replacements: make([][]replacement, 1),
+	}
 	for _, phrases := range [][]normalize.Text{r.openings, r.endings} {
 		slices.SortStableFunc(phrases, func(a, b normalize.Text) int { return len(b) - len(a) })
 	}
@@ -71,7 +75,8 @@ func NewRewriter(rules *Rules, form func(buf normalize.Text, s string) (normaliz
 		starts[phrase[0]] = true
 	}
 	for name, phrase := range spelled {
-		if root(name) == name && !slices.ContainsFunc(phrase[1:], func(c normalize.Char) bool { return starts[c] }) && !hasPrefixAmong(name, spelled) {
+		if root(name) == name && !slices.ContainsFunc(phrase[1:], func(c normalize.Char) bool { return starts[c] }) &&
+			!hasPrefixAmong(name, spelled) {
 			continue
 		}
 		list := &r.listOf[lowBits(phrase[0])]
@@ -124,7 +129,8 @@ func (r *Rewriter) trim(text normalize.Text) normalize.Text {
 	for before := 0; before != len(text); {
 		before = len(text)
 		for _, opening := range r.openings {
-			if len(text)-len(opening) >= leastLeft && text[0] == opening[0] && standsAt(text, 0, opening) && !isAbout(text[len(opening):]) {
+			if len(text)-len(opening) >= leastLeft && text[0] == opening[0] && standsAt(text, 0, opening) &&
+				!isAbout(text[len(opening):]) {
 				for text = text[len(opening):]; len(text) > 1 && text[0].Is(normalize.Space); {
 					text = text[1:]
 				}
@@ -132,7 +138,8 @@ func (r *Rewriter) trim(text normalize.Text) normalize.Text {
 			}
 		}
 		for _, ending := range r.endings {
-			if left := len(text) - len(ending); left >= leastLeft && text[left] == ending[0] && standsAt(text, left, ending) {
+			left := len(text) - len(ending)
+			if left >= leastLeft && text[left] == ending[0] && standsAt(text, left, ending) {
 				for text = text[:left]; len(text) > 1 && text[len(text)-1].Is(normalize.Space); {
 					text = text[:len(text)-1]
 				}
@@ -145,19 +152,22 @@ func (r *Rewriter) trim(text normalize.Text) normalize.Text {
 
 // isAbout reports whether rest makes the opening before it the subject: 你好的英文, 你好用英语怎么说.
 func isAbout(rest normalize.Text) bool {
-	return rest[0].Rune() == '的' || rest[0].Rune() == '用' && rest.At(2).In("语文") || rest.At(1).In("语文") && rest[0].In("英日韩法德俄粤")
+	return rest[0].Rune() == '的' || rest[0].Rune() == '用' && rest.At(2).In("语文") ||
+		rest.At(1).In("语文") && rest[0].In("英日韩法德俄粤")
 }
 
 // standsAt reports whether the phrase is at i, and is no part of a longer word or number.
 func standsAt(text normalize.Text, i int, phrase normalize.Text) bool {
 	end := i + len(phrase)
-	return end <= len(text) && slices.Equal(text[i:end], phrase) && !joined(text.At(i-1), phrase[0]) && !joined(text[end-1], text.At(end))
+	return end <= len(text) && slices.Equal(text[i:end], phrase) && !joined(text.At(i-1), phrase[0]) &&
+		!joined(text[end-1], text.At(end))
 }
 
 func joined(a, b normalize.Char) bool {
 	_, aIsNumeral := normalize.NumeralValue(a)
 	_, bIsNumeral := normalize.NumeralValue(b)
-	return (a & b).Is(normalize.Letter|normalize.Digit) || aIsNumeral && bIsNumeral || a.Is(normalize.Letter) && b.In("#+")
+	return (a & b).Is(normalize.Letter|normalize.Digit) || aIsNumeral && bIsNumeral ||
+		a.Is(normalize.Letter) && b.In("#+")
 }
 
 func hasPrefixAmong(phrase string, others map[string]normalize.Text) bool {

@@ -39,9 +39,12 @@ func (r *Rules) With(text string) (*Rules, error) {
 	if r == nil {
 		r = BuiltIn()
 	}
-	all := &Rules{slices.Clone(r.equivalents), slices.Clone(r.openings), slices.Clone(r.endings), r.source + "\n" + text}
+	all := &Rules{
+		slices.Clone(r.equivalents), slices.Clone(r.openings), slices.Clone(r.endings), r.source + "\n" + text,
+	}
 	// A Chinese keyboard types the separators full-width.
-	plain := strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n", "＝", "=", "：", ":", "，", ",", "、", ",", "＃", "#")
+	plain := strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n",
+		"＝", "=", "：", ":", "，", ",", "、", ",", "＃", "#")
 	for i, line := range strings.Split(plain.Replace(text), "\n") {
 		if problem := all.add(line); problem != "" {
 			return nil, fmt.Errorf("line %d: %s", i+1, problem)
@@ -68,7 +71,8 @@ func (r *Rules) add(line string) (problem string) {
 		return "not valid UTF-8; save the file as UTF-8"
 	}
 	line, _, _ = strings.Cut(" "+strings.Join(strings.Fields(line), " "), " #") // C# is no comment
-	if line = strings.TrimSpace(line); line == "" {
+	line = strings.TrimSpace(line)
+	if line == "" {
 		return ""
 	}
 	var phrases []string
@@ -80,7 +84,8 @@ func (r *Rules) add(line string) (problem string) {
 		phrases = split(list, ",")
 		r.endings = append(r.endings, phrases...)
 	default:
-		if phrases = split(line, "="); len(phrases) < 2 {
+		phrases = split(line, "=")
+		if len(phrases) < 2 {
 			return `not a rule; write "PHRASE = PHRASE", "opening: PHRASE" or "ending: PHRASE"`
 		}
 		r.equivalents = append(r.equivalents, phrases)
