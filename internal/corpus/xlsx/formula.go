@@ -13,7 +13,7 @@ type formula struct {
 	ref         string   // the cells that an array fills, or the number of a shared formula's group
 	master      *formula // of a shared formula, the one that has its text
 
-	isShared, isDataTable, pending bool
+	isShared, isArray, isDataTable, pending bool
 }
 
 func (w *Workbook) formulasOf(row *element) []*formula {
@@ -25,6 +25,7 @@ func (w *Workbook) formulasOf(row *element) []*formula {
 		}
 		one := &formula{column: column, text: f.content(), pending: w.isPending(c), ref: f.attr("ref")}
 		one.isShared, one.isDataTable = f.attr("t") == "shared", f.attr("t") == "dataTable"
+		one.isArray = f.attr("t") == "array"
 		if one.isShared {
 			one.ref = f.attr("si")
 		}
@@ -121,17 +122,38 @@ func spellOut(tokens []token, row Row) string {
 // FormulaAcrossRows returns a cell whose formula reads other rows of its sheet or
 // its row's number, and so may become a value. It is "" if there is none.
 func (g *Grid) FormulaAcrossRows(firstRow int) string {
+	if len(g.formulas) == 0 {
+		return ""
+	}
+	r := g.withNames()
 	for _, f := range g.formulas {
 		if f.row < firstRow || f.pending {
 			continue
 		}
-		for _, t := range f.tokens() {
-			isHere := t.kind == referenceToken && (t.prefix == "" || strings.EqualFold(sheetName(t), g.name))
+		tokens := f.tokens()
+		isAcross := slices.ContainsFunc(tokens, func(t token) bool {
+			isHere := t.kind == referenceToken && r.isOnOwn(t)
 			inOtherRows := t.area.top.row != f.row || t.area.bottom.row != f.row
-			if isHere && inOtherRows && t.area.bottom.row > firstRow || functionEffects[t.function()] != 0 {
-				return cellAt(f.column, f.row).String()
-			}
+			return isHere && inOtherRows && t.area.bottom.row > firstRow || functionEffects[t.function()] != 0
+		})
+		if isAcross || f.inCell(r.move(tokens, site{r.own, f.row})).has(asksRow) {
+			return cellAt(f.column, f.row).String()
 		}
 	}
 	return ""
+}
+
+// withNames returns a rewrite that removes nothing, and knows only the names of sheets, tables and ranges.
+func (g *Grid) withNames() *rewrite {
+	r := &rewrite{Grid: g, store: newStore(g.book)}
+	for _, tab := range g.book.tabs {
+		s := &sheetState{outline: outline{part: tab.part}, name: tab.Name, tab: tab.place}
+		if tab.part == g.part {
+			r.own = s
+		}
+		r.sheets = append(r.sheets, s)
+	}
+	r.readNames()
+	r.findStaleNames()
+	return r
 }

@@ -136,7 +136,7 @@ func (r *rewrite) inherit(at area, c *element) {
 	}
 	f := r.formulaAt(at.top.column, at.top.row)
 	tokens := f.tokens()
-	total := r.move(tokens, site{r.own, f.row})
+	total := f.inCell(r.move(tokens, site{r.own, f.row})) | moves
 	switch {
 	case !total.alters() && f.cells().isCell: // such as a picture or a link
 		c.child("f").attrs = nil

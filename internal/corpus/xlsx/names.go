@@ -59,7 +59,10 @@ func (r *rewrite) readNames() {
 
 // nameEffect returns the effect on a formula of one name in it.
 func (r *rewrite) nameEffect(t token, at site) effect {
-	if len(r.names) == 0 || t.prefix != "" && sheetName(t) != "" && r.sheetsOf(t, at) == nil {
+	if t.prefix != "" && sheetName(t) != "" && r.sheetsOf(t, at) == nil { // in another file, so it may be a range
+		return spans
+	}
+	if len(r.names) == 0 {
 		return 0
 	}
 	name, columns, _ := strings.Cut(strings.ToLower(t.text), "[")
@@ -78,11 +81,21 @@ func (r *rewrite) nameEffect(t token, at site) effect {
 	case d.table == area{}:
 		return d.effect
 	}
+	if !inOwnRow {
+		return d.effect | r.areaEffect(d.sheet, d.table) | spanOf(d.sheet == r.own)
+	}
 	cells := d.table
-	if inOwnRow {
+	if at.row != 0 {
 		cells.top.row, cells.bottom.row = at.row, at.row
 	}
-	return d.effect | r.areaEffect(d.sheet, cells)
+	total := d.effect | r.areaEffect(d.sheet, cells)
+	if d.sheet != at.sheet || at.row == 0 { // the table's rows do not move with the formula
+		total |= asksRow
+	}
+	if d.sheet != r.own {
+		total |= pairs
+	}
+	return total
 }
 
 // moveName returns a defined name's new formula.
@@ -96,15 +109,13 @@ func (r *rewrite) moveName(name, formula string, scope *sheetState) (string, eff
 	for i, t := range tokens {
 		if t.kind == referenceToken && !t.area.hasFixedRows() {
 			total |= asksRow | reaches | r.nearness(t, site{sheet: scope})
+			if !r.isOnOwn(t) {
+				total |= pairs
+			}
 			tokens[i].kind = symbolToken
 		}
 	}
-	// A name for a range is nearly always used inside of a function.
-	isRange := len(tokens) == 1 && tokens[0].kind == referenceToken
 	total |= r.move(tokens, site{sheet: scope})
-	if isRange {
-		total &^= asksRow
-	}
 	return join(tokens), total
 }
 

@@ -54,7 +54,7 @@ func (r *rewrite) readPivotTables() {
 		source := sourceFormula(r.read(cache))
 		for _, at := range pivotCells(r.read(table).top()) {
 			at.isCell = false // so that even a single cell is cleared
-			f := &formula{column: at.top.column, row: at.top.row, text: source, ref: at.String()}
+			f := &formula{column: at.top.column, row: at.top.row, text: source, ref: at.String(), isArray: true}
 			s.pivots = append(s.pivots, f)
 		}
 	})

@@ -17,6 +17,9 @@ const (
 	asksRow    // and its result depends on row numbers
 	nearChange // it names a cell on a sheet where something changes,
 	reaches    // and reads other cells than it names
+
+	spans // it has a range of several rows where one value is wanted
+	pairs // the cell that it takes from "this row" is on another sheet
 )
 
 // functionEffects lists the functions that depend on more than the values of their arguments.
@@ -45,28 +48,32 @@ func (r *rewrite) move(tokens []token, at site) (total effect) {
 	if at.sheet == r.own && r.shift.row(at.row) != at.row {
 		total = moves
 	}
-	depth := 0
+	open := make(calls, 1, 8)
 	for i := range tokens {
 		t := &tokens[i]
+		var one effect
 		switch {
 		case t.kind == referenceToken:
-			if depth == 0 && t.area.top.row != t.area.bottom.row {
-				total |= asksRow // outside of a function, a range stands for its cell in this row
+			if t.area.top.row != t.area.bottom.row {
+				one = spanOf(r.isOnOwn(*t))
 			}
-			total |= r.moveReference(t, at, isCounted(tokens, i))
+			one |= r.moveReference(t, at, isCounted(tokens, i))
 		case t.kind == nameToken || t.kind == functionToken:
-			total |= functionEffects[t.function()] | r.nameEffect(*t, at)
+			one = functionEffects[t.function()] | r.nameEffect(*t, at)
 		case t.kind == stringToken && i >= 2 && tokens[i-2].function() == "HYPERLINK":
 			r.moveJumpString(tokens[i:], at)
 		case t.text == ":": // as in A2:INDEX(...)
-			total |= reaches
-		case t.text == "(":
-			depth++
-		case t.text == ")":
-			depth--
+			one = reaches
 		}
+		var ranges effect
+		if one.has(spans) {
+			ranges = one & (spans | pairs)
+		}
+		open = open.read(tokens, i, ranges)
+		total |= one &^ ranges
 	}
-	return total
+	open[0].endArgument()
+	return total | open[0].result
 }
 
 // moveText is move for a formula that is not in a cell.

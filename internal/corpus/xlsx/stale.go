@@ -88,7 +88,7 @@ func (r *rewrite) isLive(s *sheetState, f *formula) bool {
 // moveFormula returns a cell's formula as it will be.
 func (r *rewrite) moveFormula(s *sheetState, f *formula) (text string, total effect) {
 	tokens := f.tokens()
-	total = r.move(tokens, site{s, f.row})
+	total = f.inCell(r.move(tokens, site{s, f.row}))
 	switch {
 	case f.isDataTable: // which names its inputs outside of the formula
 		total |= reaches | r.areaEffect(s, f.cells())
@@ -169,17 +169,22 @@ func (r *rewrite) settle(s *sheetState) {
 			s.cleared = append(s.cleared, f.cells())
 		}
 		switch {
+		case isRecord && total.has(pairs) && r.shift.row(f.row) != f.row:
+			r.fail(refusef("the formula in %s would read another row of another sheet once it moves up, %s",
+				s.place(f), saveResults))
 		case !total.has(breaks):
 		case isRecord:
-			r.fail(refusef("the formula in %s needs a row that is left out, and has no stored result; "+
-				"open the workbook in a spreadsheet and save it", s.place(f)))
+			r.fail(refusef("the formula in %s needs a row that is left out, %s", s.place(f), saveResults))
 		case !r.Extract:
 			r.fail(refusef("the formula in %s needs a row that is left out; %s", s.place(f), pasteValues))
 		}
 	})
 }
 
-const pasteValues = "replace it with its value, or remove it"
+const (
+	pasteValues = "replace it with its value, or remove it"
+	saveResults = "and has no stored result; open the workbook in a spreadsheet and save it"
+)
 
 func (s *sheetState) place(f *formula) string {
 	return prefixOf(s.name) + cellAt(f.column, f.row).String()
