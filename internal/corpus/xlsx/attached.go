@@ -91,7 +91,8 @@ func (g *Grid) attachComments(links []link) error {
 			}
 			threaded[at] = e.is("threadedComment")
 			text := strings.TrimSpace(unescape(e.find("text").content()))
-			all = append(all, attachment{at.top.column, at.top.row, text})
+			g.anchored = append(g.anchored, at.top.row)
+			all = append(all, attachment{at.top.column, g.owner(at.top.row), text})
 		}
 	}
 	g.distribute(all, func(r *Row) *string { return &r.Comments })

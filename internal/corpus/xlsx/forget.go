@@ -18,6 +18,8 @@ import (
 type usage struct {
 	strings []atomic.Bool
 
+	styles, removedStyles styleSet
+
 	lock       sync.Mutex
 	pictures   map[string]bool // by WPS's ids
 	richValues map[int]bool
@@ -25,6 +27,7 @@ type usage struct {
 
 func (u *usage) start(strings int) {
 	u.strings = make([]atomic.Bool, strings)
+	u.styles, u.removedStyles = make(styleSet, mostStyles), make(styleSet, mostStyles)
 	u.pictures, u.richValues = map[string]bool{}, map[int]bool{}
 }
 
@@ -33,6 +36,7 @@ func (u *usage) note(w *Workbook, row *element) {
 	if u.pictures == nil {
 		return
 	}
+	u.styles.note(row)
 	for _, c := range row.children {
 		text := c.find("v").content()
 		switch c.attr("t") {
@@ -208,7 +212,7 @@ func (r *rewrite) forgetPeople() {
 }
 
 // forgetSummaries removes what tells of the cells as they were: the preview
-// picture, the history of changes, the order of calculation and the lists of links.
+// picture, the history of changes, the order of calculation and the lists of links and names.
 func (r *rewrite) forgetSummaries() {
 	for _, from := range []string{"", r.book.main} {
 		r.unlink(from, func(l link) bool {
@@ -216,6 +220,8 @@ func (r *rewrite) forgetSummaries() {
 		})
 	}
 	for _, name := range r.allOfKind("extended-properties", "custom-properties") {
-		r.discardAll(name, func(e *element) bool { return e.is("HLinks") || e.attr("name") == "_PID_HLINKS" })
+		r.discardAll(name, func(e *element) bool {
+			return e.is("HLinks") || e.attr("name") == "_PID_HLINKS" || e.is("TitlesOfParts") || e.is("HeadingPairs")
+		})
 	}
 }

@@ -161,3 +161,42 @@ func TestRowsTellOfTheirPicturesAndComments(t *testing.T) {
 		}
 	}
 }
+
+func TestCopiesOutsideOfRows(t *testing.T) {
+	const drawing = "xl/drawing.xml"
+	art := func(id string) string {
+		return `<graphicData uri="x/diagram"><relIds r:dm="` + id + `"/></graphicData>`
+	}
+	diagrams := newSample().drawing(anchored(4, 4, art("gone")) + anchored(5, 5, art("kept")))
+	for _, id := range []string{"gone", "kept"} {
+		diagrams.link(drawing, id, "diagramData", "xl/"+id+".xml", `<data><ext relId="`+id+`2"/></data>`).
+			link(drawing, id+"2", "diagramDrawing", "xl/"+id+"2.xml", "<t>"+id+" art</t>")
+	}
+	button := func(row int) sample {
+		twin := anchored(1, 1, `<sp><nvSpPr><cNvPr id="1001" descr="label"/></nvSpPr></sp>`)
+		return newSample().drawing("<AlternateContent><Choice>"+twin+"</Choice></AlternateContent>").
+			add(ownPart, `<control shapeId="1001">`+anchored(row, row, "")+`</control>`)
+	}
+	filter := func(condition string) sample {
+		return newSample().add(ownPart, `<autoFilter ref="A1:B6"><filterColumn><customFilters>`+
+			`<customFilter `+condition+`/></customFilters></filterColumn></autoFilter>`)
+	}
+	formats := newSample().cell(4, `<c s="1"/><c s="2"/><c s="3"/>`).below(`<c s="2"/>`).
+		add(ownPart, `<cols><col style="3"/></cols>`).
+		link(mainPart, "s", "styles", "xl/styles.xml", `<styleSheet><numFmts count="3">`+
+			`<numFmt numFmtId="164" formatCode="secret"/><numFmt numFmtId="165" formatCode="of a cell"/>`+
+			`<numFmt numFmtId="166" formatCode="of a column"/></numFmts>`+
+			`<cellXfs><xf/><xf numFmtId="164"/><xf numFmtId="165"/><xf numFmtId="166"/></cellXfs></styleSheet>`)
+	runTrials(t, Edit{},
+		try("SmartArt", diagrams, "-gone", "kept art"),
+		try("twin of a control that goes", button(4), "-label"),
+		try("twin of a control that stays", button(5), "label"),
+		try("filter on a text", filter(`operator="notEqual" val="*TEXT 4*"`), "-TEXT 4", "-filterColumn"),
+		try("filter on a kept text", filter(`val="text 5"`), `val="text 5"`),
+		try("filter with a limit", filter(`operator="lessThan" val="4"`), `val="4"`),
+		try("list of names",
+			newSample().name("secret", "S!$A$4").link("", "p", "extended-properties", "docprops/app.xml",
+				`<Properties><TitlesOfParts>secret</TitlesOfParts></Properties>`), "-secret"),
+		try("number formats", formats, "-secret", "-164", `count="2"`, "of a cell", "of a column"),
+	)
+}

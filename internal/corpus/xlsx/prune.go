@@ -24,9 +24,10 @@ func discardIf(gone bool) fate {
 // needsChildren lists the elements that Excel takes for damage when they are empty.
 var needsChildren = []string{
 	"AlternateContent", "Choice", "Fallback", "cellWatches", "conditionalFormattings", "controls",
-	"dataValidations", "definedNames", "ext", "extLst", "filterColumn", "filters", "hyperlinks", "ignoredErrors",
-	"items", "mergeCells", "oleObjects", "pivotCaches", "protectedRanges", "rowBreaks", "scenario", "scenarios",
-	"smartTags", "sortState", "sparklineGroups", "sparklines", "tableParts", "webPublishItems",
+	"customFilters", "dataValidations", "definedNames", "ext", "extLst", "filterColumn", "filters", "hyperlinks",
+	"ignoredErrors", "items", "mergeCells", "numFmts", "oleObjects", "pivotCaches", "protectedRanges", "rowBreaks",
+	"scenario", "scenarios", "smartTags", "sortState", "sparklineGroups", "sparklines", "tableParts",
+	"webPublishItems",
 }
 
 // prune asks for the fate of each element within e, from the outside in. Those that

@@ -19,7 +19,7 @@ type Row struct {
 	// Pictures has a line for each picture, text box or object that is anchored to
 	// the row or to the blank rows below it: its digest or text, in order of column.
 	Pictures string
-	Comments string // a line for each comment on the row's cells
+	Comments string // a line for each comment on the cells of those rows
 }
 
 // A Cell holds what is stored, not what its number format shows: all the
@@ -69,7 +69,7 @@ type Grid struct {
 	name     string
 	frame    []byte // the XML around the rows
 	valued   []int  // the rows that are not blank
-	anchored []int  // the rows that pictures start in
+	anchored []int  // the rows that pictures start in, or that have notes
 	merged   []area // the ranges that span rows
 }
 

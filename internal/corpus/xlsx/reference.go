@@ -118,7 +118,7 @@ func (r *rewrite) areaEffect(s *sheetState, a area) (total effect) {
 	if s == r.own || len(s.stale) > 0 {
 		total |= nearChange
 	}
-	if s.isStale(a) || s == r.own && r.shift.touches(a) {
+	if s.isStale(a) || s == r.own && (r.shift.touches(a) || r.gainsValue(a)) {
 		total |= changes
 	}
 	if s == r.own && r.shift.row(a.top.row) != a.top.row {

@@ -9,6 +9,8 @@ import (
 
 var ruleNames = map[string]string{"conditionalFormatting": "conditional format", "dataValidation": "validation"}
 
+func isRule(e *element) bool { return ruleNames[e.name.Local] != "" && len(ruleCells(e)) > 0 }
+
 // ruleCells returns where a rule applies. Newer ones have an element for that, older ones an attribute.
 func ruleCells(rule *element) []area {
 	return parseAreas(rule.attr("sqref") + rule.find("sqref").content())
@@ -39,19 +41,20 @@ func mapFormulas(rule *element, replace func(formula string) string) {
 func (r *rewrite) moveRules(root *element, s *sheetState) {
 	if s == r.own {
 		for parent := range root.descendants() {
+			r.inheritRules(parent)
 			r.splitRules(parent)
 		}
 	}
 	root.prune(func(rule *element) fate {
-		cells := ruleCells(rule)
-		if ruleNames[rule.name.Local] == "" || len(cells) == 0 {
+		if !isRule(rule) {
 			return search
 		}
+		cells := ruleCells(rule)
 		left := cells
 		if s == r.own {
 			left = slices.DeleteFunc(slices.Clone(cells), func(a area) bool {
 				_, left := r.shift.area(a)
-				return !left
+				return !left || r.isHeirless(a)
 			})
 			if len(left) == 0 {
 				return discard
@@ -125,7 +128,7 @@ func (r *rewrite) splitRules(parent *element) {
 		cells := ruleCells(rule)
 		origin := around(cells).top
 		var runs []area
-		for _, a := range cells {
+		for _, a := range slices.DeleteFunc(cells, r.isHeirless) {
 			runs = append(runs, r.shift.stretches(a)...)
 		}
 		if len(runs) == 0 { // it goes with its cells
@@ -148,7 +151,7 @@ func (r *rewrite) splitRules(parent *element) {
 
 // pairsRows reports whether an element is a rule that loses rows and names a row of another sheet without a $.
 func (r *rewrite) pairsRows(rule *element) (found bool) {
-	if ruleNames[rule.name.Local] == "" || len(ruleCells(rule)) == 0 || !r.shift.touches(around(ruleCells(rule))) {
+	if !isRule(rule) || !r.shift.touches(around(ruleCells(rule))) {
 		return false
 	}
 	mapFormulas(rule, func(formula string) string {

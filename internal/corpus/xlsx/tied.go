@@ -8,6 +8,7 @@ import (
 
 // moveAttached moves all that sheets have besides their cells.
 func (r *rewrite) moveAttached() {
+	r.moveComments()
 	for _, s := range r.sheets {
 		goneShapes := r.moveShapes(s)
 		goneTables := r.moveTables(s)
@@ -29,7 +30,6 @@ func (r *rewrite) moveAttached() {
 		})
 		s.changed = s.changed || changed
 	}
-	r.moveComments()
 }
 
 // moveReader moves the references of a link, sparkline or control, which may be on any sheet.
@@ -85,11 +85,22 @@ func (r *rewrite) moveTied(e *element) fate {
 	case "rowBreaks":
 		r.thinBreaks(e)
 	case "filter":
-		return discardIf(r.isRemovedText(unescape(e.attr("val"))))
+		return discardIf(r.isRemovedText(e.attr("val")))
+	case "customFilter": // a number to be above or below is a limit, not a copy
+		_, err := strconv.ParseFloat(e.attr("val"), 64)
+		isLimit := err == nil && strings.Contains(e.attr("operator"), "Than")
+		return discardIf(!isLimit && r.isRemovedText(strings.Trim(e.attr("val"), "*")))
+	case "top10": // which notes the last value that made it
+		if r.isRemovedText(e.attr("filterVal")) {
+			e.set("filterVal", "")
+		}
 	case "hyperlink":
 		at, _ := parseArea(e.attr("ref"))
 		if h, ok := r.heirs[at]; ok {
 			e.set("ref", cellAt(at.top.column, h.row).String())
+		}
+		if at.top.row > 0 && r.isHeirless(at) {
+			return discard
 		}
 	}
 	if list := e.child("sqref"); list != nil {
@@ -130,17 +141,19 @@ func (r *rewrite) thinBreaks(breaks *element) {
 	})
 }
 
-// isRemovedText reports whether a text, which a filter has ticked, is only in removed rows.
+// isRemovedText reports whether a text, which a filter names, is only in removed rows.
 func (r *rewrite) isRemovedText(text string) bool {
+	text = strings.ToLower(unescape(text)) // as filters ignore case
 	if r.removedTexts != nil {
 		return r.removedTexts[text]
 	}
 	r.removedTexts = map[string]bool{}
 	for _, row := range r.ownCells() {
 		for _, c := range row.Cells {
-			onlyRemoved, seen := r.removedTexts[c.Value]
+			value := strings.ToLower(c.Value)
+			onlyRemoved, seen := r.removedTexts[value]
 			_, inherited := r.heirs[cellAt(c.Column, row.Number)]
-			r.removedTexts[c.Value] = r.shift.removes(row.Number) && !inherited && (onlyRemoved || !seen)
+			r.removedTexts[value] = r.shift.removes(row.Number) && !inherited && (onlyRemoved || !seen)
 		}
 	}
 	return r.removedTexts[text]
@@ -154,11 +167,28 @@ func (r *rewrite) ownCells() []Row {
 }
 
 func (r *rewrite) moveComments() {
-	for _, name := range slices.Concat(r.linked(r.own.part, "comments"), r.linked(r.own.part, "threadedComment")) {
+	parts := slices.Concat(r.linked(r.own.part, "comments"), r.linked(r.own.part, "threadedComment"))
+	r.noted = map[area]bool{}
+	for _, name := range parts {
 		r.edit(name, func(root *element) {
-			root.prune(r.moveTied)
+			for e := range root.descendants() {
+				if at, ok := parseArea(e.attr("ref")); ok {
+					r.noted[cellAt(at.top.column, at.top.row)] = true
+				}
+			}
+			root.prune(r.moveComment)
 			r.moveAnchors(root)
 			forgetAuthors(root.find("comments"))
 		})
 	}
+}
+
+func (r *rewrite) moveComment(e *element) fate {
+	at, ok := parseArea(e.attr("ref"))
+	if !ok {
+		return search
+	}
+	row, stays := r.rowOfNote(at.top.column, at.top.row)
+	e.set("ref", cellAt(at.top.column, r.shift.row(row)).String())
+	return discardIf(!stays)
 }

@@ -41,8 +41,12 @@ type rewrite struct {
 	own    *sheetState   // the sheet that is edited
 	sheets []*sheetState // all that have cells, in the order of their tabs
 	names  map[nameKey]*definition
-	heirs  map[area]heir // by the cell that a merged range starts with
 	used   usage
+
+	heirs    map[area]heir // by the cell that a merged range starts with
+	heirless map[area]int  // by the same, the last row of a range that is in no record that stays
+	filled   map[int]shift // by column, the rows that inherit a value
+	noted    map[area]bool // the cells that have a note
 
 	freeColumn   int             // the first for added cells
 	removedTexts map[string]bool // made when a filter asks for it
@@ -74,7 +78,8 @@ func (g *Grid) Write(ctx context.Context, w io.Writer, edit Edit, threads int) e
 func (r *rewrite) removeRows(out *zip.Writer) error {
 	// First find out what depends on the removed rows, then change it.
 	for _, step := range []func(){
-		r.readSheets, r.readNames, r.readPivotTables, r.findStale, r.findHeirs,
+		r.readSheets, r.readNames, r.readPivotTables, r.findHeirs, r.findStale,
+		func() { r.fail(r.readInheritance()) },
 		r.moveNames, r.moveAttached, r.moveJumps, r.moveCharts, r.emptyPivotCaches,
 	} {
 		step()
@@ -94,6 +99,7 @@ func (r *rewrite) removeRows(out *zip.Writer) error {
 	}
 	r.forgetCellImages()
 	r.forgetRichValues()
+	r.forgetFormats()
 	r.forgetPeople()
 	r.forgetSummaries()
 	r.dropUnlinked()
@@ -101,7 +107,7 @@ func (r *rewrite) removeRows(out *zip.Writer) error {
 }
 
 // sparePictures leaves a blank row out of those to remove if it has a picture
-// of a row that stays.
+// or note of a row that stays.
 func (g *Grid) sparePictures(removed shift) shift {
 	spared := map[int]bool{}
 	for _, row := range g.anchored {
