@@ -1,6 +1,11 @@
 package xlsx
 
-import "github.com/klauspost/compress/zip"
+import (
+	"slices"
+	"strconv"
+
+	"github.com/klauspost/compress/zip"
+)
 
 // addColumns writes the sheet with its new cells, when no row is removed.
 func (r *rewrite) addColumns(out *zip.Writer) error {
@@ -25,6 +30,9 @@ func (r *rewrite) widen() error {
 	if last >= lastColumn {
 		return refusef("the sheet has no room for %d more columns; remove some", r.Columns)
 	}
+	for column := r.freeColumn; column <= last; column++ {
+		showColumn(sheet, column+1)
+	}
 	// Sorting by a filter that ended short would part rows from their new cells.
 	for _, e := range []*element{sheet.find("dimension"), sheet.find("autoFilter")} {
 		if a, ok := parseArea(e.attr("ref")); ok && a.bottom.column <= last {
@@ -33,6 +41,48 @@ func (r *rewrite) widen() error {
 		}
 	}
 	return nil
+}
+
+// showColumn gives a hidden column, counted from 1, an entry of its own that shows it.
+func showColumn(sheet *element, number int) {
+	list := sheet.find("cols")
+	at := slices.IndexFunc(list.children, func(e *element) bool { return e.number("max") >= number })
+	if at < 0 {
+		at = len(list.children)
+	}
+	if at == len(list.children) || list.children[at].number("min") > number {
+		if !isZero(sheet.find("sheetFormatPr").attr("defaultColWidth")) {
+			return
+		}
+		if sheet.child("cols") == nil {
+			list.name = sheet.like("cols").name
+			sheet.children = slices.Insert(sheet.children, slices.Index(sheet.children, sheet.child("sheetData")), list)
+		}
+		list.children = slices.Insert(list.children, at, columnsLike(sheet.like("col"), number, number))
+	} else if old := list.children[at]; !old.isSet("hidden") && !isZero(old.attr("width")) {
+		return
+	}
+	old := list.children[at]
+	shown := columnsLike(old, number, number)
+	shown.set("hidden", "")
+	shown.set("width", "12")
+	shown.set("customWidth", "1")
+	pieces := slices.DeleteFunc(
+		[]*element{columnsLike(old, old.number("min"), number-1), shown, columnsLike(old, number+1, old.number("max"))},
+		func(e *element) bool { return e.number("min") > e.number("max") })
+	list.children = slices.Replace(list.children, at, at+1, pieces...)
+}
+
+func columnsLike(model *element, first, last int) *element {
+	e := model.clone()
+	e.set("min", strconv.Itoa(first))
+	e.set("max", strconv.Itoa(last))
+	return e
+}
+
+func isZero(width string) bool {
+	x, err := strconv.ParseFloat(width, 64)
+	return err == nil && x == 0
 }
 
 // addCells puts string cells into a row, from the given column on.

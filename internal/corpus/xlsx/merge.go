@@ -50,7 +50,7 @@ func (g *Grid) FillMerged(rows []Row) error {
 }
 
 func (r *Row) setCell(cell Cell) {
-	at, found := slices.BinarySearchFunc(r.Cells, cell.Column, func(c Cell, column int) int { return c.Column - column })
+	at, found := slices.BinarySearchFunc(r.Cells, cell.Column, func(c Cell, n int) int { return c.Column - n })
 	if found {
 		r.Cells[at] = cell
 	} else {

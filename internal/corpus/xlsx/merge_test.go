@@ -10,7 +10,8 @@ func merged(cells string) sample {
 }
 
 func (s sample) notes(comments string) sample {
-	return s.link(ownPart, "n", "comments", "xl/notes.xml", "<comments><commentList>"+comments+"</commentList></comments>")
+	return s.link(ownPart, "n", "comments", "xl/notes.xml",
+		"<comments><commentList>"+comments+"</commentList></comments>")
 }
 
 func note(cell, text string) string {
@@ -44,7 +45,8 @@ func TestHeirsOfMergedRanges(t *testing.T) {
 		try("hidden validation", merged("C4:C6").validations(validation("C4", "111")+validation("C5", "222")),
 			validation("C3", "222"), "-111"),
 		try("conditional format",
-			merged("C4:C6").add(ownPart, `<conditionalFormatting sqref="C4"><formula>C4</formula></conditionalFormatting>`),
+			merged("C4:C6").add(ownPart,
+				`<conditionalFormatting sqref="C4"><formula>C4</formula></conditionalFormatting>`),
 			`sqref="C3"><formula>C3<`),
 	)
 }

@@ -39,6 +39,7 @@ func mapFormulas(rule *element, replace func(formula string) string) {
 }
 
 func (r *rewrite) moveRules(root *element, s *sheetState) {
+	limit := max(mostValidations, countValidations(root))
 	if s == r.own {
 		for parent := range root.descendants() {
 			r.inheritRules(parent)
@@ -73,6 +74,21 @@ func (r *rewrite) moveRules(root *element, s *sheetState) {
 		}
 		return discardIf(all.has(breaks))
 	})
+	if n := countValidations(root); n > limit {
+		r.fail(refusef("the sheet %q would need %d validations, and Excel allows 65,534; "+
+			"put $ signs into those that name another sheet, or remove them", s.name, n))
+	}
+}
+
+const mostValidations = 65_534 // on a sheet
+
+func countValidations(root *element) (n int) {
+	for e := range root.descendants() {
+		if e.is("dataValidation") {
+			n++
+		}
+	}
+	return n
 }
 
 // moveRuleFormula moves a formula that is written for the top left of some cells.

@@ -23,6 +23,8 @@ const (
 
 func newSample() sample {
 	s := sample{
+		contentTypesPart: `<Types></Types>`,
+
 		mainPart: `<workbook><sheets><sheet name="S" r:id="own"/>` +
 			`<sheet name="Other" r:id="other"/></sheets></workbook>`,
 		ownPart: `<worksheet><sheetData>`, otherPart: `<worksheet><sheetData></sheetData></worksheet>`,

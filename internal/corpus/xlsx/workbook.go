@@ -115,7 +115,7 @@ func UnpackedSize(r io.ReaderAt, size int64) (total int64, err error) {
 func (w *Workbook) unpack(part string) ([]byte, error) {
 	f := w.parts[part]
 	if f == nil {
-		return nil, fmt.Errorf("its part %q is missing", part)
+		return nil, missingPart(part)
 	}
 	data := bytes.NewBuffer(make([]byte, 0, f.UncompressedSize64+bytes.MinRead))
 	err := unpackTo(data, f)

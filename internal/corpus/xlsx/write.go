@@ -57,6 +57,10 @@ func (g *Grid) Write(ctx context.Context, w io.Writer, edit Edit, threads int) e
 	r := &rewrite{Grid: g, store: newStore(g.book), Edit: edit, ctx: ctx, threads: threads}
 	r.shift = g.sparePictures(edit.Removed)
 	r.own = &sheetState{outline: g.outline, name: g.name}
+	r.check()
+	if r.err != nil {
+		return r.err
+	}
 	out := zip.NewWriter(w)
 	var err error
 	switch {
