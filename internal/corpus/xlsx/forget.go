@@ -17,8 +17,7 @@ import (
 // A usage is what the cells that are written refer to.
 type usage struct {
 	strings []atomic.Bool
-
-	styles, removedStyles styleSet
+	styles  styleSet
 
 	lock       sync.Mutex
 	pictures   map[string]bool // by WPS's ids
@@ -27,7 +26,7 @@ type usage struct {
 
 func (u *usage) start(strings int) {
 	u.strings = make([]atomic.Bool, strings)
-	u.styles, u.removedStyles = make(styleSet, mostStyles), make(styleSet, mostStyles)
+	u.styles = make(styleSet, mostStyles)
 	u.pictures, u.richValues = map[string]bool{}, map[int]bool{}
 }
 

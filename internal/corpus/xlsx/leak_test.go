@@ -187,6 +187,13 @@ func TestCopiesOutsideOfRows(t *testing.T) {
 			`<numFmt numFmtId="164" formatCode="secret"/><numFmt numFmtId="165" formatCode="of a cell"/>`+
 			`<numFmt numFmtId="166" formatCode="of a column"/></numFmts>`+
 			`<cellXfs><xf/><xf numFmtId="164"/><xf numFmtId="165"/><xf numFmtId="166"/></cellXfs></styleSheet>`)
+	ruleFormats := newSample().
+		add(ownPart, `<conditionalFormatting sqref="A4"><cfRule dxfId="0"/></conditionalFormatting>`+
+			`<conditionalFormatting sqref="A5"><cfRule dxfId="1"/></conditionalFormatting>`).
+		link(mainPart, "s", "styles", "xl/styles.xml", `<styleSheet>`+
+			`<numFmts><numFmt numFmtId="164" formatCode="secret"/></numFmts>`+
+			`<dxfs><dxf><numFmt numFmtId="164" formatCode="secret"/></dxf>`+
+			`<dxf><numFmt formatCode="of a rule"/></dxf></dxfs></styleSheet>`)
 	runTrials(t, Edit{},
 		try("SmartArt", diagrams, "-gone", "kept art"),
 		try("twin of a control that goes", button(4), "-label"),
@@ -197,6 +204,7 @@ func TestCopiesOutsideOfRows(t *testing.T) {
 		try("list of names",
 			newSample().name("secret", "S!$A$4").link("", "p", "extended-properties", "docprops/app.xml",
 				`<Properties><TitlesOfParts>secret</TitlesOfParts></Properties>`), "-secret"),
+		try("number formats of rules", ruleFormats, "-secret", "of a rule"),
 		try("number formats", formats, "-secret", "-164", `count="2"`, "of a cell", "of a column"),
 	)
 }

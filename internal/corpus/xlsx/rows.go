@@ -38,7 +38,6 @@ func (r *rewrite) writeSheet(out *zip.Writer, s *sheetState) error {
 		for i, row := range root.all("row") {
 			old := s.rows[s.pieces[k]+i].Number
 			if s == r.own && r.shift.removes(old) {
-				r.used.removedStyles.note(row)
 				continue
 			}
 			if err := r.editCells(s, row, old); err != nil {
