@@ -1,5 +1,8 @@
 //go:build linux
 
+// The tests in the files named cluster_* need a real Slurm cluster. They skip
+// unless `make test-cluster` has started one.
+
 package slurm_test
 
 import (
