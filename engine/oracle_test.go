@@ -67,7 +67,7 @@ func newTableOracle(texts engine.Texts, opts engine.Options, s engine.Settings) 
 			normal = slices.Concat(normal, normalize.Text{0}, fold)
 		}
 		o.records, o.normal, o.worded = append(o.records, r), append(o.normal, normal.String()), append(o.worded, worded.String())
-		o.sets = append(o.sets, reference.SetOf(reference.Shingles(fold, shingle.Spec(s.Shingle))))
+		o.sets = append(o.sets, reference.SetOf(reference.Shingles(fold, s.Shingle)))
 	}
 	return o
 }

@@ -75,7 +75,8 @@ func draw(panels []panel) string {
 
 	var b strings.Builder
 	add := func(format string, values ...any) { fmt.Fprintf(&b, format+"\n", values...) }
-	add(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" font-family="system-ui, sans-serif" font-size="12" fill="%s">`,
+	add(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img"`+
+		` font-family="system-ui, sans-serif" font-size="12" fill="%s">`,
 		chartWidth, bottom+42, inkColour)
 	add(`<title>Time to list all pairs: neardup beside its peers</title>`)
 	for power := low; power <= high; power++ {

@@ -47,7 +47,8 @@ func (t *task) openColumns(ctx context.Context) (*columns, error) {
 	const step = 1 << 20
 	cursor, marks := copies.cursor(t.Room), record.NewMarks(step)
 	for first := 0; first < t.texts.all && err == nil; first += step {
-		for clear(marks); cursor.More() && int(cursor.Peek().Key) < first+step; {
+		clear(marks)
+		for cursor.More() && int(cursor.Peek().Key) < first+step {
 			marks.Add(uint32(int(cursor.Next().Key) - first))
 		}
 		_, err = c.copies.WriteAt(spill.Bytes(marks[:min(step, t.texts.all-first+63)/64]), int64(first/8))

@@ -98,7 +98,7 @@ func (b *Board) findForms(ctx context.Context, texts []*text) error {
 		for _, m := range g.members {
 			in := m.normal.groups
 			if len(in) == 0 || in[len(in)-1] != g {
-				m.normal.groups = append(in, g)
+				m.normal.groups = append(m.normal.groups, g)
 			}
 		}
 	}

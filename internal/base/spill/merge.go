@@ -102,7 +102,8 @@ func (c *Cursor[V]) Next() Entry[V] {
 
 // Take fills the capacity of buf with the next entries, as far as they go.
 func (c *Cursor[V]) Take(buf []Entry[V]) []Entry[V] {
-	for buf = buf[:0]; len(buf) < cap(buf) && c.More(); {
+	buf = buf[:0]
+	for len(buf) < cap(buf) && c.More() {
 		buf = append(buf, c.Next())
 	}
 	return buf

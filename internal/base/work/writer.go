@@ -39,7 +39,8 @@ func (w *Writer) Append(parts ...[]byte) (offset int64, err error) {
 	defer w.mu.Unlock()
 	offset = w.size
 	for _, part := range parts {
-		for w.size += int64(len(part)); len(part) > 0 && w.err == nil; {
+		w.size += int64(len(part))
+		for len(part) > 0 && w.err == nil {
 			n := min(len(part), pageData-len(w.pending)%pageSize)
 			w.pending, part = append(w.pending, part[:n]...), part[n:]
 			if len(w.pending)%pageSize == pageData {

@@ -131,7 +131,8 @@ func (r *Rewriter) trim(text normalize.Text) normalize.Text {
 		for _, opening := range r.openings {
 			if len(text)-len(opening) >= leastLeft && text[0] == opening[0] && standsAt(text, 0, opening) &&
 				!isAbout(text[len(opening):]) {
-				for text = text[len(opening):]; len(text) > 1 && text[0].Is(normalize.Space); {
+				text = text[len(opening):]
+				for len(text) > 1 && text[0].Is(normalize.Space) {
 					text = text[1:]
 				}
 				break
@@ -140,7 +141,8 @@ func (r *Rewriter) trim(text normalize.Text) normalize.Text {
 		for _, ending := range r.endings {
 			left := len(text) - len(ending)
 			if left >= leastLeft && text[left] == ending[0] && standsAt(text, left, ending) {
-				for text = text[:left]; len(text) > 1 && text[len(text)-1].Is(normalize.Space); {
+				text = text[:left]
+				for len(text) > 1 && text[len(text)-1].Is(normalize.Space) {
 					text = text[:len(text)-1]
 				}
 				break
