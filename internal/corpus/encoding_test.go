@@ -19,6 +19,12 @@ func TestPythonsEncodingNames(t *testing.T) {
 		{"utf-8-sig utf_8", "问", "问"},
 		{"utf-16-le utf_16_le", "\xee\x95", "问"},
 		{"utf-16-be", "\x95\xee", "问"},
+		{"cp437 IBM437", "caf\x82 \x9b", "café ¢"},
+		{"cp850 850", "caf\x82 \x9b", "café ø"},
+		{"utf-32 utf_32_le", "\xee\x95\x00\x00", "问"},
+		{"utf-32-be", "\x00\x00\x95\xee", "问"},
+		{"utf-32 utf-8", "\xff\xfe\x00\x00\xee\x95\x00\x00", "问"},
+		{"utf-32 utf-8", "\x00\x00\xfe\xff\x00\x00\x95\xee", "问"},
 	} {
 		for name := range strings.FieldsSeq(test.names) {
 			c, err := readAs("text", test.encoded, Options{Encoding: name})

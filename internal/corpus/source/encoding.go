@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/corpus/reading"
@@ -63,11 +65,38 @@ var pythonNames = []struct{ web, python string }{
 	{"x-mac-cyrillic", "maccyrillic"},
 }
 
+var (
+	utf32LE = utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
+	utf32BE = utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
+)
+
+// beyondWeb has the encodings that the web has no name for, by Python's names.
+var beyondWeb = []struct {
+	encoding encoding.Encoding
+	python   string
+}{
+	{utf32LE, "utf32le utf32 u32"},
+	{utf32BE, "utf32be"},
+	{charmap.CodePage437, "cp437 ibm437 437"},
+	{charmap.CodePage850, "cp850 ibm850 850"},
+	{charmap.CodePage852, "cp852 ibm852 852"},
+	{charmap.CodePage855, "cp855 ibm855 855"},
+	{charmap.CodePage858, "cp858 ibm858 858"},
+	{charmap.CodePage860, "cp860 ibm860 860"},
+	{charmap.CodePage862, "cp862 ibm862 862"},
+	{charmap.CodePage863, "cp863 ibm863 863"},
+	{charmap.CodePage865, "cp865 ibm865 865"},
+}
+
+func isAmong(name, pythons string) bool {
+	bare := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
+	return slices.Contains(strings.Fields(pythons), bare)
+}
+
 // webName translates one of Python's names, and leaves any other as it is.
 func webName(name string) string {
-	bare := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
 	for _, names := range pythonNames {
-		if slices.Contains(strings.Fields(names.python), bare) {
+		if isAmong(name, names.python) {
 			return names.web
 		}
 	}
@@ -84,6 +113,11 @@ func encodingOf(opts reading.Options) (encoding.Encoding, error) {
 	name := opts.Encoding
 	if name == "" {
 		return unicode.UTF8, nil
+	}
+	for _, other := range beyondWeb {
+		if isAmong(name, other.python) {
+			return other.encoding, nil
+		}
 	}
 	enc, err := htmlindex.Get(webName(name))
 	switch {
@@ -111,6 +145,10 @@ func (f *File) decode(ctx context.Context, opts reading.Options) error {
 	switch {
 	case bytes.HasPrefix(start, []byte(ByteOrderMark)):
 		enc = unicode.UTF8
+	case bytes.HasPrefix(start, []byte("\xff\xfe\x00\x00")):
+		enc, name = utf32LE, "UTF-32"
+	case bytes.HasPrefix(start, []byte("\x00\x00\xfe\xff")):
+		enc, name = utf32BE, "UTF-32"
 	case bytes.HasPrefix(start, []byte("\xff\xfe")):
 		enc, name = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "UTF-16"
 	case bytes.HasPrefix(start, []byte("\xfe\xff")):
