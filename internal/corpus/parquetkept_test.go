@@ -82,13 +82,37 @@ func TestParquetCategoriesKeepTheirOrder(t *testing.T) {
 	check(t, parquet.Write(&in, rows, categorical))
 	c, err := readAs("parquet", in.String(), Options{})
 	check(t, err)
-	pages := opened(t, written(t, c, source.Stdio, without(0, 1))).Root().Column("category").Pages()
+	got := firstCategories(t, written(t, c, source.Stdio, without(0, 1)))
+	equal(t, "categories", got, []string{"low", "high", "top"})
+}
+
+func TestParquetOrderOutlivesTheRowGroupThatGaveIt(t *testing.T) {
+	type row struct {
+		Text     string `parquet:"text"`
+		Category string `parquet:"category,dict"`
+	}
+	var rows []row
+	for _, level := range strings.Fields("low medium high  high high medium  medium low low") {
+		rows = append(rows, row{Category: level})
+	}
+	ordered := parquet.KeyValueMetadata("pandas",
+		`{"columns": [{"field_name": "category", "pandas_type": "categorical", "metadata": {"ordered": true}}]}`)
+	var in bytes.Buffer
+	check(t, parquet.Write(&in, rows, ordered, parquet.MaxRowsPerRowGroup(3)))
+	c, err := readAs("parquet", in.String(), Options{})
+	check(t, err)
+	got := firstCategories(t, written(t, c, source.Stdio, without(0, 1, 2)))
+	equal(t, "categories", got, []string{"low", "medium", "high"})
+}
+
+// firstCategories returns the dictionary of the first row group.
+func firstCategories(t *testing.T, data string) (got []string) {
+	pages := opened(t, data).Root().Column("category").Pages()
 	defer pages.Close()
 	page, err := pages.ReadPage()
 	check(t, err)
-	var got []string
 	for i := range page.Dictionary().Len() {
 		got = append(got, page.Dictionary().Index(int32(i)).String())
 	}
-	equal(t, "categories", got, []string{"low", "high", "top"})
+	return got
 }

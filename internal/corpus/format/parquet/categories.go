@@ -24,6 +24,7 @@ type categoryColumn struct {
 	parquetmeta.Categories
 	leaf *parquet.Column
 	seen map[string]*category
+	all  []parquet.Value // by rank, if they are ordered
 
 	// made has the library's dictionary for each row group writer, in their order.
 	made []parquet.Dictionary
@@ -133,6 +134,9 @@ func (c *categoryColumn) find(v parquet.Value) *category {
 	if found == nil {
 		found = &category{rank: len(c.seen)}
 		c.seen[string(key)] = found
+		if c.Ordered {
+			c.all = append(c.all, v.Clone())
+		}
 	}
 	return found
 }
@@ -140,6 +144,10 @@ func (c *categoryColumn) find(v parquet.Value) *category {
 // start fills the empty dictionary of a row group writer from that of an input.
 func (c *categoryColumn) start(writer int, from *chunk) error {
 	values, err := from.dictionaryValues()
+	// The order may rest on a row group that is left without rows, so each gives all of it.
+	if c.Ordered && int64(len(c.all)) <= c.Most {
+		values = slices.Clone(c.all)
+	}
 	values = slices.DeleteFunc(values, func(v parquet.Value) bool {
 		found := c.seen[string(v.Bytes())]
 		return found == nil || found.leftOut && !found.kept
