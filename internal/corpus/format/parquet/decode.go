@@ -23,6 +23,9 @@ func decodeLevels(dst, src []byte, n, highest int) ([]byte, error) {
 		return dst[:0], nil
 	}
 	runs := rle.Encoding{BitWidth: bits.Len(uint(highest))}
+	if err := checkRuns(src, runs.BitWidth, n); err != nil {
+		return nil, err
+	}
 	levels, err := runs.DecodeLevels(padded(dst, n), src)
 	if err != nil {
 		return nil, err
@@ -55,6 +58,9 @@ func (c *chunk) rowsIn(p page) (int, error) {
 		return 0, err
 	}
 	b.repetition, err = decodeLevels(b.repetition, body.repetition, p.values, c.column.MaxRepetitionLevel())
+	if err == nil && p.from == c.pages[0].from && b.repetition[0] > 0 {
+		err = errors.New("a column starts in the middle of a list")
+	}
 	return bytes.Count(b.repetition, []byte{0}), err
 }
 
@@ -75,7 +81,7 @@ func (c *chunk) decode(p page, b *pageBuffer, dictionary parquet.Dictionary) (pa
 	}
 	n := c.present(b.definition, p.values)
 	if !p.usesDictionary() {
-		values, err := b.values(c.column.Type(), p.encoding, body.values, n)
+		values, err := b.values(c.column.Type(), p.encoding, body.values, n, p.values)
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +90,7 @@ func (c *chunk) decode(p page, b *pageBuffer, dictionary parquet.Dictionary) (pa
 	if bytes.Equal(body.values, []byte{0}) { // indexes of no bits, which some writers do not count out
 		return dictionary.Type().NewPage(c.column.Index(), n, encoding.Int32Values(make([]int32, n))), nil
 	}
-	indexes, err := b.values(parquet.Int32Type, parquetformat.RLEDictionary, body.values, n)
+	indexes, err := b.values(parquet.Int32Type, parquetformat.RLEDictionary, body.values, n, p.values)
 	if err != nil {
 		return nil, err
 	}
@@ -98,21 +104,34 @@ func (c *chunk) readDictionary() (parquet.Dictionary, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := b.values(c.column.Type(), parquetformat.Plain, body.values, c.dictionary.values)
+	n := c.dictionary.values
+	values, err := b.values(c.column.Type(), parquetformat.Plain, body.values, n, n)
 	if err != nil {
 		return nil, err
 	}
-	return c.column.Type().NewDictionary(c.column.Index(), c.dictionary.values, values), nil
+	return c.column.Type().NewDictionary(c.column.Index(), n, values), nil
 }
 
-// values decodes src, and fails unless it has n of them.
-func (b *pageBuffer) values(t parquet.Type, e parquetformat.Encoding, src []byte, n int) (encoding.Values, error) {
+// values decodes n of them, and passes over any padding after them.
+func (b *pageBuffer) values(
+	t parquet.Type, e parquetformat.Encoding, src []byte, n, withNulls int,
+) (encoding.Values, error) {
 	if n == 0 { // for which some writers store nothing, not even what the encoding starts with
 		return t.NewValues(nil, []uint32{0}), nil
 	}
+	if err := checkCounts(e, src, withNulls); err != nil {
+		return encoding.Values{}, err
+	}
+	if e == parquetformat.Plain && t.Kind() != parquet.ByteArray {
+		src = src[:min(len(src), t.EstimateSize(n))]
+	}
 	decoder, dst := parquet.LookupEncoding(e), src
 	if !decoder.CanDecodeInPlace() {
-		b.decoded = padded(b.decoded, t.EstimateDecodeSize(n, src, decoder))
+		size := t.EstimateSize(n)
+		if t.Kind() == parquet.ByteArray || t.Kind() == parquet.FixedLenByteArray {
+			size = len(src) // the decoder takes more once it has checked the lengths
+		}
+		b.decoded = padded(b.decoded, size)
 		dst = b.decoded
 	}
 	if e == parquetformat.DeltaBinaryPacked && t.Kind() == parquet.Int32 {
@@ -123,14 +142,14 @@ func (b *pageBuffer) values(t parquet.Type, e parquetformat.Encoding, src []byte
 		return values, err
 	}
 	data, offsets := values.Data()
-	short := len(data) < t.EstimateSize(n)
-	if t.Kind() == parquet.ByteArray {
-		b.offsets, short = offsets, len(offsets) <= n
+	switch {
+	case t.Kind() == parquet.ByteArray && len(offsets) > n:
+		b.offsets = offsets[:n+1] // of any more, the library warns on standard error
+		return t.NewValues(data, b.offsets), nil
+	case t.Kind() != parquet.ByteArray && len(data) >= t.EstimateSize(n):
+		return values, nil
 	}
-	if short {
-		return values, errShortPage
-	}
-	return values, nil
+	return values, errShortPage
 }
 
 // wideDeltas decodes the differences between 32-bit integers in 64 bits. DuckDB

@@ -80,7 +80,7 @@ func openChunk(file *io.SectionReader, column *parquet.Column, meta parquetmeta.
 // findPages reads page headers until they account for so many values.
 func (c *chunk) findPages(values, limit int64) error {
 	buffered := bufio.NewReaderSize(nil, 512)
-	headers := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(buffered))
+	headers := thrift.NewDecoder(headerReader{new(thrift.CompactProtocol).NewReader(buffered)})
 	for from := 0; c.values < values; {
 		var h parquetformat.PageHeader
 		rest := io.NewSectionReader(c.data, int64(from), c.data.Size()-int64(from))

@@ -119,6 +119,9 @@ func decompress(codec parquetformat.CompressionCodec, dst, src []byte) ([]byte, 
 		n, err := lz4.UncompressBlock(src, dst)
 		return dst[:n], err
 	}
+	if statedSize(codec, src) > uint64(len(dst)) {
+		return nil, errCounts
+	}
 	return parquet.LookupCompressionCodec(codec).Decode(dst, src)
 }
 

@@ -127,3 +127,14 @@ func TestAnOutputHasNothingOfRowsLeftOut(t *testing.T) {
 		}
 	}
 }
+
+// The library prints its warning about spare strings past os.Stderr, where no test sees it.
+func TestPaddingIsNotTakenForStrings(t *testing.T) {
+	page := append([]byte("\x01\x00\x00\x00a"), make([]byte, 8)...)
+	values, err := new(pageBuffer).values(parquet.ByteArrayType, parquet.Plain.Encoding(), page, 1, 1)
+	check(t, err)
+	_, offsets := values.Data()
+	if !slices.Equal(offsets, []uint32{0, 1}) {
+		t.Errorf("got the offsets %v for one letter", offsets)
+	}
+}

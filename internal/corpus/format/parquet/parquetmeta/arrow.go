@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 
 	flatbuffers "github.com/google/flatbuffers/go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -51,10 +52,9 @@ type arrowField struct {
 	leaves []Categories
 }
 
-// readArrowSchema returns nil for a schema that cannot be read. Such a one is
-// left as it is, like any unknown metadata.
+// readArrowSchema returns nil for a schema that cannot be read.
 func readArrowSchema(text string) (s *arrowSchema) {
-	data, err := base64.StdEncoding.DecodeString(text)
+	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=")) // not every writer pads it
 	if err != nil || len(data) == 0 {
 		return nil
 	}

@@ -38,7 +38,7 @@ type Footer struct {
 	fileMetadata[rowGroup]
 	start    int64                  // in the file
 	elements []format.SchemaElement // the schema, as far as the library knows its types
-	arrow    *arrowSchema           // nil if there is none that can be read
+	arrow    *arrowSchema           // nil if there is none
 }
 
 // fileMetadata and the types below it are parts of the format's parquet.thrift.
@@ -124,6 +124,25 @@ func spell[T any](structs ...T) ([]verbatim, error) {
 	return spelled, nil
 }
 
+// A footerReader refuses a list that cannot fit, for which the library would allocate.
+type footerReader struct {
+	thriftReader
+	size int
+}
+
+type thriftReader interface {
+	thrift.Reader
+	Discard(n int) (int, error) // without which the library cannot skip a string
+}
+
+func (r footerReader) ReadList() (thrift.List, error) {
+	list, err := r.thriftReader.ReadList()
+	if int(list.Size) > r.size {
+		return list, io.ErrUnexpectedEOF
+	}
+	return list, err
+}
+
 // Read returns the footer of a file.
 func Read(file *io.SectionReader) (*Footer, error) {
 	data, err := footerBytes(file)
@@ -131,8 +150,8 @@ func Read(file *io.SectionReader) (*Footer, error) {
 		return nil, err
 	}
 	f := &Footer{start: file.Size() - trailerBytes - int64(len(data))}
-	reader := new(thrift.CompactProtocol).NewReaderFromBytes(data)
-	if err := thrift.NewDecoder(reader).Decode(&f.fileMetadata); err != nil {
+	reader := new(thrift.CompactProtocol).NewReaderFromBytes(data).(thriftReader)
+	if err := thrift.NewDecoder(footerReader{reader, len(data)}).Decode(&f.fileMetadata); err != nil {
 		return nil, err
 	}
 	if f.Encryption.Valid {
@@ -150,6 +169,9 @@ func Read(file *io.SectionReader) (*Footer, error) {
 		}
 	}
 	f.arrow = readArrowSchema(f.Entries.get(arrowKey))
+	if f.arrow == nil && f.Entries.find(arrowKey) >= 0 {
+		return nil, errors.New("its " + arrowKey + " cannot be read")
+	}
 	return f, f.checkChunks()
 }
 
