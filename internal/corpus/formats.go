@@ -49,13 +49,17 @@ func formatNamed(name string) *format.Format {
 	return nil
 }
 
-// extension returns the path's extension under any compression, in lower case
-// and without the dot.
+// extension returns the path's extension under any compression or codec, in lower
+// case and without the dot.
 func extension(path string) string {
-	if source.CompressionOf(path) != nil {
-		path = strings.TrimSuffix(path, filepath.Ext(path))
+	path = strings.ToLower(path)
+	last := filepath.Ext(path)
+	before := strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(path, last)), ".")
+	named := formatNamed(before)
+	if source.CompressionOf(path) != nil || named != nil && slices.Contains(named.Codecs, last) {
+		return before
 	}
-	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+	return strings.TrimPrefix(last, ".")
 }
 
 // formatOf returns nil for an extension that names no format.

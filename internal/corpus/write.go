@@ -27,6 +27,9 @@ func (c *Corpus) WriteOnly(ctx context.Context, t Target, w io.Writer, selection
 func (c *Corpus) write(ctx context.Context, t Target, out format.Output) error {
 	out.Files, out.Options = c.files[t.from:t.to], c.opts
 	compression := source.CompressionOf(t.Path)
+	if formatNamed(out.Files[0].Kind.Name).Codecs != nil {
+		compression = nil // its readers would not unpack it
+	}
 	threads, done, err := c.mode.startWriting(ctx, out.Files, compression)
 	if err != nil {
 		return err

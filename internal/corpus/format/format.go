@@ -15,6 +15,7 @@ import (
 type Format struct {
 	Kind        source.Kind
 	Extensions  []string // with the dot; none for a format that has to be asked for
+	Codecs      []string // further extensions that tell how it is packed within, and not as a whole
 	HasSheets   bool     // it heeds --sheet
 	Joins       bool     // several inputs can go into one output
 	IsOneRecord bool     // a file is one record, so it has no room for columns and goes if that is dropped
@@ -34,7 +35,7 @@ type Format struct {
 // Parse makes the batches of a file, and sums them up.
 func (m *Format) Parse(ctx context.Context, f *batch.File, opts reading.Options) error {
 	if err := m.Read(ctx, f, opts); err != nil {
-		return err
+		return f.Misread(err)
 	}
 	f.SumUp()
 	return nil

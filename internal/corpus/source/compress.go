@@ -52,14 +52,17 @@ func CompressionOf(path string) *Compression {
 	return nil
 }
 
-// compressionFor looks at the data first, since a pipe has no extension.
-func compressionFor(path string, data []byte) *Compression {
+// compression looks at the data first, since a pipe has no extension.
+func (f *File) compression(data []byte) *Compression {
 	for i := range compressions {
 		if compressions[i].begins(data) {
 			return &compressions[i]
 		}
 	}
-	return CompressionOf(path)
+	if !f.Kind.IsText { // whose name may tell how it is packed within, as in df.parquet.gzip
+		return nil
+	}
+	return CompressionOf(f.Path)
 }
 
 func beginsGzip(data []byte) bool { return bytes.HasPrefix(data, []byte("\x1f\x8b")) }

@@ -1,12 +1,14 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/corpus/show"
 )
 
@@ -48,4 +50,22 @@ func (f *File) damagedAs(kind string, err error) error {
 			kind, show.Printable(err.Error()))
 	}
 	return Unreadable(f.Path, err)
+}
+
+// Misread names the real cause if a file that failed as text is Parquet or a zip
+// archive. It returns any other error as it is.
+func (f *File) Misread(err error) error {
+	if err == nil || !f.Kind.IsText || errors.Is(err, context.Canceled) || errors.Is(err, ErrTooLarge) {
+		return err
+	}
+	start, _ := f.start()
+	flag := f.flag(option.Format)
+	switch {
+	case bytes.HasPrefix(start, []byte("PAR1\x15")): // with the start of a header, since a text may begin with PAR1
+		return Unreadable(f.Path, fmt.Errorf("it is a Parquet file; end its name in .parquet, or give %s parquet", flag))
+	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
+		return Unreadable(f.Path, fmt.Errorf("it is a zip archive; unpack it, "+
+			"or if it is a workbook, end its name in .xlsx or give %s xlsx", flag))
+	}
+	return err
 }

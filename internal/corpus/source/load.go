@@ -56,15 +56,15 @@ func (f *File) convert(ctx context.Context, opts reading.Options) error {
 	if err != nil {
 		return err
 	}
-	if c := compressionFor(f.Path, start); c != nil {
+	if c := f.compression(start); c != nil {
 		if err := f.unpack(ctx, c); err != nil {
-			return f.damagedAs(c.name, err)
+			return f.Misread(f.damagedAs(c.name, err))
 		}
 	}
 	if !f.Kind.IsText {
 		return nil
 	}
-	return f.decode(ctx, opts)
+	return f.Misread(f.decode(ctx, opts))
 }
 
 func (f *File) unpack(ctx context.Context, c *Compression) error {
@@ -110,7 +110,7 @@ func (f *File) EstimatePacked() (unpacked, needs int64, isPacked bool) {
 	if f.Length > smallFile || CompressionOf(f.Path) != nil || f.pinned.Spooled != nil {
 		start, _ = f.start() // what is wrong is left for reading to report
 	}
-	c := compressionFor(f.Path, start)
+	c := f.compression(start)
 	if c == nil {
 		return 0, 0, false
 	}

@@ -22,7 +22,8 @@ import (
 // Format is Apache Parquet.
 var Format = &format.Format{
 	Kind:       source.Kind{Name: "parquet", HasColumns: true},
-	Extensions: []string{".parquet", ".pq"},
+	Extensions: []string{".parquet", ".pq", ".parq"},
+	Codecs:     []string{".gz", ".gzip", ".zst", ".zstd", ".snappy", ".br", ".brotli", ".lz4"},
 	Joins:      true,
 	Read:       readParquet,
 	Write:      writeParquet,
