@@ -98,7 +98,7 @@ type DedupResult struct {
 	Stats
 
 	found   *record.Subset // indexes Findings
-	dropped record.Marks
+	dropped record.Bitset
 	// These are for Reason.
 	arranged *arrangement
 	judges   *sync.Pool
@@ -106,7 +106,7 @@ type DedupResult struct {
 
 // dedupResult puts the findings in the caller's numbering and order.
 func (r *run) dedupResult(ctx context.Context, outcome *walk.Outcome) (*DedupResult, error) {
-	found, dropped := record.NewMarks(r.stats.Records), record.NewMarks(r.stats.Records)
+	found, dropped := record.NewBitset(r.stats.Records), record.NewBitset(r.stats.Records)
 	err := outcome.Each(ctx, func(position uint32, l walk.Link) {
 		i := uint32(r.arranged.ref(position))
 		found.Add(i)

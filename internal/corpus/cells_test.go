@@ -20,7 +20,8 @@ func TestReadColumns(t *testing.T) {
 		t.Errorf("a missing column gives %v", err)
 	}
 	_, err = ReadColumns(t.Context(), "bad.csv", Options{Text: []string{"x"}})
-	if failsWith(t, err, "bad.csv, line 2"); strings.Contains(err.Error(), "--on-error") {
+	failsWith(t, err, "bad.csv, line 2")
+	if strings.Contains(err.Error(), "--on-error") {
 		t.Errorf("%v suggests a flag", err)
 	}
 }

@@ -34,3 +34,12 @@ func TestAMisreadFileIsCalledWhatItIs(t *testing.T) {
 	_, err = readPaths(Options{}, "genes.txt")
 	failsWith(t, err, "--encoding gb18030")
 }
+
+func TestAParquetOutputIsPackedWholeIfOnlyItsOwnNameSaysSo(t *testing.T) {
+	create(t, files{"a.parquet": parquetOf(t, struct{ Text string }{"a"})})
+	c, err := readPaths(Options{}, "a.parquet")
+	check(t, err)
+	if !strings.HasPrefix(written(t, c, "b.parquet.gz", without()), "\x1f\x8b") {
+		t.Error("b.parquet.gz is not gzip")
+	}
+}

@@ -100,7 +100,8 @@ func TestShortageNamesARoomThatIsEnough(t *testing.T) {
 			l, room := smallRoom(t, Options{}, "other.txt", name)
 			_, err := storeAll(l, room)
 			short, ok := errors.AsType[*memory.ShortageError](err)
-			if failsWith(t, err, test.what); !ok {
+			failsWith(t, err, test.what)
+			if !ok {
 				t.Fatalf("%v is no shortage", err)
 			}
 			room.Bytes = int(short.Bytes)
@@ -139,7 +140,8 @@ func TestStoringDropsWhatItHasRead(t *testing.T) {
 		memory.ResetPeak()
 		before := memory.Peak()
 		_, err := storeAll(l, room)
-		if check(t, err); memory.Peak()-before > size*3/4 {
+		check(t, err)
+		if memory.Peak()-before > size*3/4 {
 			t.Errorf("%s took %d bytes", name, memory.Peak()-before)
 		}
 	}
@@ -210,7 +212,8 @@ func TestDamagedPiecesAreNamed(t *testing.T) {
 			_, err = piece.WriteAt([]byte("damage"), 20_000)
 			check(t, errors.Join(err, piece.Close()))
 
-			if _, err = spell(c.Corpus, everyNth(c.Corpus, 1)); err == nil {
+			_, err = spell(c.Corpus, everyNth(c.Corpus, 1))
+			if err == nil {
 				err = c.Write(t.Context(), Target{source.Stdio, 0, 1}, io.Discard, keeping(without()))
 			}
 			if damaged, ok := errors.AsType[*work.DamagedError](err); !ok || damaged.Task != task {

@@ -44,7 +44,8 @@ func storeAll(l *Listing, room spill.Room) (*Stored, error) {
 			return nil, err
 		}
 		err = l.Store(context.Background(), room, part, w)
-		if w.Close(); err != nil {
+		w.Close()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -89,7 +90,8 @@ func (s *Stored) common() *Corpus { return s.Corpus }
 // describe lists all that a caller can learn from a corpus.
 func describe(either eitherCorpus, err error) (all []string) {
 	add := func(values ...any) { all = append(all, fmt.Sprintln(values...)) }
-	if add(err, errors.As(err, new(*option.UsageError))); err != nil {
+	add(err, errors.As(err, new(*option.UsageError)))
+	if err != nil {
 		return all
 	}
 	c, ctx := either.common(), context.Background()

@@ -27,8 +27,8 @@ func (c *Corpus) WriteOnly(ctx context.Context, t Target, w io.Writer, selection
 func (c *Corpus) write(ctx context.Context, t Target, out format.Output) error {
 	out.Files, out.Options = c.files[t.from:t.to], c.opts
 	compression := source.CompressionOf(t.Path)
-	if formatNamed(out.Files[0].Kind.Name).Codecs != nil {
-		compression = nil // its readers would not unpack it
+	if first := out.Files[0]; source.CompressionOf(first.Path) != nil && !first.Converted && !first.Kind.IsText {
+		compression = nil // the name tells how it is packed within, as the input's does
 	}
 	threads, done, err := c.mode.startWriting(ctx, out.Files, compression)
 	if err != nil {
@@ -41,14 +41,17 @@ func (c *Corpus) write(ctx context.Context, t Target, out format.Output) error {
 			return err
 		}
 	}
-	if out.Model, err = modelOf(out.Files); err != nil {
+	out.Model, err = modelOf(out.Files)
+	if err != nil {
 		return err
 	}
 	f := out.Model
-	if out.Head, err = f.BytesAt(0, f.Head, new([]byte)); err != nil {
+	out.Head, err = f.BytesAt(0, f.Head, new([]byte))
+	if err != nil {
 		return err
 	}
-	if out.Tail, err = f.BytesAt(f.Length-f.Tail, f.Length, new([]byte)); err != nil {
+	out.Tail, err = f.BytesAt(f.Length-f.Tail, f.Length, new([]byte))
+	if err != nil {
 		return err
 	}
 	write := formatNamed(f.Kind.Name).Write

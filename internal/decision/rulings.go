@@ -94,7 +94,7 @@ func (r *Rulings) index(rulings []Ruling, records int) {
 	}
 	order, _ = radix.Sort(order, spare, 32, 32+bits.Len(uint(records)))
 
-	named := record.NewMarks(records)
+	named := record.NewBitset(records)
 	r.All, r.starts = make([]Ruling, 0, len(rulings)), make([]int32, 0, len(rulings)+1)
 	for i, entry := range order {
 		ruling := rulings[uint32(entry)]

@@ -15,9 +15,9 @@ type subjects struct {
 	*spellings
 	judge *judge.Judge
 	// several has the originals of each normal form that has more than one, by the first.
-	several map[uint32]*content.Index
-	tokens  []content.Token
-	found   [2][]uint32
+	several    map[uint32]*content.Index
+	cellHashes []content.CellHash
+	found      [2][]uint32
 
 	// A ruling on the very records that the person saw outranks one on a stand-in.
 	onStandIns, exact []Ruling
@@ -26,7 +26,7 @@ type subjects struct {
 // newSubjects takes collapse.Sorted.Originals, and the first records of the decisions' texts.
 func newSubjects(s *spellings, originals []join.Pair, firsts []uint32) *subjects {
 	f := &subjects{spellings: s, judge: judge.New(s.source, judge.Policy{}), several: map[uint32]*content.Index{}}
-	named := record.NewMarks(s.source.Len())
+	named := record.NewBitset(s.source.Len())
 	for _, first := range firsts {
 		if first != absent {
 			named.Add(first)
@@ -34,7 +34,7 @@ func newSubjects(s *spellings, originals []join.Pair, firsts []uint32) *subjects
 	}
 	add := func(first, i uint32) {
 		r := s.source.Record(i)
-		f.several[first].Add(i, r.InPool, f.judge.AppendTokens(nil, r.Content))
+		f.several[first].Add(i, r.InPool, f.judge.AppendCellHashes(nil, r.Content))
 	}
 	for _, pair := range originals {
 		first, other := pair.Records()
@@ -116,8 +116,8 @@ func (f *subjects) covering(first uint32, r record.Record) iter.Seq[uint32] {
 			}
 			return
 		}
-		f.tokens = f.judge.AppendTokens(f.tokens[:0], r.Content)
-		for i := range f.several[first].Covering(f.tokens) {
+		f.cellHashes = f.judge.AppendCellHashes(f.cellHashes[:0], r.Content)
+		for i := range f.several[first].Covering(f.cellHashes) {
 			if covers(i) && !yield(i) {
 				return
 			}

@@ -66,7 +66,7 @@ func (j *judging) walkBlock(ctx context.Context, visits []visit, most int, loose
 
 // chosen returns those of the leaders that a visit is linked to.
 func (b *block) chosen(leaders []leader) []leader {
-	linked := record.NewMarks(len(b.positions))
+	linked := record.NewBitset(len(b.positions))
 	for _, i := range b.own {
 		if l := b.walker.LinkOf(i); l.Exists() {
 			linked.Add(l.Leader)
@@ -139,7 +139,7 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 	var places []uint32
 	b.positions, places = record.Renumber(uses)
 	b.own = places[len(leaders):][:len(b.visits)]
-	crowd := record.NewMarks(len(b.positions))
+	crowd := record.NewBitset(len(b.positions))
 	for k, l := range leaders {
 		if l.inFamily {
 			crowd.Add(places[k])
@@ -158,7 +158,7 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 		return err
 	}
 
-	m := walk.Matches{Rulings: b.rulings(), Reworded: b.reworded()}
+	m := walk.Matches{Rulings: b.rulings(), SameWording: b.reworded()}
 	for k := range edges {
 		edges[k].A, edges[k].B = places[edges[k].A], b.own[edges[k].B]
 	}
@@ -178,11 +178,11 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 		}
 		m.Crowd = crowd
 	}
-	b.walker, err = walk.NewWalker(ctx, run.Sets, m, b.Policy(), record.AllMarks(len(b.positions)))
+	b.walker, err = walk.NewWalker(ctx, run.Sets, m, b.Policy(), record.FullBitset(len(b.positions)))
 	if err != nil {
 		return err
 	}
-	b.walker.KeptApart, b.walker.Keepers = b.decided.KeptApart, record.NewMarks(len(b.positions))
+	b.walker.KeptApart, b.walker.Keepers = b.decided.KeptApart, record.NewBitset(len(b.positions))
 	for _, i := range places[linked:] {
 		if !b.links.leads(b.positions[i]) {
 			*b.walker.LinkOf(i) = b.links.linkOf(b.positions[i]).among(b.positions, int(i))

@@ -155,7 +155,7 @@ func (c *collapser) meet(
 		return nil, err
 	}
 
-	isEarlier, isCopy := record.NewMarks(len(positions)), record.NewMarks(len(positions))
+	isEarlier, isCopy := record.NewBitset(len(positions)), record.NewBitset(len(positions))
 	isEarlier.AddAll(0, places[:len(earlier)])
 	for _, pair := range run.Matches.Copies {
 		original, repeat := pair.Records()
@@ -165,7 +165,7 @@ func (c *collapser) meet(
 		}
 	}
 	found.firsts = map[int]int{}
-	for _, pair := range run.Matches.Reworded {
+	for _, pair := range run.Matches.SameWording {
 		first, other := pair.Records()
 		found.firsts[positions[other]] = positions[first]
 	}

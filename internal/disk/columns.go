@@ -45,7 +45,7 @@ func (t *task) openColumns(ctx context.Context) (*columns, error) {
 		return nil, err
 	}
 	const step = 1 << 20
-	cursor, marks := copies.cursor(t.Room), record.NewMarks(step)
+	cursor, marks := copies.cursor(t.Room), record.NewBitset(step)
 	for first := 0; first < t.texts.all && err == nil; first += step {
 		clear(marks)
 		for cursor.More() && int(cursor.Peek().Key) < first+step {
@@ -90,7 +90,7 @@ type segmentReader struct {
 	sketches []shingle.Sketch
 	wide     []shingle.WideSketch
 	live     []uint32 // the records that have shingles and are no copies, from 0
-	copies   record.Marks
+	copies   record.Bitset
 }
 
 func (r *segmentReader) read(c *columns, s storedSegment) error {

@@ -75,7 +75,7 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int, sifted *spill.Exten
 	if spare < 0 || n > record.MaxRecords {
 		return bands, nil
 	}
-	sets, live := j.newSets(n, j.wide), record.NewMarks(n)
+	sets, live := j.newSets(n, j.wide), record.NewBitset(n)
 	workers := make([]struct {
 		segmentReader
 		keys, records []uint32
@@ -95,7 +95,7 @@ func (j *joiner) joinWhole(ctx context.Context, bands []int, sifted *spill.Exten
 	}
 
 	runs := j.runs(join.RunEntries(n, len(workers)))
-	table, crowd := join.NewTable(n, len(runs)), record.NewMarks(n)
+	table, crowd := join.NewTable(n, len(runs)), record.NewBitset(n)
 	filter := newRepeatFilter(j.found, n, len(workers), spare/2+j.bytes(joinWholeFilter))
 	scan := join.New(sets, j.Threshold(), j.Settings.Kernel, filter)
 	for _, band := range bands {

@@ -51,7 +51,7 @@ func (f *joinResults) addFamily(worker int, bucket []join.Entry) {
 }
 
 // endScan takes the crowd of a scan.
-func (f *joinResults) endScan(crowd record.Marks) error {
+func (f *joinResults) endScan(crowd record.Bitset) error {
 	if !f.families {
 		for i := range crowd.All() {
 			f.crowd.add(0, f.position(i), 0, none{})

@@ -91,7 +91,7 @@ func (j *judging) loadDecided(ctx context.Context) error {
 	if err := pipeline.Do(ctx, run.Shingle, run.Collapse, run.Reword); err != nil {
 		return err
 	}
-	j.decided, err = walk.NewWalker(ctx, run.Sets, run.Matches, j.Policy(), record.AllMarks(len(j.named)))
+	j.decided, err = walk.NewWalker(ctx, run.Sets, run.Matches, j.Policy(), record.FullBitset(len(j.named)))
 	return err
 }
 

@@ -77,7 +77,7 @@ func (p *partition) joinRows(ctx context.Context, n int) error {
 		return nil
 	}
 	numbers, size := make([][]uint32, p.sets.Threads()), join.RunEntries(n, p.sets.Threads())
-	table, crowd := join.NewTable(n, (n+size-1)/size), record.NewMarks(n)
+	table, crowd := join.NewTable(n, (n+size-1)/size), record.NewBitset(n)
 	err := parallel.Ranges(ctx, len(numbers), n, size, func(worker, from, to int) error {
 		numbers[worker] = memory.Resize(numbers[worker], to-from)
 		for i := range numbers[worker] {

@@ -33,7 +33,7 @@ type scatterer struct {
 	capacity int            // rows that can be joined at once
 	workers  []scatterWorker
 	// wanted, unless nil, has a bit for the keys outside the pool. Few of a large pool's rows meet one.
-	wanted record.Marks
+	wanted record.Bitset
 	loaded *partition
 }
 
@@ -60,7 +60,7 @@ func (j *joiner) joinScattered(ctx context.Context, bands []int) (err error) {
 	s.sizes, s.runs = make([]atomic.Int64, partitions), j.runs(min(max(partitions<<11, 1<<15), runRows))
 	s.reserve(s.capacity)
 	if active := j.texts.all - j.texts.pool; 2*active < j.texts.pool && 4*active < j.bytes(scatterWanted) {
-		s.wanted = record.NewMarks(min(1<<bits.Len(uint(16*active+64)), 1<<31))
+		s.wanted = record.NewBitset(min(1<<bits.Len(uint(16*active+64)), 1<<31))
 	}
 
 	for _, band := range bands {

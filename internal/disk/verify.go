@@ -73,7 +73,7 @@ func (t *task) verify(ctx context.Context) (r pieceIndex, err error) {
 			if err != nil {
 				return err
 			}
-			if err := run.Sets.LoadInto(ctx, hashes, record.AllMarks(len(positions))); err != nil {
+			if err := run.Sets.LoadInto(ctx, hashes, record.FullBitset(len(positions))); err != nil {
 				return err
 			}
 			pairs := make([]join.Pair, to-from)

@@ -53,18 +53,18 @@ func (j *Judge) agree(a, b normalize.Written) bool {
 	return slices.Equal(j.forms[0], j.forms[1]) && j.cells.MarkBetween(&j.forms, a, b) == ""
 }
 
-// AppendTokens appends a token for each of the cells that count, in ascending order.
-func (j *Judge) AppendTokens(tokens []content.Token, cells content.Cells) []content.Token {
-	start := len(tokens)
+// AppendCellHashes appends a hash for each of the cells that count, in ascending order.
+func (j *Judge) AppendCellHashes(cellHashes []content.CellHash, cells content.Cells) []content.CellHash {
+	start := len(cellHashes)
 	for name, value := range cells.All() {
 		column, counts := j.source.Columns.Named(name)
 		if counts {
 			j.forms[0], _ = j.cells.Text(j.forms[0], value)
-			tokens = append(tokens, content.NewToken(column, xxhash.Sum64(j.forms[0].Bytes())))
+			cellHashes = append(cellHashes, content.NewCellHash(column, xxhash.Sum64(j.forms[0].Bytes())))
 		}
 	}
-	slices.Sort(tokens[start:])
-	return tokens
+	slices.Sort(cellHashes[start:])
+	return cellHashes
 }
 
 // AppendDifferences appends, for a report, both values in each of some columns.

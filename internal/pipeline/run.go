@@ -29,8 +29,8 @@ type Run struct {
 	Advance func(done float64)
 
 	Counts
-	Repeats record.Marks // the records that are copies
-	Crowd   record.Marks // records left for the exact search
+	Repeats record.Bitset // the records that are copies
+	Crowd   record.Bitset // records left for the exact search
 	Join    *join.Join
 	Matches walk.Matches
 

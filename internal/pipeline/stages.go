@@ -102,7 +102,7 @@ func (r *Run) Collapse(ctx context.Context) error {
 		return err
 	}
 	memory.Release(r.textKeys)
-	r.textKeys, r.Repeats = nil, record.NewMarks(r.Sets.Len())
+	r.textKeys, r.Repeats = nil, record.NewBitset(r.Sets.Len())
 	err = r.Sets.InRanges(ctx, len(copies), func(_, from, to int) error {
 		for _, pair := range copies[from:to] {
 			_, repeat := pair.Records()
@@ -141,7 +141,7 @@ func (r *Run) findCopies(ctx context.Context) (copies []join.Pair, err error) {
 // Reword groups the originals whose folds are equal, or that the wording rules make equal.
 func (r *Run) Reword(ctx context.Context) (err error) {
 	if r.wordingKeys != nil {
-		r.Matches.Reworded, err = collapse.Equal(ctx, r.Sets.Source, r.wordingKeys, (*record.Reader).Wording)
+		r.Matches.SameWording, err = collapse.Equal(ctx, r.Sets.Source, r.wordingKeys, (*record.Reader).Wording)
 		r.wordingKeys = nil
 	}
 	return err
@@ -149,7 +149,7 @@ func (r *Run) Reword(ctx context.Context) (err error) {
 
 // JoinBands pairs the texts that share a MinHash band.
 func (r *Run) JoinBands(ctx context.Context) error {
-	r.candidates, r.Crowd = join.NewPairSet(r.Sets.Len(), r.Sets.Threads()), record.NewMarks(r.Sets.Len())
+	r.candidates, r.Crowd = join.NewPairSet(r.Sets.Len(), r.Sets.Threads()), record.NewBitset(r.Sets.Len())
 	r.Join = join.New(r.Sets, r.Threshold(), r.Settings.Kernel, r.candidates)
 	if r.Hasher == nil {
 		for i := range uint32(r.Sets.Len()) {
@@ -205,7 +205,7 @@ func (r *Run) JoinCrowd(ctx context.Context) error {
 	limits := r.ExactLimits()
 	limits.Loaded = true
 	// What is crowded even now is a family whose members match. Dedup needs none of its pairs.
-	r.Crowd = record.NewMarks(r.Sets.Len())
+	r.Crowd = record.NewBitset(r.Sets.Len())
 	r.Matches.Crowd, r.Matches.Prefixes = r.Crowd, prefixes
 	return r.Join.Scan(ctx, []*join.Table{table}, limits, r.Crowd)
 }

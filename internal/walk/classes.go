@@ -37,11 +37,11 @@ func newClasses(w *Walker) *classes {
 	return c
 }
 
-// classOf takes the token zero for none. The pool has classes of its own, since
+// classOf takes the hash zero for none. The pool has classes of its own, since
 // fewer columns may count against it.
-func (c *classes) classOf(slot int, token content.Token, inPool bool) uint64 {
-	class := c.traits[slot].Class() + shingle.Mix(uint64(token)+1)
-	if inPool && c.tokens != nil {
+func (c *classes) classOf(slot int, hash content.CellHash, inPool bool) uint64 {
+	class := c.traits[slot].Class() + shingle.Mix(uint64(hash)+1)
+	if inPool && c.cellHashes != nil {
 		return ^class
 	}
 	return class
@@ -50,8 +50,8 @@ func (c *classes) classOf(slot int, token content.Token, inPool bool) uint64 {
 func (c *classes) offeredBy(leader int) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		more := yield(c.classOf(leader, 0, c.isAgainst(leader)))
-		for _, token := range c.tokensOf(leader) {
-			more = more && yield(c.classOf(leader, token, c.isAgainst(leader)))
+		for _, hash := range c.cellHashesOf(leader) {
+			more = more && yield(c.classOf(leader, hash, c.isAgainst(leader)))
 		}
 	}
 }
@@ -78,7 +78,7 @@ func (c *classes) toSearch(slot int) iter.Seq[uint64] {
 		if c.counts[class].offered > 1 && !yield(class) { // one offer is its own
 			return
 		}
-		if c.tokens == nil || c.sets.Against == 0 {
+		if c.cellHashes == nil || c.sets.Against == 0 {
 			return
 		}
 		class = c.rarest(slot, true)
@@ -90,9 +90,9 @@ func (c *classes) toSearch(slot int) iter.Seq[uint64] {
 
 func (c *classes) rarest(slot int, inPool bool) uint64 {
 	rarest := c.classOf(slot, 0, inPool)
-	for _, token := range c.tokensOf(slot) {
-		class := c.classOf(slot, token, inPool)
-		if token.Counts(inPool) && c.counts[class].offered < c.counts[rarest].offered {
+	for _, hash := range c.cellHashesOf(slot) {
+		class := c.classOf(slot, hash, inPool)
+		if hash.Counts(inPool) && c.counts[class].offered < c.counts[rarest].offered {
 			rarest = class
 		}
 	}

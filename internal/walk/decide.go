@@ -21,12 +21,12 @@ import (
 
 // Matches is all that is known of which records match.
 type Matches struct {
-	Copies   []join.Pair     // each with its original
-	Reworded []join.Pair     // each original with the first that has its wording
-	Edges    [][]record.Edge // between originals, ordered by A
+	Copies      []join.Pair     // each with its original
+	SameWording []join.Pair     // each original with the first that has its wording
+	Edges       [][]record.Edge // between originals, ordered by A
 	// Crowd, unless nil, holds records whose matches with each other were too
 	// many to list. Prefixes has theirs.
-	Crowd    record.Marks
+	Crowd    record.Bitset
 	Prefixes *prefix.Prefixes
 	Rulings  decision.Rulings
 }

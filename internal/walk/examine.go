@@ -14,7 +14,7 @@ import (
 )
 
 // examine reads what the walks need to know of the records that have a match.
-func (w *Walker) examine(ctx context.Context, named record.Marks) error {
+func (w *Walker) examine(ctx context.Context, named record.Bitset) error {
 	examined, err := w.markMatches(ctx)
 	if err != nil {
 		return err
@@ -34,7 +34,7 @@ func (w *Walker) examine(ctx context.Context, named record.Marks) error {
 	w.links = memory.Make[Link](count)
 	w.traits = memory.Make[verdict.Traits](count)
 	w.wording = make([]uint32, count)
-	for _, pair := range w.Reworded {
+	for _, pair := range w.SameWording {
 		first, other := pair.Records()
 		w.wording[w.matched.Slot(first)] = first + 1
 		w.wording[w.matched.Slot(other)] = first + 1
@@ -43,17 +43,17 @@ func (w *Walker) examine(ctx context.Context, named record.Marks) error {
 		w.texts = make([]normalize.Text, count)
 	}
 	if w.sets.Columns != nil {
-		w.tokens = make([][]content.Token, count)
+		w.cellHashes = make([][]content.CellHash, count)
 	}
 	return w.sets.InRanges(ctx, count, func(worker, from, to int) error {
 		return w.examineSlots(worker, from, to, examined)
 	})
 }
 
-func (w *Walker) markMatches(ctx context.Context) (record.Marks, error) {
-	marks := record.NewMarks(w.sets.Len())
+func (w *Walker) markMatches(ctx context.Context) (record.Bitset, error) {
+	marks := record.NewBitset(w.sets.Len())
 	copy(marks, w.Crowd)
-	for _, pair := range w.Reworded {
+	for _, pair := range w.SameWording {
 		first, other := pair.Records()
 		marks.Add(first)
 		marks.Add(other)
@@ -68,21 +68,21 @@ func (w *Walker) markMatches(ctx context.Context) (record.Marks, error) {
 	return marks, err
 }
 
-func (w *Walker) examineSlots(worker, from, to int, examined record.Marks) error {
+func (w *Walker) examineSlots(worker, from, to int, examined record.Bitset) error {
 	var (
-		examiner verdict.Examiner
-		texts    normalize.Text // holds many, to spare allocations
-		tokens   []content.Token
+		examiner   verdict.Examiner
+		texts      normalize.Text // holds many, to spare allocations
+		cellHashes []content.CellHash
 	)
 	for slot := from; slot < to; slot++ {
 		i := w.matched.Records[slot]
 		if !examined.Has(i) {
 			continue
 		}
-		if w.tokens != nil {
-			start := len(tokens)
-			tokens = w.judges[worker].AppendTokens(tokens, w.sets.Record(i).Content)
-			w.tokens[slot] = tokens[start:]
+		if w.cellHashes != nil {
+			start := len(cellHashes)
+			cellHashes = w.judges[worker].AppendCellHashes(cellHashes, w.sets.Record(i).Content)
+			w.cellHashes[slot] = cellHashes[start:]
 		}
 		if !w.Conflicts && w.texts == nil {
 			continue
@@ -105,21 +105,21 @@ func (w *Walker) examineSlots(worker, from, to int, examined record.Marks) error
 	return nil
 }
 
-func (w *Walker) tokensOf(slot int) []content.Token {
-	if w.tokens == nil {
+func (w *Walker) cellHashesOf(slot int) []content.CellHash {
+	if w.cellHashes == nil {
 		return nil
 	}
-	return w.tokens[slot]
+	return w.cellHashes[slot]
 }
 
 func (w *Walker) isAgainst(slot int) bool { return int(w.matched.Records[slot]) < w.sets.Against }
 
 // covers reports whether a leader has all the content of the record in a slot.
 func (w *Walker) covers(worker, leader, slot int) bool {
-	if len(w.tokensOf(slot)) == 0 {
+	if len(w.cellHashesOf(slot)) == 0 {
 		return true
 	}
-	return content.MayCover(w.tokens[leader], w.isAgainst(leader), w.tokens[slot]) &&
+	return content.MayCover(w.cellHashes[leader], w.isAgainst(leader), w.cellHashes[slot]) &&
 		w.judges[worker].Covers(w.recordIn(leader), w.recordIn(slot))
 }
 

@@ -48,7 +48,7 @@ type listedLeader struct {
 func newLeaders(w *Walker) *leaders {
 	return &leaders{
 		Walker:    w,
-		anyClass:  (w.Conflicts || w.tokens != nil) && w.loosest == verdict.Conflict,
+		anyClass:  (w.Conflicts || w.cellHashes != nil) && w.loosest == verdict.Conflict,
 		classes:   newClasses(w),
 		earlier:   index{},
 		recent:    index{},

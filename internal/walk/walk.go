@@ -44,26 +44,26 @@ type Walker struct {
 	Policy
 	KeptApart map[int]bool // decisions that kept a record out of a group
 	// Keepers, unless nil, has the records that others outside the block are dropped for.
-	Keepers record.Marks
+	Keepers record.Bitset
 	// PoolOnly has a walk find only the best link of each record to the pool.
 	PoolOnly bool
 
-	sets    *record.Sets
-	matched *record.Subset // every record that may have a match; its slots index the slices below
-	judges  []*judge.Judge // by worker
-	links   []Link
-	traits  []verdict.Traits
-	tokens  [][]content.Token // nil without content columns
-	wording []uint32          // the first record with the same wording, plus one; 0 if there is no other
-	texts   []normalize.Text  // only if decisions cover differences
-	implied []record.Edge     // within the crowd, that such decisions call the same
+	sets       *record.Sets
+	matched    *record.Subset // every record that may have a match; its slots index the slices below
+	judges     []*judge.Judge // by worker
+	links      []Link
+	traits     []verdict.Traits
+	cellHashes [][]content.CellHash // nil without content columns
+	wording    []uint32             // the first record with the same wording, plus one; 0 if there is no other
+	texts      []normalize.Text     // only if decisions cover differences
+	implied    []record.Edge        // within the crowd, that such decisions call the same
 
 	loosest        verdict.Verdict // that the current walk accepts
 	textsByWording map[string]bool // for isRepeat
 }
 
 // NewWalker prepares the walks. The records in named get a link even if they match none.
-func NewWalker(ctx context.Context, sets *record.Sets, m Matches, p Policy, named record.Marks) (*Walker, error) {
+func NewWalker(ctx context.Context, sets *record.Sets, m Matches, p Policy, named record.Bitset) (*Walker, error) {
 	w := &Walker{
 		Matches:   m,
 		Policy:    p,

@@ -23,7 +23,7 @@ type sameWording struct {
 // decision can rule out. A conflict with both is then held against the earlier. This
 // keeps the work linear where a pool has one stem with thousands of pictures.
 func (w *Walker) isRepeat(leader int, texts map[string]bool) bool {
-	if w.tokens == nil || w.Rulings.CoverDifferences() {
+	if w.cellHashes == nil || w.Rulings.CoverDifferences() {
 		return false
 	}
 	i := w.matched.Records[leader]
@@ -45,8 +45,8 @@ func (w *Walker) fileByWording(byWording map[uint32]*sameWording, leader int) {
 		leaders = new(sameWording)
 		byWording[wording] = leaders
 	}
-	leaders.byContent.Add(uint32(leader), w.isAgainst(leader), w.tokensOf(leader))
-	if w.loosest == verdict.Conflict && w.tokens != nil && !w.isRepeat(leader, w.textsByWording) {
+	leaders.byContent.Add(uint32(leader), w.isAgainst(leader), w.cellHashesOf(leader))
+	if w.loosest == verdict.Conflict && w.cellHashes != nil && !w.isRepeat(leader, w.textsByWording) {
 		leaders.forConflicts = append(leaders.forConflicts, leader)
 	}
 }
@@ -60,7 +60,7 @@ func (w *Walker) visitWording(slot int, leaders *sameWording) {
 		pair := w.judges[0].Pair(w.recordIn(leader), w.recordIn(slot))
 		w.take(match{slot, leader, pair.Verdict, len(pair.Columns) > 0, pair.Similarity})
 	}
-	for leader := range leaders.byContent.Covering(w.tokensOf(slot)) {
+	for leader := range leaders.byContent.Covering(w.cellHashesOf(slot)) {
 		visit(int(leader))
 	}
 	for _, leader := range leaders.forConflicts {

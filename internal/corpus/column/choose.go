@@ -85,12 +85,14 @@ func Choose(f *batch.File, columns []Column, opts reading.Options) (Choice, erro
 	}
 	var err error
 	if opts.ID != "" {
-		if chosen.ID, err = resolve(columns, opts.Flag(option.ID), opts.ID, opts); err != nil {
+		chosen.ID, err = resolve(columns, opts.Flag(option.ID), opts.ID, opts)
+		if err != nil {
 			return fail(err)
 		}
 	}
 	if opts.Rank != "" {
-		if chosen.Rank, err = resolve(columns, option.Keep, opts.Rank, opts); err != nil {
+		chosen.Rank, err = resolve(columns, option.Keep, opts.Rank, opts)
+		if err != nil {
 			return fail(err)
 		}
 	}
@@ -102,7 +104,8 @@ func Choose(f *batch.File, columns []Column, opts reading.Options) (Choice, erro
 		chosen.Text = append(chosen.Text, i)
 	}
 	if len(opts.Text) == 0 {
-		if chosen.Text, err = findText(columns, chosen.ID, opts); err != nil {
+		chosen.Text, err = findText(columns, chosen.ID, opts)
+		if err != nil {
 			return fail(err)
 		}
 		chosen.HasStem = len(chosen.Text) > 1 && !isInputName(columns[chosen.Text[1]].Name)

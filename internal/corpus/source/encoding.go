@@ -158,7 +158,8 @@ func (f *File) decode(ctx context.Context, opts reading.Options) error {
 		if err := f.transcode(ctx, enc, name); err != nil {
 			return err
 		}
-		if start, err = f.start(); err != nil {
+		start, err = f.start()
+		if err != nil {
 			return err
 		}
 	}
@@ -180,7 +181,8 @@ func (f *File) transcode(ctx context.Context, enc encoding.Encoding, name string
 	// itself spells are no fault.
 	spelled := 0
 	if spelling, err := enc.NewEncoder().Bytes([]byte(Replacement)); err == nil {
-		if spelled, _, err = f.count(spelling); err != nil {
+		spelled, _, err = f.count(spelling)
+		if err != nil {
 			return err
 		}
 	}

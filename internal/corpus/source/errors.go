@@ -62,7 +62,8 @@ func (f *File) Misread(err error) error {
 	flag := f.flag(option.Format)
 	switch {
 	case bytes.HasPrefix(start, []byte("PAR1\x15")): // with the start of a header, since a text may begin with PAR1
-		return Unreadable(f.Path, fmt.Errorf("it is a Parquet file; end its name in .parquet, or give %s parquet", flag))
+		return Unreadable(f.Path,
+			fmt.Errorf("it is a Parquet file; end its name in .parquet, or give %s parquet", flag))
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
 		return Unreadable(f.Path, fmt.Errorf("it is a zip archive; unpack it, "+
 			"or if it is a workbook, end its name in .xlsx or give %s xlsx", flag))

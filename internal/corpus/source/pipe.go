@@ -25,7 +25,8 @@ type pipe struct {
 func (p *pipe) open(ctx context.Context, in Input, stdin io.Reader) (_ io.Reader, err error) {
 	if p.rest == nil {
 		if in.Path != Stdio {
-			if p.file, err = os.Open(in.Path); err != nil {
+			p.file, err = os.Open(in.Path)
+			if err != nil {
 				return nil, err
 			}
 			stdin = p.file

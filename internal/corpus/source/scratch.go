@@ -111,7 +111,7 @@ func (f *File) copyToScratch(r io.Reader) error {
 // Restore makes the contents what an earlier task found them to be: so many bytes
 // of a copy, or if that is nil, of the end of the input.
 func (f *File) Restore(stored io.ReaderAt, length int, marked bool) {
-	f.Marked = marked
+	f.Marked, f.Converted = marked, stored != nil
 	if stored != nil {
 		f.readerAt, f.Length = io.NewSectionReader(stored, 0, int64(length)), length
 	} else if f.Length != length {

@@ -71,15 +71,15 @@ func (s *sorter) sortGroup(worker int, group []join.Pair, into *Sorted) {
 	for _, pair := range group {
 		first, i := pair.Records()
 		r, original := s.source.Record(i), i
-		tokens := s.judges[worker].AppendTokens(nil, r.Content)
-		for earlier := range originals.Covering(tokens) {
+		cellHashes := s.judges[worker].AppendCellHashes(nil, r.Content)
+		for earlier := range originals.Covering(cellHashes) {
 			if s.isCopy(worker, first, earlier, i) {
 				original = earlier
 				break
 			}
 		}
 		if original == i {
-			originals.Add(i, r.InPool, tokens)
+			originals.Add(i, r.InPool, cellHashes)
 			into.Originals = append(into.Originals, pair)
 		} else {
 			into.Copies = append(into.Copies, join.NewPair(original, i))

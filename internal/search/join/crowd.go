@@ -81,7 +81,7 @@ func (b *bucket) crowdedBy(pair asm.Hit) (crowded bool) {
 }
 
 // withoutOversized moves to the crowd the buckets that take too many comparisons.
-func withoutOversized(entries []Entry, limits Limits, crowd record.Marks) []Entry {
+func withoutOversized(entries []Entry, limits Limits, crowd record.Bitset) []Entry {
 	if len(entries) <= limits.Members {
 		return entries
 	}

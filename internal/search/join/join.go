@@ -51,7 +51,7 @@ func New(sets *record.Sets, t shingle.Threshold, kernel asm.Kernel, candidates C
 
 // Scan joins each of the tables, which have equally many partitions, and adds
 // to crowd the members of buckets past the limits.
-func (j *Join) Scan(ctx context.Context, tables []*Table, limits Limits, crowd record.Marks) error {
+func (j *Join) Scan(ctx context.Context, tables []*Table, limits Limits, crowd record.Bitset) error {
 	partitions := tables[0].Partitions()
 	return parallel.Each(ctx, len(j.scanners), len(tables)*partitions, func(worker, task int) error {
 		s := &j.scanners[worker]
@@ -67,7 +67,7 @@ func (j *Join) Compared() (n int64) {
 	return n
 }
 
-func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crowd record.Marks) error {
+func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crowd record.Bitset) error {
 	entries = withoutOversized(entries, limits, crowd)
 	s.load(entries, s.sets.Sketches)
 	const batch = 2048 // hits taken at a time: so few are wasted on a bucket that turns out crowded
@@ -100,7 +100,7 @@ func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crow
 
 // takeRow deals with the hits of the first row among them, in a bucket that may be
 // crowded. It returns the row before which all is done.
-func (s *scanner) takeRow(entries []Entry, hits []asm.Hit, limits Limits, crowd record.Marks) (done int) {
+func (s *scanner) takeRow(entries []Entry, hits []asm.Hit, limits Limits, crowd record.Bitset) (done int) {
 	row, n := int(hits[0].Row), 1
 	for n < len(hits) && int(hits[n].Row) == row {
 		n++

@@ -32,7 +32,7 @@ type run struct {
 // NewBands takes over the shards, and leaves out the records that are copies.
 // The records below pool are passive.
 func NewBands(
-	ctx context.Context, threads int, h *Hasher, shards []Shard, copies record.Marks, pool int,
+	ctx context.Context, threads int, h *Hasher, shards []Shard, copies record.Bitset, pool int,
 ) (*Bands, error) {
 	b := &Bands{hasher: h, pool: uint32(pool), buffers: make([][][]uint32, threads)}
 	entries := 0

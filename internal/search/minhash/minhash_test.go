@@ -25,7 +25,7 @@ func testShards(t *testing.T, banding Banding, longest int) {
 	for _, kernel := range []asm.Kernel{asm.Go, asm.Best()} {
 		builder := Builder{Hasher: NewHasher(banding, longest, 3, kernel), Arena: new(memory.Arena[Step])}
 		for n := 0; n < 3*asm.Lanes+2; n += 1 + banding.Bands/16 {
-			sets, removed := make([][]uint64, n), record.NewMarks(n)
+			sets, removed := make([][]uint64, n), record.NewBitset(n)
 			var kept []uint32
 			for i := range sets {
 				for range 1 + random.IntN(LongestBatched+20) {

@@ -153,7 +153,7 @@ func (b *Builder) sortBySize() []shortSet {
 
 // remove takes records out. Their lanes are still computed, which is cheaper
 // than laying out the batches again, and then overwritten.
-func (s *Shard) remove(unwanted record.Marks) {
+func (s *Shard) remove(unwanted record.Bitset) {
 	for i := len(s.records) - 1; i >= 0; i-- {
 		if unwanted.Has(s.records[i]) {
 			last := len(s.records) - 1

@@ -41,7 +41,7 @@ type Prefixes struct {
 
 // Of loads the sets of the members, none of them empty, and finds their prefixes.
 // It also redraws their sketches, which from then on compare only with each other.
-func Of(ctx context.Context, sets *record.Sets, members record.Marks, t shingle.Threshold) (*Prefixes, error) {
+func Of(ctx context.Context, sets *record.Sets, members record.Bitset, t shingle.Threshold) (*Prefixes, error) {
 	if err := sets.Load(ctx, members); err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ import (
 func Edges(
 	ctx context.Context, sets *record.Sets, candidates [][]join.Pair, t shingle.Threshold,
 ) ([][]record.Edge, error) {
-	involved := record.NewMarks(sets.Len())
+	involved := record.NewBitset(sets.Len())
 	err := parallel.Each(ctx, sets.Threads(), len(candidates), func(_, piece int) error {
 		for _, pair := range candidates[piece] {
 			a, b := pair.Records()

@@ -31,7 +31,7 @@ var ErrNoRoom = errors.New("the sets do not fit")
 // LoadInto is Load for records that no stage has sketched, so that their sizes are
 // not known. It puts their sets in hashes, and fills in Sketches
 // and Wide, which must both be there or both be nil.
-func (s *Sets) LoadInto(ctx context.Context, hashes []uint64, wanted Marks) (err error) {
+func (s *Sets) LoadInto(ctx context.Context, hashes []uint64, wanted Bitset) (err error) {
 	l := load{Subset: wanted.Subset(), hashes: hashes}
 	l.starts, l.ends = memory.Make[int](len(l.Records)), memory.Make[int](len(l.Records))
 	s.loads = append(s.loads, l)
@@ -65,10 +65,10 @@ func (s *Sets) LoadInto(ctx context.Context, hashes []uint64, wanted Marks) (err
 }
 
 // Load makes the sets of the marked records available to Set.
-func (s *Sets) Load(ctx context.Context, wanted Marks) error {
-	missing := append(Marks(nil), wanted...)
+func (s *Sets) Load(ctx context.Context, wanted Bitset) error {
+	missing := append(Bitset(nil), wanted...)
 	for _, earlier := range s.loads {
-		for i, word := range earlier.Marks {
+		for i, word := range earlier.Bitset {
 			missing[i] &^= word
 		}
 	}

@@ -10,22 +10,22 @@ import (
 	"github.com/neardup/neardup/internal/base/memory"
 )
 
-// Marks is a set of record numbers that many goroutines add to.
-type Marks []uint64
+// Bitset is a set of record numbers that many goroutines add to.
+type Bitset []uint64
 
-// NewMarks returns an empty set for the numbers below n.
-func NewMarks(n int) Marks { return memory.Touched[uint64]((n + 63) / 64) }
+// NewBitset returns an empty set for the numbers below n.
+func NewBitset(n int) Bitset { return memory.Touched[uint64]((n + 63) / 64) }
 
 // Add puts i in the set.
-func (m Marks) Add(i uint32) {
+func (m Bitset) Add(i uint32) {
 	if word, bit := &m[i/64], uint64(1)<<(i%64); atomic.LoadUint64(word)&bit == 0 {
 		atomic.OrUint64(word, bit)
 	}
 }
 
-// AllMarks returns the set of all numbers below n.
-func AllMarks(n int) Marks {
-	m := Marks(slices.Repeat([]uint64{math.MaxUint64}, (n+63)/64))
+// FullBitset returns the set of all numbers below n.
+func FullBitset(n int) Bitset {
+	m := Bitset(slices.Repeat([]uint64{math.MaxUint64}, (n+63)/64))
 	if n%64 != 0 {
 		m[n/64] = 1<<(n%64) - 1
 	}
@@ -33,7 +33,7 @@ func AllMarks(n int) Marks {
 }
 
 // AddAll puts base plus each of the numbers in the set. It is quickest if they ascend.
-func (m Marks) AddAll(base uint32, numbers []uint32) {
+func (m Bitset) AddAll(base uint32, numbers []uint32) {
 	for k := 0; k < len(numbers); {
 		var word uint64
 		at := (base + numbers[k]) / 64
@@ -45,7 +45,7 @@ func (m Marks) AddAll(base uint32, numbers []uint32) {
 }
 
 // All yields the members in order, once nothing is being added.
-func (m Marks) All() iter.Seq[uint32] {
+func (m Bitset) All() iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		for i, word := range m {
 			for ; word != 0; word &= word - 1 {
@@ -58,10 +58,10 @@ func (m Marks) All() iter.Seq[uint32] {
 }
 
 // Has reports whether i is in the set, once nothing is being added.
-func (m Marks) Has(i uint32) bool { return m[i/64]>>(i%64)&1 != 0 }
+func (m Bitset) Has(i uint32) bool { return m[i/64]>>(i%64)&1 != 0 }
 
 // Count returns the number of members.
-func (m Marks) Count() (n int) {
+func (m Bitset) Count() (n int) {
 	for _, word := range m {
 		n += bits.OnesCount64(word)
 	}
@@ -71,14 +71,14 @@ func (m Marks) Count() (n int) {
 // Subset is a fixed set of records, numbered again from zero, so that data
 // about them fits a flat array.
 type Subset struct {
-	Marks
+	Bitset
 	Records []uint32 // in order; a record's index here is its slot
-	before  []uint32 // members ahead of each word of Marks
+	before  []uint32 // members ahead of each word of Bitset
 }
 
 // Subset numbers the members. m must not change afterwards.
-func (m Marks) Subset() *Subset {
-	s := &Subset{Marks: m, before: make([]uint32, len(m))}
+func (m Bitset) Subset() *Subset {
+	s := &Subset{Bitset: m, before: make([]uint32, len(m))}
 	members := 0
 	for i, word := range m {
 		s.before[i] = uint32(members)
@@ -93,7 +93,7 @@ func (m Marks) Subset() *Subset {
 
 // Slot returns the index of a member in Records.
 func (s *Subset) Slot(i uint32) int {
-	return int(s.before[i/64]) + bits.OnesCount64(s.Marks[i/64]&(1<<(i%64)-1))
+	return int(s.before[i/64]) + bits.OnesCount64(s.Bitset[i/64]&(1<<(i%64)-1))
 }
 
 // TaskSize is how many of n items make a task: enough tasks for any machine,

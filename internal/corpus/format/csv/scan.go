@@ -47,7 +47,8 @@ func (s *rowScanner) scan(from int) (end int, err error) {
 	for at := from; at <= end && !s.tooLong(from, end); {
 		stop := -1
 		if open := skipSpaces(s.data, at); open < end && s.data[open] == '"' {
-			if stop, err = s.scanQuoted(from, open, end); err != nil {
+			stop, err = s.scanQuoted(from, open, end)
+			if err != nil {
 				return end, err
 			}
 			if stop > end {

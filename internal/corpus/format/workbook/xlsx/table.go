@@ -81,7 +81,8 @@ func (t *Table) Write(w io.Writer, n int, rows func(io.Writer) error) error {
 		{"xl/worksheets/sheet1.xml", t.sheetStart(n)}, // last, since the rows continue it
 	} {
 		var err error
-		if part, err = out.Create(p.name); err == nil {
+		part, err = out.Create(p.name)
+		if err == nil {
 			_, err = io.WriteString(part, xml.Header+p.text)
 		}
 		if err != nil {
