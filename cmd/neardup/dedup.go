@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/neardup/neardup/internal/base/option"
-	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/job"
 	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/walk/keep"
@@ -18,12 +17,12 @@ import (
 
 func (a *app) dedupCommand() *cobra.Command {
 	var spec job.DedupSpec
-	var agree []string
 	cmd := &cobra.Command{
 		Use:   "dedup INPUT... -o OUTPUT",
 		Short: "Write a cleaned copy, and a report of every record dropped or held",
 		Long: `Write a copy of the input without its duplicates, and a report that explains
 every record that was dropped, or held: kept, but worth a person's look.
+The threshold is of the Jaccard similarity.
 
 ` + verdictHelp(),
 		Example: `  neardup dedup pool.txt -o clean.txt
@@ -32,7 +31,6 @@ every record that was dropped, or held: kept, but worth a person's look.
 		Args: needsInput,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			spec.Command = rerunArguments(cmd, os.Args[1:])
-			setAgreement(&spec.Reading.Agree, agree)
 			events := a.prepare(&spec.Spec, args)
 			result, err := job.Dedup(cmd.Context(), spec, events)
 			if err == nil || errors.As(err, new(*job.TooManyDroppedError)) {
@@ -48,7 +46,7 @@ every record that was dropped, or held: kept, but worth a person's look.
 		"write the report to `FILE`: .csv, .tsv, .jsonl or .xlsx (default OUTPUT.report.csv)")
 	flags.Var(choice(&spec.Options.Drop, verdict.Droppable()...), "drop",
 		"the loosest verdict that is dropped (default same)")
-	flags.StringSliceVar(&agree, string(option.Agree), nil,
+	flags.StringSliceVar(&spec.Agree, string(option.Agree), nil,
 		"`auto|none|COL[,COL]` are the columns that must agree for a drop (default auto: all but evident bookkeeping)")
 	flags.StringSliceVar(&spec.Reading.Agree.Disregard, string(option.Disregard), nil,
 		"let records differ in the columns `COL[,COL]`, which --agree auto would take")
@@ -82,15 +80,4 @@ func verdictHelp() string {
 		lines = append(lines, fmt.Sprintf("  %-9s %-13s %s", v, action, verdict.Describe(v).Meaning))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// setAgreement reads the value of --agree.
-func setAgreement(a *corpus.Agreement, agree []string) {
-	switch strings.Join(agree, ",") {
-	case "", "auto":
-	case "none":
-		a.None = true
-	default:
-		a.Columns = agree
-	}
 }

@@ -97,7 +97,7 @@ func (m dedupMessages) sayHeldByContent() {
 		}
 	}
 	remedy := "leave it out of --agree"
-	if m.spec.Reading.Agree.Auto() {
+	if m.AgreesAuto {
 		remedy = "pass over just that one; " + phrase.ShellLine("--disregard", commaList(holding)) +
 			" would drop them all"
 	}

@@ -40,9 +40,6 @@ type progress struct {
 // prepare completes a spec from the command line, and returns what its job reports to.
 func (a *app) prepare(spec *job.Spec, inputs []string) *events {
 	spec.Inputs, spec.Config, spec.Version = inputs, a.config, version()
-	if spec.WorkDir != "" {
-		a.farewell.Store(new("neardup: interrupted; repeat the command to resume from the work in " + spec.WorkDir))
-	}
 	return &events{app: a, workDir: spec.WorkDir, logged: !term.IsTerminal(int(os.Stderr.Fd()))}
 }
 
@@ -76,10 +73,13 @@ func (e *events) Loaded(records int) {
 func (e *events) Progress(stage string, done float64) { e.now.Store(&progress{stage, done}) }
 
 func (e *events) OnDisk(folder job.Folder) {
-	switch {
-	case e.workDir == "":
+	if e.workDir == "" {
 		say("The run does not fit in %s of memory, so it works in the temporary folder %s.",
 			phrase.Size(folder.Limit), folder.Path)
+		return
+	}
+	e.farewell.Store(new("neardup: interrupted; repeat the command to resume from the work in " + e.workDir))
+	switch {
 	case folder.Stale:
 		say("Starting afresh: the work in %s was for other inputs, settings or another version.", e.workDir)
 	case folder.Finished > 0:

@@ -2,6 +2,7 @@ package decision
 
 import (
 	"context"
+	"slices"
 
 	"github.com/neardup/neardup/internal/text/record"
 )
@@ -15,8 +16,17 @@ type Applied struct {
 
 // Apply finds which of the records each decision is about. What it says of a record
 // depends only on the records and decisions that have the normal form of its text.
-func Apply(ctx context.Context, records *record.Source, decisions []Decision) (*Applied, error) {
-	copies, rulings, err := Resolve(ctx, records, nil, decisions)
+//
+// The records may be few of a run's, so those that the decisions name are taken to
+// be there too. Otherwise another might stand in for one here, and not in the run.
+func Apply(
+	ctx context.Context, reading *record.Source, threads int, records record.List, decisions []Decision,
+) (*Applied, error) {
+	records = slices.Clip(records)
+	for _, d := range decisions {
+		records = append(records, d.Record(KeepA), d.Record(KeepB))
+	}
+	copies, rulings, err := Resolve(ctx, records.ReadAs(reading, threads), nil, decisions)
 	a := &Applied{rulings, make([]uint32, records.Len())}
 	for i := range a.originals {
 		a.originals[i] = uint32(i)

@@ -30,6 +30,7 @@ func describe(applied *Applied, records int) (lines []string) {
 	}
 	for _, r := range applied.rulings.All {
 		switch {
+		case int(max(r.Record, r.Other)) >= records:
 		case r.Judgement == Same && r.Stays:
 			lines = append(lines, fmt.Sprint(r.Other, " goes for ", r.Record))
 		case r.Judgement != Same && r.Record < r.Other:
@@ -83,6 +84,12 @@ func TestWhatADecisionIsAbout(t *testing.T) {
 			[]string{"2 copies 0", "0 goes for 1"},
 		},
 		{
+			"a spelling that stands alone has no stand-in, even where it is not at hand",
+			[]string{"red wax", "blue wax"},
+			[]Decision{decide("red wax?", Different, "red wax", ""), decide("red wax?", Different, "blue wax", "")},
+			nil,
+		},
+		{
 			"with content, it is about those very records",
 			[]string{"q r=1", "q r=2", "q r=3"},
 			[]Decision{decide("q r=1", Same, "q r=3", KeepA)},
@@ -107,7 +114,7 @@ func TestWhatADecisionIsAbout(t *testing.T) {
 				records = append(records, side(s))
 			}
 			reading := &record.Source{Columns: content.NewColumns([]string{"answer"}, nil)}
-			applied, err := Apply(t.Context(), records.ReadAs(reading, 1), test.decisions)
+			applied, err := Apply(t.Context(), reading, 1, records, test.decisions)
 			if err != nil {
 				t.Fatal(err)
 			}

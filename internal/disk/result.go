@@ -78,7 +78,7 @@ func (r *Result) FindingsBefore(record int) (int, error) {
 	return run.Count, err
 }
 
-// Read returns the findings from one number up to another, and the group.Root of each.
+// Read returns the findings from one number up to another, and the walk.Root of each.
 func (r *Result) Read(from, to int) (findings []engine.Finding, roots []record.Ref, err error) {
 	findings, roots = make([]engine.Finding, 0, to-from), make([]record.Ref, 0, to-from)
 	c := spill.Merge(1<<20, []spill.Run[storedFinding]{r.findings.Slice(from, to)})

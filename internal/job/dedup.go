@@ -2,6 +2,7 @@ package job
 
 import (
 	"context"
+	"strings"
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/base/publish"
@@ -23,6 +24,7 @@ type DedupSpec struct {
 	Annotate      bool   // the output has every record, with added columns
 	DryRun        bool   // no records are written
 
+	Agree     []string // the content columns, or "auto" or "none"
 	Keep      keep.Order
 	Rules     string // see ReadRules
 	Decisions string // the path of a decisions file
@@ -40,6 +42,7 @@ type DedupResult struct {
 	Forgotten string
 	// Agreed is the content columns. NotInPool is those that did not count against the pool.
 	Agreed, NotInPool []string
+	AgreesAuto        bool // the columns were found, not named
 }
 
 type dedupJob struct {
@@ -57,6 +60,13 @@ type dedupJob struct {
 // TooManyDroppedError, the result is valid too.
 func Dedup(ctx context.Context, spec DedupSpec, events Events) (_ DedupResult, err error) {
 	spec.Reading.Rank, spec.Reading.Drops = spec.Keep.Column, true
+	switch strings.Join(spec.Agree, ",") {
+	case "", "auto":
+	case "none":
+		spec.Reading.Agree.None = true
+	default:
+		spec.Reading.Agree.Columns = spec.Agree
+	}
 	j := &dedupJob{spec: spec}
 	j.job, err = newJob(spec.Spec, events)
 	if err != nil {
@@ -118,7 +128,7 @@ func (j *dedupJob) publish(ctx context.Context, outputs *publish.Set, found resu
 	j.addSettings(&summary.Settings)
 
 	result := DedupResult{Report: j.report, Decisions: len(j.Options.Decisions), Forgotten: j.forgotten}
-	result.Agreed = j.records.ContentColumns()
+	result.Agreed, result.AgreesAuto = j.records.ContentColumns(), j.Reading.Agree.Auto()
 	columns := j.columns()
 	for _, name := range result.Agreed {
 		column, _ := columns.Named(name)

@@ -4,12 +4,10 @@
 package job
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -21,6 +19,7 @@ import (
 	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/disk"
+	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/report/companion"
 )
 
@@ -79,7 +78,7 @@ func newJob(spec Spec, events Events) (*job, error) {
 	if err := j.checkCluster(); err != nil {
 		return nil, err
 	}
-	j.Reading.Threads = cmp.Or(j.Options.Threads, runtime.GOMAXPROCS(0))
+	_, j.Reading.Threads = pipeline.Spec{Threads: j.Options.Threads}.Machine()
 	j.Reading.Stdin = os.Stdin
 	j.Reading.OwnSuffixes = []string{reportSuffix, companion.DecisionsSuffix, "/" + companion.DecisionsSuffix[1:]}
 	j.Reading.CompanionSuffix = companion.Suffix

@@ -17,7 +17,7 @@ type result interface {
 	// Findings counts the dropped and held records, which are in the order of the input.
 	Findings() int
 	FindingsBefore(record int) (int, error)
-	// Read returns some findings, and if the job annotates, the group.Root of each.
+	// Read returns some findings, and if the job annotates, the walk.Root of each.
 	Read(from, to int) (findings []engine.Finding, roots []record.Ref, err error)
 
 	// pairsFrom returns at least one of the pairs from a number on. The numbers must ascend.

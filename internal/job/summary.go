@@ -73,10 +73,7 @@ func (j *job) settings(ofEngine engine.Settings) Settings {
 func (j *dedupJob) addSettings(s *Settings) {
 	s.Keep = j.spec.Keep.String()
 	s.Rules, s.Decisions = j.spec.Rules, j.spec.Decisions
-	s.Agree, s.Disregard = j.Reading.Agree.Columns, j.Reading.Agree.Disregard
-	if j.Reading.Agree.None {
-		s.Agree = []string{"none"}
-	}
+	s.Agree, s.Disregard = j.spec.Agree, j.Reading.Agree.Disregard
 	if j.spec.MaxDrop != nil {
 		s.MaxDrop = j.spec.MaxDrop.given
 	}

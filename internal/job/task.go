@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/neardup/neardup/internal/base/spill"
 	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/disk"
+	"github.com/neardup/neardup/internal/pipeline"
 )
 
 // RunTask does one task of the job in spec.WorkDir, and returns on how many threads.
@@ -46,7 +46,7 @@ func RunTask(ctx context.Context, spec Spec, task work.Task) (threads int, err e
 		return 0, err
 	}
 	limit.Enforce()
-	threads = cmp.Or(spec.Options.Threads, grantedThreads, runtime.GOMAXPROCS(0))
+	_, threads = pipeline.Spec{Threads: cmp.Or(spec.Options.Threads, grantedThreads)}.Machine()
 	room := spill.Room{Folder: folder, Bytes: limit.room(), Threads: threads}
 	worker := disk.Worker{Job: tasks, Kernel: spec.Options.Kernel, Room: room}
 	return threads, limit.explain(worker.Run(ctx, task))

@@ -243,3 +243,15 @@ func TestADecisionOnAnotherSpellingSettlesThePair(t *testing.T) {
 		t.Errorf("%d are left, and line 2 has state %d", f.Left(), f.line(2).state)
 	}
 }
+
+func TestAPairCanBeSettledAfterItsNeighboursHaveLeftTheReport(t *testing.T) {
+	pool := []string{"会员怎么续费才划算？", "会员怎么续费才划算", "会员如何续费才划算？"}
+	f := newFixture(t, pool...)
+	f.do(2, onePair, decision.Different)
+	f.do(3, onePair, decision.Different)
+	next := nightly(t, f.Decisions, engine.Options{}, pool)
+	if next.Left() != 1 || !next.do(3, onePair, decision.Different).Saved {
+		t.Fatalf("line 3 cannot be judged against line 2, and %d are left", next.Left())
+	}
+	next.expect([]int{1, 2, 3}, nil)
+}

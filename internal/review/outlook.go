@@ -50,7 +50,7 @@ func (b *Board) foresee(ctx context.Context, groups []*group, pending []*entry) 
 		o.numbers[t] = i
 	}
 	var err error
-	o.applied, err = decision.Apply(ctx, b.sourceOf(o.texts), decisionsOf(append(entries, pending...)))
+	o.applied, err = b.apply(ctx, o.texts, decisionsOf(append(entries, pending...)))
 	return o, err
 }
 

@@ -64,13 +64,13 @@ func (b *Board) each(ctx context.Context, items int, do func(r *pairReader, i in
 	})
 }
 
-// sourceOf takes texts in the order of their ids.
-func (b *Board) sourceOf(texts []*text) *record.Source {
+// apply takes texts in the order of their ids.
+func (b *Board) apply(ctx context.Context, texts []*text, decisions []decision.Decision) (*decision.Applied, error) {
 	records := make(record.List, len(texts))
 	for i, t := range texts {
 		records[i] = t.Record
 	}
-	return records.ReadAs(b.reading, b.Threads)
+	return decision.Apply(ctx, b.reading, b.Threads, records, decisions)
 }
 
 // findForms sorts the texts into normal forms, and finds the copies among them.
@@ -80,7 +80,7 @@ func (b *Board) findForms(ctx context.Context, texts []*text) error {
 	if err != nil {
 		return err
 	}
-	undecided, err := decision.Apply(ctx, b.sourceOf(texts), nil)
+	undecided, err := b.apply(ctx, texts, nil)
 	if err != nil {
 		return err
 	}

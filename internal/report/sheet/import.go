@@ -108,9 +108,9 @@ func (m *matcher) pairsOf(
 			}
 		}
 	}
-	before, beforeErr := decision.Apply(ctx, records.ReadAs(m.reading, threads), known)
-	after, afterErr := decision.Apply(ctx, records.ReadAs(m.reading, threads), all)
-	// A decision that leaves two copies one record gives no filledRow.
+	before, beforeErr := decision.Apply(ctx, m.reading, threads, records, known)
+	after, afterErr := decision.Apply(ctx, m.reading, threads, records, all)
+	// A decision that leaves two copies one record gives no ruling.
 	onCopies := map[[2]record.Record]decision.Judgement{}
 	for _, d := range known {
 		if !d.ByDifference {
