@@ -68,6 +68,8 @@ type Result struct {
 	TextConflict string
 	// Columns names the content that the record has and the keeper lacks, if the texts match.
 	Columns []string
+	// NormalForms, unless nil, has the keeper's and the record's, until the judge's next call.
+	NormalForms *[2]normalize.Text
 }
 
 // Pair gives the first verdict that applies, were the record to be dropped for the keeper.
@@ -167,24 +169,32 @@ func (j *Judge) IsCopy(keeper, r record.Record) bool {
 
 // Reason says in plain English why the pair got its verdict.
 func (r *Result) Reason() string {
-	var reasons []string
+	if len(r.Columns) == 0 {
+		return cmp.Or(r.TextConflict, verdict.Describe(r.Verdict).Meaning)
+	}
+	reason := "other content in " + strings.Join(r.Columns, ", ")
 	if r.TextConflict != "" {
-		reasons = append(reasons, r.TextConflict)
+		return r.TextConflict + "; " + reason
 	}
-	if len(r.Columns) > 0 {
-		reasons = append(reasons, "other content in "+strings.Join(r.Columns, ", "))
-	}
-	if reasons == nil {
-		return verdict.Describe(r.Verdict).Meaning
-	}
-	return strings.Join(reasons, "; ")
+	return reason
 }
 
 // Explain is Pair for two records whose verdict is known, without their similarity.
 // Only a conflict takes any work.
 func (j *Judge) Explain(known verdict.Verdict, keeper, r record.Record) Result {
-	if known == verdict.Conflict {
+	result := Result{Verdict: known, OfTexts: known}
+	if known != verdict.Conflict {
+		return result
+	}
+	// Most conflicts are of numbers or negations, which need neither folds nor shingles.
+	if j.Conflicts && j.Covers(keeper, r) {
+		j.forms[0], _ = j.texts.Text(j.forms[0], keeper.Text)
+		j.forms[1], _ = j.texts.Text(j.forms[1], r.Text)
+		result.TextConflict = j.examiner.WhyConflict(j.forms[0], j.forms[1])
+		result.NormalForms = &j.forms
+	}
+	if result.TextConflict == "" {
 		return j.Pair(keeper, r)
 	}
-	return Result{Verdict: known, OfTexts: known}
+	return result
 }

@@ -58,7 +58,7 @@ type Explainer struct {
 	judge            *judge.Judge
 	differences      difference.Finder
 	normal, verbatim *normalize.Normalizer
-	text, match      normalize.Text
+	forms            [2]normalize.Text
 	cell             []byte
 }
 
@@ -68,8 +68,8 @@ func NewExplainer(reading *record.Source, settings pipeline.Settings) *Explainer
 	x := &Explainer{
 		longest:  longestQuestionShown,
 		judge:    judge.New(reading, plan.Policy().Policy),
-		normal:   normalize.New(reading.Normalize),
-		verbatim: normalize.New(normalize.Options{Verbatim: true}),
+		normal:   reading.NewNormalizer(reading.Normalize),
+		verbatim: reading.NewNormalizer(normalize.Options{Verbatim: true}),
 	}
 	if settings.Preset == pipeline.Document {
 		x.longest = longestDocumentShown
@@ -96,22 +96,28 @@ func (x *Explainer) Row(e *Entry) (Row, judge.Result) {
 	x.cell = x.cell[:0]
 	if own.Text != match.Text {
 		areCut := row.Text != own.Text || row.MatchText != match.Text
-		x.describeTexts(match.Text, own.Text, pair.OfTexts, areCut)
+		x.describeTexts(match.Text, own.Text, &pair, areCut)
 	}
 	row.Difference = string(x.judge.AppendDifferences(x.cell, match, own, pair.Columns))
 	return row, pair
 }
 
 // describeTexts puts the difference of two texts in x.cell.
-func (x *Explainer) describeTexts(match, own string, v verdict.Verdict, areCut bool) {
-	if v != verdict.Same {
-		x.text, _ = x.normal.Text(x.text, own) // the engine has read both
-		x.match, _ = x.normal.Text(x.match, match)
+func (x *Explainer) describeTexts(match, own string, pair *judge.Result, areCut bool) {
+	forms := pair.NormalForms
+	if forms == nil && pair.OfTexts != verdict.Same {
+		forms = x.read(x.normal, match, own)
 	}
 	// Such texts differ only in what normalising takes away.
-	if v == verdict.Same || slices.Equal(x.text, x.match) {
-		x.text, _ = x.verbatim.Text(x.text, own)
-		x.match, _ = x.verbatim.Text(x.match, match)
+	if forms == nil || slices.Equal(forms[0], forms[1]) {
+		forms = x.read(x.verbatim, match, own)
 	}
-	x.cell = x.differences.Describe(x.cell, x.match, x.text, areCut)
+	x.cell = x.differences.Describe(x.cell, forms[0], forms[1], areCut)
+}
+
+// read passes over errors, since the engine has read both texts.
+func (x *Explainer) read(n *normalize.Normalizer, match, own string) *[2]normalize.Text {
+	x.forms[0], _ = n.Text(x.forms[0], match)
+	x.forms[1], _ = n.Text(x.forms[1], own)
+	return &x.forms
 }
