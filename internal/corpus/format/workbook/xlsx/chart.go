@@ -14,7 +14,7 @@ func (r *rewrite) moveCharts() {
 	}
 }
 
-func (r *rewrite) moveChartPart(e *element) fate {
+func (r *rewrite) moveChartPart(e *element) pruning {
 	if e.is("ser") {
 		if !r.movePoints(e) {
 			return discard
@@ -63,7 +63,7 @@ func (r *rewrite) movePoints(series *element) (left bool) {
 		return true
 	}
 	top := tokens[0].area.top.row
-	series.prune(func(e *element) fate {
+	series.prune(func(e *element) pruning {
 		if !e.is("dPt") && !e.is("dLbl") {
 			return search
 		}

@@ -49,7 +49,7 @@ func (r *rewrite) forgetFormats() {
 				style.set("numFmtId", "0")
 			}
 		}
-		root.prune(func(e *element) fate {
+		root.prune(func(e *element) pruning {
 			if e.is("styleSheet") || e.is("numFmts") {
 				return search
 			}

@@ -72,7 +72,7 @@ type heir struct {
 func (r *rewrite) findHeirs() {
 	r.heirs, r.heirless, r.filled = map[area]heir{}, map[area]int{}, map[int]shift{}
 	rows := sync.OnceValue(r.ownCells)
-	r.own.frame.prune(func(e *element) fate {
+	r.own.frame.prune(func(e *element) pruning {
 		merged, ok := parseArea(e.attr("ref"))
 		if !e.is("mergeCell") || !ok || !r.shift.removes(merged.top.row) {
 			return search

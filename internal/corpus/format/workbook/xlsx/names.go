@@ -158,7 +158,7 @@ func (r *rewrite) moveList(formula string, on *sheetState) (string, effect) {
 // moveNames moves the defined names, and removes those whose cells are gone.
 func (r *rewrite) moveNames() {
 	r.edit(r.book.main, func(root *element) {
-		root.prune(func(e *element) fate {
+		root.prune(func(e *element) pruning {
 			if !e.is("definedName") {
 				return search
 			}
@@ -221,7 +221,7 @@ func (r *rewrite) moveTables(s *sheetState) (gone map[string]bool) {
 
 func (r *rewrite) moveTable(table *element, s *sheetState) {
 	body := tableBody(table)
-	table.prune(func(e *element) fate {
+	table.prune(func(e *element) pruning {
 		if !e.is("calculatedColumnFormula") && !e.is("totalsRowFormula") {
 			return search
 		}

@@ -181,7 +181,7 @@ func emptyCache(cache *element) (obstacle string) {
 
 // emptyPivotTable takes out all that names the items of the cache by their numbers.
 func emptyPivotTable(table *element) (obstacle string) {
-	table.prune(func(e *element) fate {
+	table.prune(func(e *element) pruning {
 		switch e.name.Local {
 		case "rowItems", "colItems", "formats", "conditionalFormats", "chartFormats":
 			return discard

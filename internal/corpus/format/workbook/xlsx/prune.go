@@ -5,16 +5,16 @@ import (
 	"strconv"
 )
 
-// A fate is what prune does with an element.
-type fate uint8
+// A pruning is what prune does with an element.
+type pruning uint8
 
 const (
-	search  fate = iota // keep it, and go on to its children
-	keep                // keep it as it is
-	discard             // remove it
+	search  pruning = iota // keep it, and go on to its children
+	keep                   // keep it as it is
+	discard                // remove it
 )
 
-func discardIf(gone bool) fate {
+func discardIf(gone bool) pruning {
 	if gone {
 		return discard
 	}
@@ -30,9 +30,9 @@ var needsChildren = []string{
 	"webPublishItems",
 }
 
-// prune asks for the fate of each element within e, from the outside in. Those that
+// prune asks what to do with each element within e, from the outside in. Those that
 // need children go with the last one, and prune reports whether e is among them.
-func (e *element) prune(decide func(*element) fate) (emptied bool) {
+func (e *element) prune(decide func(*element) pruning) (emptied bool) {
 	before := len(e.children)
 	e.remove(func(child *element) bool {
 		if child.isText() {

@@ -46,7 +46,7 @@ func (r *rewrite) moveRules(root *element, s *sheetState) {
 			r.splitRules(parent)
 		}
 	}
-	root.prune(func(rule *element) fate {
+	root.prune(func(rule *element) pruning {
 		if !isRule(rule) {
 			return search
 		}

@@ -11,7 +11,7 @@ func (r *rewrite) moveShapes(s *sheetState) (gone map[string]bool) {
 	gone = map[string]bool{}
 	controls := r.controlFates(s)
 	move := func(root *element) {
-		root.prune(func(e *element) fate {
+		root.prune(func(e *element) pruning {
 			floating, isShape := shapeOf(e)
 			if !isShape || s != r.own {
 				return r.moveShown(e, s)
@@ -125,12 +125,12 @@ func (r *rewrite) moveShape(s shape) (stays bool) {
 }
 
 // moveShown moves the reference of a shape that shows or sets cells.
-func (r *rewrite) moveShown(e *element, s *sheetState) fate {
+func (r *rewrite) moveShown(e *element, s *sheetState) pruning {
 	switch e.name.Local {
 	case "sp": // a text box may show a cell, and has a copy of its text
 		_, total := r.moveText(e.attr("textlink"), s)
 		if total.alters() {
-			e.prune(func(e *element) fate {
+			e.prune(func(e *element) pruning {
 				if e.is("t") {
 					e.setContent("")
 				}

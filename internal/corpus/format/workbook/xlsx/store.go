@@ -66,7 +66,7 @@ func (s *store) edit(name string, change func(root *element)) {
 // discardAll removes elements from a part, at any depth.
 func (s *store) discardAll(name string, unwanted func(*element) bool) {
 	s.edit(name, func(root *element) {
-		root.prune(func(e *element) fate {
+		root.prune(func(e *element) pruning {
 			if unwanted(e) {
 				return discard
 			}

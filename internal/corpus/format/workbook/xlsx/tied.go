@@ -14,11 +14,11 @@ func (r *rewrite) moveAttached() {
 		goneTables := r.moveTables(s)
 		changed := r.changeTree(s.part, s.frame, func(root *element) {
 			r.moveRules(root, s)
-			root.prune(func(e *element) fate { return r.moveReader(e, s) })
+			root.prune(func(e *element) pruning { return r.moveReader(e, s) })
 			if s != r.own {
 				return
 			}
-			root.prune(func(e *element) fate {
+			root.prune(func(e *element) pruning {
 				switch e.name.Local {
 				case "tablePart":
 					return discardIf(goneTables[e.attr("id")])
@@ -33,7 +33,7 @@ func (r *rewrite) moveAttached() {
 }
 
 // moveReader moves the references of a link, sparkline or control, which may be on any sheet.
-func (r *rewrite) moveReader(e *element, s *sheetState) fate {
+func (r *rewrite) moveReader(e *element, s *sheetState) pruning {
 	switch e.name.Local {
 	case "hyperlink":
 		place := e.attr("location")
@@ -73,7 +73,7 @@ func (r *rewrite) moveOrDrop(formula string, on *sheetState) string {
 
 // moveTied moves an element that is tied to cells of the edited sheet, such as
 // a merged range, link or filter. It goes if all its cells do.
-func (r *rewrite) moveTied(e *element) fate {
+func (r *rewrite) moveTied(e *element) pruning {
 	switch e.name.Local {
 	case "sheetViews", "pane", "selection", "colBreaks": // frozen panes stay where they are
 		return keep
@@ -133,7 +133,7 @@ func (r *rewrite) moveAreas(e *element, attr string) (left bool) {
 // thinBreaks removes the page breaks that would end a page without rows.
 func (r *rewrite) thinBreaks(breaks *element) {
 	above := 0
-	breaks.prune(func(e *element) fate {
+	breaks.prune(func(e *element) pruning {
 		pageEnd := r.shift.row(e.number("id")+1) - 1
 		isEmpty := pageEnd == above
 		above = pageEnd
@@ -183,7 +183,7 @@ func (r *rewrite) moveComments() {
 	}
 }
 
-func (r *rewrite) moveComment(e *element) fate {
+func (r *rewrite) moveComment(e *element) pruning {
 	at, ok := parseArea(e.attr("ref"))
 	if !ok {
 		return search
