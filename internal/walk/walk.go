@@ -103,11 +103,11 @@ func (w *Walker) matchOf(worker, slot, leader int) match {
 // or too loose for the current walk.
 func (w *Walker) offer(m match) Link {
 	l := Link{Leader: w.matched.Records[m.leader], Verdict: m.verdict, Similarity: m.similarity}
-	onDifference := decision.Open
-	if w.texts != nil && !m.losesContent { // who judged the difference saw no content
+	onPair, onDifference := w.Rulings.OnPair(w.matched.Records[m.slot], l.Leader), decision.Open
+	if w.texts != nil && !m.losesContent && !onPair.Settles() { // who judged the difference saw no content
 		onDifference = w.Rulings.OnDifference(w.texts[m.slot], w.texts[m.leader])
 	}
-	judgement, byDifference := decision.InForce(w.Rulings.OnPair(w.matched.Records[m.slot], l.Leader), onDifference)
+	judgement, byDifference := decision.InForce(onPair, onDifference)
 	// A decision on the very pair has been followed before the walk.
 	l.Decided = judgement == decision.Same && byDifference
 	if m.verdict == verdict.None || !l.Decided && (judgement != decision.Open || l.Verdict < w.loosest) {
