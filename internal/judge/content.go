@@ -48,8 +48,7 @@ func (j *Judge) agree(a, b normalize.Written) bool {
 	if a.Text == b.Text || a.Text == "" {
 		return a.Text == b.Text
 	}
-	j.forms[0], _ = j.cells.Text(j.forms[0], a.Text)
-	j.forms[1], _ = j.cells.Text(j.forms[1], b.Text)
+	j.readNormalForms(j.cells, a.Text, b.Text)
 	return slices.Equal(j.forms[0], j.forms[1]) && j.cells.MarkBetween(&j.forms, a, b) == ""
 }
 

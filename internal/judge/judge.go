@@ -87,12 +87,12 @@ func (j *Judge) Pair(keeper, r record.Record) Result {
 
 func (j *Judge) ofTexts(a, b string) (result Result) {
 	j.forms[0], _ = j.texts.Fold(j.forms[0], a)
+	if a == b && len(j.forms[0]) > 0 {
+		return Result{OfTexts: verdict.Same, Similarity: 1, OneText: true}
+	}
 	j.forms[1], _ = j.texts.Fold(j.forms[1], b)
 	if len(j.forms[0]) == 0 || len(j.forms[1]) == 0 {
 		return result
-	}
-	if a == b {
-		return Result{OfTexts: verdict.Same, Similarity: 1, OneText: true}
 	}
 	foldsEqual := slices.Equal(j.forms[0], j.forms[1])
 	tooLong := j.source.TooLong(j.forms[0]) || j.source.TooLong(j.forms[1])
@@ -106,8 +106,7 @@ func (j *Judge) ofTexts(a, b string) (result Result) {
 		return result
 	}
 
-	j.forms[0], _ = j.texts.Text(j.forms[0], a)
-	j.forms[1], _ = j.texts.Text(j.forms[1], b)
+	j.readNormalForms(j.texts, a, b)
 	result.OfTexts = verdict.Similar
 	if sharesWording {
 		result.OfTexts, result.TextConflict = j.ofOneWording(a, b, foldsEqual)
@@ -124,6 +123,12 @@ func (j *Judge) ofTexts(a, b string) (result Result) {
 		result.OfTexts, result.TextConflict = verdict.None, ""
 	}
 	return result
+}
+
+// readNormalForms makes those of two texts the forms at hand.
+func (j *Judge) readNormalForms(n *normalize.Normalizer, a, b string) {
+	j.forms[0], _ = n.Text(j.forms[0], a)
+	j.forms[1], _ = n.Text(j.forms[1], b)
 }
 
 // ofOneWording checks what the folds suggest, against the normal forms at hand.
@@ -188,8 +193,7 @@ func (j *Judge) Explain(known verdict.Verdict, keeper, r record.Record) Result {
 	}
 	// Most conflicts are of numbers or negations, which need neither folds nor shingles.
 	if j.Conflicts && j.Covers(keeper, r) {
-		j.forms[0], _ = j.texts.Text(j.forms[0], keeper.Text)
-		j.forms[1], _ = j.texts.Text(j.forms[1], r.Text)
+		j.readNormalForms(j.texts, keeper.Text, r.Text)
 		result.TextConflict = j.examiner.WhyConflict(j.forms[0], j.forms[1])
 		result.NormalForms = &j.forms
 	}

@@ -170,6 +170,9 @@ func IsKeyRange(text []byte) bool {
 // IsKeyEntry reports whether what follows a number is an answer, as in a key.
 func IsKeyEntry(text []byte) bool { return keyEntry().Match(text) }
 
+// IsSeparator reports whether the line is blank or ruled.
+func (l Line) IsSeparator() bool { return l.Kind == BlankLine || l.Kind == RuledLine }
+
 // FollowsAStem reports whether the line is an answer or a first option.
 func (l Line) FollowsAStem() bool {
 	return l.Kind == AnswerLine || l.Kind == OptionLine && l.Number <= 1

@@ -94,14 +94,14 @@ func cutBlocks(ctx context.Context, f *batch.File, layout blockLayout) (starts [
 			}
 		}
 	}
-	return starts, s.keyLines > 0, nil
+	return starts, s.passedKey, nil
 }
 
 // trimSeparators takes the blank and ruled lines off the end of a block.
 func trimSeparators(lines []byte) []byte {
 	for {
 		start := bytes.LastIndexAny(lines, "\r\n") + 1
-		if kind := bank.Classify(lines[start:]).Kind; start == 0 || kind != bank.BlankLine && kind != bank.RuledLine {
+		if start == 0 || !bank.Classify(lines[start:]).IsSeparator() {
 			return lines
 		}
 		lines = lines[:start-1]

@@ -29,10 +29,10 @@ const (
 type splitter struct {
 	data       []byte
 	layout     blockLayout
-	at         int // the start of the next line
-	line       int // how many it has passed
-	lastNumber int // of the latest question
-	keyLines   int // how many lines of an answer key it has passed
+	at         int  // the start of the next line
+	line       int  // how many it has passed
+	lastNumber int  // of the latest question
+	passedKey  bool // a line of an answer key
 
 	passage batch.Extent // that the questions from here on are about; empty for none
 	// passageGoesOn is set if the last block was no record, so that a paragraph adds to the passage.
@@ -67,8 +67,8 @@ func (s *splitter) next(b *block) bool {
 		if line.AfterNumber != nil && s.isNextQuestion(&state, line, next) {
 			line = bank.Line{Kind: bank.QuestionLine, Number: line.Number, Text: line.AfterNumber}
 		}
-		switch isSeparator := line.Kind == bank.BlankLine || line.Kind == bank.RuledLine; {
-		case isSeparator:
+		switch {
+		case line.IsSeparator():
 			state.parted = len(b.lines) > 0
 			state.ruled = state.parted && (state.ruled || line.Kind == bank.RuledLine)
 		case len(b.lines) == 0:
@@ -77,12 +77,12 @@ func (s *splitter) next(b *block) bool {
 			s.classifyBlock(b, &state)
 			return true
 		}
-		if line.Kind != bank.BlankLine && line.Kind != bank.RuledLine {
+		if !line.IsSeparator() {
 			line = state.add(line, bytes.TrimSpace(s.data[s.at:end]), len(b.lines) == 0)
 			b.lines = append(b.lines, line)
 		}
 		if s.layout == asBank && line.Kind == bank.PlainLine && bank.IsKeyRange(line.Text) {
-			s.keyLines++
+			s.passedKey = true
 		}
 		b.To, s.at = end, next
 		s.line++
@@ -221,7 +221,7 @@ func (s *splitter) classifyBlock(b *block, state *blockState) {
 	b.passage = s.passage
 	switch {
 	case isKey:
-		s.keyLines++
+		s.passedKey = true
 	case b.isRecord:
 		s.lastNumber = state.first.Number
 		if s.passageIsLeadIn {

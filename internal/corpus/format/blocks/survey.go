@@ -30,7 +30,7 @@ func NewSurvey(f *batch.File) (s Survey) {
 		to := source.LineEnd(data, from)
 		line := bank.Classify(data[from:to])
 		switch {
-		case line.Kind == bank.BlankLine || line.Kind == bank.RuledLine:
+		case line.IsSeparator():
 			parted = true
 		case parted:
 			s.lengths = append(s.lengths, 0)
