@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"sync"
+
 	"github.com/neardup/neardup/internal/base/radix"
 	"github.com/neardup/neardup/internal/text/record"
 )
@@ -10,7 +12,8 @@ import (
 type arrangement struct {
 	texts, against Texts
 	pool           int
-	order          []uint64 // indexes in the low half; nil for the order as given
+	order          []uint64        // indexes in the low half; nil for the order as given
+	places         func() []uint32 // in order, by index
 }
 
 func arrange(texts, against Texts, priority func(int) float64) *arrangement {
@@ -32,7 +35,24 @@ func arrange(texts, against Texts, priority func(int) float64) *arrangement {
 		a.order[at] = keys[uint32(entry)]>>32<<32 | uint64(uint32(entry))
 	}
 	a.order, _ = radix.Sort(a.order, spare, 32, 64)
+	a.places = sync.OnceValue(a.findPlaces)
 	return a
+}
+
+func (a *arrangement) findPlaces() []uint32 {
+	places := make([]uint32, len(a.order))
+	for at, entry := range a.order {
+		places[uint32(entry)] = uint32(at)
+	}
+	return places
+}
+
+// position undoes ref.
+func (a *arrangement) position(ref record.Ref) int {
+	if a.order != nil && !ref.InPool() {
+		return a.pool + int(a.places()[ref])
+	}
+	return ref.Position(a.pool)
 }
 
 // view returns the texts in this arrangement.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/testutil/decisions"
 	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
@@ -22,6 +23,15 @@ func different(a, b string) engine.Decision {
 func byDifference(d engine.Decision) engine.Decision {
 	d.ByDifference = true
 	return d
+}
+
+func anywhere(d engine.Decision) engine.Decision {
+	d.ByDifference, d.Anywhere = true, true
+	return d
+}
+
+func isNew(text string) engine.Decision {
+	return engine.Decision{A: text, OnRecord: true, Judgement: engine.JudgedDifferent}
 }
 
 // outline writes a result as "1>0 2?0 !3": 1 is dropped for 0, 2 is held against 0, decision 3 is overruled.
@@ -75,6 +85,25 @@ func TestDecisions(t *testing.T) {
 		"a difference matters":      {texts: []string{y, x}, decisions: decisions{byDifference(different(a, b))}, drop: engine.Similar},
 		"only at the opening":       {texts: []string{x, x + "蚂蚁"}, decisions: decisions{byDifference(same(a, b))}, want: "1?0"},
 		"a pair outranks it":        {texts: []string{a, b, x, y}, decisions: decisions{different(x, y), byDifference(same(a, b))}, want: "1>0"},
+
+		"anywhere":                     {texts: []string{x, x + "蚂蚁"}, decisions: decisions{anywhere(same(a, b))}, want: "1>0"},
+		"a place outranks it":          {texts: []string{x, y}, decisions: decisions{byDifference(different(a, b)), anywhere(same(a, b))}},
+		"every edit is the same":       {texts: []string{x + "亲", y}, decisions: decisions{byDifference(same(a, b)), byDifference(same(a, c))}, want: "1>0"},
+		"one edit matters":             {texts: []string{x + "亲", y}, decisions: decisions{byDifference(same(a, b)), byDifference(different(a, c))}},
+		"one edit is open":             {texts: []string{x + "亲", y}, decisions: decisions{byDifference(different(a, b))}, want: "1?0"},
+		"a moved word is no two edits": {texts: []string{"蚂蚁" + x, x + "蚂蚁"}, decisions: decisions{anywhere(same(a, b))}, want: "1?0"},
+		"kept by a pair":               {texts: []string{a, b, far}, decisions: decisions{different(b, far), byDifference(same(x, y))}, want: "1?0"},
+		"kept as a keeper":             {texts: []string{a, b, far}, decisions: decisions{same(b, far), byDifference(same(x, y))}, want: "1?0 2>1"},
+		"kept by a difference":         {texts: []string{b + "亲", a, b}, decisions: decisions{byDifference(different(a, c)), different(a, b+"亲"), byDifference(same(x, y))}, want: "2?1"},
+		"not kept by a mix of edits":   {texts: []string{a, b, c}, decisions: decisions{byDifference(different(a, b)), byDifference(same(a, c))}, want: "2>0"},
+		"two are restored":             {texts: []string{a, aSpelled, aAgain}, decisions: decisions{different(a, aSpelled), different(a, aAgain)}},
+		"two similar are restored":     {texts: []string{a, b, c}, decisions: decisions{different(a, b), different(a, c)}, drop: engine.Similar, want: "2?1"},
+		"new":                          {texts: []string{a, c, b, b}, decisions: decisions{isNew(b)}, drop: engine.Similar, want: "1>0 3>2"},
+		"new is taken back":            {texts: []string{a, b}, decisions: decisions{isNew(b), {A: b, OnRecord: true, Judgement: engine.JudgedOpen}}, want: "1?0"},
+		"new outranks same":            {texts: []string{a, b}, decisions: decisions{isNew(b), same(a, b)}, want: "!1"},
+		"a new keeper":                 {texts: []string{a, b}, decisions: decisions{isNew(a), same(a, b)}, want: "1>0"},
+		"a spelling is new":            {texts: []string{aSpelled}, pool: engine.Slice{a, b}, decisions: decisions{{A: aSpelled, B: a, OnRecord: true, Judgement: engine.JudgedDifferent}}},
+		"numbers stay":                 {texts: []string{a + "1", a + "2", a + "2亲"}, decisions: decisions{{Kind: engine.KindNumbers, Judgement: engine.JudgedDifferent}}, want: "2?1"},
 	} {
 		for _, rules := range []*engine.Rules{nil, new(engine.Rules)} {
 			got := dedupOf(t, test.texts, engine.Options{Decisions: test.decisions, Drop: test.drop, Against: test.pool, Rules: rules})
@@ -98,6 +127,39 @@ func TestADifferenceIsSettledWithinALargeFamily(t *testing.T) {
 	got := dedupOf(t, texts, engine.Options{Decisions: []engine.Decision{byDifference(same(texts[0], texts[2999]))}})
 	if last := got.Findings[len(got.Findings)-1]; !last.Dropped || !last.Decided || last.Match != 0 {
 		t.Errorf("got %+v", last)
+	}
+}
+
+// Some of the tables are families that crowd their buckets.
+func TestWideDecisionsEqualBruteForce(t *testing.T) {
+	decided := 0
+	for seed := range uint64(120) {
+		random := rand.New(rand.NewPCG(seed, 11))
+		opts := randomOptions(random)
+		texts := synthetic.Mutants(random, 50, 2, 14, 2)
+		if seed%8 == 0 {
+			texts = synthetic.Mutants(random, 500, 1, 24, 3)
+			opts.Shingle, opts.Threshold = engine.Chars(2), 0.6
+		}
+		opts.Recall, opts.Decisions = sure, decisions.Wide(random, texts)
+		var records engine.Texts = engine.Slice(texts)
+		if seed%3 == 0 {
+			rows := synthetic.Table(random, texts)
+			records, opts.Against = recordsOf(rows[10:]), recordsOf(rows[:10])
+		}
+		got, err := engine.Dedup(t.Context(), records, opts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		expectEqual(t, fmt.Sprint("seed ", seed), got.Findings, newTableOracle(records, opts, got.Settings).findings())
+		for _, f := range got.Findings {
+			if f.Decided {
+				decided++
+			}
+		}
+	}
+	if decided < 500 {
+		t.Errorf("only %d records were dropped by a decision", decided)
 	}
 }
 

@@ -45,19 +45,8 @@ func Pairs(ctx context.Context, texts Texts, opts Options) (*PairsResult, error)
 	return r.pairsResult(ctx)
 }
 
-// findMatches is the pipeline, from top to bottom.
 func (r *run) findMatches(ctx context.Context) error {
-	stages := []func(context.Context) error{
-		r.plan,
-		r.drawAuditSample,
-		r.Shingle,   // fold each text, cut it into shingles, and hash those
-		r.Collapse,  // set the copies aside
-		r.Reword,    // group the texts that the wording rules make equal
-		r.JoinBands, // pair the texts that share a MinHash band
-		r.JoinCrowd, // search the buckets that were too full, exactly
-		r.Verify,    // keep the pairs that reach the threshold
-		r.audit,
-	}
+	stages := []func(context.Context) error{r.plan, r.drawAuditSample, r.Search, r.audit}
 	if r.Settings.Method == Reference {
 		stages = []func(context.Context) error{r.plan, r.Shingle, r.Collapse, r.Reword, r.runReference}
 	}

@@ -39,9 +39,28 @@ func BuiltInRules() *Rules { return wording.BuiltIn() }
 // them. Of several decisions on the same pair, the last counts.
 //
 // Keep may say which of two duplicates stays. ByDifference widens the decision
-// to every match that differs just as A and B do. ContentA and ContentB narrow it
-// to the records of a [Table] that have this content.
+// to every match that differs just as A and B do, and Anywhere to that edit at any
+// place. ContentA and ContentB narrow it to the records of a [Table] that have this
+// content. With OnRecord, JudgedDifferent says that A is new, and is neither dropped
+// nor held. With a [Kind], it is about every match of that kind, and needs no texts.
 type Decision = decision.Decision
+
+// Kind names all the matches that have one reason.
+type Kind = decision.Kind
+
+// The kinds of conflict between similar texts. They cannot be judged the same.
+const (
+	KindNumbers   = decision.Numbers
+	KindNegations = decision.Negations
+	KindOrder     = decision.Order
+)
+
+// KindOfColumn is the kind of the matches whose content differs in a column.
+func KindOfColumn(name string) Kind { return decision.OfColumn(name) }
+
+// KindOfRule is the kind of the matches that a wording rule explains, such as
+// "怎么 = 如何 = 怎样" or "opening: 请问".
+func KindOfRule(name string) Kind { return decision.OfRule(name) }
 
 // The values of Decision.Judgement and Decision.Keep.
 const (

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/search/reference"
@@ -25,6 +26,8 @@ type oracle struct {
 	normal, worded []string
 	sets           []reference.Set
 	judge          *judge.Judge
+	wide           *decision.Wide
+	ways           *decision.WayFinder
 }
 
 func newOracle(texts []string, opts engine.Options, s engine.Settings) *oracle {
@@ -50,6 +53,7 @@ func newTableOracle(texts engine.Texts, opts engine.Options, s engine.Settings) 
 	reading := pipeline.Spec{}.Reading(engine.Settings{Verbatim: s.Verbatim, Shingle: s.Shingle})
 	reading.Kernel, reading.Columns = engine.KernelGo, content.NewColumns(columns[1], columns[0])
 	o.judge = judge.New(&reading, judge.Policy{Threshold: shingle.Threshold(s.Threshold), Conflicts: s.Conflicts})
+	o.wide, o.ways = decision.NewWide(&reading, opts.Decisions), decision.NewWayFinder(&reading, o.judge.Policy)
 	normalizer := normalize.New(reading.Normalize)
 	for at, i := range o.indexes {
 		list := texts
@@ -108,6 +112,28 @@ func (o *oracle) best(i int, others []int) (best engine.Finding) {
 	return best
 }
 
+// effects sorts the others that match record i by what the wide decisions say of each.
+func (o *oracle) effects(i int, others []int) (dropping, holding []int, kept bool) {
+	if o.wide == nil {
+		return nil, others, false
+	}
+	for _, other := range others {
+		if o.best(i, []int{other}).Verdict == engine.NoMatch {
+			continue
+		}
+		ways, _ := o.ways.Of(o.records[other], o.records[i])
+		effect := o.wide.Effect(&ways, o.Drop)
+		kept = kept || effect.Keeps
+		if effect.Drops {
+			dropping = append(dropping, other)
+		}
+		if !effect.Parts {
+			holding = append(holding, other)
+		}
+	}
+	return dropping, holding, kept
+}
+
 // matchOf is the inverse of the numbering in a finding.
 func (o *oracle) matchOf(f engine.Finding) int {
 	if f.Against {
@@ -139,6 +165,9 @@ func (o *oracle) findings() (findings []engine.Finding) {
 			}
 			f := o.best(i, []int{keeper})
 			f.Dropped = f.Verdict >= o.Drop
+			if gone := droppedAs[originals[i]]; gone.Decided {
+				f, f.Record = gone, o.indexes[i]
+			}
 			findings = append(findings, f)
 		}
 		if originals[i] != i {
@@ -151,21 +180,28 @@ func (o *oracle) findings() (findings []engine.Finding) {
 			survivors, notHeld = append(survivors, i), append(notHeld, i)
 			continue
 		}
-		f := o.best(i, survivors)
-		f.Dropped = f.Verdict >= o.Drop
+		dropping, unparted, kept := o.effects(i, survivors)
+		f := o.best(i, unparted)
+		if f.Verdict < o.Drop && !kept {
+			f = o.best(i, dropping)
+		}
+		f.Decided = f.Verdict != engine.NoMatch && slices.Contains(dropping, o.matchOf(f)) && (f.Verdict >= o.Drop || !kept)
+		f.Dropped = f.Verdict >= o.Drop || f.Decided
 		if f.Dropped {
 			findings, droppedAs[i] = append(findings, f), f
 			continue
 		}
 		survivors = append(survivors, i)
-		f = o.best(i, notHeld)
+		_, unparted, _ = o.effects(i, notHeld)
+		f = o.best(i, unparted)
 		if f.Verdict == engine.NoMatch {
 			notHeld = append(notHeld, i)
 			continue
 		}
 		first := firstWorded[o.worded[i]]
 		pair := o.judge.Pair(o.records[first], o.records[i])
-		if _, dropped := droppedAs[first]; !dropped && pair.OneText && pair.Verdict == engine.Conflict {
+		_, unparted, _ = o.effects(i, []int{first})
+		if _, dropped := droppedAs[first]; !dropped && len(unparted) > 0 && pair.OneText && pair.Verdict == engine.Conflict {
 			f = o.best(i, []int{first})
 		}
 		findings = append(findings, f)

@@ -88,6 +88,10 @@ type Finding = pipeline.Finding
 // always resolved by keeping a text. It has the Decision's index and a Reason.
 type Overruled = walk.Overruled
 
+// Bystander is a text that matches another, but that no Finding names. It has an Index,
+// which is into the pool if Against is set, and a [DedupResult.Position].
+type Bystander = pipeline.Bystander
+
 // DedupResult is the result of [Dedup].
 type DedupResult struct {
 	// Findings is ordered by Record, and names each text at most once.
@@ -95,6 +99,9 @@ type DedupResult struct {
 	// Dropped and Held count the Findings of each kind.
 	Dropped, Held int
 	Overruled     []Overruled
+	// Bystanders is ordered by Position. With the texts that the Findings name, they are all
+	// that further decisions on those can affect, so a run on just these tells what would change.
+	Bystanders []Bystander
 	Stats
 
 	found   *record.Subset // indexes Findings
@@ -135,8 +142,17 @@ func (r *run) dedupResult(ctx context.Context, outcome *walk.Outcome) (*DedupRes
 		return nil, err
 	}
 	result.Held = len(result.Findings) - result.Dropped
+	err = outcome.Relations().EachBystander(make(walk.FlagsInMemory, r.Sets.Len()), func(position int) {
+		result.Bystanders = append(result.Bystanders, pipeline.NewBystander(r.arranged.ref(uint32(position)), position))
+	})
 	result.Stats = r.finish()
-	return result, nil
+	return result, err
+}
+
+// Position returns the place of text i, of the pool or not, in the order in which texts
+// win: those of the pool first, and then the others by priority.
+func (r *DedupResult) Position(i int, against bool) int {
+	return r.arranged.position(record.RefTo(i, against))
 }
 
 // Keeps reports whether text i stays. Held texts do. It is false if there is no text i.

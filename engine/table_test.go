@@ -116,3 +116,21 @@ func TestOneStemWithManyPicturesTakesLinearWork(t *testing.T) {
 		}
 	}
 }
+
+func TestADecisionOnAColumnTakesLinearWork(t *testing.T) {
+	const n = 20_000
+	var table engine.Records
+	for i := range n {
+		cells := map[string]string{"picture": fmt.Sprint(i/2, ".png"), "note": fmt.Sprint(i)}
+		table = append(table, engine.Record{Text: "这个标志是什么意思", Content: engine.ContentOf(cells)})
+	}
+	pictures := engine.Decision{Kind: engine.KindOfColumn("picture"), Judgement: engine.JudgedDifferent}
+	notes := engine.Decision{Kind: engine.KindOfColumn("Note"), Judgement: engine.JudgedSame}
+	for dropped, decisions := range map[int][]engine.Decision{0: {pictures}, n / 2: {pictures, notes}} {
+		c := &counted{Records: table}
+		got := dedupTable(t, c, engine.Options{Decisions: decisions})
+		if got.Dropped != dropped || got.Held != n/2-dropped || c.calls.Load() > 30*n {
+			t.Errorf("%v: dropped %d and held %d, after %d looks", decisions, got.Dropped, got.Held, c.calls.Load())
+		}
+	}
+}

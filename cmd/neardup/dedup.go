@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -17,6 +18,7 @@ import (
 
 func (a *app) dedupCommand() *cobra.Command {
 	var spec job.DedupSpec
+	var listsOutputs bool
 	cmd := &cobra.Command{
 		Use:   "dedup INPUT... -o OUTPUT",
 		Short: "Write a cleaned copy, and a report of every record dropped or held",
@@ -32,6 +34,9 @@ The threshold is of the Jaccard similarity.
 		RunE: func(cmd *cobra.Command, args []string) error {
 			spec.Command = rerunArguments(cmd, os.Args[1:])
 			events := a.prepare(&spec.Spec, args)
+			if listsOutputs {
+				return listOutputs(spec)
+			}
 			result, err := job.Dedup(cmd.Context(), spec, events)
 			if err == nil || errors.As(err, new(*job.TooManyDroppedError)) {
 				dedupMessages{result, &spec}.sayAll()
@@ -44,7 +49,7 @@ The threshold is of the Jaccard similarity.
 		"write the kept records to `OUTPUT`: a file, a FOLDER/, or - for standard output")
 	flags.StringVar(&spec.Report, string(option.Report), "",
 		"write the report to `FILE`: .csv, .tsv, .jsonl or .xlsx (default OUTPUT.report.csv)")
-	flags.Var(choice(&spec.Options.Drop, verdict.Droppable()...), "drop",
+	flags.Var(choice(&spec.Options.Drop, verdict.Droppable()...), string(option.Drop),
 		"the loosest verdict that is dropped (default same)")
 	flags.StringSliceVar(&spec.Agree, string(option.Agree), nil,
 		"`auto|none|COL[,COL]` are the columns that must agree for a drop (default auto: all but evident bookkeeping)")
@@ -65,7 +70,17 @@ The threshold is of the Jaccard similarity.
 		"write only the report, and exit with 3, if more would be dropped without a decision")
 	flags.BoolVar(&spec.DryRun, "dry-run", false, "write only the report and the summary")
 	addRunFlags(flags, &spec.Spec)
+	flags.BoolVar(&listsOutputs, string(option.ListOutputs), false, "print as JSON what would be written, and stop")
+	flags.Lookup(string(option.ListOutputs)).Hidden = true
 	return cmd
+}
+
+func listOutputs(spec job.DedupSpec) error {
+	outputs, err := job.DedupOutputs(spec)
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(outputs)
 }
 
 func verdictHelp() string {

@@ -35,8 +35,8 @@ func addMatchFlags(flags *pflag.FlagSet, o *engine.Options) {
 
 // addVerdictFlags adds the flags that say which verdict a match gets.
 func addVerdictFlags(flags *pflag.FlagSet, o *engine.Options, rules *string) {
-	flags.StringVar(rules, "rules", "", "`FILE|none` adds wording rules of your own, or turns all off")
-	flags.Var(choice(&o.Conflicts, engine.On, engine.Off), "conflicts",
+	flags.StringVar(rules, string(option.Rules), "", "`FILE|none` adds wording rules of your own, or turns all off")
+	flags.Var(choice(&o.Conflicts, engine.On, engine.Off), string(option.Conflicts),
 		"leave to a person each match whose numbers, negations, order or marks differ (default on; off for documents)")
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ import (
 
 type reviewJob struct {
 	report, decisions string // paths
+	origin            string // the report that a renamed sheet was made from
 	port              uint16
 	importing         bool
 	encoding          string
@@ -32,13 +34,14 @@ func (a *app) reviewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "review REPORT",
 		Short: "Settle held records in a browser",
-		Long: `Serve a page on which to judge the records of a report: all that differ in one
-way at a time, or group by group. Each decision is saved at once, and takes
-effect when dedup runs again with --decisions. The page is for this machine
-only, and needs the link that is printed. Press Ctrl-C to end it.
+		Long: `Serve a page on which to judge the records of a report: all of one kind or all
+that differ in one way at a time, group by group, or by a sample. Each decision is
+saved at once, and takes effect when dedup runs again with --decisions, as the
+page's Apply button does. The page is for this machine only, and needs the link
+that is printed. Press Ctrl-C to end it.
 
-To use a spreadsheet instead, write same or different in the report's decision
-column, save it, and add --import.`,
+To use a spreadsheet instead, write same, different or new in the report's
+decision column, save it, and add --import.`,
 		Example: `  neardup review clean.txt.report.csv
   neardup review --import clean.txt.report.csv --decisions decisions.jsonl`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -49,6 +52,8 @@ column, save it, and add --import.`,
 				return errors.New("--import serves no page, so it takes no --port")
 			case !j.importing && j.encoding != "":
 				return errors.New("--encoding is that of a filled-in report, and needs --import")
+			case !j.importing && j.origin != "":
+				return errors.New("--report names where a filled-in sheet came from, and needs --import")
 			}
 			return nil
 		},
@@ -65,13 +70,26 @@ column, save it, and add --import.`,
 		"record the report's decision column, instead of serving the page")
 	cmd.Flags().StringVar(&j.encoding, string(option.Encoding), "",
 		"with --import, read the report in the encoding `NAME`, such as gb18030")
-	// In a configuration, the encoding is that of the inputs.
-	cmd.Flag("encoding").Annotations = map[string][]string{commandLineOnly: {"true"}}
+	cmd.Flags().StringVar(&j.origin, string(option.Report), "",
+		"with --import, the report `FILE` that a renamed sheet was made from (default: found by its name or folder)")
+	// In a configuration, these are dedup's.
+	for _, name := range []option.Name{option.Encoding, option.Report} {
+		cmd.Flag(string(name)).Annotations = map[string][]string{commandLineOnly: {"true"}}
+	}
 	return cmd
 }
 
-func (j *reviewJob) run(ctx context.Context) error {
-	file, decisions, err := review.Load(ctx, j.report, j.decisions)
+func (j *reviewJob) run(ctx context.Context) (err error) {
+	if j.importing && j.origin == "" {
+		j.origin, err = companion.ReportOf(j.report)
+		if err != nil {
+			return err
+		}
+		if j.origin != j.report {
+			say("Taking %s for a copy of %s.", j.report, j.origin)
+		}
+	}
+	file, decisions, err := review.Load(ctx, cmp.Or(j.origin, j.report), j.decisions, j.report)
 	if err != nil {
 		return err
 	}
@@ -84,14 +102,14 @@ func (j *reviewJob) run(ctx context.Context) error {
 
 func (j *reviewJob) serve(ctx context.Context, file *companion.File) error {
 	board, err := review.Open(ctx, file, review.Options{
-		Report:    filepath.Base(j.report),
-		Decisions: j.decisions,
-		Threads:   runtime.GOMAXPROCS(0),
+		Report:        filepath.Base(j.report),
+		DecisionsPath: j.decisions,
+		Threads:       runtime.GOMAXPROCS(0),
 	})
 	if err != nil {
 		return err
 	}
-	server, err := review.Listen(board, j.port)
+	server, err := review.Listen(board, review.Command{}, j.port)
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return fmt.Errorf("port %d is in use; choose another --port, or leave the flag out", j.port)
 	} else if err != nil {

@@ -25,7 +25,7 @@ func importSheet(ctx context.Context, run *companion.File, reportPath, decisions
 func describeImport(r sheet.Result, reportPath, decisionsPath string) []string {
 	if cmp.Or(r.Recorded, r.Known, r.Overruled, r.Futile) == 0 {
 		return []string{"Found no decisions in " + reportPath +
-			". Write same or different in its decision column, save it, and import it again."}
+			". Write same, different or new in its decision column, save it, and import it again."}
 	}
 	recorded := "Recorded " + phrase.Count(r.Recorded, "decision") + " in " + decisionsPath
 	if r.Known > 0 {
@@ -41,6 +41,8 @@ func describeImport(r sheet.Result, reportPath, decisionsPath string) []string {
 	add("Passed over", r.Overruled, "imported before and decided otherwise since. The later decision stands.")
 	add("Passed over", r.Futile, `with "different" for identical texts, the first at `+r.FirstFutile+
 		". No decision keeps an exact copy; change its text in the input.")
+	add("Left", r.Undecided, "open, as marked.")
+	add("Added", r.Following, "whose keeper the sheet drops, as the same as that keeper's own.")
 	add("Took", r.Unchecked, "by the ids alone, as there were no texts to show that the sheet is from the latest run.")
 	if cmp.Or(r.Recorded, r.Known, r.Overruled) > 0 {
 		lines = append(lines, "Next, apply the decisions: "+r.Run.Rerun(decisionsPath))

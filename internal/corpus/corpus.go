@@ -80,6 +80,16 @@ func (c *Corpus) RecordsIn(file int) int {
 	return c.files[file].Records
 }
 
+// TextColumns names the columns that make up a text, in the first file that has any.
+func (c *Corpus) TextColumns() []string {
+	for _, f := range c.files {
+		if f.Records > 0 && f.TextColumns != nil {
+			return f.TextColumns
+		}
+	}
+	return nil
+}
+
 // ContentColumns names the columns that must agree, in any of the files. c may be nil.
 func (c *Corpus) ContentColumns() (names []string) {
 	if c == nil {

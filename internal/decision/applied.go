@@ -45,3 +45,53 @@ func (a *Applied) Original(i int) int { return int(a.originals[i]) }
 func (a *Applied) OnPair(i, other int) Ruling {
 	return a.rulings.OnPair(a.originals[i], a.originals[other])
 }
+
+// Subject is what a decision is about, just as it is written. Those with one Subject replace each other.
+type Subject struct {
+	records                                       [2]record.Record
+	kind                                          Kind
+	withContent, onRecord, isDifference, anywhere bool
+}
+
+// Subject returns that of the decision.
+func (d *Decision) Subject() Subject {
+	if d.OnRecord {
+		return Subject{records: [2]record.Record{d.Record(KeepA)}, onRecord: true}
+	}
+	return Subject{
+		records:      d.Pair(),
+		kind:         d.Kind,
+		withContent:  d.SawContent(),
+		isDifference: d.ByDifference,
+		anywhere:     d.Anywhere,
+	}
+}
+
+// InForce lists, in order, the decisions that no later one takes back or replaces.
+func InForce(ctx context.Context, reading *record.Source, threads int, decisions []Decision) ([]int, error) {
+	applied, err := Apply(ctx, reading, threads, nil, decisions)
+	if err != nil {
+		return nil, err
+	}
+	var inForce []int
+	if wide := applied.rulings.Wide; wide != nil {
+		for _, ruling := range wide.latest {
+			inForce = append(inForce, ruling.decision)
+		}
+	}
+	met := map[Subject]bool{}
+	for i := len(decisions) - 1; i >= 0; i-- {
+		d := &decisions[i]
+		if d.IsWide() || met[d.Subject()] {
+			continue
+		}
+		met[d.Subject()] = true
+		// A later decision may be on another spelling of the pair.
+		isReplaced := !d.OnRecord && int(applied.OnPair(2*i, 2*i+1).Decision) > i
+		if d.Judgement != Open && !isReplaced {
+			inForce = append(inForce, i)
+		}
+	}
+	slices.Sort(inForce)
+	return inForce, nil
+}

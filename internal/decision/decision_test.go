@@ -124,12 +124,3 @@ func TestWhatADecisionIsAbout(t *testing.T) {
 		})
 	}
 }
-
-func TestAPairOutranksItsDifference(t *testing.T) {
-	for onPair, want := range map[Judgement]Judgement{Different: Different, Open: Same, "": Same} {
-		got, byDifference := InForce(Ruling{Judgement: onPair}, Same)
-		if got != want || byDifference != (onPair != Different) {
-			t.Errorf("with %q on the pair: %q, by difference %v", onPair, got, byDifference)
-		}
-	}
-}

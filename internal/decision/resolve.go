@@ -9,7 +9,6 @@ import (
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/search/collapse"
 	"github.com/neardup/neardup/internal/search/join"
-	"github.com/neardup/neardup/internal/text/difference"
 	"github.com/neardup/neardup/internal/text/record"
 )
 
@@ -72,6 +71,7 @@ func Resolve(
 			firsts[int(repeat)-records] = first
 		}
 	}
+	passOverFormerRecords(decisions, firsts)
 	spellings := singleOut(source, decisions, firsts)
 	sorted, err := collapse.Sort(ctx, source, equal, spellings.apart)
 	if err != nil {
@@ -79,24 +79,33 @@ func Resolve(
 	}
 	subjects := newSubjects(spellings, sorted.Originals, firsts)
 
-	r := Rulings{
-		decisions:     decisions,
-		PartSpellings: len(spellings.among) > 0,
-		differences:   map[difference.Core]int{},
-		edits:         map[rune][]edit{},
-	}
+	r := Rulings{PartSpellings: len(spellings.among) > 0, Wide: NewWide(source, decisions)}
 	subjects.exact = make([]Ruling, 0, 2*len(decisions))
-	for i, d := range decisions {
-		if d.ByDifference {
-			reader := both.Reader(0)
-			a, _ := reader.NormalForm(records + 2*i)
-			a = slices.Clone(a)
-			b, _ := reader.NormalForm(records + 2*i + 1)
-			r.noteDifference(i, a, b)
-		} else {
-			subjects.addRulings(&decisions[i], i, firsts[2*i], firsts[2*i+1])
+	for i := range decisions {
+		d := &decisions[i]
+		if !d.IsWide() {
+			subjects.addRulings(d, i, firsts[2*i], firsts[2*i+1])
+		}
+		if d.OnRecord {
+			subjects.addNew(d, i, firsts[2*i])
 		}
 	}
 	r.index(slices.Insert(subjects.exact, 0, subjects.onStandIns...), records)
 	return sorted.Copies, r, nil
+}
+
+// passOverFormerRecords makes the decisions OnRecord that are not in force name no
+// record. Taking one back then brings back what was said of its pair before.
+func passOverFormerRecords(decisions []Decision, firsts []uint32) {
+	met := map[record.Record]bool{}
+	for i := len(decisions) - 1; i >= 0; i-- {
+		d := &decisions[i]
+		if !d.OnRecord {
+			continue
+		}
+		if d.Judgement == Open || met[d.Record(KeepA)] {
+			firsts[2*i], firsts[2*i+1] = absent, absent
+		}
+		met[d.Record(KeepA)] = true
+	}
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/base/radix"
-	"github.com/neardup/neardup/internal/text/difference"
-	"github.com/neardup/neardup/internal/text/normalize"
 	"github.com/neardup/neardup/internal/text/record"
 )
 
@@ -24,59 +22,26 @@ type Ruling struct {
 // Settles reports whether a person has judged the pair.
 func (r Ruling) Settles() bool { return r.Judgement == Same || r.Judgement == Different }
 
-// InForce returns the judgement of a match, or Open. One on the very pair outranks
-// one on the way in which its texts differ.
-func InForce(onPair Ruling, onDifference Judgement) (_ Judgement, byDifference bool) {
-	if onPair.Settles() {
-		return onPair.Judgement, false
-	}
-	return onDifference, onDifference != Open
-}
+// Keeps reports whether a person has kept the record: called it different from the other, or dropped that for it.
+func (r Ruling) Keeps() bool { return r.Judgement == Different || r.Judgement == Same && r.Stays }
 
 // Rulings is the decisions in force in a run. The zero value has none.
 type Rulings struct {
-	// All is ordered by Record, then Other. Each pair is there from both sides.
+	// All is ordered by Record, then Other. Each pair is there from both sides. A record
+	// that is new has a ruling whose Other is itself.
 	All []Ruling
 	// PartSpellings is set if some records are originals only because a decision
 	// singles out a spelling. Others may then be the same as they are.
 	PartSpellings bool
+	// Wide is nil if there are no such decisions.
+	Wide *Wide
 
-	decisions   []Decision
-	named       *record.Subset
-	starts      []int32                 // in All, by slot of named
-	differences map[difference.Core]int // the latest decision on each
-	edits       map[rune][]edit         // of those that say Same, by the first character that they replace
-}
-
-// edit turns one side of a difference into the other.
-type edit struct{ from, to normalize.Text }
-
-// noteDifference makes decision i, on the texts a and b, the latest on their difference.
-func (r *Rulings) noteDifference(i int, a, b normalize.Text) {
-	core := difference.CoreOf(a, b)
-	earlier, known := r.differences[core]
-	r.differences[core] = i
-	if r.decisions[i].Judgement != Same || known && r.decisions[earlier].Judgement == Same || core.Greater == "" {
-		return
-	}
-	to, from := difference.Remainders(a, b)
-	r.edits[from[0].Rune()] = append(r.edits[from[0].Rune()], edit{slices.Clone(from), slices.Clone(to)})
-}
-
-// EachEdited calls do with texts that differ from this one in a way that was
-// judged Same. Of two texts that do, it leads from at least one to the other.
-func (r *Rulings) EachEdited(text normalize.Text, do func(edited normalize.Text)) {
-	for at, c := range text {
-		for _, e := range r.edits[c.Rune()] {
-			if end := at + len(e.from); end <= len(text) && slices.Equal(text[at:end], e.from) {
-				do(slices.Concat(text[:at], e.to, text[end:]))
-			}
-		}
-	}
+	named  *record.Subset
+	starts []int32 // in All, by slot of named
 }
 
 // Within returns the rulings as a run on fewer records sees them. pairs has those
-// that it needs, in its own numbers.
+// that it needs, in its own numbers. An Other that it lacks has a number past its records.
 func (r Rulings) Within(records int, pairs []Ruling) Rulings {
 	r.index(pairs, records)
 	return r
@@ -85,10 +50,12 @@ func (r Rulings) Within(records int, pairs []Ruling) Rulings {
 // index keeps the latest of the rulings on each pair.
 func (r *Rulings) index(rulings []Ruling, records int) {
 	order, spare := make([]uint64, len(rulings)), make([]uint64, len(rulings))
+	var highest uint32
 	for i := range order {
 		order[i] = uint64(rulings[i].Other)<<32 | uint64(i)
+		highest = max(highest, rulings[i].Other)
 	}
-	order, spare = radix.Sort(order, spare, 32, 32+bits.Len(uint(records)))
+	order, spare = radix.Sort(order, spare, 32, 32+bits.Len32(highest))
 	for i, entry := range order {
 		order[i] = uint64(rulings[uint32(entry)].Record)<<32 | uint64(uint32(entry))
 	}
@@ -122,8 +89,10 @@ func (r *Rulings) Of(i uint32) []Ruling {
 }
 
 // OnPair returns the ruling on a pair. If there is none, it settles nothing.
-func (r *Rulings) OnPair(a, b uint32) Ruling {
-	rulings := r.Of(a)
+func (r *Rulings) OnPair(a, b uint32) Ruling { return Among(r.Of(a), b) }
+
+// Among is OnPair, given the rulings on the first record.
+func Among(rulings []Ruling, b uint32) Ruling {
 	at, found := slices.BinarySearchFunc(rulings, b, func(r Ruling, b uint32) int { return int(r.Other) - int(b) })
 	if found {
 		return rulings[at]
@@ -131,13 +100,20 @@ func (r *Rulings) OnPair(a, b uint32) Ruling {
 	return Ruling{}
 }
 
-// CoverDifferences reports whether OnDifference can be anything but Open.
-func (r *Rulings) CoverDifferences() bool { return len(r.differences) > 0 }
+// IsNew reports whether a person has said that a record is neither to be dropped nor held.
+func (r *Rulings) IsNew(i uint32) bool { return r.OnPair(i, i).Judgement == Different }
 
-// OnDifference returns the judgement of the way in which two texts differ, or Open.
-func (r *Rulings) OnDifference(a, b normalize.Text) Judgement {
-	if i, found := r.differences[difference.CoreOf(a, b)]; found && !slices.Equal(a, b) {
-		return r.decisions[i].Judgement
+// Keep reports whether any ruling Keeps a record.
+func (r *Rulings) Keep(i uint32) bool {
+	return slices.ContainsFunc(r.Of(i), Ruling.Keeps)
+}
+
+// BothDifferFromAThird reports whether a person has called two records different from the same one.
+func (r *Rulings) BothDifferFromAThird(a, b uint32) bool {
+	if len(r.Of(a)) > len(r.Of(b)) {
+		a, b = b, a
 	}
-	return Open
+	return slices.ContainsFunc(r.Of(a), func(third Ruling) bool {
+		return third.Judgement == Different && r.OnPair(b, third.Other).Judgement == Different
+	})
 }

@@ -30,7 +30,7 @@ func singleOut(source *record.Source, decisions []Decision, firsts []uint32) *sp
 	latest := map[[2]spelling]int{}
 	for i := range decisions {
 		d := &decisions[i]
-		if d.ByDifference || firsts[2*i] == absent || firsts[2*i] != firsts[2*i+1] {
+		if d.IsWide() || firsts[2*i] == absent || firsts[2*i] != firsts[2*i+1] {
 			continue
 		}
 		a, b := s.ofSide(d, KeepA), s.ofSide(d, KeepB)

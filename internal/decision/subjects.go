@@ -78,6 +78,17 @@ func (f *subjects) addRulings(d *Decision, i int, firstA, firstB uint32) {
 	}
 }
 
+// addNew notes that decision i calls a record new, given the first with its normal form.
+func (f *subjects) addNew(d *Decision, i int, first uint32) {
+	if first == absent {
+		return
+	}
+	f.found[0], _ = f.appendRecords(f.found[0][:0], d, KeepA, first, false)
+	for _, own := range f.found[0] {
+		f.exact = append(f.exact, Ruling{Record: own, Other: own, Decision: int32(i), Judgement: Different})
+	}
+}
+
 // appendRecords appends the originals that one side of a decision is about. That
 // is the one that equals it. Failing that, a keeper may say more than the person
 // saw, and widely, any record with its normal form and its content will do.

@@ -45,7 +45,8 @@ func (j *judging) walkBlock(ctx context.Context, visits []visit, most int, loose
 			if err := b.walk(ctx, leaders, true, loosest); err != nil {
 				return err
 			}
-			leaders = b.chosen(leaders)
+			chosen := b.chosen()
+			leaders = slices.DeleteFunc(leaders, func(l leader) bool { return !chosen[l.position] })
 			limit = len(leaders) + most
 		}
 		leaders = append(leaders, next)
@@ -64,18 +65,18 @@ func (j *judging) walkBlock(ctx context.Context, visits []visit, most int, loose
 	return nil
 }
 
-// chosen returns those of the leaders that a visit is linked to.
-func (b *block) chosen(leaders []leader) []leader {
-	linked := record.NewBitset(len(b.positions))
+// chosen tells by position whether a leader has borne on a visit: as its link, or by keeping it.
+func (b *block) chosen() map[int]bool {
+	chosen := map[int]bool{}
 	for _, i := range b.own {
 		if l := b.walker.LinkOf(i); l.Exists() {
-			linked.Add(l.Leader)
+			chosen[b.positions[l.Leader]] = true
+		}
+		if leader, isKept := b.walker.KeptBy(i); isKept {
+			chosen[b.positions[leader]] = true
 		}
 	}
-	return slices.DeleteFunc(leaders, func(l leader) bool {
-		i, _ := slices.BinarySearch(b.positions, l.position)
-		return !linked.Has(uint32(i))
-	})
+	return chosen
 }
 
 // keepBestEdge is for a record that matches too many leaders to take them all at once.
@@ -87,8 +88,8 @@ func (j *judging) keepBestEdge(ctx context.Context, v *visit, most int, loosest 
 		if err := b.walk(ctx, nil, true, loosest); err != nil {
 			return err
 		}
-		l := b.walker.LinkOf(b.own[0])
-		best = slices.DeleteFunc(some, func(e edge) bool { return !l.Exists() || int(e.Sub) != b.positions[l.Leader] })
+		chosen := b.chosen()
+		best = slices.DeleteFunc(some, func(e edge) bool { return !chosen[int(e.Sub)] })
 	}
 	v.edges = best
 	return nil
@@ -150,8 +151,9 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 			crowd.Add(b.own[k])
 		}
 	}
-	if b.decided.Rulings.CoverDifferences() {
+	if b.decided.Rulings.Wide != nil {
 		p.textByte += 4
+		p.record += 100
 	}
 	run, err := b.load(ctx, b.positions, int(b.own[0]), bytes, p)
 	if err != nil {
@@ -182,15 +184,10 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 	if err != nil {
 		return err
 	}
-	b.walker.KeptApart, b.walker.Keepers = b.decided.KeptApart, record.NewBitset(len(b.positions))
+	b.walker.KeptApart = b.decided.KeptApart
 	for _, i := range places[linked:] {
 		if !b.links.leads(b.positions[i]) {
 			*b.walker.LinkOf(i) = b.links.linkOf(b.positions[i]).among(b.positions, int(i))
-		}
-	}
-	for k, v := range b.visits {
-		if b.links.is(v.position, keeper) {
-			b.walker.Keepers.Add(b.own[k])
 		}
 	}
 	return nil
@@ -234,10 +231,12 @@ func (b *block) rulings() decision.Rulings {
 			continue
 		}
 		for _, r := range all.Of(uint32(i)) {
-			if other, inside := slices.BinarySearch(b.positions, b.named[r.Other]); inside {
-				r.Record, r.Other = uint32(place), uint32(other)
-				pairs = append(pairs, r)
+			other, inside := slices.BinarySearch(b.positions, b.named[r.Other])
+			if !inside {
+				other = len(b.positions) + int(r.Other)
 			}
+			r.Record, r.Other = uint32(place), uint32(other)
+			pairs = append(pairs, r)
 		}
 	}
 	return all.Within(len(b.positions), pairs)

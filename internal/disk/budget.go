@@ -103,3 +103,9 @@ const (
 	findingCopies memory.Share = 1.0 / 4
 	findingBatch  memory.Share = 1.0 / 8
 )
+
+// And after those, these.
+const (
+	bystanderFlags  memory.Share = 1.0 / 2
+	bystanderSorter memory.Share = 1.0 / 8
+)

@@ -84,11 +84,11 @@ func (c *collapser) hashDecisions(from, to uint64) error {
 		for side := range texts {
 			wording, _ := reader.Wording(side) // the walk names a bad text
 			hashes[side] = wordingHash(wording)
-			if !d.ByDifference && from <= hashes[side] && hashes[side] < to {
+			if !d.IsWide() && from <= hashes[side] && hashes[side] < to {
 				c.decided[hashes[side]] = true
 			}
 		}
-		if hashes[0] == hashes[1] && c.decided[hashes[0]] {
+		if (hashes[0] == hashes[1] || d.OnRecord) && c.decided[hashes[0]] {
 			c.spelling = append(c.spelling, d)
 		}
 	}

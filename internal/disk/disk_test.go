@@ -19,6 +19,7 @@ import (
 	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/testutil/decisions"
 	"github.com/neardup/neardup/internal/text/synthetic"
 	"github.com/neardup/neardup/internal/walk/keep"
 )
@@ -173,7 +174,12 @@ func randomTrial(random *rand.Rand, texts []string) trial {
 		if pick(4) == 0 {
 			d.B = d.A + "？" // another spelling
 		}
+		d.Anywhere = d.ByDifference && pick(2) == 0
+		d.OnRecord = !d.ByDifference && d.Judgement == engine.JudgedDifferent && pick(4) == 0
 		tr.options.Decisions = append(tr.options.Decisions, d)
+	}
+	if pick(2) == 0 {
+		tr.options.Decisions = append(tr.options.Decisions, decisions.Wide(random, texts)...)
 	}
 	return tr
 }

@@ -14,7 +14,8 @@ import (
 // storedFinding is stored under its record's index.
 type storedFinding struct {
 	pipeline.Finding
-	root record.Ref // see walk.Root
+	root      record.Ref // see walk.Root
+	positions [2]int     // of the record and its match
 }
 
 // saveFindings stores the links and the copies, in the order of the inputs.
@@ -108,7 +109,8 @@ func (j *judging) addFindings(out *runWriter[storedFinding], batch []linkedRecor
 	}
 	for k, f := range batch {
 		own, leader, root := refs[3*k], refs[3*k+1], refs[3*k+2]
-		out.add(0, own.Index(), 0, storedFinding{pipeline.NewFinding(own, leader, f.Link), root})
+		finding := pipeline.NewFinding(own, leader, f.Link)
+		out.add(0, own.Index(), 0, storedFinding{finding, root, [2]int{f.position, f.leader}})
 	}
 	return nil
 }

@@ -11,13 +11,17 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/text/record"
 	"github.com/neardup/neardup/internal/walk/keep"
 )
 
@@ -44,8 +48,9 @@ type Job struct {
 	Inputs, Pool *corpus.Listing
 	Spec         pipeline.Spec // as far as it travels
 	Keep         keep.Order
-	Pairs        bool // list the pairs, instead of judging the records
-	Tasks        int  // in each stage that has many; zero to go by the size of the inputs
+	Pairs        bool            // list the pairs, instead of judging the records
+	Parting      verdict.Aspects // in which no two records conflict that are held against each other, by decision
+	Tasks        int             // in each stage that has many; zero to go by the size of the inputs
 }
 
 // tasks goes by the inputs alone, so that a job can resume on other machines.
@@ -96,6 +101,8 @@ func (j *Job) manifest(decisions []engine.Decision) (work.Manifest, error) {
 	if err != nil {
 		return work.Manifest{}, err
 	}
+	kinds := slices.DeleteFunc(slices.Clone(decisions), func(d engine.Decision) bool { return d.Kind == "" })
+	j.Parting = decision.NewWide(new(record.Source), kinds).PartingAspects() &^ verdict.Order
 	pin := xxhash.New()
 	fmt.Fprintf(pin, "%q %q %s %#v %v", j.Program, j.Inputs.Pin(), spec, j.Keep, j.Pairs)
 	if j.Pool != nil {

@@ -53,6 +53,9 @@ func (t *task) judge(ctx context.Context) (r pieceIndex, err error) {
 		return r, err
 	}
 	err = j.saveFindings(ctx, &r.Findings)
+	if err == nil {
+		err = j.saveBystanders(ctx, &r.Bystanders)
+	}
 	return r, err
 }
 

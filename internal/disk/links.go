@@ -17,7 +17,6 @@ type link struct {
 const (
 	linked  uint8 = 1 << iota // so it is no leader
 	dropped                   // by its link
-	keeper                    // another is dropped for it
 )
 
 // linkStore is the state of the walk, by position, on disk as far as need be.
@@ -59,7 +58,6 @@ func (s *linkStore) set(position int, l link) {
 	flags := s.flags.Get(position) | linked
 	if l.Drops {
 		flags |= dropped
-		s.flags.Set(l.leader, s.flags.Get(l.leader)|keeper)
 	}
 	s.flags.Set(position, flags)
 	s.place.Set(position, s.count)

@@ -75,10 +75,10 @@ func (t *task) prefixes(ctx context.Context) (r pieceIndex, err error) {
 					if err != nil {
 						return err
 					}
-					if t.Settings.Conflicts && t.Settings.Drop == verdict.Similar {
+					if aspects := t.classAspects(); aspects != 0 {
 						text, _ := reader.NormalForm(i) // it has just been read
 						traits := examiner.Traits(text)
-						classes.add(worker, own[from+i], int(traits.Class()), none{})
+						classes.add(worker, own[from+i], int(traits.Class(aspects)), none{})
 					}
 					buffer = order.Prefix(buffer, set, t.Threshold())
 					t.addTokens(tokens, worker, own[from+i], buffer, sketches{sketchOf(set), shingle.WideSketchOf(set)})
@@ -91,6 +91,17 @@ func (t *task) prefixes(ctx context.Context) (r pieceIndex, err error) {
 		err = cmp.Or(tokens.save(t.out, &r.Tokens), classes.save(t.out, &r.Classes))
 	}
 	return r, err
+}
+
+// classAspects is what all walks that go by classes need their matches to agree in.
+func (t *task) classAspects() verdict.Aspects {
+	switch {
+	case !t.Settings.Conflicts:
+		return 0
+	case t.Parting == 0 && t.Settings.Drop == verdict.Similar:
+		return verdict.Numbers | verdict.Negations
+	}
+	return t.Parting
 }
 
 func (t *task) addTokens(out *runWriter[sketches], worker, position int, tokens []prefix.Token, s sketches) {

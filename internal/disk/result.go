@@ -15,9 +15,10 @@ type Result struct {
 	Inputs, Pool *corpus.Stored // Pool is nil without one
 	Overruled    []engine.Overruled
 
-	texts    *texts
-	findings spill.Run[storedFinding]
-	pairs    *spill.Cursor[float64]
+	texts      *texts
+	findings   spill.Run[storedFinding]
+	bystanders spill.Run[pipeline.Bystander]
+	pairs      *spill.Cursor[float64]
 }
 
 func (c *Coordinator) result() (*Result, error) {
@@ -40,6 +41,7 @@ func (c *Coordinator) result() (*Result, error) {
 				r.Audit = index.Audit
 			case judgeStage:
 				r.Overruled, r.findings = index.Overruled, spill.Run[storedFinding]{File: piece, Extent: index.Findings}
+				r.bystanders = spill.Run[pipeline.Bystander]{File: piece, Extent: index.Bystanders}
 			}
 			return nil
 		})
@@ -81,11 +83,35 @@ func (r *Result) FindingsBefore(record int) (int, error) {
 // Read returns the findings from one number up to another, and the walk.Root of each.
 func (r *Result) Read(from, to int) (findings []engine.Finding, roots []record.Ref, err error) {
 	findings, roots = make([]engine.Finding, 0, to-from), make([]record.Ref, 0, to-from)
-	c := spill.Merge(1<<20, []spill.Run[storedFinding]{r.findings.Slice(from, to)})
-	for c.More() {
-		stored := c.Next().Value
+	err = eachBetween(r.findings, from, to, func(stored storedFinding) {
 		findings = append(findings, stored.Finding)
 		roots = append(roots, stored.root)
+	})
+	return findings, roots, err
+}
+
+// Positions returns those of the record and the match of some findings.
+func (r *Result) Positions(from, to int) (positions [][2]int, err error) {
+	positions = make([][2]int, 0, to-from)
+	err = eachBetween(r.findings, from, to, func(stored storedFinding) {
+		positions = append(positions, stored.positions)
+	})
+	return positions, err
+}
+
+// Bystanders returns how many there are.
+func (r *Result) Bystanders() int { return r.bystanders.Count }
+
+// ReadBystanders returns those from one number up to another.
+func (r *Result) ReadBystanders(from, to int) (bystanders []engine.Bystander, err error) {
+	err = eachBetween(r.bystanders, from, to, func(b engine.Bystander) { bystanders = append(bystanders, b) })
+	return bystanders, err
+}
+
+func eachBetween[V any](run spill.Run[V], from, to int, do func(V)) error {
+	c := spill.Merge(1<<20, []spill.Run[V]{run.Slice(from, to)})
+	for c.More() {
+		do(c.Next().Value)
 	}
-	return findings, roots, c.Err()
+	return c.Err()
 }

@@ -35,7 +35,7 @@ func (j *Job) Needs(decisions []engine.Decision) int64 {
 // decisionBytes is the memory of the decisions, and of the records that they name.
 func decisionBytes(decisions []engine.Decision) (held, applied int) {
 	for _, d := range decisions {
-		held, applied = held+len(d.A)+len(d.B)+150, applied+len(d.A)+len(d.B)+450
+		held, applied = held+len(d.A)+len(d.B)+180, applied+len(d.A)+len(d.B)+480
 	}
 	return held, applied
 }

@@ -27,11 +27,13 @@ type visitor struct {
 
 func (j *judging) newVisitor(loosest verdict.Verdict) *visitor {
 	crowd, classes := j.crowd, j.classes
-	// A walk that takes no conflicts keeps a numbered family apart, and one that
-	// takes no similar matches needs no families, unless decisions join them.
-	if differences := j.decided.Rulings.CoverDifferences(); differences || loosest == verdict.Conflict {
+	// A numbered family is kept apart by a walk that takes no conflicts, or by a decision on
+	// their kind. A walk that takes no similar matches needs no families, unless edits join them.
+	switch wide := j.decided.Rulings.Wide; {
+	case loosest == verdict.Conflict && j.Parting != 0:
+	case loosest == verdict.Conflict, wide.HasEdits():
 		classes = nil
-	} else if loosest > verdict.Similar {
+	case loosest > verdict.Similar:
 		crowd = nil
 	}
 	return &visitor{

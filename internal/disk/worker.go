@@ -37,18 +37,18 @@ type task struct {
 // Each stage fills in a few fields.
 type pieceIndex struct {
 	pipeline.Counts
-	Segments []segment
-	Hashes   spill.Extent // of wordings, with their records
-	Copies   spill.Extent // records, with their first occurrences
-	Reworded spill.Extent // records, with the first that has their wording
-	Named    spill.Extent // records that a decision may be about
-	Crowd    spill.Extent // records; from the crowd stage on, with their families
-	Tokens   spill.Extent // of prefixes, with their records
-	Classes  spill.Extent // members of the crowd, with the class of their numbers and negations
-	Sifted   spill.Extent // further candidates of a join
-	Pairs    spill.Extent // candidates by their later record, then by label; matches as pair orders them
-	Partners spill.Extent // pairs of the audit, with the index into its sample
-	Findings spill.Extent
+	Segments             []segment
+	Hashes               spill.Extent // of wordings, with their records
+	Copies               spill.Extent // records, with their first occurrences
+	Reworded             spill.Extent // records, with the first that has their wording
+	Named                spill.Extent // records that a decision may be about
+	Crowd                spill.Extent // records; from the crowd stage on, with their families
+	Tokens               spill.Extent // of prefixes, with their records
+	Classes              spill.Extent // members of the crowd, with the class of their numbers and negations
+	Sifted               spill.Extent // further candidates of a join
+	Pairs                spill.Extent // candidates by their later record, then by label; matches as pair orders them
+	Partners             spill.Extent // pairs of the audit, with the index into its sample
+	Findings, Bystanders spill.Extent
 
 	Plan      *pipeline.Plan
 	Audit     *engine.Audit

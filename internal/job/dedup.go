@@ -56,9 +56,7 @@ type dedupJob struct {
 	forgotten             string
 }
 
-// Dedup writes the records without their duplicates, and the report. With a
-// TooManyDroppedError, the result is valid too.
-func Dedup(ctx context.Context, spec DedupSpec, events Events) (_ DedupResult, err error) {
+func newDedupJob(spec DedupSpec, events Events) (_ *dedupJob, err error) {
 	spec.Reading.Rank, spec.Reading.Drops = spec.Keep.Column, true
 	switch strings.Join(spec.Agree, ",") {
 	case "", "auto":
@@ -69,6 +67,13 @@ func Dedup(ctx context.Context, spec DedupSpec, events Events) (_ DedupResult, e
 	}
 	j := &dedupJob{spec: spec}
 	j.job, err = newJob(spec.Spec, events)
+	return j, err
+}
+
+// Dedup writes the records without their duplicates, and the report. With a
+// TooManyDroppedError, the result is valid too.
+func Dedup(ctx context.Context, spec DedupSpec, events Events) (_ DedupResult, err error) {
+	j, err := newDedupJob(spec, events)
 	if err != nil {
 		return DedupResult{}, err
 	}

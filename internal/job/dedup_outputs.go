@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/neardup/neardup/internal/base/option"
@@ -34,47 +35,39 @@ func (j *dedupJob) destinations() []*destination {
 	return []*destination{&j.dropped, &j.held, &j.output}
 }
 
-func (j *dedupJob) prepareOutputs() (*publish.Set, error) {
-	j.output = destination{path: j.spec.Output, takesKept: true, takesHeld: j.spec.Held == ""}
-	j.dropped = destination{path: j.spec.Dropped, takesDropped: true}
-	j.held = destination{path: j.spec.Held, takesHeld: true}
-	j.report = j.spec.Report
-	switch {
-	case j.output.path == "" && !j.spec.DryRun:
-		return nil, option.Errorf(
-			"say where the kept records go, with %[1]s FILE, %[1]s FOLDER/ or %[1]s - for standard output",
-			"-"+option.OutputLetter)
-	case j.spec.Annotate && j.held.path != "":
-		return nil, option.Errorf(
-			"%s writes every record to the output, so %s has none to set aside; leave one of them out",
-			option.Annotate, option.Held)
+// Outputs is the files that a job would write, by their absolute paths.
+type Outputs struct {
+	Files      []string `json:"files"`
+	Report     string   `json:"report"`
+	UsesStream bool     `json:"uses_stream"` // it reads or writes a pipe or a device
+}
+
+// DedupOutputs returns what Dedup would write. It writes nothing itself.
+func DedupOutputs(spec DedupSpec) (o Outputs, _ error) {
+	streams := slices.Concat(spec.Inputs, spec.Against, []string{
+		spec.Output, spec.Dropped, spec.Held, spec.Report, spec.Summary,
+	})
+	if slices.ContainsFunc(streams, func(path string) bool { return path != "" && publish.IsStream(path) }) {
+		return Outputs{UsesStream: true}, nil
 	}
-	paths, err := j.planReport()
+	j, err := newDedupJob(spec, nil)
+	if err != nil {
+		return o, err
+	}
+	paths, _, err := j.planOutputs()
+	for _, path := range append(paths, spec.Summary, spec.WorkDir) {
+		if absolute, err := filepath.Abs(path); err == nil && path != "" {
+			o.Files = append(o.Files, absolute)
+		}
+	}
+	o.Report, _ = filepath.Abs(j.report)
+	return o, err
+}
+
+func (j *dedupJob) prepareOutputs() (*publish.Set, error) {
+	paths, opts, err := j.planOutputs()
 	if err != nil {
 		return nil, err
-	}
-	opts := publish.Options{
-		Inputs:    []string{j.spec.Rules, j.spec.Decisions},
-		Followers: map[string]string{companion.PathOf(j.report): j.report},
-	}
-	for _, d := range j.destinations() {
-		if d.path == "" {
-			continue
-		}
-		targets, err := j.inputs.Targets(d.path)
-		if err != nil {
-			return nil, err
-		}
-		for _, t := range targets {
-			if !j.spec.DryRun {
-				d.targets, paths = targets, append(paths, t.Path)
-			} else if !publish.IsStream(t.Path) { // the report stands beside it all the same
-				opts.Sources = append(opts.Sources, t.Path)
-			}
-		}
-		if !j.spec.DryRun && d.isFolder() {
-			opts.Folders = append(opts.Folders, d.path)
-		}
 	}
 	if j.output.path != "" && !j.spec.DryRun && !publish.IsStream(j.output.path) {
 		j.beside = filepath.Dir(j.output.path)
@@ -88,6 +81,51 @@ func (j *dedupJob) prepareOutputs() (*publish.Set, error) {
 		}
 	}
 	return j.prepare(paths, opts)
+}
+
+func (j *dedupJob) planOutputs() (paths []string, opts publish.Options, err error) {
+	j.output = destination{path: j.spec.Output, takesKept: true, takesHeld: j.spec.Held == ""}
+	j.dropped = destination{path: j.spec.Dropped, takesDropped: true}
+	j.held = destination{path: j.spec.Held, takesHeld: true}
+	j.report = j.spec.Report
+	switch {
+	case j.output.path == "" && !j.spec.DryRun:
+		return nil, opts, option.Errorf(
+			"say where the kept records go, with %[1]s FILE, %[1]s FOLDER/ or %[1]s - for standard output",
+			"-"+option.OutputLetter)
+	case j.spec.Annotate && j.held.path != "":
+		return nil, opts, option.Errorf(
+			"%s writes every record to the output, so %s has none to set aside; leave one of them out",
+			option.Annotate, option.Held)
+	}
+	paths, err = j.planReport()
+	if err != nil {
+		return nil, opts, err
+	}
+	opts = publish.Options{
+		Inputs:    []string{j.spec.Rules, j.spec.Decisions},
+		Followers: map[string]string{companion.PathOf(j.report): j.report},
+	}
+	for _, d := range j.destinations() {
+		if d.path == "" {
+			continue
+		}
+		targets, err := j.inputs.Targets(d.path)
+		if err != nil {
+			return nil, opts, err
+		}
+		for _, t := range targets {
+			if !j.spec.DryRun {
+				d.targets, paths = targets, append(paths, t.Path)
+			} else if !publish.IsStream(t.Path) { // the report stands beside it all the same
+				opts.Sources = append(opts.Sources, t.Path)
+			}
+		}
+		if !j.spec.DryRun && d.isFolder() {
+			opts.Folders = append(opts.Folders, d.path)
+		}
+	}
+	return paths, opts, nil
 }
 
 // planReport returns the paths of the report and its companion.

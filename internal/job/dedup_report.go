@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"os"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -18,9 +17,10 @@ import (
 
 // window is the findings that the report's writers are at, with their records.
 type window struct {
-	first    int
-	findings []engine.Finding
-	records  lookup
+	first     int
+	findings  []engine.Finding
+	positions [][2]int // only for the companion
+	records   lookup
 	// identical is noted for each finding by the report, so that the companion need not fetch its match.
 	identical []bool
 	reported  bool // the report is written, and identical complete
@@ -73,7 +73,22 @@ func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, found 
 		return nil
 	}
 	threads, current := j.Reading.Threads, new(window)
-	makers := j.newRowMakers(current, found.stats().Settings)
+	settings := found.stats().Settings
+	reading := j.readingOf(settings)
+	rarity, model, err := j.learn(ctx, found, reading)
+	if err != nil {
+		return err
+	}
+	makers := make([]*rowMaker, threads)
+	for worker := range makers {
+		explainer := report.NewExplainer(reading, settings, rarity, model)
+		makers[worker] = &rowMaker{
+			window:    current,
+			explainer: explainer,
+			drop:      settings.Drop,
+			tally:     newContentTally(nil),
+		}
+	}
 	rows := report.Rows{Count: found.Findings(), Load: func(from int) (int, error) {
 		for _, maker := range makers {
 			maker.ahead = nil
@@ -92,31 +107,28 @@ func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, found 
 	if j.report == "" {
 		return render(io.Discard)
 	}
-	err := outputs.Write(j.report, render)
+	err = outputs.Write(j.report, render)
 	if err != nil || publish.IsStream(j.report) {
 		return err
 	}
-	return outputs.Write(companion.PathOf(j.report), func(w io.Writer) error {
-		entry := func(worker, i int) report.Entry { return makers[worker].entry(i - current.first) }
-		return companion.Write(ctx, w, j.header(found.stats(), hash.Sum64()), threads, rows, entry)
-	})
+	contents := companion.Contents{Header: j.header(found.stats(), hash.Sum64()), Rarity: rarity}
+	contents.Rows, contents.Row = withPositions(rows, current, found), func(worker, i int) report.Entry {
+		k := i - current.first
+		entry := makers[worker].entry(k)
+		entry.Position, entry.MatchPosition = current.positions[k][0], current.positions[k][1]
+		return entry
+	}
+	contents.Bystanders, contents.Bystander = bystandersOf(ctx, found)
+	return outputs.Write(companion.PathOf(j.report), func(w io.Writer) error { return contents.Write(ctx, w, threads) })
 }
 
-func (j *dedupJob) newRowMakers(current *window, settings engine.Settings) []*rowMaker {
+// readingOf returns how the search has read its texts.
+func (j *dedupJob) readingOf(settings engine.Settings) *record.Source {
 	spec := pipeline.Spec(j.Options)
 	settings.Kernel, _ = spec.Machine() // the search may have run on another
 	reading := spec.Reading(settings)
 	reading.Columns = j.columns()
-	makers := make([]*rowMaker, j.Reading.Threads)
-	for worker := range makers {
-		makers[worker] = &rowMaker{
-			window:    current,
-			explainer: report.NewExplainer(&reading, settings),
-			drop:      settings.Drop,
-			tally:     newContentTally(nil),
-		}
-	}
-	return makers
+	return reading.Of(nil, 0, j.Reading.Threads)
 }
 
 // recordsOf returns those of a finding. They lie all over memory, so it fetches many
@@ -165,24 +177,4 @@ func (m *rowMaker) row(i int) report.Row {
 		m.tally.count(pair.Columns)
 	}
 	return row
-}
-
-func (j *dedupJob) header(stats engine.Stats, reportHash uint64) companion.Header {
-	h := companion.Header{
-		Command:    j.spec.Command,
-		Decisions:  j.spec.Decisions,
-		Records:    stats.Records,
-		ReportHash: reportHash,
-		Preset:     string(stats.Settings.Preset),
-		Shingle:    stats.Settings.Shingle.String(),
-		Threshold:  stats.Settings.Threshold,
-		Verbatim:   stats.Settings.Verbatim,
-		Ignore:     j.ignored(),
-		Agree:      j.records.ContentColumns(),
-	}
-	if h.Agree != nil {
-		h.AgainstAgree = j.pool.ContentColumns()
-	}
-	h.Directory, _ = os.Getwd()
-	return h
 }

@@ -94,8 +94,7 @@ func annotations(ctx context.Context, found result) corpus.Selection {
 			}
 			return roots[numbers[row]-1]
 		}
-		refs := func(row int) (a, b record.Ref) { return root(row), root(row) }
-		ids, err := found.lookUpIDs(ctx, rows{to - from, refs})
+		ids, err := found.lookUpIDs(ctx, rowsOfOne(to-from, root))
 		values := func(i int, cells []string) []string {
 			row := i - from
 			id := string(ids.appendID(nil, 2*row, root(row)))

@@ -13,17 +13,15 @@ import (
 	"github.com/neardup/neardup/internal/disk"
 	"github.com/neardup/neardup/internal/report/companion"
 	"github.com/neardup/neardup/internal/report/sheet"
+	"github.com/neardup/neardup/internal/text/wording"
 )
-
-// NoRules stands in place of a path for no wording rules at all.
-const NoRules = "none"
 
 // ReadRules returns the built-in wording rules, and those in a file unless its path is "".
 func ReadRules(path string) (*engine.Rules, error) {
 	switch path {
 	case "":
 		return engine.BuiltInRules(), nil
-	case NoRules:
+	case wording.NoRules:
 		return new(engine.Rules), nil
 	}
 	text, err := os.ReadFile(path)

@@ -136,6 +136,20 @@ func (m *inMemory) Read(from, to int) (findings []engine.Finding, roots []record
 	return findings, roots, nil
 }
 
+func (m *inMemory) Positions(from, to int) ([][2]int, error) {
+	positions := make([][2]int, to-from)
+	for k, f := range m.dedup.Findings[from:to] {
+		positions[k] = [2]int{m.dedup.Position(f.Record, false), m.dedup.Position(f.Match, f.Against)}
+	}
+	return positions, nil
+}
+
+func (m *inMemory) Bystanders() int { return len(m.dedup.Bystanders) }
+
+func (m *inMemory) ReadBystanders(from, to int) ([]engine.Bystander, error) {
+	return m.dedup.Bystanders[from:to], nil
+}
+
 func (m *inMemory) leaderOf(ref record.Ref) (record.Ref, bool) {
 	f, found := m.dedup.Finding(ref.Index())
 	return record.RefTo(f.Match, f.Against), found && !ref.InPool()

@@ -19,6 +19,10 @@ type result interface {
 	FindingsBefore(record int) (int, error)
 	// Read returns some findings, and if the job annotates, the walk.Root of each.
 	Read(from, to int) (findings []engine.Finding, roots []record.Ref, err error)
+	// Positions returns those of the record and the match of some findings.
+	Positions(from, to int) ([][2]int, error)
+	Bystanders() int
+	ReadBystanders(from, to int) ([]engine.Bystander, error)
 
 	// pairsFrom returns at least one of the pairs from a number on. The numbers must ascend.
 	pairsFrom(from, all int) ([]engine.Pair, error)
@@ -37,6 +41,11 @@ type result interface {
 type rows struct {
 	count int
 	refs  func(row int) (a, b record.Ref)
+}
+
+// rowsOfOne are rows that name one record each.
+func rowsOfOne(count int, ref func(row int) record.Ref) rows {
+	return rows{count, func(row int) (a, b record.Ref) { return ref(row), ref(row) }}
 }
 
 // lookup has the records of some rows. Row n has the uses 2n and 2n+1.

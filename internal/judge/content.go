@@ -54,10 +54,17 @@ func (j *Judge) agree(a, b normalize.Written) bool {
 
 // AppendCellHashes appends a hash for each of the cells that count, in ascending order.
 func (j *Judge) AppendCellHashes(cellHashes []content.CellHash, cells content.Cells) []content.CellHash {
+	return j.AppendCellHashesIn(cellHashes, cells, func(content.Column) bool { return true })
+}
+
+// AppendCellHashesIn is AppendCellHashes for some of the columns.
+func (j *Judge) AppendCellHashesIn(
+	cellHashes []content.CellHash, cells content.Cells, wanted func(content.Column) bool,
+) []content.CellHash {
 	start := len(cellHashes)
 	for name, value := range cells.All() {
 		column, counts := j.source.Columns.Named(name)
-		if counts {
+		if counts && wanted(column) {
 			j.forms[0], _ = j.cells.Text(j.forms[0], value)
 			cellHashes = append(cellHashes, content.NewCellHash(column, xxhash.Sum64(j.forms[0].Bytes())))
 		}

@@ -30,6 +30,18 @@ func NewFinding(own, leader record.Ref, l walk.Link) Finding {
 	}
 }
 
+// Bystander is a text that no finding names, but that matches another.
+type Bystander struct {
+	Index    int
+	Against  bool // Index is into the pool
+	Position int
+}
+
+// NewBystander takes the record at a position.
+func NewBystander(ref record.Ref, position int) Bystander {
+	return Bystander{Index: ref.Index(), Against: ref.InPool(), Position: position}
+}
+
 // Pair is two texts that match, by index. A is the earlier.
 type Pair struct {
 	A, B       int

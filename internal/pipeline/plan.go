@@ -87,6 +87,15 @@ func (p *Plan) AssumeBanding() {
 	s.Recall = s.Chance(s.Threshold)
 }
 
+// RaritySample returns which of so many records tell how rare each word is. They take a few milliseconds.
+func (p *Plan) RaritySample(records int) []int {
+	const questions, longerTexts = 1 << 14, 1 << 9
+	if p.Settings.Preset == Question {
+		return record.Sample(records, questions, 0)
+	}
+	return record.Sample(records, longerTexts, 0)
+}
+
 // Limits says when a bucket is given up for the crowd. Real texts often have
 // hundreds of partners without being a family, and are quicker to list.
 func (p *Plan) Limits() join.Limits {

@@ -54,6 +54,18 @@ func New(p Plan, source *record.Source) *Run {
 	return &Run{Plan: p, Sets: &record.Sets{Source: source}, Begin: func(string, float64) {}, Advance: func(float64) {}}
 }
 
+// Search finds the matches. It is the pipeline, from top to bottom.
+func (r *Run) Search(ctx context.Context) error {
+	return Do(ctx,
+		r.Shingle,   // fold each text, cut it into shingles, and hash those
+		r.Collapse,  // set the copies aside
+		r.Reword,    // group the texts that the wording rules make equal
+		r.JoinBands, // pair the texts that share a MinHash band
+		r.JoinCrowd, // search the buckets that were too full, exactly
+		r.Verify,    // keep the pairs that reach the threshold
+	)
+}
+
 // Do runs stages in order, until one fails.
 func Do(ctx context.Context, stages ...func(context.Context) error) error {
 	for _, stage := range stages {

@@ -117,6 +117,9 @@ func (r *Run) Collapse(ctx context.Context) error {
 	if r.Sets.Pool > 0 {
 		copies = slices.DeleteFunc(copies, func(pair join.Pair) bool {
 			_, repeat := pair.Records()
+			if int(repeat) < r.Sets.Pool {
+				r.Matches.PoolCopies = append(r.Matches.PoolCopies, pair)
+			}
 			return int(repeat) < r.Sets.Pool
 		})
 	}

@@ -1,14 +1,19 @@
 package report
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/neardup/neardup/internal/decision"
+)
 
 // Row explains why one record was dropped or held. An Explainer fills it in.
 type Row struct {
 	ID, MatchID, Verdict, Action string
 	Similarity                   float64
 	Difference, Text, MatchText  string
-	Decision                     string // "same" where a person's decision dropped the record
-	Reason                       string // for the verdict
+	Decision                     string  // "same" where a person's decision dropped the record
+	Reason                       string  // for the verdict
+	Likelihood                   float64 // only of a held record
 }
 
 // The names of the columns that a filled-in report is read by.
@@ -32,19 +37,38 @@ var columns = [...]column{
 	{name: DifferenceColumn, width: 28, text: func(r *Row) string { return divided(r.Difference) }},
 	{name: TextColumn, width: 60, text: func(r *Row) string { return divided(r.Text) }},
 	{name: MatchTextColumn, width: 60, text: func(r *Row) string { return divided(r.MatchText) }},
-	{name: DecisionColumn, width: 12, text: func(r *Row) string { return r.Decision }},
+	{name: DecisionColumn, width: 12, choices: decisionChoices, text: func(r *Row) string { return r.Decision }},
 	{name: "reason", width: 32, text: func(r *Row) string { return r.Reason }},
+	{name: "likelihood", width: 12, number: likelihoodOf},
 }
 
-// A column has either a text, or a number that it appends.
+// What a person may write in the decision column, besides a judgement.
+const (
+	NewRecord = "new" // neither dropped nor held, whatever it matches
+	Undecided = "?"
+)
+
+var decisionChoices = []string{
+	string(decision.Same), string(decision.Different), NewRecord, Undecided, "重复", "不同", "新题", "待定",
+}
+
+// A column has either a text, or a number that it appends if there is one.
 type column struct {
-	name   string
-	width  int // in a workbook
-	text   func(r *Row) string
-	number func(dst []byte, r *Row) []byte
+	name    string
+	width   int      // in a workbook
+	choices []string // for a workbook's drop-down list
+	text    func(r *Row) string
+	number  func(dst []byte, r *Row) []byte
 }
 
 func similarityOf(dst []byte, r *Row) []byte { return appendSimilarity(dst, r.Similarity) }
+
+func likelihoodOf(dst []byte, r *Row) []byte {
+	if r.Action != Held {
+		return dst
+	}
+	return appendSimilarity(dst, r.Likelihood)
+}
 
 // Divider stands between the columns of a text, for the U+001F that joins them.
 // The legacy Chinese encodings have it too.

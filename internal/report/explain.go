@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/decision/likelihood"
 	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/pipeline"
@@ -15,14 +16,15 @@ import (
 
 // Entry is a finding with the ids of its two records, and their texts in full and as they were read.
 type Entry struct {
-	ID, MatchID           string
-	Verdict               verdict.Verdict
-	Against               bool // the match is a record of the pool
-	Dropped               bool
-	Decided               bool // dropped by a person's decision
-	Similarity            float64
-	Text, MatchText       string
-	Content, MatchContent content.Cells
+	ID, MatchID             string
+	Verdict                 verdict.Verdict
+	Against                 bool // the match is a record of the pool
+	Dropped                 bool
+	Decided                 bool // dropped by a person's decision
+	Similarity              float64
+	Text, MatchText         string
+	Content, MatchContent   content.Cells
+	Position, MatchPosition int // in keep order, after the pool
 }
 
 // Records returns the match and the record.
@@ -60,16 +62,23 @@ type Explainer struct {
 	normal, verbatim *normalize.Normalizer
 	forms            [2]normalize.Text
 	cell             []byte
+	model            *likelihood.Model
+	extractor        likelihood.Extractor
+	features         likelihood.Features
 }
 
-// NewExplainer takes how the run read its texts, and its settings.
-func NewExplainer(reading *record.Source, settings pipeline.Settings) *Explainer {
+// NewExplainer takes how the run read its texts, and its settings, and what the likelihood goes by.
+func NewExplainer(
+	reading *record.Source, settings pipeline.Settings, rarity *likelihood.Rarity, model *likelihood.Model,
+) *Explainer {
 	plan := pipeline.Plan{Settings: settings}
 	x := &Explainer{
-		longest:  longestQuestionShown,
-		judge:    judge.New(reading, plan.Policy().Policy),
-		normal:   reading.NewNormalizer(reading.Normalize),
-		verbatim: reading.NewNormalizer(normalize.Options{Verbatim: true}),
+		longest:   longestQuestionShown,
+		judge:     judge.New(reading, plan.Policy().Policy),
+		normal:    reading.NewNormalizer(reading.Normalize),
+		verbatim:  reading.NewNormalizer(normalize.Options{Verbatim: true}),
+		model:     model,
+		extractor: likelihood.Extractor{Rarity: rarity},
 	}
 	if settings.Preset == pipeline.Document {
 		x.longest = longestDocumentShown
@@ -92,6 +101,9 @@ func (x *Explainer) Row(e *Entry) (Row, judge.Result) {
 	if e.Decided {
 		row.Decision = string(decision.Same)
 	}
+	if !e.Dropped {
+		row.Likelihood = x.likelihood(e, &pair)
+	}
 	row.Text, row.MatchText = difference.Excerpts(own.Text, match.Text, x.longest)
 	x.cell = x.cell[:0]
 	if own.Text != match.Text {
@@ -100,6 +112,16 @@ func (x *Explainer) Row(e *Entry) (Row, judge.Result) {
 	}
 	row.Difference = string(x.judge.AppendDifferences(x.cell, match, own, pair.Columns))
 	return row, pair
+}
+
+// likelihood leaves the normal forms in the pair.
+func (x *Explainer) likelihood(e *Entry, pair *judge.Result) float64 {
+	if pair.NormalForms == nil {
+		pair.NormalForms = x.read(x.normal, e.MatchText, e.Text)
+	}
+	pair.Similarity = e.Similarity
+	x.extractor.Extract(&x.features, pair.NormalForms[0], pair.NormalForms[1], pair)
+	return x.model.Of(&x.features)
 }
 
 // describeTexts puts the difference of two texts in x.cell.

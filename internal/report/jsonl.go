@@ -9,6 +9,9 @@ func appendJSON(dst []byte, r *Row) []byte {
 		dst = append(append(append(dst, '"'), c.name...), `":`...)
 		if c.number != nil {
 			dst = c.number(dst, r)
+			if dst[len(dst)-1] == ':' {
+				dst = append(dst, "null"...)
+			}
 		} else {
 			// The only error says that invalid UTF-8 was written as U+FFFD.
 			dst, _ = jsontext.AppendQuote(dst, c.text(r))

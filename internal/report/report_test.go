@@ -26,7 +26,7 @@ import (
 var formats = []Format{CSV, TSV, JSONL, XLSX}
 
 func sample() Row {
-	return Row{"1000017", "20345", "similar", "held", 0.75, "今 → 明", "今天是什么日子请告诉我一下好吗", "明天是什么日子请告诉我一下好吗", "", "reaches the threshold"}
+	return Row{"1000017", "20345", "similar", "held", 0.75, "今 → 明", "今天是什么日子请告诉我一下好吗", "明天是什么日子请告诉我一下好吗", "", "reaches the threshold", 0.5}
 }
 
 func must(t rapid.TB, err error) {
@@ -64,6 +64,11 @@ func readBack(t rapid.TB, f Format, data []byte) (rows [][]string) {
 			var object map[string]any
 			must(t, json.Unmarshal(line, &object))
 			object["similarity"] = fmt.Sprintf("%.6f", object["similarity"].(float64))
+			if object["likelihood"] == nil {
+				object["likelihood"] = ""
+			} else {
+				object["likelihood"] = fmt.Sprintf("%.6f", object["likelihood"].(float64))
+			}
 			var row []string
 			for _, key := range rows[0] {
 				row = append(row, object[key].(string))
@@ -99,14 +104,14 @@ func TestFormatOf(t *testing.T) {
 }
 
 func TestLayout(t *testing.T) {
-	row := Row{"007", "-1", "conflict", "held", 2. / 3, "a,b", `=say "hi"`, "\t@你好", "", "why"}
+	row := Row{"007", "-1", "conflict", "held", 2. / 3, "a,b", `=say "hi"`, "\t@你好", "", "why", 0.25}
 	for f, want := range map[Format]string{
-		CSV: "\ufeffid,match_id,verdict,action,similarity,difference,text,match_text,decision,reason\n" +
-			"007,'-1,conflict,held,0.666667,\"a,b\",\"'=say \"\"hi\"\"\",\"'\t@你好\",,why\n",
-		TSV: "\ufeffid\tmatch_id\tverdict\taction\tsimilarity\tdifference\ttext\tmatch_text\tdecision\treason\n" +
-			"007\t'-1\tconflict\theld\t0.666667\ta,b\t\"'=say \"\"hi\"\"\"\t\"'\t@你好\"\t\twhy\n",
+		CSV: "\ufeffid,match_id,verdict,action,similarity,difference,text,match_text,decision,reason,likelihood\n" +
+			"007,'-1,conflict,held,0.666667,\"a,b\",\"'=say \"\"hi\"\"\",\"'\t@你好\",,why,0.250000\n",
+		TSV: "\ufeffid\tmatch_id\tverdict\taction\tsimilarity\tdifference\ttext\tmatch_text\tdecision\treason\tlikelihood\n" +
+			"007\t'-1\tconflict\theld\t0.666667\ta,b\t\"'=say \"\"hi\"\"\"\t\"'\t@你好\"\t\twhy\t0.250000\n",
 		JSONL: `{"id":"007","match_id":"-1","verdict":"conflict","action":"held","similarity":0.666667,` +
-			`"difference":"a,b","text":"=say \"hi\"","match_text":"\t@你好","decision":"","reason":"why"}` + "\n",
+			`"difference":"a,b","text":"=say \"hi\"","match_text":"\t@你好","decision":"","reason":"why","likelihood":0.250000}` + "\n",
 	} {
 		if got := string(render(t, f, row)); got != want {
 			t.Errorf("%s:\n got %q\nwant %q", f, got, want)
@@ -119,8 +124,8 @@ func TestAwkwardTextReadsBack(t *testing.T) {
 		Filter(func(s string) bool { return !strings.Contains(s, "\r\n") }) // encoding/csv reads it as \n
 	property.Check(t, func(t *rapid.T) {
 		f, id, a, b := rapid.SampledFrom(formats).Draw(t, "format"), text.Draw(t, "id"), text.Draw(t, "a"), text.Draw(t, "b")
-		got := readBack(t, f, render(t, f, Row{id, "1234567890123456789", "same", "dropped", 1, "", a, b, "", ""}))
-		want := []string{id, "1234567890123456789", "same", "dropped", "1.000000", "", a, b, "", ""}
+		got := readBack(t, f, render(t, f, Row{id, "1234567890123456789", "same", "dropped", 1, "", a, b, "", "", 0}))
+		want := []string{id, "1234567890123456789", "same", "dropped", "1.000000", "", a, b, "", "", ""}
 		if len(got) != 1 || !slices.Equal(got[0], want) {
 			t.Fatalf("got %q, want %q", got, want)
 		}
@@ -188,6 +193,13 @@ func TestWorkbookCells(t *testing.T) {
 	if panes, err := book.GetPanes(sheetName); !panes.Freeze || panes.YSplit != 1 {
 		t.Errorf("the header is not frozen: %+v, %v", panes, err)
 	}
+	lists, err := book.GetDataValidations(sheetName)
+	if err != nil || len(lists) != 1 || lists[0].Sqref != "I2:I2" || !strings.Contains(lists[0].Formula1, "same,different,new") {
+		t.Errorf("the decision has no drop-down list: %+v, %v", lists, err)
+	}
+	if names := book.GetDefinedName(); len(names) != 1 || names[0].RefersTo != "'report'!$A$1:$K$2" {
+		t.Errorf("the filter has the range %+v", names)
+	}
 }
 
 // A signal ends the process at once, so nothing could remove a scratch file.
@@ -238,4 +250,4 @@ func BenchmarkWrite(b *testing.B) {
 	}
 }
 
-var header = strings.Split("id,match_id,verdict,action,similarity,difference,text,match_text,decision,reason", ",")
+var header = strings.Split("id,match_id,verdict,action,similarity,difference,text,match_text,decision,reason,likelihood", ",")

@@ -21,7 +21,8 @@ func writeWorkbook(ctx context.Context, w io.Writer, threads int, rows Rows, row
 	}
 	table := xlsx.Table{Sheet: sheetName}
 	for _, c := range columns {
-		table.Columns = append(table.Columns, xlsx.Column{Name: c.name, Width: c.width, Numeric: c.number != nil})
+		column := xlsx.Column{Name: c.name, Width: c.width, Numeric: c.number != nil, Choices: c.choices}
+		table.Columns = append(table.Columns, column)
 	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)

@@ -1,174 +1,107 @@
 package review
 
 import (
+	"context"
 	"slices"
 
-	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/report"
-	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/review/forecast"
 )
 
-// reach says what an action is about.
-type reach string
-
-const (
-	onePair   reach = "pair"       // the member and its keeper
-	openPairs reach = "rest"       // its group's open members that pass the filter
-	alike     reach = "difference" // every pair that differs as the member does
-	newKeeper reach = "keeper"     // the member, which is to be the one that stays
-)
-
-type action struct {
+// An actRequest names an offer that the page has shown.
+type actRequest struct {
 	place
-	Filter    filter             `json:"filter"`
-	Reach     reach              `json:"reach"`
-	Judgement decision.Judgement `json:"judgement"`
+	Tab    string `json:"tab"`
+	Action action `json:"action"`
+	Stamp  stamp  `json:"stamp"`
 }
 
 // outcome tells the page what an action or its undoing came to.
 type outcome struct {
-	place
-	Saved   bool `json:"saved"`   // false if there was nothing to change
-	Changed int  `json:"changed"` // members whose state is another now
+	Reach reach  `json:"reach"`
+	Place *place `json:"place,omitzero"` // where the cursor goes; nil for the next item
 }
 
-// step is what it takes to undo an action.
-type step struct {
-	place   place
-	inverse []decision.Decision
-}
-
-func (b *Board) act(a action) (outcome, error) {
-	m, err := b.memberAt(a.place)
+func (b *Board) act(ctx context.Context, r actRequest) (outcome, error) {
+	d, err := b.deskAt(r.place)
 	if err != nil {
 		return outcome{}, err
 	}
-	if d := (decision.Decision{Judgement: a.Judgement}); !d.Valid() {
-		return outcome{}, errBadRequest
+	if r.Action == allSame || r.Action == allDifferent || r.Action == allTakeBack {
+		return b.actOnAll(ctx, d, r)
 	}
-	var decisions []decision.Decision
-	switch g := m.group; {
-	case a.Reach == onePair && !m.isFixed():
-		if a.Judgement == decision.Open && m.form == g.keeper.form && g.keeper != g.origin {
-			a.Judgement = decision.Same // or an earlier spelling would outrank the chosen one
-		}
-		decisions = append(decisions, b.decide(g.keeper, m, a.Judgement))
-	case a.Reach == openPairs:
-		passes := b.compile(a.Filter)
-		for _, other := range g.members {
-			if other.state == open && (other == m || passes(other)) {
-				decisions = append(decisions, b.decide(g.keeper, other, a.Judgement))
-			}
-		}
-	case a.Reach == alike && m.change != nil:
-		decisions = append(decisions, decision.Decision{
-			A:            g.origin.Text,
-			B:            m.Text,
-			Judgement:    a.Judgement,
-			ByDifference: true,
-		})
-	case a.Reach == newKeeper && m != g.keeper && !m.isExactCopy() && (!g.pooled || m == g.origin):
-		decisions = b.handOver(m)
+	if d.cursor == nil || d.cursor.id != r.Pair {
+		return outcome{}, errChanged
 	}
-
-	o, err := b.propose(decisions)
-	if err != nil || !o.isNews() {
-		return outcome{place: a.place}, err
+	offers := b.pairOffers(d)
+	at := slices.IndexFunc(offers, func(o offer) bool { return o.Action == r.Action && o.Stamp == r.Stamp })
+	if at < 0 {
+		return outcome{}, errChanged
 	}
-	back := step{a.place, inverse(o.pending)}
-	result, err := b.save(a.place, o)
-	if result.Saved {
-		b.history = append(b.history, back)
-	}
-	return result, err
-}
-
-func (b *Board) undo(struct{}) (outcome, error) {
-	if len(b.history) == 0 {
-		return outcome{}, nil
-	}
-	last := b.history[len(b.history)-1]
-	o, err := b.propose(last.inverse)
+	t, err := b.Try(ctx, offers[at].decisions, 1)
 	if err != nil {
 		return outcome{}, err
 	}
-	result, err := b.save(last.place, o)
-	if result.Saved {
-		b.history = b.history[:len(b.history)-1]
+	if !b.succeeds(r.Action, d.cursor, t) {
+		return outcome{}, errClash
 	}
-	return result, err
+	isFirstAnswer := r.Action != takeBack && (b.stateOf(d.cursor) == open || d.View == inSample && b.waits(d, d.cursor))
+	result := outcome{Reach: b.reachOf(t, []*pair{d.cursor}), Place: &r.place}
+	if err := b.takeStep(r.Tab, r.place, t); err != nil {
+		return outcome{}, err
+	}
+	// A correction leaves the cursor where it is, unless the record has a next match.
+	if isFirstAnswer || r.Action == callDifferent && b.Fate(d.cursor.own).IsHeld() {
+		result.Place = b.placeAfter(r.place)
+	}
+	return result, nil
 }
 
-func (b *Board) decide(keeper, m *member, j decision.Judgement) decision.Decision {
-	pair := report.Entry{MatchText: keeper.Text, MatchContent: keeper.Content, Text: m.Text, Content: m.Content}
-	return b.header.Decision(&pair, j)
+// succeeds reports whether an action does what its button says. It does not if it clashes with other decisions.
+func (b *Board) succeeds(a action, p *pair, t *forecast.Trial) bool {
+	own, match := t.Fate(b.Forecast, p.own), t.Fate(b.Forecast, p.match)
+	switch a {
+	case callSame:
+		return own.Drops
+	case makeKeeper:
+		return !own.Drops && match.Drops
+	case restore:
+		return !own.Drops
+	default:
+		return true
+	}
 }
 
-// handOver makes chosen the keeper. Nothing is dropped through a chain, so what
-// was said of the old keeper is said again of the new one.
-func (b *Board) handOver(chosen *member) []decision.Decision {
-	var takenBack, carried []decision.Decision
-	old := chosen.group.keeper
-	for _, m := range chosen.group.members {
-		if m == chosen || m.isExactCopy() {
-			continue
-		}
-		// A restored spelling would rejoin the old keeper, and be dropped with it.
-		staysApart := m.state == different && m.form == old.form && m.form != chosen.form
-		// Choosing among spellings revives what was once said of each, so that goes too.
-		judged := (m.state == same || m.state == different) && !m.byDifference || m.form == chosen.form
-		if judged && !staysApart && m != old {
-			takenBack = append(takenBack, b.decide(old, m, decision.Open))
-		}
-		switch {
-		case m.state == different && m.original != chosen.original:
-			carried = append(carried, b.decide(chosen, m, decision.Different))
-		case m.state != open || m.form == chosen.form:
-			carried = append(carried, b.decide(chosen, m, decision.Same))
-		}
+func (b *Board) placeAfter(at place) *place {
+	d, _ := b.deskAt(at) // it was sound a moment ago
+	next := b.nextOpen(d)
+	if next != nil {
+		at.Pair = next.id
+	} else if at.View != inSample {
+		return nil
 	}
-	return append(takenBack, carried...)
+	return &at
 }
 
-// inverse returns what puts things back after decisions that are yet to be made: it
-// takes each back, and then repeats the last word on every pair of the same normal forms.
-func inverse(pending []*entry) []decision.Decision {
-	var takenBack []decision.Decision
-	var earlier []*entry
-	met := map[[2]*normalForm]bool{}
-	for _, e := range pending {
-		d := e.Decision
-		d.Judgement, d.Keep = decision.Open, ""
-		if e.change != nil {
-			d.Judgement = e.change.judgement
-		} else if !met[e.forms] {
-			met[e.forms] = true
-			earlier = append(earlier, lastWords(e.forms)...)
-		}
-		takenBack = append(takenBack, d)
+func (b *Board) actOnAll(ctx context.Context, d *desk, r actRequest) (outcome, error) {
+	o, err := b.bulkOfferFor(ctx, d, r)
+	if err != nil {
+		return outcome{}, err
 	}
-	slices.SortFunc(earlier, bySerial)
-	earlier = slices.Compact(earlier)
-	repeated := map[[2]record.Record]bool{}
-	for _, e := range earlier {
-		repeated[e.Pair()] = true
+	result := outcome{Reach: o.Reach}
+	if len(d.open) == 0 || r.Action == allTakeBack {
+		result.Place = &r.place
 	}
-	takenBack = slices.DeleteFunc(takenBack, func(d decision.Decision) bool { return repeated[d.Pair()] })
-	return append(takenBack, decisionsOf(earlier)...)
+	return result, b.takeStep(r.Tab, r.place, o.trial)
 }
 
-// lastWords returns the latest decision on each pair of records that have these normal forms.
-func lastWords(forms [2]*normalForm) (last []*entry) {
-	if len(forms[1].entries) < len(forms[0].entries) {
-		forms[0], forms[1] = forms[1], forms[0]
+func (b *Board) bulkOfferFor(ctx context.Context, d *desk, r actRequest) (*bulkOffer, error) {
+	offers, err := b.bulkOffers(ctx, d)
+	if err != nil {
+		return nil, err
 	}
-	met := map[[2]record.Record]bool{}
-	for _, e := range slices.Backward(forms[0].entries) {
-		isOnThem := e.forms == forms || e.forms == [2]*normalForm{forms[1], forms[0]}
-		if isOnThem && !met[e.Pair()] {
-			met[e.Pair()] = true
-			last = append(last, e)
-		}
+	at := slices.IndexFunc(offers, func(o bulkOffer) bool { return o.Action == r.Action && o.Stamp == r.Stamp })
+	if at < 0 {
+		return nil, errChanged
 	}
-	return last
+	return &offers[at], nil
 }

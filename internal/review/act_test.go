@@ -2,256 +2,275 @@ package review
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/decision/journal"
-	"github.com/neardup/neardup/internal/testutil/property"
+	"github.com/neardup/neardup/internal/report/companion"
 )
 
 var shop = []string{
 	"会员卡丢了在门店可以补办吗",
 	"亲会员卡丢了在门店可以补办吗",
 	"会员卡丢了在门店可以补办吗急",
-	"会员卡丢了在门店不可以补办吗",
-	"会员卡丢了，在门店可以补办吗？",
-	"会员卡丢了在门店可以补办吗",
 	"电子发票开错了能重新开具吗",
 	"亲电子发票开错了能重新开具吗",
 }
 
-// expect checks the lines that the next run keeps and holds, and that the board
-// is what the decisions file alone would make it.
-func (f *fixture) expect(kept, held []int) {
-	f.t.Helper()
-	var gotKept, gotHeld []int
-	result := f.dedup()
-	for i := range result.Kept() {
-		gotKept = append(gotKept, i+1)
+var poems = []string{
+	"想到的第一句含有山字的古诗词有哪些",
+	"想到的第一句含有水字的古诗词有哪些",
+	"想到的第一句含有花字的古诗词有哪些",
+	"想到的第一句含有月字的古诗词有哪些",
+}
+
+func TestAnExceptionOutranksItsDifference(t *testing.T) {
+	s := openLines(t, shop...)
+	at := s.find(byDifference, 5, 4)
+	if next := s.do(at, callDifferent).Place; next == nil || next.Item != at.Item {
+		t.Errorf("the cursor went from %+v to %+v", at, next)
 	}
-	for _, found := range result.Findings {
-		if !found.Dropped {
-			gotHeld = append(gotHeld, found.Record+1)
+	s.do(at, allSame)
+	s.expect("2>1 3?1")
+}
+
+func TestTheNextMatchIsShownAtOnce(t *testing.T) {
+	s := openLines(t, poems...)
+	s.do(s.find(byDifference, 2, 1), callNew)
+	at := *s.do(s.find(byDifference, 3, 1), callDifferent).Place
+	if rows := s.rowsAt(at); len(rows) != 2 || rows[1].Pair != at.Pair || !rows[1].IsFollowUp || rows[1].Match.ID != "2" {
+		t.Fatalf("got %+v", rows)
+	}
+	s.do(at, callDifferent)
+	s.do(s.find(byGroup, 4, 1), callNew)
+	s.expect("")
+}
+
+func TestTwoRestoredSpellingsBothStay(t *testing.T) {
+	s := openLines(t, "花呗 无法使用", "花呗无法使用", "花呗无法 使用", "花呗无法使用", "花呗 无法使用")
+	s.do(s.find(byGroup, 2, 1), restore)
+	s.do(s.find(byGroup, 3, 1), restore)
+	s.expect("4>2 5>1")
+	if offers := s.screenAt(s.find(byGroup, 5, 1)).Offers; len(offers) > 0 {
+		t.Errorf("an exact copy has the offers %+v", offers)
+	}
+	s.do(s.find(byGroup, 2, 1), takeBack)
+	s.expect("2>1 4>1 5>1")
+}
+
+func TestWhatWasDroppedFollowsItsKeeper(t *testing.T) {
+	s := openLines(t, shop[:3]...)
+	s.do(s.find(byGroup, 3, 1), callSame)
+	at := s.find(byGroup, 2, 1)
+	if _, o, _ := s.request(at, makeKeeper); o.Following != 1 {
+		t.Errorf("the button says %+v", o)
+	}
+	s.do(at, makeKeeper)
+	s.expect("1>2 3>2")
+}
+
+func TestAKeeperIsNotChosenAgainstADifferent(t *testing.T) {
+	s := openLines(t, shop...)
+	s.do(s.find(byGroup, 2, 1), callDifferent)
+	if _, _, isOffered := s.request(s.find(byGroup, 2, 1), makeKeeper); isOffered {
+		t.Error("one key would reverse the decision")
+	}
+}
+
+func TestAClashIsRefused(t *testing.T) {
+	s := openLines(t, poems[:3]...)
+	s.do(s.find(byGroup, 2, 1), callSame)
+	must(0, journal.Append(s.spec.Decisions, decision.Decision{A: poems[1], B: poems[2], Judgement: decision.Different}))(t)
+	r, _, _ := s.request(s.find(byGroup, 3, 1), callSame)
+	if _, refused := try[outcome](s, "act", r); refused != clash || len(s.written()) != 2 {
+		t.Errorf("got %q and %+v", refused, s.written())
+	}
+}
+
+func TestADifferenceShowsItsWholeReach(t *testing.T) {
+	// Line 3 is held against line 1, but differs from line 2 as line 5 does from line 4.
+	s := openLines(t, poems[0]+"呢", poems[1], poems[1]+"急", shop[3], shop[3]+"急")
+	s.expect("2?1 3?1 5?4")
+	r, o, _ := s.request(s.find(byDifference, 5, 4), allSame)
+	rows := ask[changes](s, "changes", changesRequest{actRequest: r}).Rows
+	if o.Reach.Drops != 2 || o.Reach.Unlisted != 1 || len(rows) != 2 || rows[0].Own.ID != "3" || rows[0].Own.For != "2" {
+		t.Fatalf("got %+v and %+v", o, rows)
+	}
+	s.do(s.find(byGroup, 3, 1), callDifferent)
+	if _, refused := try[outcome](s, "act", r); refused != hasChanged {
+		t.Errorf("a reach that no longer holds gave %q", refused)
+	}
+	s.do(r.place, allSame)
+	s.expect("2?1 5>4")
+}
+
+func TestAFilterLimitsTheAction(t *testing.T) {
+	s := openLines(t, shop...)
+	at := s.places(byDifference, filter{Search: "发票"})[0]
+	if _, o, _ := s.request(at, allSame); o.IsWide || o.Pairs != 1 {
+		t.Errorf("the button says %+v", o)
+	}
+	s.do(at, allSame)
+	s.expect("2?1 3?1 5>4")
+}
+
+func TestEditsAddUp(t *testing.T) {
+	s := openLines(t, shop[0], "亲"+shop[0]+"急", shop[3], shop[3]+"亲", shop[3]+"急")
+	anywhere := s.places(byDifference, filter{Search: "#4", Anywhere: true})[0]
+	s.do(anywhere, allSame)
+	at := s.find(byDifference, 5, 3)
+	if rows := s.rowsAt(at); len(rows) != 2 {
+		t.Errorf("the last open edit has the rows %+v", rows)
+	}
+	s.do(at, allSame)
+	s.expect("2>1 4>3 5>3")
+}
+
+func TestKinds(t *testing.T) {
+	s := newSite(t, "in.csv", "题目,答案,解析", "水在多少度沸腾,100,常压", "水在多少度沸腾,100,标准大气压", "水在多少度沸腾,90,高原",
+		"订单超过7天还能申请退货退款吗,能,", "订单超过9天还能申请退货退款吗,能,", "请问水在多少度沸腾,100,").start()
+	for _, at := range s.places(byKind, filter{Status: "open"}) {
+		kind := s.screenAt(at).Card.Kind
+		_, _, mayDrop := s.request(at, allSame)
+		if mayDrop == (kind.Reason != "") {
+			t.Errorf("%+v: that all are the same is offered: %v", kind, mayDrop)
+		}
+		if kind.Column == "解析" || kind.Rule == "opening: 请问" {
+			s.do(at, allSame)
+		} else if kind.Reason != "" {
+			s.do(at, allDifferent)
 		}
 	}
-	if !slices.Equal(gotKept, kept) || !slices.Equal(gotHeld, held) || len(result.Overruled) > 0 {
-		f.t.Fatalf("kept %v, held %v, overruled %v; want %v and %v", gotKept, gotHeld, result.Overruled, kept, held)
+	s.expect("2>1 3?1 6>1")
+	var names []string
+	for _, f := range s.rowsAt(s.find(byGroup, 3, 1))[0].Fields {
+		names = append(names, f.Name)
 	}
-	if again := f.reopen(); !slices.Equal(statesOf(again), statesOf(f.Board)) || again.tally != f.tally {
-		f.t.Fatalf("the board has %v, but the file %v", statesOf(f.Board), statesOf(again))
-	}
-}
-
-func TestPairOutranksDifference(t *testing.T) {
-	f := newFixture(t, shop...)
-	if got := f.do(2, alike, decision.Same); got.Changed != 2 || f.Left() != 2 {
-		t.Fatalf("changed %d, left %d; want 2 of each", got.Changed, f.Left())
-	}
-	f.expect([]int{1, 3, 4, 7}, []int{3, 4})
-	f.do(8, onePair, decision.Different)
-	f.do(2, alike, decision.Different)
-	f.do(2, alike, decision.Same)
-	f.expect([]int{1, 3, 4, 7, 8}, []int{3, 4})
-	if f.line(8).state != different || !f.line(2).byDifference {
-		t.Errorf("line 8 is %v, and line 2 by difference is %v", f.line(8).state, f.line(2).byDifference)
+	if !slices.Equal(names, []string{"题目", "答案", "解析"}) {
+		t.Errorf("the fields are %q", names)
 	}
 }
 
-func TestUndoBringsBackTheEarlierDecision(t *testing.T) {
-	f := newFixture(t, shop...)
-	f.do(3, onePair, decision.Same)
-	if f.do(3, onePair, decision.Same).Saved {
-		t.Error("a repeated decision was written again")
+func TestTwoTabs(t *testing.T) {
+	s := openLines(t, shop...)
+	act := func(tab string, r actRequest) problem {
+		r.Tab = tab
+		_, refused := try[outcome](s, "act", r)
+		return refused
 	}
-	f.do(3, onePair, decision.Different)
-	for _, want := range []state{same, open} {
-		if got := must(f.undo(struct{}{}))(t); got.Member != f.line(3).id || f.line(3).state != want {
-			t.Fatalf("undo gave %+v and state %v, want %v", got, f.line(3).state, want)
-		}
+	same, _, _ := s.request(s.find(byGroup, 2, 1), callSame)
+	stale, _, _ := s.request(s.find(byGroup, 2, 1), callDifferent)
+	staleGroup, _, _ := s.request(s.find(byGroup, 2, 1), allDifferent)
+	other, _, _ := s.request(s.find(byGroup, 5, 4), callSame)
+	got := []problem{act("a", same), act("b", stale), act("b", staleGroup), s.undoIn("b"), act("b", other)}
+	fresh, _, _ := s.request(s.find(byGroup, 2, 1), callDifferent)
+	got = append(got, act("b", fresh), s.undoIn("a"))
+	if want := []problem{"", hasChanged, hasChanged, hasChanged, "", "", decidedSince}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
-	if must(f.undo(struct{}{}))(t).Saved || len(f.written()) != 4 {
-		t.Errorf("the file has %v, want two decisions and their undoing", f.written())
+	s.expect("3?1 5>4")
+}
+
+func TestADecisionCanBeTakenBackInALaterRound(t *testing.T) {
+	s := openLines(t, shop...)
+	s.do(s.find(byGroup, 5, 4), callDifferent)
+	s.do(s.find(byDifference, 3, 1), allSame)
+	if result := s.applyAll(); result.NewlyDropped != 1 || result.Held != 1 {
+		t.Errorf("got %+v", result)
+	}
+	if page := ask[decisionsPage](s, "decisions", decisionsRequest{}); page.Count != 2 || page.Entries[0].Difference.Greater != "急" {
+		t.Errorf("got %+v", page)
+	}
+	r := decisionsRequest{Search: "#5"}
+	ask[outcome](s, "withdraw", withdrawRequest{r, ask[decisionsPage](s, "decisions", r).Entries[0].Stamp})
+	s.expect("2?1 3>1 5?4")
+}
+
+func TestApplySaysWhenTheInputHasChanged(t *testing.T) {
+	s := openLines(t, shop...)
+	s.write("in.txt", append(slices.Clone(shop), shop[0]))
+	offer := ask[applyOffer](s, "outputs", struct{}{})
+	if !slices.Contains(offer.Files, outputFile{s.spec.Output, true}) || len(offer.Files) != 3 {
+		t.Errorf("got %+v", offer)
+	}
+	if result := s.applyAll(); result.NotAsForecast != 1 {
+		t.Errorf("got %+v", result)
+	}
+	s.spec.Output = "-"
+	if _, refused := try[applyOffer](s, "outputs", struct{}{}); refused != usesStream {
+		t.Errorf("got %q", refused)
 	}
 }
 
-func TestRestoring(t *testing.T) {
-	f := newFixture(t, shop...)
-	if f.do(6, onePair, decision.Different).Saved || f.do(6, newKeeper, decision.Same).Saved {
-		t.Error("an exact copy was parted from its original")
-	}
-	f.do(5, onePair, decision.Different)
-	f.do(2, openPairs, decision.Same)
-	if result := f.dedup(); !result.Keeps(4) || result.Keeps(5) || f.Left() != 1 {
-		t.Errorf("kept %v with %d left; want line 5 but not 6, and 1 left", slices.Collect(result.Kept()), f.Left())
-	}
+// decidingRunner tries a decision while it runs, and then fails.
+type decidingRunner struct {
+	*site
+	request actRequest
+	refused *problem
 }
 
-func TestRestHonoursTheFilter(t *testing.T) {
-	f := newFixture(t, shop...)
-	must(f.act(action{place{byGroup, f.line(2).id}, filter{Verdict: "similar"}, openPairs, decision.Same}))(t)
-	f.expect([]int{1, 4, 7, 8}, []int{4, 8})
+func (r decidingRunner) Run(context.Context, *companion.Header, string) (string, error) {
+	_, *r.refused = try[outcome](r.site, "act", r.request)
+	return "", errors.New("no space left")
 }
 
-func TestNewKeeper(t *testing.T) {
-	f := newFixture(t, shop...)
-	f.do(2, alike, decision.Same)
-	f.do(4, onePair, decision.Different)
-	f.do(3, newKeeper, decision.Same)
-	f.expect([]int{3, 4, 7}, nil)
-	f.do(4, onePair, decision.Same) // would clash with "different" from line 1, had that stood
-	f.do(2, newKeeper, decision.Same)
-	f.expect([]int{2, 7}, nil)
-	f.do(5, newKeeper, decision.Same)
-	f.expect([]int{5, 7}, nil)
-
-	next := nightly(t, f.Decisions, engine.Options{}, shop)
-	next.do(1, newKeeper, decision.Same)
-	next.expect([]int{1, 7}, nil)
-}
-
-func TestChainIsPointedOut(t *testing.T) {
-	f := newFixture(t, shop[0], shop[1])
-	f.do(2, onePair, decision.Same)
-	next := nightly(t, f.Decisions, engine.Options{}, []string{shop[0] + "急急急急", shop[0], shop[1]})
-	if next.line(3).group.keeper.droppedElsewhere() {
-		t.Error("the keeper is only held, yet counts as dropped")
+func TestNothingIsDecidedDuringARun(t *testing.T) {
+	s := openLines(t, shop...)
+	r, _, _ := s.request(s.find(byGroup, 2, 1), callSame)
+	var during problem
+	s.runner = decidingRunner{s, r, &during}
+	_, refused := try[applied](s, "apply", applyRequest{ask[applyOffer](s, "outputs", struct{}{}).Stamp})
+	if during != applying || refused != cannotApply {
+		t.Errorf("got %q during the run, and %q after it", during, refused)
 	}
-	next.do(2, onePair, decision.Same)
-	if !next.line(3).group.keeper.droppedElsewhere() || !next.dedup().Keeps(2) {
-		t.Error("the page and the engine should agree that line 3 stays")
-	}
-}
-
-func TestFollowsTheFile(t *testing.T) {
-	f := newFixture(t, shop...)
-	// Other spellings of lines 3 and 1, in the other order.
-	if err := journal.Append(f.Decisions, decision.Decision{A: shop[2] + "！", B: " " + shop[0], Judgement: decision.Different}); err != nil {
-		t.Fatal(err)
-	}
-	if err := f.refresh(context.Background()); err != nil || f.line(3).state != different {
-		t.Fatalf("after another's decision: state %v, error %v", f.line(3).state, err)
-	}
-	if err := os.Remove(f.Decisions); err != nil {
-		t.Fatal(err)
-	}
-	if err := f.refresh(context.Background()); err != nil || f.line(3).state != open {
-		t.Fatalf("without the file: state %v, error %v", f.line(3).state, err)
-	}
+	ask[outcome](s, "act", r)
 }
 
 func TestFailedWriteChangesNothing(t *testing.T) {
-	f := newFixture(t, shop...)
-	before := statesOf(f.Board)
-	if err := os.RemoveAll(filepath.Dir(f.Decisions)); err != nil {
-		t.Fatal(err)
-	}
-	got, err := f.act(action{place: place{byGroup, f.line(2).id}, Reach: openPairs, Judgement: decision.Same})
-	if err == nil || got.Saved || !slices.Equal(statesOf(f.Board), before) || len(f.history) > 0 {
-		t.Errorf("got %+v, error %v, states %v", got, err, statesOf(f.Board))
-	}
-}
-
-// Whatever is done in a group, the next run does what the page shows, and
-// undoing it all leaves no trace.
-func TestEngineDoesWhatThePageShows(t *testing.T) {
-	folder, runs := t.TempDir(), 0
-	property.Check(t, func(t *rapid.T) {
-		// The variants are too far apart to match each other.
-		pool := []string{shop[0]}
-		variant := rapid.SampledFrom([]string{shop[0], "店员说" + shop[0], shop[0] + "挺着急", "昨晚上" + shop[0]})
-		for range rapid.IntRange(1, 7).Draw(t, "lines") {
-			pool = append(pool, variant.Draw(t, "text")+rapid.SampledFrom([]string{"", "", "？", "！"}).Draw(t, "ending"))
-		}
-		runs++
-		options := engine.Options{Method: engine.Exact, Drop: rapid.SampledFrom([]engine.Verdict{engine.Same, engine.Similar}).Draw(t, "drop")}
-		f := nightly(t, filepath.Join(folder, fmt.Sprint(runs)), options, pool)
-		history := [][]state{statesOf(f.Board)}
-		for range rapid.IntRange(1, 6).Draw(t, "actions") {
-			a := action{
-				place:     place{byGroup, rapid.IntRange(0, len(f.members)-1).Draw(t, "member")},
-				Reach:     rapid.SampledFrom([]reach{onePair, openPairs, alike, newKeeper}).Draw(t, "reach"),
-				Judgement: rapid.SampledFrom([]decision.Judgement{decision.Same, decision.Different, decision.Open}).Draw(t, "judgement"),
-			}
-			if must(f.act(a))(t).Saved {
-				history = append(history, statesOf(f.Board))
-			}
-			f.checkAgainstEngine()
-		}
-		for _, want := range slices.Backward(history[:len(history)-1]) {
-			must(f.undo(struct{}{}))(t)
-			if got, reread := statesOf(f.Board), statesOf(f.reopen()); !slices.Equal(got, want) || !slices.Equal(reread, want) {
-				t.Fatalf("undo gave %v, and the file %v; want %v", got, reread, want)
-			}
-		}
-	})
-}
-
-func (f *fixture) checkAgainstEngine() {
-	result, kept := f.dedup(), map[string]bool{}
-	for i := range result.Kept() {
-		kept[f.pool[i]] = true
-	}
-	// Where mere matches are dropped, a chosen keeper can go for an earlier record.
-	// The run then says so; the page cannot know of that match.
-	byDifference := slices.ContainsFunc(f.written(), func(d decision.Decision) bool { return d.ByDifference })
-	if len(result.Overruled) > 0 && (byDifference || f.options.Drop == engine.Similar) {
-		return
-	}
-	for _, m := range f.members {
-		wrong := kept[m.Text] == (m.state == same || m.state == dropped)
-		if m.state == different {
-			// It may still repeat a third record, but not the keeper.
-			wrong = !kept[m.Text] && slices.ContainsFunc(result.Findings, func(found engine.Finding) bool {
-				return f.pool[found.Record] == m.Text && f.pool[found.Match] == m.group.keeper.Text
-			})
-		}
-		if wrong && m.state != open && !m.isExactCopy() && !m.droppedElsewhere() && !m.group.keeper.droppedElsewhere() {
-			f.t.Fatalf("%s has state %d, but the run kept %v\npool %v\ndecisions %v", m.Text, m.state, kept, f.pool, f.written())
-		}
+	s := openLines(t, shop...)
+	r, _, _ := s.request(s.find(byGroup, 2, 1), callSame)
+	must(0, os.RemoveAll(s.folder))(t)
+	if _, refused := try[outcome](s, "act", r); refused != cannotSave || s.progressOf("").Left != 3 {
+		t.Errorf("got %q and %+v", refused, s.progressOf(""))
 	}
 }
 
 func TestARecordOfThePoolStaysTheKeeper(t *testing.T) {
-	f := newFixture(t, shop[:2]...)
-	f.file.Rows[0].Against = true
-	f.Board = f.reopen()
-	if f.do(2, newKeeper, decision.Same).Saved || !f.pair(byGroup, f.line(2), false).Pooled {
-		t.Errorf("another keeper is on offer, and the file has %v", f.written())
+	s := newSite(t, "in.txt", shop[1])
+	s.spec.Against, s.spec.Options.Drop = []string{s.write("pool.txt", shop[:1])}, engine.Reworded
+	at := s.start().places(byGroup, filter{})[0]
+	if _, _, isOffered := s.request(at, makeKeeper); isOffered || !s.rowsAt(at)[0].Match.InPool {
+		t.Errorf("got %+v", s.screenAt(at))
 	}
 }
 
-// Choosing one spelling singles out just that one. A decision on the other still covers a third.
-func TestADecisionOnAnotherSpellingSettlesThePair(t *testing.T) {
-	const longer, question = "视频会员到期以后怎么续费", "会员到期以后怎么续费"
-	path := filepath.Join(t.TempDir(), "decisions.jsonl")
-	err := journal.Append(path,
-		decision.Decision{A: question, B: question + "？", Judgement: decision.Same, Keep: decision.KeepA},
-		decision.Decision{A: longer, B: question + "？", Judgement: decision.Same, Keep: decision.KeepA})
-	if err != nil {
-		t.Fatal(err)
-	}
-	f := nightly(t, path, engine.Options{}, []string{longer, "会员到期以后，怎么续费"})
-	f.expect([]int{1}, nil)
-	if f.Left() != 0 || f.line(2).state != same {
-		t.Errorf("%d are left, and line 2 has state %d", f.Left(), f.line(2).state)
+func TestReportsOfEarlierVersionsOpenWhole(t *testing.T) {
+	for _, version := range []string{"1", "2"} {
+		s := openLines(t, append(slices.Clone(shop), shop[1], shop[0]+"。")...)
+		s.write("report.csv"+companion.Suffix, []string{
+			`{"version":` + version + `,"rows":5,"command":["dedup"],"records":7,"preset":"question","shingle":"char:2","threshold":0.7}`,
+			`["2","1","similar",0.9,"held","` + shop[1] + `","` + shop[0] + `"]`,
+			`["3","1","similar",0.9,"held","` + shop[2] + `","` + shop[0] + `"]`,
+			`["5","4","similar",0.9,"held","` + shop[4] + `","` + shop[3] + `"]`,
+			`["6","2","same",1,"dropped","` + shop[1] + `"]`,
+			`["7","1","same",1,"dropped","` + shop[0] + `。","` + shop[0] + `"]`,
+		})
+		s.reopen()
+		s.expect("2?1 3?1 5?4 6>2 7>1")
+		s.do(s.find(byDifference, 2, 1), allSame)
+		s.expect("2>1 3?1 5>4 6>1 7>1")
 	}
 }
 
-func TestAPairCanBeSettledAfterItsNeighboursHaveLeftTheReport(t *testing.T) {
-	pool := []string{"会员怎么续费才划算？", "会员怎么续费才划算", "会员如何续费才划算？"}
-	f := newFixture(t, pool...)
-	f.do(2, onePair, decision.Different)
-	f.do(3, onePair, decision.Different)
-	next := nightly(t, f.Decisions, engine.Options{}, pool)
-	if next.Left() != 1 || !next.do(3, onePair, decision.Different).Saved {
-		t.Fatalf("line 3 cannot be judged against line 2, and %d are left", next.Left())
+func TestSearch(t *testing.T) {
+	s := openLines(t, append(slices.Clone(shop), "Buy 5 Apples", "buy 5 apples!")...)
+	for typed, want := range map[string]int{"#5": 1, "5": 2, "＃2": 1, "BUY 5": 1, "补办": 1, "#": 0, "#55": 0} {
+		if got := s.places(byGroup, filter{Search: typed}); len(got) != want {
+			t.Errorf("%q finds %d groups, want %d", typed, len(got), want)
+		}
 	}
-	next.expect([]int{1, 2, 3}, nil)
 }

@@ -2,85 +2,43 @@ package review
 
 import (
 	"cmp"
+	"context"
 	"slices"
-	"strings"
-
-	"github.com/neardup/neardup/internal/report"
 )
 
-// view is a way of listing the members.
+// A view is a way of listing the pairs.
 type view string
 
 const (
 	byDifference view = "differences"
-	byGroup      view = "groups"
+	byGroup      view = "groups" // whose items are the records that others match
+	byKind       view = "kinds"
+	inSample     view = "sample" // which has one item
 )
 
-// place is where the page's cursor is. The member tells the group or difference.
+// A place is where the page's cursor is.
 type place struct {
-	View   view `json:"view"`
-	Member int  `json:"member"`
+	Edition string `json:"edition"` // of the board whose numbers these are
+	View    view   `json:"view"`
+	Item    int    `json:"item"`
+	Pair    int    `json:"pair"` // -1 for the first that the filter admits
+	Filter  filter `json:"filter"`
 }
 
-func (b *Board) memberAt(p place) (*member, error) {
-	if p.Member < 0 || p.Member >= len(b.members) || p.View != byGroup && b.members[p.Member].change == nil {
-		return nil, errBadRequest
+// membersOf returns the pairs of an item, and the item unless it is a group or the sample.
+func (b *Board) membersOf(v view, id int) ([]*pair, *item, error) {
+	switch {
+	case v == inSample && b.sample != nil && id == b.sample.number:
+		return b.sample.drawn, nil, nil
+	case v == inSample:
+		return nil, nil, errChanged
+	case id < 0, v == byGroup && id >= len(b.groups), v != byGroup && id >= len(b.items):
+		return nil, nil, errBadRequest
+	case v == byGroup:
+		return b.groups[id], nil, nil
 	}
-	return b.members[p.Member], nil
-}
-
-// item returns the id and the members of the group or difference that m is in.
-func (v view) item(m *member) (id int, members []*member) {
-	if v == byGroup {
-		return m.group.id, m.group.members
-	}
-	return m.change.id, m.change.members
-}
-
-// filter's zero value lets everything pass.
-type filter struct {
-	Status  status `json:"status"`
-	Verdict string `json:"verdict"`
-	Bin     *int   `json:"bin"` // of the histogram
-	Search  string `json:"search"`
-}
-
-type status string
-
-func (s status) admits(m *member) bool {
-	switch s {
-	case "open":
-		return m.state == open
-	case "settled":
-		return m.state == same || m.state == different
-	case "dropped":
-		return m.state == same || m.state == dropped
-	}
-	return m.state != keeping
-}
-
-// compile returns the test for all of a filter but its status. That is left
-// out so that a row stays in sight once it is settled.
-func (b *Board) compile(f filter) func(*member) bool {
-	typed := strings.TrimSpace(f.Search)
-	normal := newPairReader(b.reading.Normalize).normalForm(typed)
-	holds := func(t *text) bool {
-		return normal != "" && strings.Contains(t.normal.text, normal) ||
-			strings.Contains(t.Text, typed) || strings.Contains(string(t.Content), typed)
-	}
-	found := func(m *member) bool {
-		return typed == "" || holds(m.text) || !m.isExactCopy() && holds(m.group.origin.text) ||
-			slices.ContainsFunc(m.rows, func(r *report.Entry) bool { return r.ID == typed || r.MatchID == typed })
-	}
-	return func(m *member) bool {
-		if m == m.group.origin {
-			m = m.group.keeper // whose row describes the pair
-		}
-		return m != m.group.origin &&
-			(f.Verdict == "" || m.rows[0].Verdict.String() == f.Verdict) &&
-			(f.Bin == nil || binOf(m.rows[0]) == *f.Bin) &&
-			found(m)
-	}
+	it := b.items[id]
+	return slices.DeleteFunc(slices.Clone(it.pairs), func(p *pair) bool { return !b.settles(it, p) }), it, nil
 }
 
 type query struct {
@@ -88,45 +46,67 @@ type query struct {
 	Filter filter `json:"filter"`
 }
 
-// listing has an entry for each group or difference, those with the most records first.
 type listing struct {
-	Items   []int `json:"items"`   // ids
-	Members []int `json:"members"` // where the cursor enters each
+	Edition string `json:"edition"`
+	Items   []int  `json:"items"`
 }
 
-func (b *Board) list(q query) (listing, error) {
-	type entry struct{ item, member, records int }
-	var entries []entry
-	passes := b.compile(q.Filter)
-	consider := func(item int, members []*member) {
-		e := entry{item: item}
-		for _, m := range members {
-			if q.Filter.Status.admits(m) && passes(m) {
-				if e.records == 0 {
-					e.member = m.id
-				}
-				e.records += m.records()
-			}
-		}
-		if e.records > 0 {
-			entries = append(entries, e)
-		}
+// A listEntry sums up the pairs of an item that pass the filter.
+type listEntry struct {
+	item, records int
+	likelihoods   float64
+}
+
+func (b *Board) list(ctx context.Context, q query) (listing, error) {
+	if err := b.learn(ctx); err != nil {
+		return listing{}, err
 	}
-	if q.View == byGroup {
-		for _, g := range b.groups {
-			consider(g.id, g.members)
+	entries := b.entries(q)
+	slices.SortFunc(entries, func(x, y listEntry) int {
+		by := q.Filter.Order
+		if by != likeliestFirst && by != leastLikelyFirst && x.records != y.records {
+			return y.records - x.records
 		}
-	} else {
-		for _, c := range b.changes {
-			consider(c.id, c.members)
-		}
-	}
-	slices.SortFunc(entries, func(x, y entry) int { return cmp.Or(y.records-x.records, x.item-y.item) })
-	l := listing{make([]int, len(entries)), make([]int, len(entries))}
+		xRank, yRank := by.rank(x.likelihoods/float64(x.records)), by.rank(y.likelihoods/float64(y.records))
+		return cmp.Or(cmp.Compare(xRank, yRank), x.item-y.item)
+	})
+	l := listing{b.edition, make([]int, len(entries))}
 	for i, e := range entries {
-		l.Items[i], l.Members[i] = e.item, e.member
+		l.Items[i] = e.item
 	}
 	return l, nil
 }
 
-func (m *member) records() int { return max(1, len(m.rows)) }
+func (b *Board) entries(q query) []listEntry {
+	passes := b.compile(q.Filter)
+	isListed := func(p *pair) bool { return q.Filter.Status.admits(b.stateOf(p)) && passes(p) }
+	entries := make([]listEntry, max(len(b.items), len(b.groups)))
+	add := func(item int, p *pair) {
+		e, records := &entries[item], b.count(p.own)
+		e.item, e.records, e.likelihoods = item, e.records+records, e.likelihoods+p.likelihood*float64(records)
+	}
+	switch q.View {
+	case inSample:
+		if b.sample == nil {
+			return nil
+		}
+		return []listEntry{{item: b.sample.number, records: 1}}
+	case byKind:
+		for _, it := range b.ofKind {
+			for _, p := range it.pairs {
+				if isListed(p) {
+					add(it.id, p)
+				}
+			}
+		}
+	case byGroup, byDifference:
+		for _, p := range b.pairs {
+			if q.View == byGroup && isListed(p) {
+				add(int(p.match), p)
+			} else if q.View == byDifference && p.whole.placed != nil && isListed(p) {
+				add(b.deciding(p, q.Filter.Anywhere).id, p)
+			}
+		}
+	}
+	return slices.DeleteFunc(entries, func(e listEntry) bool { return e.records == 0 })
+}

@@ -11,8 +11,10 @@ import (
 )
 
 // Load reads the companion of a report. It also settles which file takes the
-// decisions, if none is named, and checks that it may.
-func Load(ctx context.Context, reportPath, named string) (_ *companion.File, decisionsPath string, _ error) {
+// decisions, if none is named, and checks that it may: it must be neither the report nor a sheet made of it.
+func Load(
+	ctx context.Context, reportPath, named, sheetPath string,
+) (_ *companion.File, decisionsPath string, _ error) {
 	file, err := companion.Read(ctx, reportPath, runtime.GOMAXPROCS(0))
 	if err != nil {
 		return nil, "", err
@@ -21,7 +23,7 @@ func Load(ctx context.Context, reportPath, named string) (_ *companion.File, dec
 	if publish.IsStream(path) {
 		return nil, "", option.Errorf("%s needs a file that lasts, not the pipe or device %s", option.Decisions, path)
 	}
-	checked, err := publish.Prepare([]string{path}, publish.Options{Inputs: []string{reportPath, file.Path}})
+	checked, err := publish.Prepare([]string{path}, publish.Options{Inputs: []string{reportPath, sheetPath, file.Path}})
 	if err != nil {
 		return nil, "", err
 	}

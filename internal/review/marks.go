@@ -42,14 +42,17 @@ const (
 // marker holds scratch memory for comparing texts.
 type marker struct {
 	difference.Finder
-	verbatim *pairReader
+	verbatim *normalize.Normalizer
+	texts    [2]normalize.Text
 }
 
-func newMarker() *marker { return &marker{verbatim: newPairReader(normalize.Options{Verbatim: true})} }
+func newMarker() *marker { return &marker{verbatim: normalize.New(normalize.Options{Verbatim: true})} }
 
 // mark compares the texts as they are spelled, which is how they are shown.
 func (k *marker) mark(keeper, text string, whole bool) marks {
-	a, b := k.verbatim.read(keeper, text)
+	a, _ := k.verbatim.Text(k.texts[0], keeper) // both come from JSON, and so are valid
+	b, _ := k.verbatim.Text(k.texts[1], text)
+	k.texts = [2]normalize.Text{a, b}
 	limit := wordsCompared
 	if whole {
 		limit *= 10

@@ -1,8 +1,9 @@
 package review
 
 import (
+	"context"
+
 	"github.com/neardup/neardup/internal/judge/verdict"
-	"github.com/neardup/neardup/internal/report"
 )
 
 const (
@@ -18,69 +19,69 @@ type overview struct {
 	Preset    string  `json:"preset"`
 	Shingle   string  `json:"shingle"`
 	Threshold float64 `json:"threshold"`
+	IsEarlier bool    `json:"isEarlier"`
 
-	Progress    progress                          `json:"progress"`
-	Verdicts    map[verdict.Verdict]*verdictCount `json:"verdicts"`
-	Groups      []card                            `json:"groups"`
-	Differences []card                            `json:"differences"`
+	Progress progress                          `json:"progress"`
+	Verdicts map[verdict.Verdict]*verdictCount `json:"verdicts"`
+	Tops     map[view][]card                   `json:"tops"`
 }
 
 type verdictCount struct {
 	Dropped   int       `json:"dropped"`
 	Held      int       `json:"held"`
-	Left      int       `json:"left"`
 	Histogram [bins]int `json:"histogram"`
 }
 
 // binOf returns -1 for equal texts, whose one bar would dwarf the rest.
-func binOf(row *report.Entry) int {
-	if row.Verdict == verdict.Same {
+func binOf(v verdict.Verdict, similarity float64) int {
+	if v == verdict.Same {
 		return -1
 	}
 	// The excess keeps a quotient such as 29/50 from rounding into the bin below.
-	return max(0, min(bins-1, int(row.Similarity*bins+1e-9)))
+	return max(0, min(bins-1, int(similarity*bins+1e-9)))
 }
 
-func (b *Board) overview(struct{}) (overview, error) {
+func (b *Board) overview(ctx context.Context, r tabRequest) (overview, error) {
 	h := &b.header
 	o := overview{
-		Report: b.Report, Decisions: b.Decisions, Command: h.Rerun(b.Decisions),
-		Records: h.Records, Preset: h.Preset, Shingle: h.Shingle, Threshold: h.Threshold,
-		Verdicts: map[verdict.Verdict]*verdictCount{},
+		Report: b.Report, Decisions: b.DecisionsPath, Command: h.Rerun(b.DecisionsPath),
+		Records: h.Records, Preset: h.Preset, Shingle: h.Shingle, Threshold: h.Threshold, IsEarlier: b.isEarlier,
+		Verdicts: b.countVerdicts(), Tops: map[view][]card{},
 	}
-	o.Progress, _ = b.progress(struct{}{})
-	for _, m := range b.members {
-		for i, row := range m.rows {
-			count := o.Verdicts[row.Verdict]
-			if count == nil {
-				count = new(verdictCount)
-				o.Verdicts[row.Verdict] = count
-			}
-			if row.Dropped {
-				count.Dropped++
-			} else {
-				count.Held++
-			}
-			if i == 0 && m.state == open {
-				count.Left++
-			}
-			if bin := binOf(row); bin >= 0 {
-				count.Histogram[bin]++
-			}
-		}
-	}
-	top := func(v view) []card {
+	o.Progress, _ = b.progress(ctx, r)
+	for _, v := range [...]view{byKind, byDifference, byGroup} {
 		q := query{View: v}
-		if o.Progress.Left > 0 {
+		if b.Held > 0 {
 			q.Filter.Status = "open"
 		}
-		l, _ := b.list(q)
-		cards, _ := b.cards(v, l.Members[:min(len(l.Members), cardsOnTop)])
-		return cards
+		l, err := b.list(ctx, q)
+		if err != nil {
+			return o, err
+		}
+		o.Tops[v], _ = b.cards(v, l.Items[:min(len(l.Items), cardsOnTop)])
 	}
-	o.Groups, o.Differences = top(byGroup), top(byDifference)
 	return o, nil
 }
 
-// Left is the number of pairs that wait for a decision.
-func (b *Board) Left() int { return b.tally[open] }
+func (b *Board) countVerdicts() map[verdict.Verdict]*verdictCount {
+	counts := map[verdict.Verdict]*verdictCount{}
+	for _, p := range b.pairs {
+		fate, records := b.Fate(p.own), b.count(p.own)
+		if !fate.Exists() || fate.Leader != p.match {
+			continue
+		}
+		if counts[p.verdict] == nil {
+			counts[p.verdict] = new(verdictCount)
+		}
+		count := counts[p.verdict]
+		if fate.Drops {
+			count.Dropped += records
+		} else {
+			count.Held += records
+		}
+		if bin := binOf(p.verdict, p.similarity); bin >= 0 {
+			count.Histogram[bin] += records
+		}
+	}
+	return counts
+}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/subtle"
 	"embed"
@@ -29,34 +30,48 @@ const (
 	largestRequest = 1 << 16
 )
 
-var errBadRequest = errors.New("the request names nothing in this report")
-
 // Server offers a Board to whoever has its link.
 type Server struct {
 	listener net.Listener
 	token    string // the first element of every path
 	routes   http.Handler
+	runner   Runner
 
-	mu    sync.Mutex
-	board *Board
+	mu         sync.Mutex
+	board      *Board
+	isApplying bool
 }
 
 // Listen opens a port on the loopback interface; port 0 takes any free one.
-func Listen(b *Board, port uint16) (*Server, error) {
+func Listen(b *Board, runner Runner, port uint16) (*Server, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(int(port)))
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{listener: listener, token: rand.Text(), board: b}
+	s := &Server{listener: listener, token: rand.Text(), runner: runner, board: b}
 	files, _ := fs.Sub(page, "page")
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(files))
-	mux.Handle("POST /overview", call(s, b.overview))
-	mux.Handle("POST /progress", call(s, b.progress))
-	mux.Handle("POST /list", call(s, b.list))
-	mux.Handle("POST /screen", call(s, b.screen))
-	mux.Handle("POST /act", call(s, b.act))
-	mux.Handle("POST /undo", call(s, b.undo))
+	for name, handler := range map[string]http.Handler{
+		"overview":  onBoard(s, reads, (*Board).overview),
+		"progress":  onBoard(s, reads, (*Board).progress),
+		"list":      onBoard(s, reads, (*Board).list),
+		"screen":    onBoard(s, reads, (*Board).screen),
+		"bulk":      onBoard(s, reads, (*Board).bulk),
+		"changes":   onBoard(s, reads, (*Board).changes),
+		"decisions": onBoard(s, reads, (*Board).decisions),
+		"stretches": onBoard(s, reads, (*Board).stretches),
+		"draw":      onBoard(s, reads, (*Board).draw),
+		"act":       onBoard(s, writes, (*Board).act),
+		"undo":      onBoard(s, writes, (*Board).undo),
+		"withdraw":  onBoard(s, writes, (*Board).withdraw),
+		"outputs": onBoard(s, writes, func(b *Board, ctx context.Context, _ struct{}) (applyOffer, error) {
+			return s.offerToApply(ctx, b)
+		}),
+		"apply": speakJSON(s.apply),
+	} {
+		mux.Handle("POST /"+name, handler)
+	}
 	s.routes = http.StripPrefix("/"+s.token, mux)
 	return s, nil
 }
@@ -103,32 +118,57 @@ func (s *Server) guard(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// call turns a method of the board into a handler that speaks JSON.
-func call[Request, Response any](s *Server, method func(Request) (Response, error)) http.HandlerFunc {
-	answer := func(r *http.Request, request Request) (response Response, err error) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if err := s.board.refresh(r.Context()); err != nil {
-			return response, err
-		}
-		return method(request)
+// access says whether a request may change the decisions.
+type access bool
+
+const (
+	reads  access = false
+	writes access = true
+)
+
+// withBoard calls do while no other request has the board, and once that is up to date.
+func (s *Server) withBoard(ctx context.Context, a access, do func(*Board) error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if a == writes && s.isApplying {
+		return errApplying
 	}
-	return func(w http.ResponseWriter, r *http.Request) {
+	if err := s.board.refresh(context.WithoutCancel(ctx)); err != nil {
+		return err
+	}
+	return do(s.board)
+}
+
+// onBoard turns a method of the board into a handler.
+func onBoard[Request, Response any](
+	s *Server, a access, method func(*Board, context.Context, Request) (Response, error),
+) http.Handler {
+	return speakJSON(func(ctx context.Context, request Request) (response Response, err error) {
+		err = s.withBoard(ctx, a, func(b *Board) (err error) {
+			response, err = method(b, ctx, request)
+			return err
+		})
+		return response, err
+	})
+}
+
+func speakJSON[Request, Response any](answer func(context.Context, Request) (Response, error)) http.Handler {
+	// File names need not be valid UTF-8, nor need what is typed into the search box.
+	lenient := jsontext.AllowInvalidUTF8(true)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var request Request
-		// File names need not be valid UTF-8, nor need what is typed into the search box.
-		lenient := jsontext.AllowInvalidUTF8(true)
-		if err := json.UnmarshalRead(http.MaxBytesReader(w, r.Body, largestRequest), &request, lenient); err != nil {
-			http.Error(w, err.Error(), http.StatusBadRequest)
-			return
+		var response any
+		err := json.UnmarshalRead(http.MaxBytesReader(w, r.Body, largestRequest), &request, lenient)
+		if err != nil {
+			err = failure(badRequest, err)
+		} else {
+			response, err = answer(r.Context(), request)
 		}
-		switch response, err := answer(r, request); {
-		case errors.Is(err, errBadRequest):
-			http.Error(w, err.Error(), http.StatusBadRequest)
-		case err != nil:
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-		default:
-			w.Header().Set("Content-Type", "application/json")
-			_ = json.MarshalWrite(w, response, lenient) // a page that has gone needs no answer
+		w.Header().Set("Content-Type", "application/json")
+		if err != nil {
+			response = refusalOf(err)
+			w.WriteHeader(refusalOf(err).status())
 		}
-	}
+		_ = json.MarshalWrite(w, response, lenient) // a page that has gone needs no answer
+	})
 }

@@ -8,22 +8,38 @@ import (
 	"github.com/neardup/neardup/internal/text/shingle"
 )
 
-// classes sorts the crowd by what a similar match must have in common. A class is
-// a hash of a record's numbers and negations, and of at most one of its content
+// classes sorts the crowd by what a match with some verdict must have in common. A class
+// is a hash of some of a record's traits, and of at most one of its content
 // cells. A leader offers one for each cell, and one for none. A record seeks only
 // the rarest of its own, since a leader that covers it offers them all.
 type classes struct {
 	*Walker
-	counts map[uint64]classCount
+	wanted  verdict.Verdict
+	aspects verdict.Aspects      // that must agree
+	cells   [][]content.CellHash // that must agree, by slot
+	counts  map[uint64]classCount
 }
 
 type classCount struct{ offered, sought int32 }
 
-func newClasses(w *Walker) *classes {
-	c := &classes{w, map[uint64]classCount{}}
+// classesToSearch returns those of each verdict that the current walk seeks in the crowd, the closer first.
+func (w *Walker) classesToSearch() []*classes {
 	if w.Crowd == nil || w.loosest > verdict.Similar {
-		return c
+		return nil
 	}
+	const all = verdict.Numbers | verdict.Negations
+	similar, wide := newClasses(w, verdict.Similar, all, w.cellHashes), w.Rulings.Wide
+	switch {
+	case w.loosest == verdict.Conflict && (w.Conflicts || w.cellHashes != nil):
+		return []*classes{similar, newClasses(w, verdict.Conflict, wide.PartingAspects(), w.wide.parting)}
+	case w.loosest == verdict.Similar && wide != nil && wide.HasSameColumn:
+		return []*classes{similar, newClasses(w, verdict.Conflict, all, w.wide.binding)}
+	}
+	return []*classes{similar}
+}
+
+func newClasses(w *Walker, wanted verdict.Verdict, aspects verdict.Aspects, cells [][]content.CellHash) *classes {
+	c := &classes{w, wanted, aspects, cells, map[uint64]classCount{}}
 	for i := range w.Crowd.All() {
 		for class := range c.offeredBy(w.matched.Slot(i)) {
 			c.counts[class] = classCount{offered: c.counts[class].offered + 1}
@@ -40,8 +56,8 @@ func newClasses(w *Walker) *classes {
 // classOf takes the hash zero for none. The pool has classes of its own, since
 // fewer columns may count against it.
 func (c *classes) classOf(slot int, hash content.CellHash, inPool bool) uint64 {
-	class := c.traits[slot].Class() + shingle.Mix(uint64(hash)+1)
-	if inPool && c.cellHashes != nil {
+	class := c.traits[slot].Class(c.aspects) + shingle.Mix(uint64(hash)+uint64(c.wanted))
+	if inPool && c.cells != nil {
 		return ^class
 	}
 	return class
@@ -50,7 +66,7 @@ func (c *classes) classOf(slot int, hash content.CellHash, inPool bool) uint64 {
 func (c *classes) offeredBy(leader int) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		more := yield(c.classOf(leader, 0, c.isAgainst(leader)))
-		for _, hash := range c.cellHashesOf(leader) {
+		for _, hash := range cellsIn(c.cells, leader) {
 			more = more && yield(c.classOf(leader, hash, c.isAgainst(leader)))
 		}
 	}
@@ -67,7 +83,7 @@ func (c *classes) toFileUnder(leader int) iter.Seq[uint64] {
 	}
 }
 
-// toSearch yields the classes in which a record may have a similar leader: one
+// toSearch yields the classes in which a record may have a leader: one
 // among the inputs, and one in the pool.
 func (c *classes) toSearch(slot int) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
@@ -78,7 +94,7 @@ func (c *classes) toSearch(slot int) iter.Seq[uint64] {
 		if c.counts[class].offered > 1 && !yield(class) { // one offer is its own
 			return
 		}
-		if c.cellHashes == nil || c.sets.Against == 0 {
+		if c.cells == nil || c.sets.Against == 0 {
 			return
 		}
 		class = c.rarest(slot, true)
@@ -90,7 +106,7 @@ func (c *classes) toSearch(slot int) iter.Seq[uint64] {
 
 func (c *classes) rarest(slot int, inPool bool) uint64 {
 	rarest := c.classOf(slot, 0, inPool)
-	for _, hash := range c.cellHashesOf(slot) {
+	for _, hash := range cellsIn(c.cells, slot) {
 		class := c.classOf(slot, hash, inPool)
 		if hash.Counts(inPool) && c.counts[class].offered < c.counts[rarest].offered {
 			rarest = class

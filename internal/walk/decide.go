@@ -22,6 +22,7 @@ import (
 // Matches is all that is known of which records match.
 type Matches struct {
 	Copies      []join.Pair     // each with its original
+	PoolCopies  []join.Pair     // the same within the pool, which stay all the same
 	SameWording []join.Pair     // each original with the first that has its wording
 	Edges       [][]record.Edge // between originals, ordered by A
 	// Crowd, unless nil, holds records whose matches with each other were too
@@ -90,7 +91,7 @@ func (w *Walker) Settle(
 	drops, err := w.decidedDrops(ctx)
 	for again := true; again && err == nil; {
 		w.followDecisions(drops)
-		if w.Drop < verdict.Same || w.Rulings.CoverDifferences() || w.Rulings.PartSpellings {
+		if w.Drop < verdict.Same || w.Rulings.Wide.MayDrop() || w.Rulings.PartSpellings {
 			err = walk(ctx, w.Drop)
 		}
 		again = w.withdrawBroken(drops)

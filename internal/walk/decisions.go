@@ -22,6 +22,7 @@ const (
 	contradicted  = "it contradicts other decisions, which call two of these texts different"
 	keeperDropped = "the text that it keeps is itself dropped, or would be in a circle of decisions"
 	inPool        = "the text that it drops is in the pool, which never changes"
+	calledNew     = "the text that it drops was called new"
 	keptApart     = "both of its texts match a third, so only one of them was dropped for it"
 )
 
@@ -37,7 +38,8 @@ func (w *Walker) decidedDrops(ctx context.Context) ([]decidedDrop, error) {
 	// Two texts that are different cannot both be the same as a third.
 	clashing := map[int32]bool{}
 	for _, apart := range w.Rulings.All {
-		if apart.Judgement != decision.Different || len(w.Rulings.Of(apart.Record)) > len(w.Rulings.Of(apart.Other)) {
+		isPair := apart.Judgement == decision.Different && apart.Record != apart.Other
+		if !isPair || len(w.Rulings.Of(apart.Record)) > len(w.Rulings.Of(apart.Other)) {
 			continue
 		}
 		for _, third := range w.Rulings.Of(apart.Record) {
@@ -54,10 +56,13 @@ func (w *Walker) decidedDrops(ctx context.Context) ([]decidedDrop, error) {
 			continue
 		}
 		d := decidedDrop{slot: w.matched.Slot(r.Record), keeper: w.matched.Slot(r.Other), decision: int(r.Decision)}
-		if clashing[r.Decision] {
+		switch {
+		case clashing[r.Decision]:
 			d.void = contradicted
-		} else if int(r.Record) < w.sets.Pool {
+		case int(r.Record) < w.sets.Pool:
 			d.void = inPool
+		case w.Rulings.IsNew(r.Record):
+			d.void = calledNew
 		}
 		drops = append(drops, d)
 	}
@@ -131,7 +136,7 @@ func (w *Walker) withdrawBroken(drops []decidedDrop) (broken bool) {
 // from one that is already dropped for its leader. To drop both would lose that.
 func (w *Walker) partedFromGroup(slot int, droppedBefore []bool) bool {
 	for _, r := range w.Rulings.Of(w.matched.Records[slot]) {
-		if r.Judgement != decision.Different || !w.matched.Has(r.Other) {
+		if r.Judgement != decision.Different || int(r.Other) >= w.sets.Len() || !w.matched.Has(r.Other) {
 			continue
 		}
 		other := w.matched.Slot(r.Other)

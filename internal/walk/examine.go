@@ -39,12 +39,10 @@ func (w *Walker) examine(ctx context.Context, named record.Bitset) error {
 		w.wording[w.matched.Slot(first)] = first + 1
 		w.wording[w.matched.Slot(other)] = first + 1
 	}
-	if w.Rulings.CoverDifferences() {
-		w.texts = make([]normalize.Text, count)
-	}
 	if w.sets.Columns != nil {
 		w.cellHashes = make([][]content.CellHash, count)
 	}
+	w.makeWideFacts(count)
 	return w.sets.InRanges(ctx, count, func(worker, from, to int) error {
 		return w.examineSlots(worker, from, to, examined)
 	})
@@ -83,8 +81,9 @@ func (w *Walker) examineSlots(worker, from, to int, examined record.Bitset) erro
 			start := len(cellHashes)
 			cellHashes = w.judges[worker].AppendCellHashes(cellHashes, w.sets.Record(i).Content)
 			w.cellHashes[slot] = cellHashes[start:]
+			w.noteWideCells(worker, slot, w.sets.Record(i).Content)
 		}
-		if !w.Conflicts && w.texts == nil {
+		if !w.Conflicts && w.wide.texts == nil {
 			continue
 		}
 		text, err := w.sets.Reader(worker).NormalForm(int(i))
@@ -94,29 +93,30 @@ func (w *Walker) examineSlots(worker, from, to int, examined record.Bitset) erro
 		if w.Conflicts {
 			w.traits[slot] = examiner.Traits(text)
 		}
-		if w.texts != nil {
+		if w.wide.texts != nil {
 			if len(text) > cap(texts)-len(texts) {
 				texts = make(normalize.Text, 0, max(len(text), 2048))
 			}
 			texts = append(texts, text...)
-			w.texts[slot] = texts[len(texts)-len(text):]
+			w.noteWideText(slot, texts[len(texts)-len(text):])
 		}
 	}
 	return nil
 }
 
-func (w *Walker) cellHashesOf(slot int) []content.CellHash {
-	if w.cellHashes == nil {
+// cellsIn returns the hashes of a slot, from a list that is nil if no slot has any.
+func cellsIn(bySlot [][]content.CellHash, slot int) []content.CellHash {
+	if bySlot == nil {
 		return nil
 	}
-	return w.cellHashes[slot]
+	return bySlot[slot]
 }
 
 func (w *Walker) isAgainst(slot int) bool { return int(w.matched.Records[slot]) < w.sets.Against }
 
 // covers reports whether a leader has all the content of the record in a slot.
 func (w *Walker) covers(worker, leader, slot int) bool {
-	if len(w.cellHashesOf(slot)) == 0 {
+	if len(cellsIn(w.cellHashes, slot)) == 0 {
 		return true
 	}
 	return content.MayCover(w.cellHashes[leader], w.isAgainst(leader), w.cellHashes[slot]) &&

@@ -17,11 +17,10 @@ import (
 //
 // Each leader is filed under its classes, so that a family whose members differ
 // in a number or a picture never meets while similar matches are sought. Where
-// conflicts count, it is filed a second time without them.
+// conflicts count, it is filed a second time, by no more than decisions have settled.
 type leaders struct {
 	*Walker
-	anyClass        bool
-	classes         *classes
+	classes         []*classes
 	earlier, recent index
 	recentRecords   []uint32
 	searches        []search        // by worker
@@ -48,8 +47,7 @@ type listedLeader struct {
 func newLeaders(w *Walker) *leaders {
 	return &leaders{
 		Walker:    w,
-		anyClass:  (w.Conflicts || w.cellHashes != nil) && w.loosest == verdict.Conflict,
-		classes:   newClasses(w),
+		classes:   w.classesToSearch(),
 		earlier:   index{},
 		recent:    index{},
 		textsSeen: map[string]bool{},
@@ -83,8 +81,8 @@ func (l *leaders) visit(slot int) { l.improve(0, l.recent, slot) }
 
 // add makes a record a leader.
 func (l *leaders) add(i uint32) {
-	if l.loosest <= verdict.Similar && l.inCrowd(i) {
-		if l.anyClass && l.isRepeat(l.matched.Slot(i), l.textsSeen) {
+	if l.classes != nil && l.inCrowd(i) {
+		if l.loosest == verdict.Conflict && l.isRepeat(l.matched.Slot(i), l.textsSeen) {
 			l.repeats[i] = true
 		}
 		l.file(l.recent, i)
@@ -107,11 +105,13 @@ func (l *leaders) file(in index, i uint32) {
 			s.mostLeft, s.leaders = max(s.mostLeft, left), append(s.leaders, listedLeader{i, left, sketch})
 		}
 	}
-	for class := range l.classes.toFileUnder(l.matched.Slot(i)) {
-		under(class)
-	}
-	if l.anyClass && !l.repeats[i] {
-		under(0)
+	for _, c := range l.classes {
+		if c.wanted == verdict.Conflict && l.repeats[i] {
+			continue
+		}
+		for class := range c.toFileUnder(l.matched.Slot(i)) {
+			under(class)
+		}
 	}
 }
 
@@ -122,11 +122,13 @@ func (l *leaders) improve(worker int, in index, slot int) {
 	}
 	s := &l.searches[worker]
 	s.Walker, s.worker, s.slot, s.loaded = l.Walker, worker, slot, false
-	for class := range l.classes.toSearch(slot) {
-		s.run(in, class, verdict.Similar)
-	}
-	if l.anyClass && l.links[slot].Verdict <= verdict.Conflict {
-		s.run(in, 0, verdict.Conflict)
+	for _, c := range l.classes {
+		if l.links[slot].Verdict > c.wanted {
+			return
+		}
+		for class := range c.toSearch(slot) {
+			s.run(in, class, c.wanted)
+		}
 	}
 }
 
@@ -195,7 +197,7 @@ func (s *search) compare(leader uint32, wanted verdict.Verdict, least shingle.Th
 	}
 	if similarity, ok := s.set.Match(s.sets.Set(leader), least); ok {
 		m.similarity = similarity
-		return s.offer(m)
+		return s.offer(s.worker, m)
 	}
 	return Link{}
 }

@@ -15,19 +15,27 @@ func (w *Walker) shareWording(a, b int) bool {
 // sameWording is the leaders that have one wording, by slot.
 type sameWording struct {
 	byContent content.Index
-	// forConflicts leaves out those for which isRepeat holds.
-	forConflicts []int
+	// forConflicts leaves out those for which isRepeat holds, and goes by the parting cells.
+	forConflicts content.Index
 }
 
 // isRepeat reports whether a new leader has the very text of an earlier one that no
 // decision can rule out. A conflict with both is then held against the earlier. This
 // keeps the work linear where a pool has one stem with thousands of pictures.
 func (w *Walker) isRepeat(leader int, texts map[string]bool) bool {
-	if w.cellHashes == nil || w.Rulings.CoverDifferences() {
+	if w.cellHashes == nil {
 		return false
 	}
 	i := w.matched.Records[leader]
 	text := w.sets.Text(int(i))
+	if w.wide.parting != nil {
+		for name, value := range w.sets.Record(i).Content.All() {
+			column, _ := w.sets.Columns.Named(name)
+			if w.isParting(column) {
+				text += string(content.Append(nil, name, []byte(value)))
+			}
+		}
+	}
 	if texts[text] {
 		return true
 	}
@@ -45,9 +53,9 @@ func (w *Walker) fileByWording(byWording map[uint32]*sameWording, leader int) {
 		leaders = new(sameWording)
 		byWording[wording] = leaders
 	}
-	leaders.byContent.Add(uint32(leader), w.isAgainst(leader), w.cellHashesOf(leader))
+	leaders.byContent.Add(uint32(leader), w.isAgainst(leader), cellsIn(w.cellHashes, leader))
 	if w.loosest == verdict.Conflict && w.cellHashes != nil && !w.isRepeat(leader, w.textsByWording) {
-		leaders.forConflicts = append(leaders.forConflicts, leader)
+		leaders.forConflicts.Add(uint32(leader), w.isAgainst(leader), cellsIn(w.wide.parting, leader))
 	}
 }
 
@@ -56,15 +64,17 @@ func (w *Walker) visitWording(slot int, leaders *sameWording) {
 	if leaders == nil {
 		return
 	}
-	visit := func(leader int) {
-		pair := w.judges[0].Pair(w.recordIn(leader), w.recordIn(slot))
-		w.take(match{slot, leader, pair.Verdict, len(pair.Columns) > 0, pair.Similarity})
+	visit := func(leaders *content.Index, cells [][]content.CellHash) {
+		for leader := range leaders.Covering(cellsIn(cells, slot)) {
+			pair := w.judges[0].Pair(w.recordIn(int(leader)), w.recordIn(slot))
+			w.take(matchFrom(slot, int(leader), &pair))
+		}
 	}
-	for leader := range leaders.byContent.Covering(w.cellHashesOf(slot)) {
-		visit(int(leader))
-	}
-	for _, leader := range leaders.forConflicts {
-		visit(leader)
+	if w.loosest == verdict.Conflict {
+		visit(&leaders.byContent, w.cellHashes)
+		visit(&leaders.forConflicts, w.wide.parting)
+	} else {
+		visit(&leaders.byContent, w.wide.binding)
 	}
 }
 
@@ -75,11 +85,15 @@ func (w *Walker) holdAgainstSameText(slot int) {
 	if w.wording[slot] == 0 || first == own || first == w.links[slot].Leader {
 		return
 	}
-	if w.LinkOf(first).Drops || w.Rulings.OnPair(own, first).Settles() {
+	if w.LinkOf(first).Drops {
 		return
 	}
 	pair := w.judges[0].Pair(w.sets.Record(first), w.sets.Record(own))
-	if pair.OneText && pair.Verdict == verdict.Conflict {
-		w.links[slot] = Link{Leader: first, Verdict: pair.Verdict, Similarity: pair.Similarity}
+	if !pair.OneText || pair.Verdict != verdict.Conflict {
+		return
+	}
+	offer := w.offer(0, matchFrom(slot, w.matched.Slot(first), &pair))
+	if offer.Exists() {
+		w.links[slot] = offer
 	}
 }

@@ -28,6 +28,9 @@ const (
 	Audit     Name = "audit"
 	Decisions Name = "decisions"
 	Import    Name = "import"
+	Drop      Name = "drop"
+	Conflicts Name = "conflicts"
+	Rules     Name = "rules"
 	MaxDrop   Name = "max-drop"
 )
 
@@ -36,6 +39,8 @@ const (
 	Report   Name = "report"
 	Held     Name = "held"
 	Annotate Name = "annotate"
+	// ListOutputs is hidden. The review page asks with it what a run would write.
+	ListOutputs Name = "list-outputs"
 )
 
 // OutputLetter is the short flag for the output.

@@ -38,6 +38,7 @@ type Summary struct {
 	InBlocks   bool   // the records span lines, and blank lines part them
 
 	ColumnNames []string // unless each record names its own
+	TextColumns []string // the names of those that make up a text
 	Content     []string // the names of the columns that must agree
 	Compared    int      // columns that make up a text; 0 where a format has none, and -1 if the number varies
 	Width       int      // cells in the widest row of a table or sheet

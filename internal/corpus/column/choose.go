@@ -119,7 +119,10 @@ func Choose(f *batch.File, columns []Column, opts reading.Options) (Choice, erro
 
 // Note names the compared columns, and the options that neither they nor the content have.
 func (c Choice) Note(f *batch.File, columns []Column, opts reading.Options) {
-	f.Compared = len(c.Text)
+	f.Compared, f.TextColumns = len(c.Text), nil
+	for _, i := range c.Text {
+		f.TextColumns = append(f.TextColumns, columns[i].Name)
+	}
 	if last := columns[c.Text[len(c.Text)-1]]; last.IsList || last.Nested || c.IsChat {
 		f.Compared = -1
 	}

@@ -5,8 +5,9 @@
 //	{"version":1,"decision":"same","a":"花呗怎么还","b":"蚂蚁花呗怎么还","keep":"a"}
 //	{"version":1,"decision":"different","a":"今天星期几","b":"明天星期几","scope":"difference"}
 //	{"version":2,"decision":"same","a":"水的沸点","b":"水的沸点","a_content":{"答案":"100"},"b_content":{"答案":"100度"}}
+//	{"version":3,"decision":"different","scope":"kind","kind":"numbers"}
 //
-// A line has version 2 only if a reader of version 1 would mistake it. Other keys are ignored, so that
+// A line has the lowest version whose reader would not mistake it. Other keys are ignored, so that
 // users may add their own.
 package journal
 
@@ -20,31 +21,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/neardup/neardup/internal/base/jsonl"
 	"github.com/neardup/neardup/internal/base/publish"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/text/content"
 )
-
-const firstVersion, latestVersion = 1, 2
-
-type line struct {
-	Version  int                `json:"version"`
-	Decision decision.Judgement `json:"decision"`
-	A        *string            `json:"a"`
-	B        *string            `json:"b"`
-	ContentA *content.Cells     `json:"a_content,omitzero"`
-	ContentB *content.Cells     `json:"b_content,omitzero"`
-	Keep     decision.Side      `json:"keep,omitempty"`
-	Scope    string             `json:"scope,omitempty"`
-}
-
-const differenceScope = "difference"
 
 // Journal is the contents of a decisions file.
 type Journal struct {
@@ -96,70 +79,6 @@ func Read(ctx context.Context, path string, threads int) (*Journal, error) {
 		}
 	}
 	return j, nil
-}
-
-// parseAsAppended is a fast path for the lines that Append writes. It makes
-// BenchmarkRead five times as fast.
-func parseAsAppended(text string, d *decision.Decision) bool {
-	s := jsonl.Scan(text)
-	d.Judgement, d.A, d.B = decision.Judgement(s.Text(`{"version":1,"decision":`)), s.Text(`,"a":`), s.Text(`,"b":`)
-	if s.Skip(`,"keep":`) {
-		d.Keep = decision.Side(s.Text(""))
-	}
-	d.ByDifference = s.Skip(`,"scope":"` + differenceScope + `"`)
-	s.Expect("}")
-	d.A, d.B = decision.FromVersion1(d.A), decision.FromVersion1(d.B)
-	return s.Done() && d.Valid()
-}
-
-var errTorn = errors.New("the line is cut short")
-
-// parse takes any spelling of a decision, and returns none for a blank line.
-func parse(text string) (decision.Decision, error) {
-	if strings.TrimSpace(text) == "" {
-		return decision.Decision{}, nil
-	}
-	// A power cut can leave zeros in place of a line's end.
-	text = strings.TrimRight(text, "\x00")
-	var l line
-	err := json.Unmarshal([]byte(text), &l)
-	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return decision.Decision{}, errTorn
-	case !utf8.ValidString(text):
-		return decision.Decision{}, errors.New("the line is not UTF-8; save the file as UTF-8")
-	case l.Version > latestVersion:
-		return decision.Decision{}, fmt.Errorf("this decision has version %d, and needs a newer neardup", l.Version)
-	case err != nil:
-		return decision.Decision{}, fmt.Errorf("this is not a decision (%w); mend the line or delete it", err)
-	}
-	d := decision.Decision{Judgement: l.Decision, Keep: l.Keep, ByDifference: l.Scope == differenceScope}
-	if l.Version < firstVersion || l.A == nil || l.B == nil || !d.Valid() ||
-		!d.ByDifference && cmp.Or(l.Scope, "pair") != "pair" {
-		const example = `{"version":1,"decision":"same","a":"…","b":"…"}`
-		return decision.Decision{}, fmt.Errorf("this is not a decision; write it like %s, or delete it", example)
-	}
-	if l.Version == firstVersion {
-		d.A, d.B = decision.FromVersion1(*l.A), decision.FromVersion1(*l.B)
-		return d, nil
-	}
-	d.A, d.B, d.WithContent = *l.A, *l.B, l.ContentA != nil || l.ContentB != nil
-	d.ContentA, d.ContentB = *cmp.Or(l.ContentA, new(content.Cells)), *cmp.Or(l.ContentB, new(content.Cells))
-	return d, nil
-}
-
-func lineOf(d decision.Decision) line {
-	l := line{Version: firstVersion, Decision: d.Judgement, A: &d.A, B: &d.B, Keep: d.Keep}
-	if d.ByDifference {
-		l.Scope = differenceScope
-	}
-	if d.SawContent() {
-		l.ContentA, l.ContentB = &d.ContentA, &d.ContentB
-	}
-	if d.SawContent() || strings.Contains(d.A+d.B, decision.ListMark) {
-		l.Version = latestVersion
-	}
-	return l
 }
 
 // Create starts the file if there is none, for those only who may read the

@@ -73,6 +73,31 @@ func TestVersion1Opens(t *testing.T) {
 	}
 }
 
+// Users have files like testdata/v3.jsonl too.
+func TestVersion3Opens(t *testing.T) {
+	want := []decision.Decision{
+		{A: "花呗怎么还", B: "蚂蚁花呗怎么还", Judgement: decision.Same, ByDifference: true, Anywhere: true},
+		{Kind: decision.Numbers, Judgement: decision.Different},
+		{Kind: decision.OfColumn("解析"), Judgement: decision.Same},
+		{Kind: decision.OfRule("opening: 请问"), Judgement: decision.Open},
+		{A: "水的沸点", Judgement: decision.Different, OnRecord: true},
+		{A: "水的沸点", B: "油的沸点", ContentA: content.Of(map[string]string{"答案": "100"}), WithContent: true, Judgement: decision.Different, OnRecord: true},
+		{A: "借呗怎么还", B: "借呗怎么还啊", Judgement: decision.Same, Keep: decision.KeepA, Inferred: true},
+	}
+	for _, path := range []string{"testdata/v3.jsonl", store(t, "", want...)} {
+		if got := read(t, path).Decisions; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s holds %+v", path, got)
+		}
+	}
+}
+
+func TestAUsersOwnKeysAreIgnored(t *testing.T) {
+	got := read(t, store(t, `{"version":1,"decision":"same","a":"x","b":"y","kind":{"of":"mine"}}`)).Decisions
+	if want := []decision.Decision{{A: "x", B: "y", Judgement: decision.Same}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestATornLineCostsOnlyItself(t *testing.T) {
 	first, later := version1()[0], version1()[1]
 	whole := contentsOf(t, store(t, "", first))
@@ -92,14 +117,17 @@ func TestATornLineCostsOnlyItself(t *testing.T) {
 func TestBadLinesStopTheRead(t *testing.T) {
 	before := contentsOf(t, store(t, "", many(5000)...)) // several pieces
 	for line, want := range map[string]string{
-		`{"version":3,"decision":"same","a":"x","b":"y"}`:               "newer neardup",
-		`{"version":3,"decision":{"votes":3}}`:                          "newer neardup",
-		`{"decision":"same","a":"x","b":"y"}`:                           "write it like",
-		`{"version":1,"decision":"maybe","a":"x","b":"y"}`:              "write it like",
-		`{"version":1,"decision":"same","a":"x"}`:                       "write it like",
-		`{"version":1,"decision":"same","a":"x","b":"y","keep":"c"}`:    "write it like",
-		`{"version":1,"decision":"same","a":"x","b":"y","scope":"all"}`: "write it like",
-		`{"version":1,"decision":"same","a":"x","b":"y"}{}`:             "mend the line",
+		`{"version":4,"decision":"same","a":"x","b":"y"}`:                     "newer neardup",
+		`{"version":4,"decision":{"votes":3}}`:                                "newer neardup",
+		`{"version":3,"decision":"same","scope":"kind","kind":"numbers"}`:     "write it like",
+		`{"version":3,"decision":"different","scope":"kind","kind":"number"}`: "write it like",
+		`{"version":3,"decision":"same","scope":"record","a":"x"}`:            "write it like",
+		`{"decision":"same","a":"x","b":"y"}`:                                 "write it like",
+		`{"version":1,"decision":"maybe","a":"x","b":"y"}`:                    "write it like",
+		`{"version":1,"decision":"same","a":"x"}`:                             "write it like",
+		`{"version":1,"decision":"same","a":"x","b":"y","keep":"c"}`:          "write it like",
+		`{"version":1,"decision":"same","a":"x","b":"y","scope":"all"}`:       "write it like",
+		`{"version":1,"decision":"same","a":"x","b":"y"}{}`:                   "mend the line",
 		"id,decision": "mend the line",
 		"{\"version\":1,\"decision\":\"same\",\"a\":\"\xbb\xa8\",\"b\":\"y\"}": "UTF-8",
 		"\xff\xfe{\x00}\x00\r\x00": "UTF-8",

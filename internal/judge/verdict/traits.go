@@ -14,31 +14,68 @@ type Traits struct {
 	bag, order         uint64 // of the characters, spaces aside
 }
 
-// Class is equal for texts with the same numbers and negations.
-func (t *Traits) Class() uint64 { return t.numbers + shingle.Mix(t.negations) }
+// Aspects is a set of the traits.
+type Aspects uint8
 
-// ConflictWith returns why two similar texts conflict, or "" if they do not.
-func (t *Traits) ConflictWith(o *Traits) (reason string) {
+// The aspects.
+const (
+	Numbers Aspects = 1 << iota
+	Negations
+	Order
+)
+
+// Class is equal for texts that agree in some aspects. The order has no part in it.
+func (t *Traits) Class(of Aspects) (class uint64) {
+	if of&Numbers != 0 {
+		class += t.numbers
+	}
+	if of&Negations != 0 {
+		class += shingle.Mix(t.negations)
+	}
+	return class
+}
+
+// Differing returns the aspects in which two texts conflict.
+func (t *Traits) Differing(o *Traits) (aspects Aspects) {
+	if t.numbers != o.numbers {
+		aspects |= Numbers
+	}
+	if t.negations != o.negations {
+		aspects |= Negations
+	}
+	if t.bag == o.bag && t.order != o.order {
+		aspects |= Order
+	}
+	return aspects
+}
+
+// Reason names the first of the aspects, or is "" if there is none.
+func (a Aspects) Reason() string {
 	switch {
-	case t.numbers != o.numbers:
+	case a&Numbers != 0:
 		return "the numbers differ"
-	case t.negations != o.negations:
+	case a&Negations != 0:
 		return "the negations differ"
-	case t.bag == o.bag && t.order != o.order:
+	case a&Order != 0:
 		return "the same characters stand in another order"
 	}
 	return ""
 }
 
-// WhyConflict is ConflictWith for a single pair of normalised texts.
-func (e *Examiner) WhyConflict(a, b normalize.Text) (reason string) {
+// Differing is Traits.Differing for a single pair of normalised texts.
+func (e *Examiner) Differing(a, b normalize.Text) Aspects {
 	first, second := e.Traits(a), e.Traits(b)
-	return first.ConflictWith(&second)
+	return first.Differing(&second)
+}
+
+// WhyConflict returns why two similar texts conflict, or "" if they do not.
+func (e *Examiner) WhyConflict(a, b normalize.Text) (reason string) {
+	return e.Differing(a, b).Reason()
 }
 
 // Between returns the verdict of two different texts that reach the threshold.
 func Between(a, b *Traits) Verdict {
-	if a.ConflictWith(b) != "" {
+	if a.Differing(b) != 0 {
 		return Conflict
 	}
 	return Similar

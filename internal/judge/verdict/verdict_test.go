@@ -35,7 +35,7 @@ func TestConflicts(t *testing.T) {
 				text, _ := normalize.New(normalize.Options{}).Text(nil, s)
 				traits[i] = new(Examiner).Traits(text)
 			}
-			if got := traits[0].ConflictWith(&traits[1]); !strings.Contains(got, reason) || reason == "" && got != "" {
+			if got := traits[0].Differing(&traits[1]).Reason(); !strings.Contains(got, reason) || reason == "" && got != "" {
 				t.Errorf("%q: got %q, want %q", pair, got, reason)
 			}
 		}

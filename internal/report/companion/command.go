@@ -12,22 +12,30 @@ import (
 // Rerun returns the line for a POSIX shell that repeats the run with a
 // decisions file, whose path is taken from the current directory.
 func (h *Header) Rerun(decisions string) string {
-	var moving string
-	if here, _ := os.Getwd(); here != h.Directory {
-		if absolute, err := filepath.Abs(decisions); err == nil {
-			decisions = absolute
-		}
-		moving = phrase.ShellLine("cd", h.Directory) + " && "
+	line := phrase.ShellLine(append([]string{"neardup"}, h.Arguments(decisions)...)...)
+	if h.ranHere() {
+		return line
 	}
-	arguments := h.Command
-	if len(arguments) > 0 && arguments[0] == "dedup" {
-		arguments = arguments[1:]
+	return phrase.ShellLine("cd", h.Directory) + " && " + line
+}
+
+func (h *Header) ranHere() bool {
+	here, _ := os.Getwd()
+	return here == h.Directory
+}
+
+// Arguments are those of Rerun, for the run's own directory, with some flags ahead of its own.
+func (h *Header) Arguments(decisions string, flags ...string) []string {
+	if absolute, err := filepath.Abs(decisions); err == nil && !h.ranHere() {
+		decisions = absolute
 	}
-	end := slices.Index(arguments, "--") // all that follows it names an input
+	own := h.Command
+	if len(own) > 0 && own[0] == "dedup" {
+		own = own[1:]
+	}
+	end := slices.Index(own, "--") // all that follows it names an input
 	if end < 0 {
-		end = len(arguments)
+		end = len(own)
 	}
-	command := append([]string{"neardup", "dedup"}, arguments[:end]...)
-	command = append(command, option.Decisions.String(), decisions)
-	return moving + phrase.ShellLine(append(command, arguments[end:]...)...)
+	return slices.Concat([]string{"dedup"}, flags, own[:end], []string{option.Decisions.String(), decisions}, own[end:])
 }

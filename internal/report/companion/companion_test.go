@@ -41,9 +41,14 @@ func version1() File {
 	}
 }
 
+func contentsOf(h Header, rows []report.Entry) *Contents {
+	h.Search = new(Search)
+	return &Contents{Header: h, Rows: report.Rows{Count: len(rows)}, Row: func(_, i int) report.Entry { return rows[i] }}
+}
+
 func render(t testing.TB, h Header, rows []report.Entry, threads int) []byte {
 	var out bytes.Buffer
-	if err := Write(t.Context(), &out, h, threads, report.Rows{Count: len(rows)}, func(_, i int) report.Entry { return rows[i] }); err != nil {
+	if err := contentsOf(h, rows).Write(t.Context(), &out, threads); err != nil {
 		t.Fatal(err)
 	}
 	return out.Bytes()
@@ -103,8 +108,64 @@ func TestVersion2Opens(t *testing.T) {
 	}
 }
 
+// Users have files like testdata/v3.csv.neardup too.
+func TestVersion3Opens(t *testing.T) {
+	f := read(t, "testdata/v3.csv")
+	var got []string
+	for _, r := range f.InKeepOrder() {
+		got = append(got, fmt.Sprintf("%d %s %v %s %s", r.Position, r.ID, r.InPool, r.Text, r.Content.AppendJSON(nil)))
+	}
+	want := []string{
+		`0 pool.csv:1 true 会员卡丢了在门店可以补办吗 {"答案":"可以"}`,
+		`2 new.csv:3 false 会员卡丢了在门店可以补办吗 {"答案":"不可以"}`,
+		`3 new.csv:2 false 亲爱的会员卡丢了在门店可以补办吗 {"答案":"可以"}`,
+		`4 new.csv:1 false 我亲爱的会员卡丢了在门店可以补办吗急急 {"答案":"可以"}`,
+	}
+	if !slices.Equal(got, want) || len(f.Bystanders) != 1 || f.Rarity.Texts != 5 || len(f.Imports) != 1 {
+		t.Errorf("got %q in %+v", got, f)
+	}
+	plan, reading, err := f.Plan(1)
+	if s := plan.Settings; err != nil || s.Drop != verdict.Reworded || s.Seed != 7 || s.Bands != 20 || !s.Conflicts || reading.Rewriter == nil {
+		t.Errorf("got %+v, %v", s, err)
+	}
+}
+
+func TestEarlierVersionsPutEachRecordAfterItsMatch(t *testing.T) {
+	f := File{Rows: []report.Entry{
+		{ID: "1", MatchID: "2", Text: "b", MatchText: "b", Dropped: true, Verdict: verdict.Reworded},
+		{ID: "2", MatchID: "3", Text: "b", MatchText: "a"},
+		{ID: "q", MatchID: "q", Text: "c", MatchText: "c"},
+		{ID: "5", MatchID: "1", Text: "d", MatchText: "p", Against: true},
+	}}
+	var got string
+	for _, r := range f.InKeepOrder() {
+		got += r.Text + r.ID + " "
+	}
+	f.Command = []string{"dedup", "--conflicts=off", "--rules", "none"}
+	plan, reading, err := f.Plan(1)
+	if got != "p1 a3 b2 b1 cq cq d5 " || err != nil || plan.Settings.Drop != verdict.Reworded || plan.Settings.Conflicts || reading.Rewriter != nil {
+		t.Errorf("got %q with %+v, %v", got, plan, err)
+	}
+}
+
+func TestARenamedSheetFindsItsReport(t *testing.T) {
+	t.Chdir(t.TempDir())
+	finds := func(sheet, want string) {
+		t.Helper()
+		if got, err := ReportOf(sheet); got != want && !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %q, %v; want %q", sheet, got, err, want)
+		}
+	}
+	finds("done.xlsx", "cannot find")
+	store(t, "a.report.csv", nil)
+	finds(filepath.Join(t.TempDir(), "done.xlsx"), "a.report.csv")
+	store(t, "b.report.csv", nil)
+	finds("b.report (1).xlsx", "b.report.csv")
+	finds("done.xlsx", "name its own with --report")
+}
+
 func TestVersion1ListsOfOptionsAreSpreadOut(t *testing.T) {
-	data := bytes.Replace(render(t, Header{}, []report.Entry{{Text: "q\x1fa␟b"}}, 1), []byte(`"version":2`), []byte(`"version":1`), 1)
+	data := []byte(`{"version":1,"rows":1}` + "\n" + `["2","1","same",1,"dropped","q\u001fa␟b"]`)
 	if got := read(t, store(t, filepath.Join(t.TempDir(), "r.csv"), data)).Rows[0]; got.Text != "q\x1fa\x1fb" {
 		t.Errorf("got %+v", got)
 	}
@@ -117,6 +178,7 @@ func TestRowsComeBack(t *testing.T) {
 		for i := range rows {
 			rows[i].Dropped = rows[i].Dropped || rows[i].Decided
 			rows[i].Similarity = math.Mod(math.Abs(rows[i].Similarity), 1)
+			rows[i].Position, rows[i].MatchPosition = rows[i].Position&(1<<40-1), i
 			rows[i].Verdict %= verdict.Same + 1
 			rows[i].Content = content.Of(map[string]string{rows[i].ID: string(rows[i].Content), "": rows[i].Text})
 			rows[i].MatchContent = content.Of(map[string]string{"answer": string(rows[i].MatchContent)})
@@ -157,7 +219,7 @@ func TestUnusableFilesNameARemedy(t *testing.T) {
 		}
 	}
 	fails("put the report back")
-	store(t, path, []byte(`{"version":3,"rows":"elsewhere"}`))
+	store(t, path, []byte(`{"version":4,"rows":"elsewhere"}`))
 	fails("newer neardup")
 	data := render(t, version1().Header, version1().Rows, 1)
 	for size := range len(data) - 1 {
@@ -261,7 +323,7 @@ func FuzzRead(f *testing.F) {
 func BenchmarkWrite(b *testing.B) {
 	rows := manyRows(200_000)
 	for b.Loop() {
-		if err := Write(b.Context(), io.Discard, Header{}, 1, report.Rows{Count: len(rows)}, func(_, i int) report.Entry { return rows[i] }); err != nil {
+		if err := contentsOf(Header{}, rows).Write(b.Context(), io.Discard, 1); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -42,23 +42,40 @@ func parse(ctx context.Context, path, data string, threads int) (*File, error) {
 		return nil, err
 	}
 	f := &File{Header: first.Header, Version: first.Version, Path: path}
-	f.Rows, err = jsonl.Parse(ctx, data, threads, func(i int, line string, r *report.Entry) error {
-		if i < first.Rows && !parseEntry(line, r) {
-			return damaged(path, i+2)
+	if first.Bystanders > 0 {
+		f.Bystanders = make([]Record, min(first.Bystanders, len(data)))
+	}
+	f.Rows, err = jsonl.Parse(ctx, data, threads, func(i int, line string, r *report.Entry) (err error) {
+		isSound := true
+		switch k := i - first.Rows; {
+		case k < 0:
+			isSound = parseEntry(line, first.Version, r)
+		case k < len(f.Bystanders):
+			isSound = parseBystander(line, first.Search.Against, &f.Bystanders[k])
+		case i < first.lines():
+			isSound = json.Unmarshal([]byte(line), &f.Rarity) == nil
 		}
-		if first.Version == 1 {
-			r.Text, r.MatchText = decision.FromVersion1(r.Text), decision.FromVersion1(r.MatchText)
+		if !isSound {
+			return damaged(path, i+2)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if len(f.Rows) < first.Rows {
+	if len(f.Rows) < first.lines() {
 		return nil, damaged(path, len(f.Rows)+2)
 	}
-	f.Imports, f.Rows = parseImports(data, len(f.Rows)-first.Rows), f.Rows[:first.Rows]
+	f.Imports, f.Rows = parseImports(data, len(f.Rows)-first.lines()), f.Rows[:first.Rows]
 	return f, nil
+}
+
+// lines counts those that dedup wrote after the first.
+func (first *firstLine) lines() int {
+	if first.Version < searchVersion {
+		return first.Rows
+	}
+	return first.Rows + first.Bystanders + 1
 }
 
 // ReadHeader reads no more than the header of the companion at path.
@@ -85,13 +102,14 @@ func parseFirst(path string, line []byte) (first firstLine, err error) {
 	switch {
 	case first.Version > version:
 		return first, fmt.Errorf("%s has version %d, and needs a newer neardup", path, first.Version)
-	case err != nil || first.Version < 1 || first.Rows < 0:
+	case err != nil || first.Version < 1 || first.Rows < 0 || first.Bystanders < 0,
+		(first.Search == nil) != (first.Version < searchVersion), first.Search == nil && first.Bystanders > 0:
 		return first, damaged(path, 1)
 	}
 	return first, nil
 }
 
-func parseEntry(line string, r *report.Entry) bool {
+func parseEntry(line string, version int, r *report.Entry) bool {
 	s := jsonl.Scan(line)
 	r.ID, r.MatchID = s.Text("["), s.Text(",")
 	var isVerdict bool
@@ -101,7 +119,12 @@ func parseEntry(line string, r *report.Entry) bool {
 	if !r.Dropped {
 		s.Expect(held)
 	}
-	r.Against, r.Text = s.Skip(against), s.Text(`",`)
+	r.Against = s.Skip(against)
+	s.Expect(`"`)
+	if version >= searchVersion {
+		r.Position, r.MatchPosition = int(s.Number(",")), int(s.Number(","))
+	}
+	r.Text = s.Text(",")
 	r.MatchText = r.Text
 	if s.Skip(",") {
 		r.MatchText = s.Text("")
@@ -112,7 +135,21 @@ func parseEntry(line string, r *report.Entry) bool {
 		s.Decode(&r.MatchContent)
 	}
 	s.Expect("]")
-	return s.Done() && isVerdict && r.Similarity >= 0 && r.Similarity <= 1
+	if version == 1 {
+		r.Text, r.MatchText = decision.FromVersion1(r.Text), decision.FromVersion1(r.MatchText)
+	}
+	return s.Done() && isVerdict && r.Similarity >= 0 && r.Similarity <= 1 && min(r.Position, r.MatchPosition) >= 0
+}
+
+func parseBystander(line string, against int, r *Record) bool {
+	s := jsonl.Scan(line)
+	r.ID, r.Position, r.Text = s.Text("["), int(s.Number(",")), s.Text(",")
+	r.InPool = r.Position < against
+	if s.Skip(",") {
+		s.Decode(&r.Content)
+	}
+	s.Expect("]")
+	return s.Done() && r.Position >= 0
 }
 
 // parseImports reads the last n lines of data, and passes over torn ones.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/neardup/neardup/internal/base/jsonl"
 	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/decision/likelihood"
 	"github.com/neardup/neardup/internal/report"
 )
 
@@ -26,20 +27,48 @@ const (
 	against = `:pool`
 )
 
-// Write renders the rows on all threads. It calls row once for each i,
-// concurrently, with worker below threads, and is done with the row's strings
-// before that worker's next call.
-func Write(
-	ctx context.Context, w io.Writer, h Header, threads int, rows report.Rows, row func(worker, i int) report.Entry,
-) error {
-	first, err := json.Marshal(firstLine{version, rows.Count, h}, jsontext.AllowInvalidUTF8(true))
+// Contents is what a companion is written from. Row and Bystander are called once for
+// each i, concurrently, and the strings of a row need last only until its worker's next call.
+type Contents struct {
+	Header
+	Rows, Bystanders report.Rows
+	Row              func(worker, i int) report.Entry
+	Bystander        func(i int) Record
+	Rarity           *likelihood.Rarity
+}
+
+// Write renders the lines on so many threads.
+func (c *Contents) Write(ctx context.Context, w io.Writer, threads int) error {
+	first, err := json.Marshal(firstLine{version, c.Rows.Count, c.Bystanders.Count, c.Header},
+		jsontext.AllowInvalidUTF8(true))
+	rarity, rarityErr := json.Marshal(c.Rarity, json.Deterministic(true))
+	if err := cmp.Or(err, rarityErr); err != nil {
+		return err
+	}
+	err = report.WriteLines(ctx, w, threads, c.Rows, string(first)+"\n", func(dst []byte, worker, i int) []byte {
+		r := c.Row(worker, i)
+		return appendEntry(dst, &r)
+	})
 	if err != nil {
 		return err
 	}
-	return report.WriteLines(ctx, w, threads, rows, string(first)+"\n", func(dst []byte, worker, i int) []byte {
-		r := row(worker, i)
-		return appendEntry(dst, &r)
+	err = report.WriteLines(ctx, w, threads, c.Bystanders, "", func(dst []byte, _, i int) []byte {
+		return appendBystander(dst, c.Bystander(i))
 	})
+	if err == nil {
+		_, err = w.Write(append(rarity, '\n'))
+	}
+	return err
+}
+
+func appendBystander(dst []byte, r Record) []byte {
+	dst = appendID(append(dst, '['), r.ID)
+	dst = strconv.AppendInt(append(dst, ','), int64(r.Position), 10)
+	dst = jsonl.AppendString(append(dst, ','), r.Text)
+	if r.Content != "" {
+		dst = r.Content.AppendJSON(append(dst, ','))
+	}
+	return append(dst, "]\n"...)
 }
 
 // appendID allows for an id that holds a file's name, which may be any bytes.
@@ -68,7 +97,9 @@ func appendEntry(dst []byte, r *report.Entry) []byte {
 	if r.Against {
 		dst = append(dst, against...)
 	}
-	dst = jsonl.AppendString(append(dst, '"', ','), r.Text)
+	dst = strconv.AppendInt(append(dst, '"', ','), int64(r.Position), 10)
+	dst = strconv.AppendInt(append(dst, ','), int64(r.MatchPosition), 10)
+	dst = jsonl.AppendString(append(dst, ','), r.Text)
 	hasContent := r.Content != "" || r.MatchContent != ""
 	if r.MatchText != r.Text || hasContent {
 		dst = jsonl.AppendString(append(dst, ','), r.MatchText)

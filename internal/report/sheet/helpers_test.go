@@ -87,7 +87,9 @@ func dedup(t testing.TB, path string, rows []report.Entry) {
 		return r
 	}))
 	header := companion.Header{ReportHash: xxhash.Sum64(sheet.Bytes())}
-	check(t, companion.Write(t.Context(), &beside, header, 1, report.Rows{Count: len(rows)}, func(_, i int) report.Entry { return rows[i] }))
+	header.Search = &companion.Search{Drop: verdict.Same}
+	contents := companion.Contents{Header: header, Rows: report.Rows{Count: len(rows)}, Row: func(_, i int) report.Entry { return rows[i] }}
+	check(t, contents.Write(t.Context(), &beside, 1))
 	write(t, path, sheet.String())
 	write(t, companion.PathOf(path), beside.String())
 	age(t, companion.PathOf(path), time.Hour)

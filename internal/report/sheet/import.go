@@ -11,6 +11,7 @@ import (
 
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/decision/journal"
+	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/report/companion"
 	"github.com/neardup/neardup/internal/text/record"
 )
@@ -22,6 +23,9 @@ type Result struct {
 	Overruled int // imported before, and decided otherwise since
 	Repeated  int // on the same texts as an earlier row
 	Futile    int // "different" on byte-identical texts, which nothing can part
+
+	Undecided int // rows that are marked so, and are in none of those
+	Following int // records that were dropped for one that the sheet drops, and follow it
 
 	FirstFutile string // its place in the sheet
 	Unchecked   int    // rows that lacked a text cell, and were found by their ids alone
@@ -37,7 +41,7 @@ func Import(
 	if err != nil {
 		return Result{}, err
 	}
-	m, err := newMatcher(run, info.ModTime())
+	m, err := newMatcher(run, info.ModTime(), threads)
 	if err != nil {
 		return Result{}, err
 	}
@@ -67,6 +71,12 @@ func Import(
 	if err != nil {
 		return Result{}, err
 	}
+	following, err := m.following(ctx, filledRows, slices.Concat(known, fresh), threads)
+	if err != nil {
+		return Result{}, err
+	}
+	fresh = append(fresh, following...)
+	result.Undecided, result.Following = t.undecided, len(following)
 	if err := journal.Create(decisionsPath, run.Path); err != nil {
 		return Result{}, err
 	}
@@ -89,6 +99,7 @@ type filledPair struct {
 	decision decision.Decision
 	subject  [2]int             // equal for rows that are about the same two records
 	standing decision.Judgement // in the decisions file, or "" if that has never had any
+	asNew    *decision.Decision // that calls the record new, if one is in force
 }
 
 func (m *matcher) pairsOf(
@@ -113,7 +124,7 @@ func (m *matcher) pairsOf(
 	// A decision that leaves two copies one record gives no ruling.
 	onCopies := map[[2]record.Record]decision.Judgement{}
 	for _, d := range known {
-		if !d.ByDifference {
+		if !d.IsWide() && !d.OnRecord {
 			onCopies[d.Pair()] = d.Judgement
 		}
 	}
@@ -125,6 +136,11 @@ func (m *matcher) pairsOf(
 			a, b = after.Original(a), after.Original(b)
 		}
 		p.subject = [2]int{min(a, b), max(a, b)}
+		calledNew := m.Decision(&m.Rows[p.row], report.NewRecord)
+		own := numbers[calledNew.Record(decision.KeepA)]
+		if ruling := before.OnPair(own, own); ruling.Settles() {
+			p.standing, p.asNew = report.NewRecord, &known[ruling.Decision]
+		}
 	}
 	return pairs, cmp.Or(beforeErr, afterErr)
 }
@@ -143,11 +159,11 @@ func (m *matcher) sift(t *table, pairs []filledPair) (fresh []decision.Decision,
 				result.FirstFutile = t.Place(r.record)
 			}
 			continue
-		case repeated && earlier.judgement != r.judgement:
+		case repeated && (earlier.judgement == decision.Same) != (r.judgement == decision.Same):
 			return nil, Result{},
 				fmt.Errorf("%s says %s, but %s says %s of the same two texts; change one of them\nNothing was recorded",
 					t.Place(earlier.record), earlier.judgement, t.Place(r.record), r.judgement)
-		case repeated:
+		case repeated && earlier.judgement == r.judgement:
 			result.Repeated++
 		case standing == r.judgement:
 			result.Known++
@@ -155,6 +171,9 @@ func (m *matcher) sift(t *table, pairs []filledPair) (fresh []decision.Decision,
 			result.Overruled++
 		default:
 			result.Recorded++
+			if r.asNew != nil {
+				fresh = append(fresh, r.asNew.TakenBack())
+			}
 			fresh = append(fresh, d)
 		}
 		said[r.subject] = r.filledRow

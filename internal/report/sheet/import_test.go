@@ -149,9 +149,9 @@ func TestDoubtRecordsNothing(t *testing.T) {
 		want   []string
 	}{
 		"unknown words": {func(_ *testing.T, g grid) grid {
-			g[2][decisionColumn], g[3][decisionColumn] = "yes", "open"
+			g[2][decisionColumn], g[3][decisionColumn] = "perhaps not", "open"
 			return g
-		}, []string{`r.csv, line 3: the decision is "yes"`, "line 4", "Nothing was recorded"}},
+		}, []string{`r.csv, line 3: the decision is "perhaps not"`, "line 4", "Nothing was recorded"}},
 		"an id became a date, without texts": {func(_ *testing.T, g grid) grid { g[2][idColumn] = "4-Jan"; return g.only(0, 1, 6, 8) }, []string{"line 3", "no row with id"}},
 		"moved ids, and texts that two pairs show": {func(t *testing.T, g grid) grid {
 			rerun(t, func(rows []report.Entry) {

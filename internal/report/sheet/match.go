@@ -41,8 +41,8 @@ type matcher struct {
 	byIDs, byTexts map[[2]string][]int
 }
 
-func newMatcher(f *companion.File, saved time.Time) (*matcher, error) {
-	reading, err := f.Reading()
+func newMatcher(f *companion.File, saved time.Time, threads int) (*matcher, error) {
+	_, reading, err := f.Plan(threads)
 	if err != nil {
 		return nil, err
 	}

@@ -7,20 +7,18 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
-	"golang.org/x/text/width"
 
 	"github.com/neardup/neardup/internal/corpus"
-	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/report"
 )
 
 // A table is the rows of a sheet whose decision cell is filled.
 type table struct {
 	*corpus.Loaded
-	entries []entry
+	entries   []entry
+	undecided int // rows that are marked so, and have no entry
 }
 
 // An entry holds cells as the spreadsheet saved them.
@@ -80,21 +78,16 @@ func readTable(ctx context.Context, path, encoding string, threads int) (*table,
 			dropped:    cell(report.ActionColumn) == report.Dropped,
 		}
 		// Tables that were pasted together repeat the header.
-		if squeeze(e.decision) != "" && (e.decision != report.DecisionColumn || e.matchID != report.MatchIDColumn) {
+		isHeader := e.decision == report.DecisionColumn && e.matchID == report.MatchIDColumn
+		switch {
+		case squeeze(e.decision) == "" || isHeader:
+		case meaningOf(e.decision) == report.Undecided:
+			t.undecided++
+		default:
 			t.entries = append(t.entries, e)
 		}
 	}
 	return t, nil
-}
-
-func (e *entry) judgement() (decision.Judgement, error) {
-	switch strings.ToLower(width.Fold.String(squeeze(e.decision))) {
-	case "same", "相同", "重复":
-		return decision.Same, nil
-	case "different", "不同", "不重复":
-		return decision.Different, nil
-	}
-	return "", fmt.Errorf("the decision is %.40q; write same or different (重复 or 不同), or leave it blank", e.decision)
 }
 
 func hashFile(path string) (uint64, error) {

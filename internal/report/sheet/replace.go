@@ -105,7 +105,7 @@ func countPending(ctx context.Context, path string, info os.FileInfo, hash uint6
 	if runErr != nil {
 		return 0, runErr
 	}
-	m, err := newMatcher(run, info.ModTime())
+	m, err := newMatcher(run, info.ModTime(), threads)
 	if err != nil {
 		return 0, err
 	}

@@ -29,15 +29,21 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 
 /**
  * @param {string} className
- * @param {() => void} action
+ * @param {(event: MouseEvent) => void} action
  * @param {...Child} children
  */
 export function button(className, action, ...children) {
   const element = el("button", className, ...children);
   element.onclick = (event) => {
     event.stopPropagation();
-    action();
+    action(event);
   };
+  return element;
+}
+
+/** Names an element, so that it gets the focus back once it has been drawn anew. @template {HTMLElement} E @param {string} name @param {E} element */
+export function named(name, element) {
+  element.dataset.name = name;
   return element;
 }
 
@@ -53,3 +59,6 @@ export function bar(className, share) {
 
 /** @param {number} n */
 export const number = (n) => n.toLocaleString("en");
+
+/** Never rounds up, so that nothing looks as if it had reached a limit. @param {number} share */
+export const twoDecimals = (share) => (Math.floor(share * 100 + 1e-9) / 100).toFixed(2);

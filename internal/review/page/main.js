@@ -1,172 +1,104 @@
-// The frame around the views, and the keyboard.
+// The frame around the pages, and the drawing of it all.
 
+import { undo } from "./actions.js";
+import { offerToApply } from "./apply.js";
+import { decisionsPage } from "./decisions.js";
 import { deskPage } from "./desk.js";
-import { bar, button, byId, el, fill, key } from "./dom.js";
-import {
-  changes, judge, judgeAll, makeKeeper, model, moveBy, moveTo, openGroup, refilter, run, showOverview, showView,
-  toggleWhole, turnPage, undo, watch,
-} from "./model.js";
-import { binRange, overviewPage, start } from "./overview.js";
-import { say, switchLanguage, verdicts } from "./words.js";
-
-/** @import { Filter, Status, View } from "./api.js" */
-
-const help = /** @type {HTMLDialogElement} */ (byId("help"));
-const search = Object.assign(el("input", ""), { type: "search", maxLength: 500 });
-const choices = el("div", "choices");
-
-/** @param {View | "overview"} view */
-const show = (view) => (view === "overview" ? showOverview() : showView(view));
-const nextItem = () => moveTo(model.position + 1);
-const previousItem = () => moveTo(model.position - 1);
-
-/** @type {Record<string, () => Promise<void> | void>} by lower-case name, after ⇧ if Shift is down */
-const commands = {
-  1: () => show("overview"),
-  2: () => show("differences"),
-  3: () => show("groups"),
-  j: nextItem,
-  k: previousItem,
-  arrowright: nextItem,
-  arrowleft: previousItem,
-  arrowdown: () => moveBy(1),
-  arrowup: () => moveBy(-1),
-  pagedown: () => turnPage(1),
-  pageup: () => turnPage(-1),
-  s: () => judge("same"),
-  d: () => judge("different"),
-  o: () => judge("open"),
-  "⇧s": () => judgeAll("same"),
-  "⇧d": () => judgeAll("different"),
-  m: makeKeeper,
-  f: toggleWhole,
-  enter: () => (model.view === "overview" ? start() : openGroup()),
-  u: undo,
-  l: switchLanguage,
-  t: () => refilter({ status: following(statuses, model.filter.status) }),
-  v: () => chooseVerdict(following(verdictChoices(), model.filter.verdict)),
-  "?": showHelp,
-};
-
-/** Takes the focus at once, or the next letters would be taken for commands. @param {Event} event */
-function startSearch(event) {
-  event.preventDefault();
-  byId("filters").hidden = false;
-  search.focus();
-  search.select();
-  if (model.view === "overview") run(() => show("groups"));
-}
-
-const statuses = /** @type {Status[]} */ (["open", "settled", "dropped", "all"]);
-
-/** Equal texts have no difference to be listed under. @returns {Filter["verdict"][]} */
-const verdictChoices = () => ["", ...verdicts.filter((v) =>
-  v === model.filter.verdict || model.overview?.verdicts[v] && (v !== "same" || model.view !== "differences"))];
-
-/** A verdict that is never held has nothing to review. @param {Filter["verdict"]} verdict */
-function chooseVerdict(verdict) {
-  const { status } = model.filter;
-  return refilter({ verdict, status: verdict && status === "open" && !model.overview?.verdicts[verdict]?.held ? "all" : status });
-}
-
-/** @template T @param {T[]} options @param {T} current */
-const following = (options, current) => options[(options.indexOf(current) + 1) % options.length];
-
-function showHelp() {
-  /** @type {[keyof typeof say.help, ...string[]][]} */
-  const rows = [
-    ["same", "S"], ["different", "D"], ["reopen", "O"], ["rest", "⇧S", "⇧D"], ["keeper", "M"], ["undo", "U"],
-    ["item", "J", "K"], ["pair", "↓", "↑"], ["page", "PgDn", "PgUp"], ["group", "↵"], ["whole", "F"],
-    ["views", "1", "2", "3"], ["search", "/"], ["filter", "T", "V"], ["language", "L"],
-  ];
-  fill(help,
-    el("div", "head", el("h2", "", say.keys), button("plain", () => help.close(), say.close, key("Esc"))),
-    el("dl", "", ...rows.flatMap(([name, ...keys]) => [el("dt", "", ...keys.map(key)), el("dd", "", say.help[name])])),
-  ).showModal();
-}
-
-/** @param {KeyboardEvent} event */
-function onKey(event) {
-  const name = event.key.toLowerCase();
-  if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey || help.open) return;
-  if (event.target === search) return name === "enter" || name === "escape" ? search.blur() : undefined;
-  if (name === "/") return startSearch(event);
-  const moves = /^(j|k|arrow.*|page.*)$/.test(name);
-  const isNative = name === "enter" && event.target instanceof HTMLButtonElement || moves && model.view === "overview";
-  const command = event.shiftKey && commands[`⇧${name}`] || commands[name];
-  if (!command || isNative) return;
-  event.preventDefault();
-  // A key that is held down may move the cursor, but must not judge what nobody saw.
-  if (moves || !event.repeat) run(command);
-}
+import { dialog } from "./dialog.js";
+import { bar, button, byId, el, fill, key, named } from "./dom.js";
+import { drawFilters, search } from "./filters.js";
+import { onKey, pages, showHelp } from "./keys.js";
+import { events, failureText, model, run } from "./model.js";
+import { overviewPage } from "./overview.js";
+import { control, decidingControl } from "./parts.js";
+import { refresh, showPage, start, watch } from "./place.js";
+import { stretchesPage } from "./sample.js";
+import { say, switchLanguage } from "./words.js";
 
 function header() {
-  const { left = 0, same = 0, different = 0, undoable = 0 } = model.progress ?? {};
-  const total = Math.max(1, left + same + different);
-  const tabs = /** @type {const} */ (["overview", "differences", "groups"]).map((view, i) => {
-    const tab = button("tab", () => run(() => show(view)), say.views[view], key(String(i + 1)));
-    if (view === model.view) tab.ariaCurrent = "page";
+  const { left = 0, atFirst = 0, undoable = 0 } = model.progress ?? {};
+  const tabs = pages.map((page, i) => {
+    const tab = named(page, button("tab", () => run(() => showPage(page)), say.views[page], key(String(i + 1))));
+    if (page === model.page) tab.ariaCurrent = "page";
     return tab;
   });
   return [
     el("span", "brand", "neardup"),
     el("nav", "tabs", ...tabs),
     el("span", "report muted", model.overview?.report),
-    el("span", "meter", bar("same", same / total), bar("different", different / total)),
+    el("span", "meter", bar("same", 1 - left / Math.max(atFirst, left, 1))),
     model.progress && el("b", "left", say.left(left)),
-    Object.assign(button("plain", () => run(undo), say.undo, key("U")), { disabled: undoable === 0 }),
-    button("plain", () => run(switchLanguage), say.otherLanguage),
+    Object.assign(decidingControl("plain", say.undo, "U", undo), { disabled: undoable === 0 }),
+    control(say.apply.button, "", offerToApply),
+    named("L", control(say.otherLanguage, "", switchLanguage)),
   ];
 }
 
-function filters() {
-  const { status, verdict, bin } = model.filter;
-  /** @param {string} label @param {boolean} chosen @param {() => Promise<void>} choose */
-  const choice = (label, chosen, choose) => Object.assign(button("", () => run(choose), label), { ariaPressed: String(chosen) });
-  return [
-    el("span", "choice", ...statuses.map((s) => choice(say.statuses[s], s === status, () => refilter({ status: s })))),
-    el("span", "choice", ...verdictChoices().map((v) => choice(v ? say.verdicts[v] : say.anyVerdict, v === verdict, () => chooseVerdict(v)))),
-    bin !== null && el("span", "choice", choice(`${binRange(bin)} ×`, true, () => refilter({ bin: null }))),
-  ];
+function body() {
+  const { page, overview, decisions, stretches, screen } = model;
+  if (page === "overview") return overview && overviewPage(overview);
+  if (page === "decisions") return decisions && decisionsPage(decisions);
+  return stretches ? stretchesPage(stretches) : deskPage(page, screen);
 }
 
-function render() {
-  const { view, overview, screen, gone, failure } = model;
-  document.documentElement.lang = say.code;
-  document.title = `${overview?.report ?? ""} · neardup`;
-  document.body.classList.toggle("gone", gone);
-  fill(byId("header"), ...header());
-  fill(byId("alert"), gone ? say.gone : `${say.failed} ${failure}`).hidden = !gone && !failure;
-  fill(byId("notice"), model.notice);
-  fill(byId("hints"),
-    view !== "overview" && el("span", "", key("J"), key("K"), say.hints.item),
-    view !== "overview" && el("span", "", key("↓"), key("↑"), say.hints.pair),
-    button("", showHelp, key("?"), say.keys),
-  );
+function drawStatus() {
+  document.body.ariaBusy = String(model.pending > 0);
+  fill(byId("busy"), say.busy);
+  fill(byId("notice"), model.hasIgnoredKey && el("span", "warning", say.ignored), model.notice);
+}
 
-  byId("filters").hidden = view === "overview";
-  fill(choices, ...filters());
-  search.placeholder = search.ariaLabel = say.search;
-  if (document.activeElement !== search) search.value = model.filter.search;
+let lastCursor = "";
 
-  const scrolled = [...document.querySelectorAll(".scroll")].map((pane) => pane.scrollTop);
-  fill(byId("main"), view === "overview" ? overview && overviewPage(overview) : deskPage(view, screen));
-  document.querySelectorAll(".scroll").forEach((pane, i) => {
-    pane.scrollTop = scrolled[i] ?? 0;
-    pane.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+/** Keeps the panes where they were, unless the cursor has moved. @param {() => void} drawAnew */
+function keepingScroll(drawAnew) {
+  const panes = () => [...document.querySelectorAll(".scroll")];
+  const offsets = panes().map((pane) => pane.scrollTop);
+  const cursor = [model.page, model.position, model.screen?.pair, model.decisions?.at, model.bulk?.length].join();
+  drawAnew();
+  panes().forEach((pane, i) => {
+    pane.scrollTop = offsets[i] ?? 0;
+    const current = pane.querySelector("[aria-current]");
+    const isTall = current !== null && current.clientHeight > Math.min(pane.clientHeight, byId("main").clientHeight);
+    if (cursor !== lastCursor) current?.scrollIntoView({ block: isTall ? "start" : "nearest" });
   });
+  lastCursor = cursor;
 }
 
-function onSearch() {
-  const typed = search.value;
-  // Of the letters typed while the server is busy, only the last needs an answer.
-  run(() => (typed === search.value || document.activeElement !== search ? refilter({ search: typed }) : undefined));
+/**
+ * A button that was reached by the keyboard keeps the focus. After a click it goes to
+ * the row, or Enter would press that button again.
+ * @param {() => void} drawAnew
+ */
+function keepingFocus(drawAnew) {
+  const active = document.activeElement;
+  const name = active instanceof HTMLElement && active.matches(":focus-visible") ? active.dataset.name : undefined;
+  drawAnew();
+  if (active === search || dialog.open) return;
+  const candidates = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-name], .pair[aria-current]"));
+  const heir = [...candidates].find((e) => name !== undefined && e.dataset.name === name) ?? [...candidates].find((e) => !e.dataset.name);
+  heir?.focus({ preventScroll: true });
 }
 
-fill(byId("filters"), search, choices);
-search.addEventListener("input", (event) => event instanceof InputEvent && event.isComposing || onSearch());
-search.addEventListener("compositionend", onSearch);
+function draw() {
+  document.documentElement.lang = say.code;
+  document.title = `${model.overview?.report ?? ""} · neardup`;
+  document.body.classList.toggle("gone", model.gone);
+  fill(byId("header"), ...header());
+  fill(byId("alert"), failureText()).hidden = failureText() === "";
+  fill(byId("hints"),
+    model.screen && el("span", "", key("J"), key("K"), say.hints.item),
+    model.screen && el("span", "", key("↓"), key("↑"), say.hints.pair),
+    named("?", button("", showHelp, key("?"), say.keys)),
+  );
+  drawStatus();
+  drawFilters();
+  keepingScroll(() => fill(byId("main"), body()));
+}
+
 document.addEventListener("keydown", onKey);
-changes.addEventListener("change", render);
-run(showOverview);
+document.addEventListener("keyup", onKey);
+addEventListener("popstate", () => run(refresh));
+events.addEventListener("busy", drawStatus);
+events.addEventListener("change", () => keepingFocus(draw));
+run(start);
 watch();

@@ -1,163 +1,99 @@
-// What the page shows, and the commands that change it. Commands run one at a
-// time, so a key acts on the screen that the one before it left. They change
-// the model only with what the server has answered.
+// What the page shows, and the queue of the commands that change it. Commands run
+// one at a time, and change the model only with what the server has answered.
 
-import { call, Gone } from "./api.js";
+import { Gone, Refusal } from "./api.js";
 import { say } from "./words.js";
 
-/** @import { Filter, Judgement, Listing, Overview, Progress, Reach, Screen, View } from "./api.js" */
-
-export const cardsPerPage = 40;
+/** @import { BulkOffer, DecisionsPage, Filter, Listing, Overview, Progress, Screen, StretchChoices, View } from "./api.js" */
+/** @typedef {View | "overview" | "decisions"} Page */
+/** @typedef {() => Promise<unknown> | void} Command */
 
 /** @type {Filter} */
-export const waiting = { status: "open", verdict: "", bin: null, search: "" };
+export const waiting = { status: "open", verdict: "", bin: null, search: "", order: "commonest", anywhere: false };
 
 export const model = {
-  /** @type {View | "overview"} */
-  view: "overview",
+  /** @type {Page} */
+  page: "overview",
   filter: waiting,
-  /** @type {Overview | undefined} */
-  overview: undefined,
   /** @type {Progress | undefined} */
   progress: undefined,
+  /** @type {Overview | undefined} */
+  overview: undefined,
+  /** @type {DecisionsPage | undefined} */
+  decisions: undefined,
+  /** @type {StretchChoices | undefined} while a sample is being chosen */
+  stretches: undefined,
+
   /** @type {Listing} taken when a view or filter is chosen, so that nothing moves under the cursor */
-  listing: { items: [], members: [] },
+  listing: { edition: "", items: [] },
   position: 0, // in the listing
-  member: 0, // under the cursor
-  whole: false,
   /** @type {Screen | undefined} */
   screen: undefined,
+  /** @type {BulkOffer[] | undefined} arrives after the screen */
+  bulk: undefined,
+  whole: false,
+
   notice: "",
-  failure: "",
+  /** @type {Refusal | undefined} */
+  refusal: undefined,
+  hasIgnoredKey: false,
   gone: false,
+  pending: 0, // commands that have not ended
 };
 
-export const changes = new EventTarget();
+/** Its event "change" asks for all to be drawn, and "busy" only for the busy sign. */
+export const events = new EventTarget();
+export const redraw = () => events.dispatchEvent(new Event("change"));
+
 let queue = Promise.resolve();
 
-/** @param {() => Promise<void> | void} command */
+/** @param {Command} command */
 export function run(command) {
+  if (model.pending === 0) model.hasIgnoredKey = false;
+  model.pending++;
+  events.dispatchEvent(new Event("busy"));
   queue = queue.then(async () => {
-    model.notice = model.failure = "";
+    model.notice = "";
+    model.refusal = undefined;
     try {
       await command();
     } catch (error) {
-      if (error instanceof Gone) model.gone = true;
-      else model.failure = error instanceof Error ? error.message : String(error);
+      noteFailure(error);
     }
-    changes.dispatchEvent(new Event("change"));
+    model.pending--;
+    redraw();
   });
 }
 
-/** Notices a lost server while no key is pressed, and one that is back. */
-export async function watch() {
-  const gone = await call("progress", {}).then(() => false, (error) => error instanceof Gone);
-  if (gone !== model.gone) {
-    run(() => {
-      model.gone = gone;
-      if (!gone) return model.view === "overview" ? showOverview() : moveTo(model.position, model.member);
-    });
-  }
-  setTimeout(watch, 2000);
-}
-
-export async function showOverview() {
-  const overview = await call("overview", {});
-  Object.assign(model, { view: "overview", overview, progress: overview.progress, screen: undefined });
+/** @param {unknown} error */
+export function noteFailure(error) {
+  if (error instanceof Gone) model.gone = true;
+  else model.refusal = error instanceof Refusal ? error : new Refusal({ problem: "failed", detail: String(error) });
 }
 
 /**
- * @param {View} view
- * @param {Filter} filter
- * @param {number} [member] to put the cursor on, whether or not it passes the filter
+ * Runs a command that saves something, unless another is under way. That one is about
+ * to change the screen, and this would then be about something that nobody has seen.
+ * @param {Command} command
  */
-export async function showView(view, filter = model.filter, member) {
-  const listing = view === model.view && filter === model.filter && member !== undefined
-    ? model.listing
-    : await call("list", { view, filter });
-  if (member === undefined) {
-    if (listing.items.length > 0) return load(view, filter, listing, 0, listing.members[0]);
-    return void Object.assign(model, { view, filter, listing, screen: undefined });
-  }
-  const { card } = await call("screen", { view, member, filter, cards: [], whole: false });
-  if (listing.items.includes(card.item)) return load(view, filter, listing, listing.items.indexOf(card.item), member);
-  return load(view, filter, { items: [card.item, ...listing.items], members: [member, ...listing.members] }, 0, member);
+export function decide(command) {
+  if (model.pending === 0 && !model.gone) return run(command);
+  model.hasIgnoredKey = true;
+  events.dispatchEvent(new Event("busy"));
 }
 
-/** @param {View} view @param {Filter} filter @param {Listing} listing @param {number} position @param {number} member */
-async function load(view, filter, listing, position, member, whole = false) {
-  const from = position - (position % cardsPerPage);
-  const screen = await call("screen", { view, member, filter, whole, cards: listing.members.slice(from, from + cardsPerPage) });
-  Object.assign(model, { view, filter, listing, position, member, whole, screen, progress: screen.progress });
-}
+const doubleClickTime = 350; // milliseconds
+let lastClick = -Infinity;
 
-/** @param {Partial<Filter>} change */
-export const refilter = (change) => showView(model.view === "overview" ? "groups" : model.view, { ...model.filter, ...change });
+/** Is decide for a button. The second click of a double click would land on the next item. @param {Command} command */
+export const decideOnClick = (command) => (/** @type {MouseEvent} */ event) => {
+  const isSecond = event.detail > 1 || event.timeStamp - lastClick < doubleClickTime;
+  lastClick = event.timeStamp;
+  if (!isSecond) decide(command);
+};
 
-/** @param {number} index @param {unknown[]} list */
-const within = (index, list) => Math.max(0, Math.min(list.length - 1, index));
-
-/** @param {number} position @param {number} [member] */
-export async function moveTo(position, member, whole = false) {
-  const { view, filter, listing, screen } = model;
-  position = within(position, listing.items);
-  if (screen && view !== "overview") await load(view, filter, listing, position, member ?? listing.members[position], whole);
-}
-
-/** @param {number} pairs */
-export async function moveBy(pairs) {
-  const order = model.screen?.order ?? [];
-  await moveTo(model.position, order[within(order.indexOf(model.member) + pairs, order)]);
-}
-
-/** @param {number} pages */
-export const turnPage = (pages) => moveBy(pages * (model.screen?.pageSize ?? 0));
-
-export const toggleWhole = () => moveTo(model.position, model.member, !model.whole);
-
-export async function openGroup() {
-  if (model.view === "differences" && model.screen) await showView("groups", model.filter, model.member);
-}
-
-/** Judges the difference, or in a group the pair under the cursor. @param {Judgement} judgement */
-export const judge = (judgement) => act(model.view === "groups" ? "pair" : "difference", judgement);
-
-/** @param {Judgement} judgement */
-export const judgeAll = (judgement) => act(model.view === "groups" ? "rest" : "difference", judgement);
-
-export async function makeKeeper() {
-  if (model.view === "groups") await act("keeper", "same");
-}
-
-/** @param {Reach} reach @param {Judgement} judgement */
-async function act(reach, judgement) {
-  const { view, member, filter, position, screen } = model;
-  const pair = screen?.pairs.find((p) => p.member === member);
-  if (view === "overview" || !screen || !pair) return;
-  const { saved, changed } = await call("act", { view, member, filter, reach, judgement });
-  if (!saved) {
-    if (reach !== "pair" && reach !== "keeper" || pair.state === "keeper") model.notice = say.unchanged;
-    else if (reach === "keeper" && pair.pooled) model.notice = say.fixedPool;
-    else if (pair.fixed) model.notice = pair.exactCopy ? say.fixedCopy : say.fixedOrigin;
-    else model.notice = pair.byDifference ? say.settledByDifference : say.unchanged;
-    return moveTo(position, member);
-  }
-  model.notice = reach === "keeper" ? say.savedKeeper : say.saved[judgement](changed);
-
-  // A correction leaves the cursor where it is; a first answer moves on.
-  const wasOpen = reach === "rest" || (reach === "difference" ? screen.card.difference?.state : pair.state) === "open";
-  if (!wasOpen && reach !== "keeper") return moveTo(position, member);
-  const others = reach === "rest" || reach === "difference" ? [] : screen.open.filter((m) => m !== member);
-  const later = new Set(screen.order.slice(screen.order.indexOf(member)));
-  const next = others.find((m) => later.has(m)) ?? others.at(0);
-  if (next !== undefined) return moveTo(position, next);
-  if (reach === "keeper" || position + 1 === model.listing.items.length) await moveTo(position, member);
-  else await moveTo(position + 1);
-  if (model.progress?.left === 0 && reach !== "keeper") await showOverview();
-}
-
-export async function undo() {
-  const { saved, view, member } = await call("undo", {});
-  model.notice = saved ? say.undone : say.nothingToUndo;
-  if (saved) await showView(view, model.filter, member);
+/** What the page has to say about the last failure, or "". */
+export function failureText() {
+  if (model.gone) return say.gone;
+  return model.refusal ? `${say.problems[model.refusal.problem]}\n${model.refusal.message}`.trim() : "";
 }

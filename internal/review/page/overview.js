@@ -1,14 +1,14 @@
-// The first view: what the run found, and the command that applies the decisions.
+// The first page: what the next run will do, and where to start.
 
-import { bins } from "./api.js";
+import { bins, verdicts } from "./api.js";
+import { applyPanel } from "./apply.js";
 import { bar, button, el, key, number } from "./dom.js";
-import { model, run, showView, waiting } from "./model.js";
+import { run, waiting } from "./model.js";
 import { cardButton, verdictBadge } from "./parts.js";
-import { say, verdicts } from "./words.js";
+import { showList, showWhatIsLeft } from "./place.js";
+import { say } from "./words.js";
 
-/** @import { Card, Overview, Verdict, View } from "./api.js" */
-
-export const start = () => showView("differences", waiting);
+/** @import { Card, Overview, Verdict } from "./api.js" */
 
 /** @param {number} bin */
 export const binRange = (bin) => `${(bin / bins).toFixed(2)}–${((bin + 1) / bins).toFixed(2)}`;
@@ -19,22 +19,23 @@ export function overviewPage(o) {
   return el("div", "overview",
     el("div", "lead",
       el("div", "", el("h1", "", say.toReview(left)), el("p", "muted", say.run(o))),
-      left > 0 && button("primary", () => run(start), say.start, key("↵")),
+      left > 0 && button("primary", () => run(() => showWhatIsLeft("kinds")), say.start, key("↵")),
     ),
-    left === 0 && commandPanel(o),
+    o.isEarlier && el("p", "warning", say.isEarlier),
+    left === 0 && applyPanel(o),
     el("div", "tiles", ...verdicts.map((verdict) => tile(o, verdict))),
-    el("div", "panels", histogram(o), topList(say.commonest, "differences", o.differences), topList(say.largest, "groups", o.groups)),
-    left > 0 && commandPanel(o),
+    el("div", "panels", topList(o, "kinds"), topList(o, "differences"), topList(o, "groups"), histogram(o)),
+    left > 0 && applyPanel(o),
   );
 }
 
 /** @param {Overview} o @param {Verdict} verdict */
 function tile(o, verdict) {
   if (!o.verdicts[verdict] && verdict === "none") return false;
-  const { dropped = 0, held = 0, left = 0 } = o.verdicts[verdict] ?? {};
+  const { dropped = 0, held = 0 } = o.verdicts[verdict] ?? {};
   const fate = (/** @type {number} */ n, /** @type {string} */ word) => el("span", "muted", el("b", "", number(n)), word);
-  const element = button("tile", () => run(() => showView("groups", { ...waiting, verdict, status: left ? "open" : "all" })),
-    el("span", "head", verdictBadge(verdict), left !== held && el("span", "muted", say.left(left))),
+  const element = button("tile", () => run(() => showList("groups", { ...waiting, verdict, status: held ? "open" : "all" })),
+    el("span", "head", verdictBadge(verdict)),
     el("span", "fates", (held > 0 || dropped === 0) && fate(held, say.held), dropped > 0 && fate(dropped, say.dropped)),
     el("span", "muted", say.meanings[verdict]),
   );
@@ -54,7 +55,7 @@ function histogram(o) {
   const first = lowest - (lowest % step);
   const columns = totals.slice(first).map((total, i) => {
     const bin = first + i;
-    const column = button("column", () => run(() => showView("groups", { ...waiting, bin, status: "all" })),
+    const column = button("column", () => run(() => showList("groups", { ...waiting, bin, status: "all" })),
       ...heights(bin).map((height, v) => height > 0 && bar(verdicts[v], height / tallest)));
     column.title = column.ariaLabel = `${binRange(bin)}: ${say.records(total)}`;
     column.disabled = total === 0;
@@ -70,21 +71,9 @@ function histogram(o) {
   );
 }
 
-/** @param {string} title @param {View} view @param {Card[]} cards */
-function topList(title, view, cards) {
-  const choose = (/** @type {Card} */ card) => showView(view, { ...waiting, status: card.left ? "open" : "all" }, card.member);
-  return cards.length > 0 && el("section", "panel", el("h2", "", title), ...cards.map((card) => cardButton(card, () => run(() => choose(card)))));
-}
-
-/** @param {Overview} o */
-function commandPanel(o) {
-  const copy = async () => {
-    await navigator.clipboard.writeText(o.command);
-    model.notice = say.copied;
-  };
-  return el("section", "panel apply",
-    el("h2", "", say.apply),
-    el("p", "muted", say.applyNote, " ", el("code", "", o.decisions)),
-    el("div", "command", el("code", "", o.command), button("plain", () => run(copy), say.copy)),
-  );
+/** @param {Overview} o @param {keyof Overview["tops"]} view */
+function topList(o, view) {
+  const cards = o.tops[view];
+  const choose = (/** @type {Card} */ card) => showList(view, { ...waiting, status: card.left ? "open" : "all" }, card.item);
+  return cards.length > 0 && el("section", "panel", el("h2", "", say.tops[view]), ...cards.map((card) => cardButton(card, () => choose(card))));
 }

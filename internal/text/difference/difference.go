@@ -33,7 +33,7 @@ type words struct {
 // next call. It looks at no more than limit words from the first difference on,
 // which bounds its time; whole reports whether that was all.
 func (f *Finder) Edits(a, b normalize.Text, limit int) (edits []Edit, whole bool) {
-	from, fromEnd := commonEnds(a, b)
+	from, fromEnd := CommonEnds(a, b)
 	a, b = a[:len(a)-fromEnd], b[:len(b)-fromEnd]
 	f.edits = f.edits[:0]
 	if from == len(a) || from == len(b) {
@@ -77,8 +77,8 @@ func (f *Finder) Edits(a, b normalize.Text, limit int) (edits []Edit, whole bool
 	return f.edits, whole
 }
 
-// commonEnds measures what a and b share at the start and at the end, in whole words.
-func commonEnds(a, b normalize.Text) (start, end int) {
+// CommonEnds measures what a and b share at the start and at the end, in whole words.
+func CommonEnds(a, b normalize.Text) (start, end int) {
 	shorter := min(len(a), len(b))
 	for start < shorter && a[start] == b[start] {
 		start++

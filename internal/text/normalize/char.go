@@ -1,6 +1,7 @@
 package normalize
 
 import (
+	"iter"
 	"unicode"
 	"unicode/utf8"
 	"unsafe"
@@ -105,6 +106,25 @@ func (t Text) WordEnd(i int) int {
 			}
 		}
 		return i
+	}
+}
+
+// WordHashes yields a hash of each word but the spaces. It goes by the code points
+// alone, and must not change, since companion files hold such hashes.
+func (t Text) WordHashes() iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		for from := 0; from < len(t); {
+			to := t.WordEnd(from)
+			var hash uint64
+			for _, c := range t[from:to] {
+				hash = (hash + uint64(c.Rune()) + 1) * 0x9E3779B97F4A7C15
+				hash ^= hash >> 29
+			}
+			if !t[from].Is(Space) && !yield(hash) {
+				return
+			}
+			from = to
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/neardup/neardup/internal/text/normalize"
 )
@@ -18,7 +19,10 @@ type Rewriter struct {
 	mayOpen, mayEnd   [2048]bool       // likewise, by the character at the very start or end
 }
 
-type replacement struct{ phrase, by normalize.Text }
+type replacement struct {
+	phrase, by normalize.Text
+	rule       string // its name
+}
 
 // NewRewriter gives the rules' phrases the form that the texts will have. It
 // returns nil if there are no rules.
@@ -68,6 +72,13 @@ func NewRewriter(rules *Rules, form func(buf normalize.Text, s string) (normaliz
 			}
 		}
 	}
+	named := map[string][]string{} // the phrases of each rule, by its root
+	for _, text := range spell(slices.Concat(rules.equivalents...)) {
+		phrase := text.String()
+		if !slices.Contains(named[root(phrase)], phrase) {
+			named[root(phrase)] = append(named[root(phrase)], phrase)
+		}
+	}
 	// A phrase that is only replaced by itself is listed so that no other is found
 	// inside it. Where none can be, leave it out: these are the commonest by far.
 	starts := map[normalize.Char]bool{}
@@ -83,7 +94,8 @@ func NewRewriter(rules *Rules, form func(buf normalize.Text, s string) (normaliz
 		if *list == 0 {
 			*list, r.replacements = uint16(len(r.replacements)), append(r.replacements, nil)
 		}
-		r.replacements[*list] = append(r.replacements[*list], replacement{phrase, spelled[root(name)]})
+		rule := strings.Join(named[root(name)], " = ")
+		r.replacements[*list] = append(r.replacements[*list], replacement{phrase, spelled[root(name)], rule})
 	}
 	for _, list := range r.replacements {
 		slices.SortFunc(list, func(a, b replacement) int { return len(b.phrase) - len(a.phrase) })
@@ -96,9 +108,14 @@ func lowBits(c normalize.Char) normalize.Char { return c % 2048 }
 // Rewrite returns the one wording of a text, and whether that is another than
 // it has. The result may lie in text, or in the scratch memory.
 func (r *Rewriter) Rewrite(scratch *normalize.Text, text normalize.Text) (_ normalize.Text, changed bool) {
+	return r.rewrite(scratch, text, nil)
+}
+
+// rewrite notes each use of a rule, unless used is nil.
+func (r *Rewriter) rewrite(scratch *normalize.Text, text normalize.Text, used *uses) (_ normalize.Text, changed bool) {
 	whole := len(text)
 	if whole > 0 && (r.mayOpen[lowBits(text[0])] || r.mayEnd[lowBits(text[whole-1])]) {
-		text = r.trim(text)
+		text = r.trim(text, used)
 	}
 	out, copied := (*scratch)[:0], 0
 	for i := 0; i < len(text); i++ {
@@ -111,6 +128,7 @@ func (r *Rewriter) Rewrite(scratch *normalize.Text, text normalize.Text) (_ norm
 			if text.At(i+len(rep.phrase)-1) == rep.phrase[len(rep.phrase)-1] && standsAt(text, i, rep.phrase) {
 				if &rep.by[0] != &rep.phrase[0] {
 					out, copied = append(append(out, text[copied:i]...), rep.by...), i+len(rep.phrase)
+					used.note(rep.rule, rep.phrase, len(out))
 				}
 				i += len(rep.phrase) - 1
 				break
@@ -125,13 +143,14 @@ func (r *Rewriter) Rewrite(scratch *normalize.Text, text normalize.Text) (_ norm
 	return out, true
 }
 
-func (r *Rewriter) trim(text normalize.Text) normalize.Text {
+func (r *Rewriter) trim(text normalize.Text, used *uses) normalize.Text {
 	for before := 0; before != len(text); {
 		before = len(text)
 		for _, opening := range r.openings {
 			if len(text)-len(opening) >= leastLeft && text[0] == opening[0] && standsAt(text, 0, opening) &&
 				!isAbout(text[len(opening):]) {
 				text = text[len(opening):]
+				used.note(openingRule, opening, 0)
 				for len(text) > 1 && text[0].Is(normalize.Space) {
 					text = text[1:]
 				}
@@ -142,6 +161,7 @@ func (r *Rewriter) trim(text normalize.Text) normalize.Text {
 			left := len(text) - len(ending)
 			if left >= leastLeft && text[left] == ending[0] && standsAt(text, left, ending) {
 				text = text[:left]
+				used.note(endingRule, ending, 0)
 				for len(text) > 1 && text[len(text)-1].Is(normalize.Space) {
 					text = text[:len(text)-1]
 				}

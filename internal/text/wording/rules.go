@@ -13,6 +13,9 @@ import (
 //go:embed builtin.txt
 var builtIn string
 
+// NoRules stands in place of a path for no wording rules at all.
+const NoRules = "none"
+
 // Rules is a list of wording rules. The zero value has none.
 type Rules struct {
 	equivalents       [][]string

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/klauspost/compress/zip"
 )
@@ -12,7 +13,7 @@ import (
 // MaxTableRows is how many rows fit below a header.
 const MaxTableRows = lastRow - 1
 
-// A Table is a new workbook of one sheet, with a frozen header.
+// A Table is a new workbook of one sheet, with a frozen header and a filter.
 type Table struct {
 	Sheet   string
 	Columns []Column
@@ -23,6 +24,7 @@ type Column struct {
 	Name    string
 	Width   int
 	Numeric bool
+	Choices []string // for a drop-down list, without commas or quotes; other values may be typed too
 }
 
 // The places of the styles in tableStyles. With the text format, a cell stays
@@ -76,7 +78,7 @@ func (t *Table) Write(w io.Writer, n int, rows func(io.Writer) error) error {
 		{"xl/workbook.xml", `<workbook` + mainNamespace + ` xmlns:r="` + linkTypes + `">` +
 			`<bookViews><workbookView/></bookViews>` +
 			`<sheets><sheet name="` + string(appendEscaped(nil, t.Sheet)) + `" sheetId="1" r:id="rId1"/>` +
-			`</sheets></workbook>`},
+			`</sheets>` + t.filterName(n) + `</workbook>`},
 		{"xl/styles.xml", tableStyles},
 		{"xl/worksheets/sheet1.xml", t.sheetStart(n)}, // last, since the rows continue it
 	} {
@@ -92,7 +94,7 @@ func (t *Table) Write(w io.Writer, n int, rows func(io.Writer) error) error {
 	if err := rows(part); err != nil {
 		return err
 	}
-	if _, err := io.WriteString(part, `</sheetData></worksheet>`); err != nil {
+	if _, err := io.WriteString(part, t.sheetEnd(n)); err != nil {
 		return err
 	}
 	return out.Close()
@@ -113,6 +115,29 @@ func (t *Table) sheetStart(rows int) string {
 		`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`+
 		`<cols>%s</cols><sheetData><row r="1">%s</row>`,
 		mainNamespace, cellAt(len(t.Columns)-1, rows+1), widths, header)
+}
+
+// filterName is the hidden name by which spreadsheets know the filter's range.
+func (t *Table) filterName(rows int) string {
+	lastColumn := strings.TrimSuffix(cellAt(len(t.Columns)-1, 1).String(), "1")
+	return fmt.Sprintf(`<definedNames><definedName name="_xlnm._FilterDatabase" localSheetId="0" hidden="1">`+
+		`'%s'!$A$1:$%s$%d</definedName></definedNames>`, appendEscaped(nil, t.Sheet), lastColumn, rows+1)
+}
+
+func (t *Table) sheetEnd(rows int) string {
+	var lists []byte
+	for i, c := range t.Columns {
+		if c.Choices != nil && rows > 0 {
+			lists = fmt.Appendf(lists,
+				`<dataValidation type="list" allowBlank="1" sqref="%s:%s"><formula1>"%s"</formula1></dataValidation>`,
+				cellAt(i, 2), cellAt(i, rows+1), appendEscaped(nil, strings.Join(c.Choices, ",")))
+		}
+	}
+	end := fmt.Sprintf(`</sheetData><autoFilter ref="A1:%s"/>`, cellAt(len(t.Columns)-1, rows+1))
+	if lists != nil {
+		end += `<dataValidations>` + string(lists) + `</dataValidations>`
+	}
+	return end + `</worksheet>`
 }
 
 // AppendRow appends row i below the header. A string cell is never evaluated,

@@ -1,0 +1,74 @@
+package walk
+
+import (
+	"github.com/neardup/neardup/internal/judge"
+	"github.com/neardup/neardup/internal/judge/verdict"
+)
+
+// A match is a record's verdict against a leader, by their slots.
+type match struct {
+	slot, leader     int
+	verdict, ofTexts verdict.Verdict
+	textConflict     string // only of two records with one wording
+	losesContent     bool
+	similarity       float64
+}
+
+// matchOf judges two records that reach the threshold and do not share their
+// wording. It is judge.Pair for the many such pairs, from what examine has kept.
+func (w *Walker) matchOf(worker, slot, leader int) match {
+	m := match{slot: slot, leader: leader, ofTexts: verdict.Between(&w.traits[slot], &w.traits[leader])}
+	m.verdict, m.losesContent = m.ofTexts, !w.covers(worker, leader, slot)
+	if m.losesContent {
+		m.verdict = verdict.Conflict
+	}
+	return m
+}
+
+func matchFrom(slot, leader int, pair *judge.Result) match {
+	return match{slot, leader, pair.Verdict, pair.OfTexts, pair.TextConflict, len(pair.Columns) > 0, pair.Similarity}
+}
+
+// offer returns the link that a match makes. It is empty if the pair is settled,
+// or too loose for the current walk.
+func (w *Walker) offer(worker int, m match) Link {
+	own := w.matched.Records[m.slot]
+	l := Link{Leader: w.matched.Records[m.leader], Verdict: m.verdict, Similarity: m.similarity}
+	// A decision on the very pair outranks all else, and has been followed before the walk.
+	if m.verdict == verdict.None || w.Rulings.OnPair(own, l.Leader).Settles() {
+		return Link{}
+	}
+	effect := w.effectOf(worker, m)
+	if effect.Keeps {
+		w.wide.keptBy[m.slot] = l.Leader + 1
+	}
+	// Two records that were restored must not then be dropped for each other.
+	areRestored := l.Verdict >= w.Drop && w.Rulings.BothDifferFromAThird(own, l.Leader)
+	switch {
+	case effect.Parts, areRestored && l.Verdict == verdict.Same:
+		return Link{}
+	case w.loosest == verdict.Conflict:
+		return l
+	case areRestored, !effect.Drops && l.Verdict < w.loosest:
+		return Link{}
+	}
+	l.Drops, l.Decided = true, effect.Drops
+	return l
+}
+
+// take makes a match the link of its record, if that is the best offer so far.
+func (w *Walker) take(m match) {
+	offer := w.offer(0, m)
+	if offer.beats(w.links[m.slot]) {
+		w.links[m.slot] = offer
+	}
+}
+
+// followEdge leaves two records with one wording to visitWording.
+func (w *Walker) followEdge(slot, leader int, similarity float64) {
+	if !w.shareWording(slot, leader) {
+		m := w.matchOf(0, slot, leader)
+		m.similarity = similarity
+		w.take(m)
+	}
+}
