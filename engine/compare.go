@@ -24,7 +24,7 @@ type Comparison struct {
 	Similarity float64 // exact
 	Estimate   float64 // the share of MinHash rows on which the texts agree
 	Chance     float64 // that a run would find the pair, if it matches
-	Verdict    Verdict // NoMatch below the threshold
+	Verdict    Verdict // NoMatch if they do not match
 	Reason     string  // for the verdict, in plain English
 }
 
@@ -37,7 +37,7 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 		return nil, err
 	}
 	r.AssumeBanding()
-	r.Sets.LongestCut = 0
+	r.Sets.LongestCut, r.Sets.Wording.HasOptions = 0, true
 	banding := minhash.Banding{Bands: r.Settings.Bands, Rows: r.Settings.Rows}
 	if r.Settings.Method == Exact { // it has none
 		banding = minhash.Banding{Bands: reference.Permutations, Rows: 1}
@@ -101,12 +101,16 @@ func (c *Comparison) explain(pair *judge.Result, wording string) string {
 	reaches := fmt.Sprint("the similarity reaches the threshold of ", c.Settings.Threshold)
 	conflict := reaches + ", but " + pair.Reason()
 	if c.Similarity < c.Settings.Threshold {
-		conflict = "the wording rules make the texts equal, but " + pair.Reason()
+		conflict = cmp.Or(pair.Loosely, "the wording rules make the texts equal") + ", but " + pair.Reason()
+	}
+	reworded := "the wording rules turn both into " + wording
+	if pair.Evened != 0 {
+		reworded = pair.Reason() + "; both come to " + wording
 	}
 	longer := map[Verdict]string{
 		NoMatch:  fmt.Sprint("the similarity is below the threshold of ", c.Settings.Threshold),
 		Same:     "the texts are equal as they are compared",
-		Reworded: "the wording rules turn both into " + wording,
+		Reworded: reworded,
 		Similar:  reaches,
 		Conflict: conflict,
 	}

@@ -19,6 +19,7 @@ func Dedup(ctx context.Context, texts Texts, opts Options) (*DedupResult, error)
 		return nil, err
 	}
 	r.Sets.Columns = content.NewColumns(columnsOf(texts), columnsOf(opts.Against))
+	r.Sets.Wording.HasOptions = hasOptions(texts)
 	if err := r.findMatches(ctx); err != nil {
 		return nil, err
 	}

@@ -9,14 +9,18 @@ import (
 // Verdict is the kind of a match. It prints as its name in lower case.
 type Verdict = verdict.Verdict
 
-// The verdicts. A pair gets the first that applies, with Conflict before Similar.
+// The verdicts. A pair gets the first that applies, with Conflict before Similar and Variant.
 const (
 	// Same means equal but for spelling.
 	Same = verdict.Same
-	// Reworded means equal after the wording rules, whatever the similarity.
+	// Reworded means equal after the wording rules, script, markup, question number
+	// or order of options, whatever the similarity.
 	Reworded = verdict.Reworded
 	// Similar means a Jaccard similarity at or above the threshold.
 	Similar = verdict.Similar
+	// Variant means below the threshold, but equal in sound, or in content words
+	// whatever their order. Only a decision drops it.
+	Variant = verdict.Variant
 	// Conflict means a match, but a number, a negation, the order, a meaningful
 	// mark or the content of a Table differs. Only a decision drops it.
 	Conflict = verdict.Conflict
@@ -30,6 +34,8 @@ const (
 //	怎么 = 如何 = 怎样
 //	opening: 请问, 你好
 //	ending: 呀, 呢
+//	可以 ~ 能
+//	filler: 的, the
 type Rules = wording.Rules
 
 // BuiltInRules returns the few Chinese rules that labelled question pairs support.

@@ -20,14 +20,14 @@ import (
 // other texts by priority.
 type oracle struct {
 	engine.Settings
-	pool           int
-	indexes        []int
-	records        []record.Record
-	normal, worded []string
-	sets           []reference.Set
-	judge          *judge.Judge
-	wide           *decision.Wide
-	ways           *decision.WayFinder
+	pool                     int
+	indexes                  []int
+	records                  []record.Record
+	normal, worded, variants []string
+	sets                     []reference.Set
+	judge                    *judge.Judge
+	wide                     *decision.Wide
+	ways                     *decision.WayFinder
 }
 
 func newOracle(texts []string, opts engine.Options, s engine.Settings) *oracle {
@@ -50,7 +50,8 @@ func newTableOracle(texts engine.Texts, opts engine.Options, s engine.Settings) 
 	if opts.Priority != nil {
 		slices.SortStableFunc(o.indexes[o.pool:], func(a, b int) int { return cmp.Compare(opts.Priority(b), opts.Priority(a)) })
 	}
-	reading := pipeline.Spec{}.Reading(engine.Settings{Verbatim: s.Verbatim, Shingle: s.Shingle})
+	reading := pipeline.Spec{}.Reading(engine.Settings{Verbatim: s.Verbatim, Shingle: s.Shingle, Preset: s.Preset})
+	reading.Wording.HasOptions = true
 	reading.Kernel, reading.Columns = engine.KernelGo, content.NewColumns(columns[1], columns[0])
 	o.judge = judge.New(&reading, judge.Policy{Threshold: shingle.Threshold(s.Threshold), Conflicts: s.Conflicts})
 	o.wide, o.ways = decision.NewWide(&reading, opts.Decisions), decision.NewWayFinder(&reading, o.judge.Policy)
@@ -66,7 +67,10 @@ func newTableOracle(texts engine.Texts, opts engine.Options, s engine.Settings) 
 		}
 		fold, _ := normalizer.Fold(nil, r.Text)
 		normal, _ := normalizer.Text(nil, r.Text)
-		worded, _ := reading.FoldRewriter.Rewrite(new(normalize.Text), fold)
+		reader := reading.Of(engine.Slice{r.Text}, 0, 1).Reader(0)
+		variant, _ := reader.Variant(0)
+		o.variants = append(o.variants, string(variant.Bytes()))
+		worded, _ := reader.Wording(0)
 		if len(fold) > 0 {
 			normal = slices.Concat(normal, normalize.Text{0}, fold)
 		}
@@ -96,17 +100,23 @@ func (o *oracle) pairs() (pairs []engine.Pair) {
 
 // best judges record i against each of the others, and returns the closest.
 func (o *oracle) best(i int, others []int) (best engine.Finding) {
+	var bestRank float64
 	for _, other := range others {
 		f := engine.Finding{Record: o.indexes[i], Match: o.indexes[other], Against: other < o.pool, Similarity: reference.Jaccard(o.sets[i], o.sets[other])}
-		if o.worded[i] != o.worded[other] && f.Similarity < o.Threshold {
+		if o.variants[i] != o.variants[other] && f.Similarity < o.Threshold {
 			continue
 		}
-		f.Verdict = o.judge.Pair(o.records[other], o.records[i]).Verdict
+		pair := o.judge.Pair(o.records[other], o.records[i])
+		f.Verdict = pair.Verdict
 		if len(o.sets[i]) == 0 && o.normal[i] == o.normal[other] {
 			f.Similarity = 1
 		}
-		if f.Verdict != engine.NoMatch && cmp.Or(cmp.Compare(f.Verdict, best.Verdict), cmp.Compare(f.Similarity, best.Similarity)) > 0 {
-			best = f
+		rank := f.Similarity
+		if pair.Loosely != "" { // the earliest variant wins
+			rank = -1
+		}
+		if f.Verdict != engine.NoMatch && cmp.Or(cmp.Compare(f.Verdict, best.Verdict), cmp.Compare(rank, bestRank)) > 0 {
+			best, bestRank = f, rank
 		}
 	}
 	return best

@@ -173,7 +173,7 @@ func (r *DedupResult) Reason(f Finding) string {
 	own := r.arranged.record(record.Ref(f.Record))
 	j := r.judges.Get().(*judge.Judge)
 	defer r.judges.Put(j)
-	pair := j.Explain(f.Verdict, keeper, own)
+	pair := j.Explain(f.Verdict, f.Similarity, keeper, own)
 	return pair.Reason()
 }
 

@@ -55,6 +55,19 @@ func (r Records) ContentColumns() []string {
 	return slices.Sorted(maps.Keys(names))
 }
 
+// Questions is Texts that may each be a stem and its options, with U+001F before each option.
+// [Dedup] then finds a question whose options stand in another order, and compares the answers
+// of a [Table] by the options that they name.
+type Questions interface {
+	Texts
+	HasOptions() bool
+}
+
+func hasOptions(texts Texts) bool {
+	questions, ok := texts.(Questions)
+	return ok && questions.HasOptions()
+}
+
 func columnsOf(texts Texts) []string {
 	if table, ok := texts.(Table); ok {
 		return table.ContentColumns()

@@ -1,7 +1,11 @@
 package engine_test
 
 import (
+	"encoding/json"
+	"math/rand/v2"
+	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/neardup/neardup/engine"
@@ -46,8 +50,107 @@ func TestWordingRules(t *testing.T) {
 	}
 }
 
+func TestVariantCases(t *testing.T) {
+	data, err := os.ReadFile("testdata/variants.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(data)) {
+		var c struct{ A, B, Verdict, Why string }
+		if err := json.Unmarshal([]byte(line), &c); err != nil {
+			t.Fatal(err)
+		}
+		for _, texts := range [][]string{{c.A, c.B}, {c.B, c.A}} {
+			got, found := verdictOf(t, texts[0], texts[1], engine.Options{}), engine.NoMatch
+			for _, f := range dedupOf(t, texts, engine.Options{Recall: sure}).Findings {
+				found = f.Verdict
+			}
+			holds := got.String() == c.Verdict || c.Verdict == "any" && got != engine.NoMatch || c.Verdict == "not same or reworded" && got < engine.Reworded
+			if !holds || got != found {
+				t.Errorf("%s: %q is %s, and %s in a run; want %s", c.Why, texts, got, found, c.Verdict)
+			}
+		}
+	}
+}
+
+type questions struct{ engine.Records }
+
+func (questions) HasOptions() bool { return true }
+
+func TestOptionsInAnotherOrder(t *testing.T) {
+	const metals, shuffled = "铜|硫|碳|氧", "碳|铜|硫|氧"
+	for _, c := range []struct {
+		options, answers [2]string
+		want             engine.Verdict
+	}{
+		{[2]string{metals, shuffled}, [2]string{}, engine.Reworded},
+		{[2]string{metals, shuffled}, [2]string{"A", "Ｂ"}, engine.Reworded},
+		{[2]string{metals, shuffled}, [2]string{"A", "A"}, engine.Conflict},
+		{[2]string{metals, shuffled}, [2]string{"铜", "铜"}, engine.Reworded},
+		{[2]string{metals, shuffled}, [2]string{"AC", "A,B"}, engine.Reworded},
+		{[2]string{metals, shuffled}, [2]string{"CA", "BA"}, engine.Conflict}, // an order
+		{[2]string{metals, shuffled}, [2]string{"0", "1"}, engine.Reworded},
+		{[2]string{metals, shuffled}, [2]string{"2", "3"}, engine.Conflict}, // it may count from 0 or from 1
+		{[2]string{metals, shuffled}, [2]string{"", "B"}, engine.Conflict},
+		{[2]string{metals, metals}, [2]string{"A", "B"}, engine.Conflict},
+		{[2]string{"1|2|30", "30|1|2"}, [2]string{"A", "B"}, engine.Reworded},
+		{[2]string{"A|B|O", "B|A|O"}, [2]string{"A", "B"}, engine.Conflict}, // it may be the option's own text
+		{[2]string{"铜|硫|以上都对", "硫|铜|以上都对"}, [2]string{}, engine.Conflict},
+		{[2]string{"tin|iron|both A and B", "iron|both A and B|tin"}, [2]string{}, engine.Conflict},
+		{[2]string{"18岁以上|维生素A", "维生素A|18岁以上"}, [2]string{}, engine.Reworded},
+	} {
+		var table questions
+		for k, options := range c.options {
+			text := strings.ReplaceAll("下列哪项属于金属|"+options, "|", "\x1f")
+			table.Records = append(table.Records, engine.Record{Text: text, Content: engine.ContentOf(map[string]string{"答案": c.answers[k]})})
+		}
+		if got := dedupTable(t, table, engine.Options{}).Findings; len(got) != 1 || got[0].Verdict != c.want {
+			t.Errorf("%v: got %+v", c, got)
+		}
+		for _, f := range dedupTable(t, table.Records, engine.Options{}).Findings {
+			if f.Verdict == engine.Reworded {
+				t.Errorf("%v: columns that are no options were sorted", c)
+			}
+		}
+	}
+}
+
+// countedTexts counts how often a text is asked for, since a test takes no timings.
+type countedTexts struct {
+	engine.Slice
+	calls atomic.Int64
+}
+
+func (c *countedTexts) Text(i int) string {
+	c.calls.Add(1)
+	return c.Slice[i]
+}
+
+func TestAnagramsAndHomophonesTakeLinearWork(t *testing.T) {
+	const n = 10_000
+	random := rand.New(rand.NewPCG(1, 12))
+	var anagrams, homophones []string
+	for range n {
+		letters, sounds := []rune("春夏秋冬东南西北风花雪月山川湖海"), []rune(nil)
+		random.Shuffle(len(letters), func(i, j int) { letters[i], letters[j] = letters[j], letters[i] })
+		for _, alike := range []string{"机鸡积基", "李里礼理", "江将姜浆", "元园原圆", "青清轻倾", "城成程诚", "希西溪锡", "福服浮符"} {
+			sounds = append(sounds, []rune(alike)[random.IntN(4)])
+		}
+		anagrams, homophones = append(anagrams, string(letters)), append(homophones, string(sounds))
+	}
+	for _, family := range [][]string{anagrams, homophones} {
+		for _, pool := range []engine.Slice{nil, family[:n/2]} {
+			texts := &countedTexts{Slice: family[n/2:]}
+			got := dedupTable(t, texts, engine.Options{Against: pool, Drop: engine.Reworded})
+			if got.Held+got.Dropped < n/2-1 || texts.calls.Load() > 30*n {
+				t.Errorf("%s: held %d after %d looks", family[0], got.Held, texts.calls.Load())
+			}
+		}
+	}
+}
+
 func TestBadRulesNameTheirLine(t *testing.T) {
-	for _, text := range []string{"\n怎么 如何", "a = b\nc =", "#\nending:", "\n\xff = a"} {
+	for _, text := range []string{"\n怎么 如何", "a = b\nc =", "#\nending:", "\neven out: colour", "\na ~", "\n\xff = a"} {
 		if _, err := new(engine.Rules).With(text); err == nil || !strings.HasPrefix(err.Error(), "line 2: ") {
 			t.Errorf("%q: got %v", text, err)
 		}
@@ -82,6 +185,17 @@ func TestVerdictsOnLabelledPairs(t *testing.T) {
 			if noise, strict := map[engine.Verdict]int{engine.Same: 2, engine.Reworded: 1}[v]; strict && language == "Chinese" && labelledDifferent[v] > noise {
 				t.Errorf("the labels speak against the verdict %s", v)
 			}
+		}
+		duplicates := 0
+		for v := engine.Same; v > engine.NoMatch; v-- {
+			duplicates += pairs[v] - labelledDifferent[v]
+		}
+		t.Logf("%s: %d duplicates are found", language, duplicates)
+		if labelledDifferent[engine.Variant]*pairs[engine.Similar] > labelledDifferent[engine.Similar]*pairs[engine.Variant] {
+			t.Errorf("%s: variants are labelled different more often than similar pairs", language)
+		}
+		if variants := pairs[engine.Variant] - labelledDifferent[engine.Variant]; language == "Chinese" && 10*duplicates < 14*(duplicates-variants) {
+			t.Errorf("variants are only %d of the duplicates found", variants)
 		}
 	}
 }

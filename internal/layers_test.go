@@ -29,7 +29,7 @@ var layers = []string{
 	"internal/corpus/pick",
 	"internal/corpus/column",
 	"internal/corpus/batch",
-	"internal/corpus/jsonscan internal/corpus/bank internal/corpus/rank",
+	"internal/corpus/jsonscan internal/corpus/rank",
 	"internal/corpus/source",
 	"internal/corpus/reading internal/corpus/show",
 	"engine",

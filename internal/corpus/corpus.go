@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"context"
+	"slices"
 
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
@@ -78,6 +79,15 @@ func (c *Corpus) Unchanged() error {
 // RecordsIn counts the records of one of the Paths, given its index.
 func (c *Corpus) RecordsIn(file int) int {
 	return c.files[file].Records
+}
+
+// HasOptions reports whether every text of several columns is a stem with its options, and some are.
+func (c *Corpus) HasOptions() bool {
+	hasOthers := func(f *batch.File) bool {
+		return f.Records > 0 && !f.HasOptions && (f.Compared < 0 || f.Compared > 1)
+	}
+	return slices.ContainsFunc(c.files, func(f *batch.File) bool { return f.HasOptions }) &&
+		!slices.ContainsFunc(c.files, hasOthers)
 }
 
 // TextColumns names the columns that make up a text, in the first file that has any.

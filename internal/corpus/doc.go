@@ -18,7 +18,7 @@
 //	pick                  the text, content, id and rank of each record
 //	column                which columns give those
 //	batch                 a parsed file, as runs of records
-//	jsonscan, bank, rank  JSON values; labels of questions; numbers and dates
+//	jsonscan, rank        JSON values; numbers and dates
 //	source                a file's bytes, unpacked and decoded
 //	reading, show         the options; a user's text in a message
 //

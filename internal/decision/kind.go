@@ -3,6 +3,7 @@ package decision
 import (
 	"strings"
 
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/text/normalize"
 )
@@ -16,6 +17,9 @@ const (
 	Negations Kind = "negations"
 	Order     Kind = "order"
 )
+
+// Variant is the kind of the matches that are variants, whether or not they conflict too.
+const Variant Kind = "variant"
 
 // conflictKinds has every kind of conflict between two texts.
 var conflictKinds = []struct {
@@ -34,6 +38,8 @@ var conflictKinds = []struct {
 	{kind: "address", mark: normalize.OfAddress},
 	{kind: "question", mark: normalize.OfQuestion},
 	{kind: "line-break", mark: normalize.OfLineBreak},
+	{kind: "stress", mark: judge.OtherStress},
+	{kind: "reference", mark: judge.OptionsReferToAny},
 }
 
 const (
@@ -55,8 +61,11 @@ func (k Kind) Column() (name string, isColumn bool) {
 // Rule undoes OfRule.
 func (k Kind) Rule() (name string, isRule bool) { return strings.CutPrefix(string(k), rulePrefix) }
 
-// Reason is that of a kind of conflict, as a report gives it. It is "" for any other kind.
+// Reason is that of a variant or a kind of conflict, as a report gives it. It is "" for any other kind.
 func (k Kind) Reason() string {
+	if k == Variant {
+		return verdict.Describe(verdict.Variant).Meaning
+	}
 	for _, c := range conflictKinds {
 		if c.kind == k {
 			return c.aspect.Reason() + string(c.mark)
@@ -65,8 +74,8 @@ func (k Kind) Reason() string {
 	return ""
 }
 
-// Allows reports whether the kind is a known one that may get a judgement. A kind
-// of conflict is never the same, since it does not say what else differs.
+// Allows reports whether the kind is a known one that may get a judgement. A variant
+// or a conflict is never the same, since it does not say what else differs.
 func (k Kind) Allows(j Judgement) bool {
 	_, isColumn := k.Column()
 	_, isRule := k.Rule()

@@ -13,9 +13,9 @@ import (
 // Ways is how the two records of a match differ, as far as wide decisions go by it.
 type Ways struct {
 	OfTexts   verdict.Verdict
-	Whole     Edit   // from the first difference of the texts to the last; zero if they have none
-	Parts     []Edit // that make up Whole, if they are several
-	Conflicts []Kind
+	Whole     Edit     // from the first difference of the texts to the last; zero if they have none
+	Parts     []Edit   // that make up Whole, if they are several
+	Conflicts []Kind   // and Variant: the kinds that can only be judged different
 	Columns   []string // with content that the keeper lacks
 }
 
@@ -39,7 +39,6 @@ type WayFinder struct {
 	reading    *record.Source
 	judge      *judge.Judge
 	normalizer *normalize.Normalizer
-	examiner   verdict.Examiner
 	finder     difference.Finder
 	forms      [2]normalize.Text
 	wordings   [2]normalize.Text
@@ -55,17 +54,26 @@ func NewWayFinder(reading *record.Source, p judge.Policy) *WayFinder {
 	}
 }
 
+// WaysOf returns those that a judge has found, which are all but the edits.
+func WaysOf(pair *judge.Result) Ways {
+	ways := Ways{OfTexts: pair.OfTexts, Columns: pair.Columns}
+	if pair.OfTexts == verdict.Conflict {
+		ways.Conflicts = AppendConflicts(nil, pair.Aspects, pair.TextConflict)
+	}
+	if pair.Loosely != "" {
+		ways.Conflicts = append(ways.Conflicts, Variant)
+	}
+	return ways
+}
+
 // Of returns all the ways in which a record differs from its keeper.
 func (f *WayFinder) Of(keeper, own record.Record) (Ways, judge.Result) {
 	pair := f.judge.Pair(keeper, own)
-	ways := Ways{OfTexts: pair.OfTexts, Columns: pair.Columns}
+	ways := WaysOf(&pair)
 	if pair.OfTexts == verdict.None {
 		return ways, pair
 	}
 	a, b := f.read(keeper.Text, own.Text)
-	if pair.OfTexts == verdict.Conflict {
-		ways.Conflicts = AppendConflicts(nil, f.examiner.Differing(a, b), pair.TextConflict)
-	}
 	f.FindEdits(&ways, a, b)
 	return ways, pair
 }
@@ -93,8 +101,8 @@ func (f *WayFinder) FindEdits(ways *Ways, a, b normalize.Text) {
 
 func (f *WayFinder) edit(ways *Ways, before, after normalize.Text) Edit {
 	e := Edit{Core: difference.CoreOf(before, after)}
-	if f.reading.Rewriter != nil && ways.OfTexts != verdict.Conflict {
-		for _, name := range f.reading.Rewriter.RulesBetween(&f.wordings, before, after) {
+	if f.reading.Wording.OfNormalForms != nil && ways.OfTexts != verdict.Conflict {
+		for _, name := range f.reading.Wording.OfNormalForms.RulesBetween(&f.wordings, before, after) {
 			e.Rules = append(e.Rules, OfRule(name))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/neardup/neardup/internal/base/spill"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/judge/verdict"
@@ -84,7 +85,10 @@ func (j *judging) keepBestEdge(ctx context.Context, v *visit, most int, loosest 
 	var best []edge
 	for some := range slices.Chunk(v.edges, most) {
 		some = slices.Concat(best, some)
-		b := &block{judging: j, visits: []visit{{position: v.position, wording: v.wording, edges: some}}}
+		b := &block{
+			judging: j,
+			visits:  []visit{{position: v.position, wording: v.wording, variant: v.variant, edges: some}},
+		}
 		if err := b.walk(ctx, nil, true, loosest); err != nil {
 			return err
 		}
@@ -129,6 +133,9 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 		if v.wording >= 0 {
 			uses = append(uses, v.wording)
 		}
+		if v.variant >= 0 {
+			uses = append(uses, v.variant)
+		}
 	}
 	uses = b.appendParted(uses)
 
@@ -160,7 +167,11 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 		return err
 	}
 
-	m := walk.Matches{Rulings: b.rulings(), SameWording: b.reworded()}
+	m := walk.Matches{
+		Rulings:     b.rulings(),
+		SameWording: b.grouped(b.firstWorded),
+		SameVariant: b.grouped(b.firstVariant),
+	}
 	for k := range edges {
 		edges[k].A, edges[k].B = places[edges[k].A], b.own[edges[k].B]
 	}
@@ -193,15 +204,15 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 	return nil
 }
 
-// reworded pairs each record with the first in the block that has its wording.
-func (b *block) reworded() (pairs []join.Pair) {
+// grouped pairs each record with the first of its group in the block.
+func (b *block) grouped(groups *spill.Array[int]) (pairs []join.Pair) {
 	firsts := map[int]uint32{}
 	for i, position := range b.positions {
-		wording := b.wordings.Get(position)
-		if first, met := firsts[wording]; met {
+		group := groups.Get(position)
+		if first, met := firsts[group]; met {
 			pairs = append(pairs, join.NewPair(first, uint32(i)))
-		} else if wording != 0 {
-			firsts[wording] = uint32(i)
+		} else if group != 0 {
+			firsts[group] = uint32(i)
 		}
 	}
 	return pairs

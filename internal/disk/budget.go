@@ -34,7 +34,7 @@ const (
 const (
 	collapseTexts    memory.Share = 5.0 / 8
 	collapseFirstTry memory.Share = 1.0 / 2  // within collapseTexts
-	collapseSorter   memory.Share = 1.0 / 16 // there are four
+	collapseSorter   memory.Share = 1.0 / 20 // there are five
 )
 
 // A join that holds all sketches. The filter and the scan share out what the sketches
@@ -86,7 +86,7 @@ const (
 	walkFewLeaders memory.Share = 1.0 / 32 // within walkBlock: what it takes on however full it is
 	walkLinks      memory.Share = 1.0 / 4
 	walkVisits     memory.Share = 1.0 / 8
-	walkWordings   memory.Share = 1.0 / 32
+	walkGroups     memory.Share = 1.0 / 32 // there are two
 )
 
 // These divide walkLinks.

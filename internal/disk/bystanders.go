@@ -54,7 +54,7 @@ func (j *judging) relations(ctx context.Context) (*walk.Relations, error) {
 		All:         j.texts.all,
 		Decided:     j.decided.Decided(func(i uint32) int { return j.named[i] }),
 		Copies:      relationOf(copies),
-		SameWording: relationOf(j.reworded),
+		SameVariant: relationOf(j.variants),
 		Matches: func(do func(a, b int)) error {
 			return cmp.Or(
 				j.edges.each(ctx, j.Room, func(e edge) { do(int(e.Sub), int(e.Key)) }),

@@ -8,6 +8,7 @@ import (
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/base/spill"
 	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/search/join"
 	"github.com/neardup/neardup/internal/text/record"
 )
 
@@ -19,9 +20,9 @@ type collapser struct {
 	decided  map[uint64]bool   // the hashes of the texts that decisions name
 	spelling []engine.Decision // those that may tell copies apart
 	// carried has the originals so far of a group that was cut.
-	carried                 []spill.Bare
-	copies, reworded, named *runWriter[none]
-	listed                  *runWriter[float64]
+	carried                           []spill.Bare
+	copies, reworded, variants, named *runWriter[none]
+	listed                            *runWriter[float64]
 }
 
 // collapse looks at the records that share their hash, for a range of hashes.
@@ -31,11 +32,13 @@ func (t *task) collapse(ctx context.Context) (pieceIndex, error) {
 		task:     t,
 		copies:   newRunWriter[none](ctx, small),
 		reworded: newRunWriter[none](ctx, small),
+		variants: newRunWriter[none](ctx, small),
 		named:    newRunWriter[none](ctx, small),
 		listed:   newRunWriter[float64](ctx, small),
 	}
 	defer c.copies.close()
 	defer c.reworded.close()
+	defer c.variants.close()
 	defer c.named.close()
 	defer c.listed.close()
 	step := 1<<63/uint64(t.tasksOf(t.Stage)) + 1
@@ -64,6 +67,7 @@ func (t *task) collapse(ctx context.Context) (pieceIndex, error) {
 		cursor.Err(),
 		c.copies.save(t.out, &c.index.Copies),
 		c.reworded.save(t.out, &c.index.Reworded),
+		c.variants.save(t.out, &c.index.Variants),
 		c.named.save(t.out, &c.index.Named),
 		c.listed.save(t.out, &c.index.Pairs),
 	)
@@ -82,8 +86,8 @@ func (c *collapser) hashDecisions(from, to uint64) error {
 		var hashes [2]uint64
 		texts[0], texts[1] = d.A, d.B
 		for side := range texts {
-			wording, _ := reader.Wording(side) // the walk names a bad text
-			hashes[side] = wordingHash(wording)
+			fold, _ := reader.Fold(side) // the walk names a bad text
+			hashes[side] = groupHash(reader.VariantKey(side, fold))
 			if !d.IsWide() && from <= hashes[side] && hashes[side] < to {
 				c.decided[hashes[side]] = true
 			}
@@ -101,8 +105,8 @@ func (c *collapser) compare(ctx context.Context, members []spill.Bare) error {
 	if len(carried) > 0 && carried[0].Key != members[0].Key {
 		carried = nil
 	}
-	// The originals of one wording may be more than fit, so the members meet them share by share.
-	var found collapsed
+	// The originals of one hash may be more than fit, so the members meet them share by share.
+	found := collapsed{wordings: map[int]int{}, variants: map[int]int{}}
 	originals, earlier := slices.Clone(members), carried
 	for share := len(members); len(earlier) > share; earlier = earlier[share:] {
 		var err error
@@ -111,8 +115,7 @@ func (c *collapser) compare(ctx context.Context, members []spill.Bare) error {
 			return err
 		}
 	}
-	// The first of the wording takes part in the last meeting, for the others to name.
-	originals, err := c.meet(ctx, slices.Concat(carried[:min(len(carried), 1)], earlier), originals, true, &found)
+	originals, err := c.meet(ctx, earlier, originals, true, &found)
 	if err != nil {
 		return err
 	}
@@ -129,8 +132,9 @@ func (c *collapser) compare(ctx context.Context, members []spill.Bare) error {
 
 // collapsed is what has been found of some members, by position.
 type collapsed struct {
-	copies [][2]int    // each with its original
-	firsts map[int]int // the first record with the wording of each that has another
+	copies [][2]int // each with its original
+	// These have the first record with the wording, and the first variant, of each that has another.
+	wordings, variants map[int]int
 }
 
 // meet finds the members that are copies of an earlier original, or if eachOther,
@@ -164,11 +168,8 @@ func (c *collapser) meet(
 			isCopy.Add(repeat)
 		}
 	}
-	found.firsts = map[int]int{}
-	for _, pair := range run.Matches.SameWording {
-		first, other := pair.Records()
-		found.firsts[positions[other]] = positions[first]
-	}
+	noteFirsts(found.wordings, run.Matches.SameWording, positions)
+	noteFirsts(found.variants, run.Matches.SameVariant, positions)
 	rest := members[:0]
 	for k, e := range members {
 		if !isCopy.Has(places[len(earlier)+k]) {
@@ -176,6 +177,16 @@ func (c *collapser) meet(
 		}
 	}
 	return rest, nil
+}
+
+// noteFirsts keeps the earliest that any meeting has found.
+func noteFirsts(firsts map[int]int, groups []join.Pair, positions []int) {
+	for _, pair := range groups {
+		first, other := pair.Records()
+		if known, met := firsts[positions[other]]; !met || positions[first] < known {
+			firsts[positions[other]] = positions[first]
+		}
+	}
 }
 
 func (c *collapser) keep(originals []spill.Bare, found *collapsed) {
@@ -192,8 +203,11 @@ func (c *collapser) keep(originals []spill.Bare, found *collapsed) {
 		}
 	}
 	for _, e := range originals {
-		if first, reworded := found.firsts[int(e.Sub)]; reworded {
+		if first, isGrouped := found.wordings[int(e.Sub)]; isGrouped {
 			c.reworded.add(0, int(e.Sub), first, none{})
+		}
+		if first, isGrouped := found.variants[int(e.Sub)]; isGrouped {
+			c.variants.add(0, int(e.Sub), first, none{})
 		}
 		if c.decided[e.Key] {
 			c.named.add(0, int(e.Sub), 0, none{})

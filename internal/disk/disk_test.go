@@ -184,6 +184,25 @@ func randomTrial(random *rand.Rand, texts []string) trial {
 	return tr
 }
 
+// One stem has so many shuffled and reworded sets of options that its variants pass the room.
+func TestOptionsAndVariantsInTinyRooms(t *testing.T) {
+	for seed := range uint64(8) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		var texts []string
+		for range 900 {
+			options := []string{"铜", "硫", "碳", []string{"氧", "养", "氫", "氢"}[random.IntN(4)]}
+			random.Shuffle(len(options), func(i, j int) { options[i], options[j] = options[j], options[i] })
+			stem := []string{"哪个是金属", "金属是哪个", "3. 哪個是金屬", "<p>哪个是金属</p>"}[random.IntN(4)]
+			texts = append(texts, fmt.Sprintf("%s？A.%s B.%s C.%s D.%s", stem, options[0], options[1], options[2], options[3]))
+		}
+		tr := randomTrial(random, texts)
+		tr.room, tr.cells = 400<<10, func(i int, _ bool) map[string]string {
+			return map[string]string{"answer": string(rune('A' + i%4)), "picture": fmt.Sprint(i % 7)}
+		}
+		tr.check(t)
+	}
+}
+
 func TestRandomJobsInTinyRooms(t *testing.T) {
 	for seed := range uint64(150) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {

@@ -17,12 +17,12 @@ import (
 // judging walks the records that have a match, block by block.
 type judging struct {
 	*task
-	edges                    stream[float64]
-	reworded, crowd, classes stream[none]
-	links                    *linkStore
-	// by position, the first with its wording plus one; 0 if there is no other
-	wordings *spill.Array[int]
-	walked   bool
+	edges                              stream[float64]
+	reworded, variants, crowd, classes stream[none]
+	links                              *linkStore
+	// By position, the first with its wording and its first variant, plus one; 0 if there is no other.
+	firstWorded, firstVariant *spill.Array[int]
+	walked                    bool
 
 	// decided has the records that decisions name, which stay in memory.
 	decided *walk.Walker
@@ -31,11 +31,12 @@ type judging struct {
 
 func (t *task) judge(ctx context.Context) (r pieceIndex, err error) {
 	j := &judging{task: t}
-	var errs [4]error
+	var errs [5]error
 	j.edges, errs[0] = streamOf[float64](t.Worker, pairsIn, 0, noEnd, verifyStage)
 	j.reworded, errs[1] = streamOf[none](t.Worker, rewordedIn, 0, noEnd, collapseStage)
 	j.crowd, errs[2] = streamOf[none](t.Worker, crowdIn, 0, noEnd, crowdStage)
 	j.classes, errs[3] = streamOf[none](t.Worker, classesIn, 0, noEnd, prefixStage)
+	j.variants, errs[4] = streamOf[none](t.Worker, variantsIn, 0, noEnd, collapseStage)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return r, err
 	}
@@ -44,10 +45,13 @@ func (t *task) judge(ctx context.Context) (r pieceIndex, err error) {
 	}
 	j.links = newLinkStore(t.Room.Share(walkLinks))
 	defer j.links.clear()
-	if err := j.noteWordings(ctx); err != nil {
+	j.firstWorded, errs[0] = j.firstsOf(ctx, j.reworded)
+	defer j.firstWorded.Clear()
+	j.firstVariant, errs[1] = j.firstsOf(ctx, j.variants)
+	defer j.firstVariant.Clear()
+	if err := cmp.Or(errs[:]...); err != nil {
 		return r, err
 	}
-	defer j.wordings.Clear()
 	r.Overruled, err = j.decided.Settle(ctx, j.walk)
 	if err != nil {
 		return r, err
@@ -59,13 +63,13 @@ func (t *task) judge(ctx context.Context) (r pieceIndex, err error) {
 	return r, err
 }
 
-func (j *judging) noteWordings(ctx context.Context) error {
-	j.wordings = spill.NewArray[int](j.Room.Share(walkWordings))
-	err := j.reworded.each(ctx, j.Room, func(e spill.Bare) {
-		j.wordings.Set(int(e.Key), int(e.Sub)+1)
-		j.wordings.Set(int(e.Sub), int(e.Sub)+1)
+func (j *judging) firstsOf(ctx context.Context, groups stream[none]) (*spill.Array[int], error) {
+	firsts := spill.NewArray[int](j.Room.Share(walkGroups))
+	err := groups.each(ctx, j.Room, func(e spill.Bare) {
+		firsts.Set(int(e.Key), int(e.Sub)+1)
+		firsts.Set(int(e.Sub), int(e.Sub)+1)
 	})
-	return cmp.Or(err, j.wordings.Err())
+	return firsts, cmp.Or(err, firsts.Err())
 }
 
 // loadDecided finds the records that the decisions are about.
@@ -118,7 +122,7 @@ func (j *judging) walk(ctx context.Context, loosest verdict.Verdict) error {
 			*j.decided.LinkOf(uint32(i)) = j.links.linkOf(position).among(j.named, i)
 		}
 	}
-	return cmp.Or(j.links.err(), j.wordings.Err())
+	return cmp.Or(j.links.err(), j.firstWorded.Err(), j.firstVariant.Err())
 }
 
 // among returns the link of record i in the numbers of a part. A leader outside

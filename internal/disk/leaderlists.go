@@ -31,9 +31,10 @@ func newLeaderLists(room spill.Room) *leaderLists {
 // list names one of the lists.
 type list int
 
-func ofWording(first int) list { return list(3 * first) }
-func ofClass(class int) list   { return list(3*class + 1) }
-func ofFamily(first int) list  { return list(3*first + 2) }
+func ofWording(first int) list { return list(4 * first) }
+func ofClass(class int) list   { return list(4*class + 1) }
+func ofFamily(first int) list  { return list(4*first + 2) }
+func ofVariant(first int) list { return list(4*first + 3) }
 
 // fewInClass is how many leaders of a class are filed under it rather than their
 // families. In a numbered family, every member leads a class of its own.
@@ -52,6 +53,9 @@ func (l *leaderLists) file(v *visit) {
 	if v.wording >= 0 {
 		l.add(ofWording(v.wording), v.position)
 	}
+	if v.variant >= 0 {
+		l.add(ofVariant(v.variant), v.position)
+	}
 	if v.class >= 0 && !l.isFull(v.class) {
 		l.add(ofClass(v.class), v.position)
 		return
@@ -64,16 +68,19 @@ func (l *leaderLists) file(v *visit) {
 // A leader is one that some visits may match without an edge.
 type leader struct {
 	position int
-	inFamily bool // or else it only has the wording of one of them
+	inFamily bool // or else it only has the wording of one of them, or is its variant
 }
 
 // unlisted yields, each once, the leaders that the visits may match without an
-// edge. The first record of a wording is filed under none, and so is left out.
+// edge. The first record of a group is filed under none, and so is left out.
 func (l *leaderLists) unlisted(visits []visit) iter.Seq[leader] {
 	var families, wordings []list
 	for _, v := range visits {
 		if v.wording >= 0 {
 			wordings = append(wordings, ofWording(v.wording))
+		}
+		if v.variant >= 0 {
+			wordings = append(wordings, ofVariant(v.variant))
 		}
 		if v.class >= 0 {
 			families = append(families, ofClass(v.class))

@@ -44,7 +44,7 @@ func (t *task) follow(plan pipeline.Plan) error {
 	t.Plan = plan
 	t.Settings.Kernel, _ = spec.Machine()
 	t.reading = spec.Reading(t.Settings)
-	t.reading.Columns = t.texts.columns()
+	t.reading.Columns, t.reading.Wording.HasOptions = t.texts.columns(), t.texts.inputs.HasOptions()
 
 	t.scratch = t.reading.ScratchBytes(t.texts.longest) + 1
 	t.Room.Threads = min(t.Room.Threads, t.bytes(mostScratch)/t.scratch)

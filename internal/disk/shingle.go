@@ -5,15 +5,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/base/spill"
 	"github.com/neardup/neardup/internal/pipeline"
 	"github.com/neardup/neardup/internal/search/audit"
 	"github.com/neardup/neardup/internal/search/minhash"
-	"github.com/neardup/neardup/internal/text/normalize"
 	"github.com/neardup/neardup/internal/text/record"
 )
 
@@ -31,8 +28,8 @@ const (
 	mostSegmentKeys    = 1 << 18
 )
 
-// wordingHash is equal for copies and for rewordings, so one task sees all of them.
-func wordingHash(wording normalize.Text) uint64 { return xxhash.Sum64(wording.Bytes()) >> 1 }
+// groupHash is equal for copies, rewordings and variants, so one task sees all of them.
+func groupHash(variantKey uint64) uint64 { return variantKey >> 1 }
 
 type shingler struct {
 	*task
@@ -117,8 +114,8 @@ func (s *shingler) writeSegment(ctx context.Context, worker, first int, texts st
 	defer func() { w.source.Texts = nil }()
 	run := pipeline.New(s.Plan, w.source)
 	run.IsPart, run.Hasher, run.Observe = true, s.hasher, func(_, i int, text pipeline.Shingled) {
-		if len(text.Wording) > 0 {
-			s.hashes.add(worker, int(wordingHash(text.Wording)), first+i, none{})
+		if text.VariantKey != 0 {
+			s.hashes.add(worker, int(groupHash(text.VariantKey)), first+i, none{})
 		}
 		if s.probe != nil {
 			for _, sample := range s.probe.Observe(worker, first+i, text.Key, text.Set, text.Sketch) {

@@ -38,6 +38,7 @@ func streamOf[V any](
 func hashesIn(r *pieceIndex) spill.Extent   { return r.Hashes }
 func copiesIn(r *pieceIndex) spill.Extent   { return r.Copies }
 func rewordedIn(r *pieceIndex) spill.Extent { return r.Reworded }
+func variantsIn(r *pieceIndex) spill.Extent { return r.Variants }
 func namedIn(r *pieceIndex) spill.Extent    { return r.Named }
 func crowdIn(r *pieceIndex) spill.Extent    { return r.Crowd }
 func tokensIn(r *pieceIndex) spill.Extent   { return r.Tokens }

@@ -13,6 +13,7 @@ import (
 type visit struct {
 	position int
 	wording  int   // the first record with its wording, or -1
+	variant  int   // its first variant, or -1
 	families []int // whose matches are not listed
 	class    int   // of its numbers and negations, or -1 where it may match any
 	edges    []edge
@@ -20,9 +21,9 @@ type visit struct {
 
 // visitor merges all that the stages have found, record by record.
 type visitor struct {
-	edges                    *spill.Cursor[float64]
-	reworded, crowd, classes *spill.Cursor[none]
-	records                  int
+	edges                              *spill.Cursor[float64]
+	reworded, variants, crowd, classes *spill.Cursor[none]
+	records                            int
 }
 
 func (j *judging) newVisitor(loosest verdict.Verdict) *visitor {
@@ -36,21 +37,29 @@ func (j *judging) newVisitor(loosest verdict.Verdict) *visitor {
 	case loosest > verdict.Similar:
 		crowd = nil
 	}
+	variants := j.variants
+	if loosest != verdict.Conflict && !j.decided.Rulings.Wide.HasEdits() {
+		variants = nil
+	}
 	return &visitor{
-		j.edges.cursor(j.Room), j.reworded.cursor(j.Room), crowd.cursor(j.Room), classes.cursor(j.Room), j.texts.all,
+		j.edges.cursor(j.Room), j.reworded.cursor(j.Room), variants.cursor(j.Room),
+		crowd.cursor(j.Room), classes.cursor(j.Room), j.texts.all,
 	}
 }
 
 // next returns the next visit, whose edges it appends to buffer.
 func (s *visitor) next(buffer *[]edge) (v visit, ok bool) {
-	key := min(nextKey(s.edges), nextKey(s.reworded), nextKey(s.crowd))
-	v, start := visit{position: int(key), wording: -1, class: -1}, len(*buffer)
+	key := min(nextKey(s.edges), nextKey(s.reworded), nextKey(s.variants), nextKey(s.crowd))
+	v, start := visit{position: int(key), wording: -1, variant: -1, class: -1}, len(*buffer)
 	for s.edges.At(key) {
 		*buffer = append(*buffer, s.edges.Next())
 	}
 	v.edges = (*buffer)[start:]
 	if s.reworded.At(key) {
 		v.wording = int(s.reworded.Next().Sub)
+	}
+	if s.variants.At(key) {
+		v.variant = int(s.variants.Next().Sub)
 	}
 	for s.crowd.At(key) {
 		v.families = append(v.families, int(s.crowd.Next().Sub))
@@ -93,5 +102,6 @@ func (j *judging) visitAll(ctx context.Context, loosest verdict.Verdict) error {
 			return err
 		}
 	}
-	return cmp.Or(source.edges.Err(), source.reworded.Err(), source.crowd.Err(), source.classes.Err())
+	return cmp.Or(source.edges.Err(), source.reworded.Err(), source.variants.Err(), source.crowd.Err(),
+		source.classes.Err())
 }

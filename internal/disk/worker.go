@@ -41,6 +41,7 @@ type pieceIndex struct {
 	Hashes               spill.Extent // of wordings, with their records
 	Copies               spill.Extent // records, with their first occurrences
 	Reworded             spill.Extent // records, with the first that has their wording
+	Variants             spill.Extent // records, with their first variant
 	Named                spill.Extent // records that a decision may be about
 	Crowd                spill.Extent // records; from the crowd stage on, with their families
 	Tokens               spill.Extent // of prefixes, with their records

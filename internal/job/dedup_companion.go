@@ -18,6 +18,7 @@ func (j *dedupJob) header(stats engine.Stats, reportHash uint64) companion.Heade
 		ReportHash: reportHash,
 		Ignore:     j.ignored(),
 		Text:       j.records.TextColumns(),
+		HasOptions: j.records.HasOptions(),
 		Agree:      j.records.ContentColumns(),
 	}
 	h.SetSearch(stats.Settings, j.Options.Rules, stats.Against)

@@ -127,7 +127,7 @@ func (j *dedupJob) readingOf(settings engine.Settings) *record.Source {
 	spec := pipeline.Spec(j.Options)
 	settings.Kernel, _ = spec.Machine() // the search may have run on another
 	reading := spec.Reading(settings)
-	reading.Columns = j.columns()
+	reading.Columns, reading.Wording.HasOptions = j.columns(), j.records.HasOptions()
 	return reading.Of(nil, 0, j.Reading.Threads)
 }
 

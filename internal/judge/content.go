@@ -14,7 +14,7 @@ import (
 
 // Covers reports whether the keeper has all of a record's content, spelling aside.
 func (j *Judge) Covers(keeper, r record.Record) bool {
-	for range j.lost(keeper, r) {
+	for range j.lost(keeper, r, [2][]string{}) {
 		return false
 	}
 	return true
@@ -22,12 +22,13 @@ func (j *Judge) Covers(keeper, r record.Record) bool {
 
 // LostColumns names the cells that dropping a record for the keeper would lose.
 func (j *Judge) LostColumns(keeper, r record.Record) []string {
-	return slices.Collect(j.lost(keeper, r))
+	return slices.Collect(j.lost(keeper, r, [2][]string{}))
 }
 
-func (j *Judge) lost(keeper, r record.Record) iter.Seq[string] {
+// lost takes the options of both if they stand in another order.
+func (j *Judge) lost(keeper, r record.Record, options [2][]string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		if keeper.Content == r.Content {
+		if keeper.Content == r.Content && options[0] == nil {
 			return
 		}
 		j.values[0].Read(j.source.Columns, keeper.Content)
@@ -37,7 +38,14 @@ func (j *Judge) lost(keeper, r record.Record) iter.Seq[string] {
 				continue
 			}
 			kept := normalize.Written{Text: j.values[0].In(column), Question: keeper.Text}
-			if !j.agree(kept, normalize.Written{Text: value, Question: r.Text}) && !yield(name) {
+			var agree, nameOptions bool
+			if options[0] != nil {
+				agree, nameOptions = j.nameTheSame(options, [2]string{kept.Text, value})
+			}
+			if !nameOptions {
+				agree = j.agree(kept, normalize.Written{Text: value, Question: r.Text})
+			}
+			if !agree && !yield(name) {
 				return
 			}
 		}
@@ -54,17 +62,17 @@ func (j *Judge) agree(a, b normalize.Written) bool {
 
 // AppendCellHashes appends a hash for each of the cells that count, in ascending order.
 func (j *Judge) AppendCellHashes(cellHashes []content.CellHash, cells content.Cells) []content.CellHash {
-	return j.AppendCellHashesIn(cellHashes, cells, func(content.Column) bool { return true })
+	return j.AppendCellHashesIn(cellHashes, cells, func(content.Column, string) bool { return true })
 }
 
-// AppendCellHashesIn is AppendCellHashes for some of the columns.
+// AppendCellHashesIn is AppendCellHashes for the cells that are wanted, by their column and value.
 func (j *Judge) AppendCellHashesIn(
-	cellHashes []content.CellHash, cells content.Cells, wanted func(content.Column) bool,
+	cellHashes []content.CellHash, cells content.Cells, wanted func(content.Column, string) bool,
 ) []content.CellHash {
 	start := len(cellHashes)
 	for name, value := range cells.All() {
 		column, counts := j.source.Columns.Named(name)
-		if counts && wanted(column) {
+		if counts && wanted(column, value) {
 			j.forms[0], _ = j.cells.Text(j.forms[0], value)
 			cellHashes = append(cellHashes, content.NewCellHash(column, xxhash.Sum64(j.forms[0].Bytes())))
 		}

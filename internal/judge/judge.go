@@ -32,18 +32,23 @@ type Judge struct {
 	examiner    verdict.Examiner
 	forms       [2]normalize.Text
 	wordings    [2]normalize.Text
+	reader      *wording.Reader
+	plain       [2]wording.Plain
+	options     [2][]string // of the pair at hand, if they stand in another order
 	ownShingles []uint64
 	values      [2]content.Values
 }
 
 // New returns a judge that reads texts as the source does.
 func New(source *record.Source, p Policy) *Judge {
+	texts := source.NewNormalizer(source.Normalize)
 	return &Judge{
 		Policy: p,
 		source: source,
-		texts:  source.NewNormalizer(source.Normalize),
+		texts:  texts,
 		cells:  source.NewNormalizer(normalize.Options{Verbatim: source.Normalize.Verbatim}),
 		cutter: source.NewCutter(),
+		reader: source.Wording.NewReader(texts),
 	}
 }
 
@@ -66,6 +71,12 @@ type Result struct {
 	OneText bool
 	// TextConflict says why the texts conflict, if they do.
 	TextConflict string
+	Aspects      verdict.Aspects // in which they do
+	// Evened is what had to be evened out for texts that are Reworded, and ByRules says that rules were needed too.
+	Evened  wording.Steps
+	ByRules bool
+	// Loosely says why texts match that neither reach the threshold nor share their wording.
+	Loosely string
 	// Columns names the content that the record has and the keeper lacks, if the texts match.
 	Columns []string
 	// NormalForms, unless nil, has the keeper's and the record's, until the judge's next call.
@@ -77,7 +88,7 @@ func (j *Judge) Pair(keeper, r record.Record) Result {
 	result := j.ofTexts(keeper.Text, r.Text)
 	result.Verdict = result.OfTexts
 	if result.Verdict != verdict.None {
-		result.Columns = j.LostColumns(keeper, r)
+		result.Columns = slices.Collect(j.lost(keeper, r, j.options))
 	}
 	if len(result.Columns) > 0 {
 		result.Verdict = verdict.Conflict
@@ -86,6 +97,7 @@ func (j *Judge) Pair(keeper, r record.Record) Result {
 }
 
 func (j *Judge) ofTexts(a, b string) (result Result) {
+	j.options = [2][]string{}
 	j.forms[0], _ = j.texts.Fold(j.forms[0], a)
 	if a == b && len(j.forms[0]) > 0 {
 		return Result{OfTexts: verdict.Same, Similarity: 1, OneText: true}
@@ -100,47 +112,49 @@ func (j *Judge) ofTexts(a, b string) (result Result) {
 	if !foldsEqual {
 		result.Similarity = j.similarity()
 	}
-	sharesWording := foldsEqual || !tooLong && j.equalAfter(j.source.FoldRewriter)
+	sharesWording, areVariants := foldsEqual, false
+	j.plain = [2]wording.Plain{{Text: j.texts.Cut(a)}, {Text: j.texts.Cut(b)}}
 	reaches := foldsEqual || !tooLong && result.Similarity >= float64(j.Threshold)
-	if !sharesWording && !reaches {
-		return result
+	if !foldsEqual && !tooLong {
+		sharesWording = j.readWordings(a, b)
+		areVariants = !sharesWording && !reaches && j.areVariants()
 	}
-
-	j.readNormalForms(j.texts, a, b)
-	result.OfTexts = verdict.Similar
-	if sharesWording {
-		result.OfTexts, result.TextConflict = j.ofOneWording(a, b, foldsEqual)
-	} else if j.Conflicts {
-		result.TextConflict = j.examiner.WhyConflict(j.forms[0], j.forms[1])
+	switch {
+	case sharesWording:
+		j.ofOneWording(&result, reaches)
+	case reaches:
+		result.OfTexts = verdict.Similar
+		j.readNormalForms(j.texts, a, b)
+		j.noteAspects(&result, verdict.Numbers|verdict.Negations|verdict.Order)
+	case areVariants:
+		result.OfTexts, result.Loosely = verdict.Variant, j.reader.WhyVariants(j.wordings[0], j.wordings[1])
+		j.readNormalForms(j.cells, j.plain[0].Text, j.plain[1].Text)
+		j.noteAspects(&result, verdict.Numbers|verdict.Negations)
 	}
 	switch {
 	case result.TextConflict == "":
 	case j.Conflicts:
 		result.OfTexts = verdict.Conflict
 	case reaches:
-		result.OfTexts, result.TextConflict = verdict.Similar, ""
+		result.OfTexts, result.TextConflict, result.Aspects = verdict.Similar, "", 0
 	default:
-		result.OfTexts, result.TextConflict = verdict.None, ""
+		result.OfTexts, result.TextConflict, result.Aspects = verdict.None, "", 0
 	}
 	return result
+}
+
+// noteAspects looks for a conflict in the normal forms at hand.
+func (j *Judge) noteAspects(result *Result, wanted verdict.Aspects) {
+	if j.Conflicts {
+		result.Aspects = j.examiner.Differing(j.forms[0], j.forms[1]) & wanted
+		result.TextConflict = result.Aspects.Reason()
+	}
 }
 
 // readNormalForms makes those of two texts the forms at hand.
 func (j *Judge) readNormalForms(n *normalize.Normalizer, a, b string) {
 	j.forms[0], _ = n.Text(j.forms[0], a)
 	j.forms[1], _ = n.Text(j.forms[1], b)
-}
-
-// ofOneWording checks what the folds suggest, against the normal forms at hand.
-func (j *Judge) ofOneWording(a, b string, foldsEqual bool) (_ verdict.Verdict, conflict string) {
-	closest := verdict.Same
-	if !foldsEqual || !slices.Equal(j.forms[0], j.forms[1]) {
-		closest = verdict.Reworded
-	}
-	if closest == verdict.Reworded && !j.equalAfter(j.source.Rewriter) {
-		return verdict.Conflict, cmp.Or(j.examiner.WhyConflict(j.forms[0], j.forms[1]), string(normalize.OfMark))
-	}
-	return closest, string(j.markBetween(a, b))
 }
 
 func (j *Judge) markBetween(a, b string) normalize.Meaning {
@@ -154,16 +168,6 @@ func (j *Judge) similarity() float64 {
 	return shingle.Jaccard(j.cutter.Overlap(j.ownShingles, 0), len(j.ownShingles), others)
 }
 
-// equalAfter reports whether the rules, which may be nil, make the forms at hand equal.
-func (j *Judge) equalAfter(rules *wording.Rewriter) bool {
-	if rules == nil {
-		return false
-	}
-	a, _ := rules.Rewrite(&j.wordings[0], j.forms[0])
-	b, _ := rules.Rewrite(&j.wordings[1], j.forms[1])
-	return slices.Equal(a, b)
-}
-
 // MarksAgree reports whether two texts with one normal form are the same.
 func (j *Judge) MarksAgree(a, b string) bool { return j.markBetween(a, b) == "" }
 
@@ -175,26 +179,38 @@ func (j *Judge) IsCopy(keeper, r record.Record) bool {
 // Reason says in plain English why the pair got its verdict.
 func (r *Result) Reason() string {
 	if len(r.Columns) == 0 {
-		return cmp.Or(r.TextConflict, verdict.Describe(r.Verdict).Meaning)
+		return cmp.Or(r.OfTextsReason(), verdict.Describe(r.Verdict).Meaning)
 	}
 	reason := "other content in " + strings.Join(r.Columns, ", ")
-	if r.TextConflict != "" {
-		return r.TextConflict + "; " + reason
+	if ofTexts := r.OfTextsReason(); ofTexts != "" {
+		return ofTexts + "; " + reason
 	}
 	return reason
 }
 
-// Explain is Pair for two records whose verdict is known, without their similarity.
-// Only a conflict takes any work.
-func (j *Judge) Explain(known verdict.Verdict, keeper, r record.Record) Result {
-	result := Result{Verdict: known, OfTexts: known}
-	if known != verdict.Conflict {
+// OfTextsReason is "" where the verdict of the texts says it all.
+func (r *Result) OfTextsReason() string {
+	if r.OfTexts != verdict.Reworded || r.Evened == 0 {
+		return cmp.Or(r.TextConflict, r.Loosely)
+	}
+	reasons := r.Evened.Reasons()
+	if r.ByRules {
+		reasons = append(reasons, verdict.Describe(verdict.Reworded).Meaning)
+	}
+	return strings.Join(reasons, "; ")
+}
+
+// Explain is Pair for two records whose verdict and similarity are known. Most take little work.
+func (j *Judge) Explain(known verdict.Verdict, similarity float64, keeper, r record.Record) Result {
+	result := Result{Verdict: known, OfTexts: known, Similarity: similarity}
+	if known == verdict.Same || known == verdict.Similar || known == verdict.None {
 		return result
 	}
 	// Most conflicts are of numbers or negations, which need neither folds nor shingles.
-	if j.Conflicts && j.Covers(keeper, r) {
+	mayHaveOptions := j.source.Wording.HasOptions || wording.MayListOptions(r.Text)
+	if known == verdict.Conflict && similarity >= float64(j.Threshold) && !mayHaveOptions && j.Covers(keeper, r) {
 		j.readNormalForms(j.texts, keeper.Text, r.Text)
-		result.TextConflict = j.examiner.WhyConflict(j.forms[0], j.forms[1])
+		j.noteAspects(&result, verdict.Numbers|verdict.Negations|verdict.Order)
 		result.NormalForms = &j.forms
 	}
 	if result.TextConflict == "" {

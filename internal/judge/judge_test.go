@@ -17,11 +17,9 @@ import (
 
 // newJudge has the columns answer and picture, of which the pool has the first.
 func newJudge(conflicts bool) *Judge {
-	phrases := normalize.New(normalize.Options{})
 	reading := record.Source{
-		Shingle:      shingle.Spec{K: 2},
-		FoldRewriter: wording.NewRewriter(wording.BuiltIn(), phrases.Fold),
-		Rewriter:     wording.NewRewriter(wording.BuiltIn(), phrases.Text),
+		Shingle: shingle.Spec{K: 2},
+		Wording: wording.NewMethod(wording.BuiltIn(), false, true),
 	}
 	reading.Kernel, reading.Columns = asm.Best(), content.NewColumns([]string{"answer", "picture"}, []string{"答案"})
 	return New(&reading, Policy{Threshold: 0.7, Conflicts: conflicts})

@@ -10,7 +10,6 @@ import (
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/search/join"
 	"github.com/neardup/neardup/internal/search/minhash"
-	"github.com/neardup/neardup/internal/text/normalize"
 	"github.com/neardup/neardup/internal/text/record"
 	"github.com/neardup/neardup/internal/text/shingle"
 	"github.com/neardup/neardup/internal/walk"
@@ -35,7 +34,7 @@ type Run struct {
 	Matches walk.Matches
 
 	textKeys    []uint32
-	wordingKeys []uint32                   // nil for a list of pairs
+	variantKeys []uint32                   // nil for a list of pairs
 	batches     memory.Arena[minhash.Step] // of the shards
 	shards      []minhash.Shard
 	candidates  *join.PairSet
@@ -43,10 +42,10 @@ type Run struct {
 
 // Shingled is what is known of a record while it is observed.
 type Shingled struct {
-	Key     uint32 // collapse.Key
-	Wording normalize.Text
-	Set     *shingle.Set // stale if the sketch has the size zero
-	Sketch  *shingle.Sketch
+	Key        uint32 // collapse.Key
+	VariantKey uint64
+	Set        *shingle.Set // stale if the sketch has the size zero
+	Sketch     *shingle.Sketch
 }
 
 // New returns a run that has done nothing yet, and tells nobody of its progress.
@@ -59,7 +58,7 @@ func (r *Run) Search(ctx context.Context) error {
 	return Do(ctx,
 		r.Shingle,   // fold each text, cut it into shingles, and hash those
 		r.Collapse,  // set the copies aside
-		r.Reword,    // group the texts that the wording rules make equal
+		r.Reword,    // group the texts that the wording rules make equal, or variants
 		r.JoinBands, // pair the texts that share a MinHash band
 		r.JoinCrowd, // search the buckets that were too full, exactly
 		r.Verify,    // keep the pairs that reach the threshold

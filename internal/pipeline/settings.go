@@ -97,13 +97,11 @@ func (s Spec) Reading(settings Settings) record.Source {
 		rules = wording.BuiltIn()
 	}
 	spelling := normalize.Options{Verbatim: settings.Verbatim, Ignore: s.Ignore}
-	phrases := normalize.New(normalize.Options{Verbatim: settings.Verbatim})
 	return record.Source{
-		Normalize:    spelling,
-		Shingle:      settings.Shingle,
-		Kernel:       settings.Kernel,
-		LongestCut:   settings.LongestText,
-		FoldRewriter: wording.NewRewriter(rules, phrases.Fold),
-		Rewriter:     wording.NewRewriter(rules, phrases.Text),
+		Normalize:  spelling,
+		Shingle:    settings.Shingle,
+		Kernel:     settings.Kernel,
+		LongestCut: settings.LongestText,
+		Wording:    wording.NewMethod(rules, settings.Verbatim, settings.Preset != Document),
 	}
 }

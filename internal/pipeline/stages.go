@@ -16,6 +16,7 @@ import (
 	"github.com/neardup/neardup/internal/search/verify"
 	"github.com/neardup/neardup/internal/text/record"
 	"github.com/neardup/neardup/internal/text/shingle"
+	"github.com/neardup/neardup/internal/text/wording"
 )
 
 // shardSize is how many records are shingled together. It does not go by the threads,
@@ -40,7 +41,7 @@ func (r *Run) Shingle(ctx context.Context) error {
 		r.Sets.Wide = memory.Make[shingle.WideSketch](r.Sets.Len())
 	}
 	if !r.ListAll {
-		r.wordingKeys = memory.Make[uint32](r.Sets.Len())
+		r.variantKeys = memory.Make[uint32](r.Sets.Len())
 	}
 	r.shards = make([]minhash.Shard, (r.Sets.Len()+size-1)/size)
 	builders := slices.Repeat([]minhash.Builder{{Hasher: r.Hasher, Arena: &r.batches}}, r.Sets.Threads())
@@ -67,18 +68,18 @@ func (r *Run) Shingle(ctx context.Context) error {
 			if r.Wide {
 				r.Sets.Wide[i] = shingle.WideSketchOf(set)
 			}
-			wording, changed := reader.Reword(text)
-			if r.wordingKeys != nil {
-				r.wordingKeys[i] = r.textKeys[i]
-				if changed {
-					r.wordingKeys[i] = collapse.Key(wording)
-				}
+			var variantKey uint64
+			if r.variantKeys != nil || r.Observe != nil {
+				variantKey = reader.VariantKey(i, text)
+			}
+			if r.variantKeys != nil {
+				r.variantKeys[i] = collapse.KeyOf(variantKey)
 			}
 			if len(set) > 0 && r.Hasher != nil {
 				builder.Add(uint32(i), set)
 			}
 			if r.Observe != nil {
-				r.Observe(worker, i, Shingled{r.textKeys[i], wording, &reader.Set, &r.Sets.Sketches[i]})
+				r.Observe(worker, i, Shingled{r.textKeys[i], variantKey, &reader.Set, &r.Sets.Sketches[i]})
 			}
 		}
 		r.shards[from/size], builders[worker] = builder.Finish(), builder
@@ -107,8 +108,8 @@ func (r *Run) Collapse(ctx context.Context) error {
 		for _, pair := range copies[from:to] {
 			_, repeat := pair.Records()
 			r.Repeats.Add(repeat)
-			if r.wordingKeys != nil {
-				r.wordingKeys[repeat] = 0
+			if r.variantKeys != nil {
+				r.variantKeys[repeat] = 0
 			}
 		}
 		return nil
@@ -141,11 +142,35 @@ func (r *Run) findCopies(ctx context.Context) (copies []join.Pair, err error) {
 	return sorted.Copies, err
 }
 
-// Reword groups the originals whose folds are equal, or that the wording rules make equal.
+// Reword groups the originals that are variants of each other, and among those, the ones with one wording.
 func (r *Run) Reword(ctx context.Context) (err error) {
-	if r.wordingKeys != nil {
-		r.Matches.SameWording, err = collapse.Equal(ctx, r.Sets.Source, r.wordingKeys, (*record.Reader).Wording)
-		r.wordingKeys = nil
+	keys, source := r.variantKeys, r.Sets.Source
+	if keys == nil {
+		return nil
+	}
+	r.variantKeys = nil
+	r.Matches.SameVariant, err = collapse.Equal(ctx, source, keys, (*record.Reader).Variant)
+	r.Matches.SameWording = r.Matches.SameVariant
+	if err != nil || source.Wording.Steps&wording.Variants == 0 {
+		return err
+	}
+	grouped := record.NewBitset(len(keys))
+	for _, pair := range r.Matches.SameVariant {
+		first, other := pair.Records()
+		grouped.Add(first)
+		grouped.Add(other)
+	}
+	members := grouped.Subset().Records
+	clear(keys)
+	err = source.InRanges(ctx, len(members), func(worker, from, to int) error {
+		for _, i := range members[from:to] {
+			text, _ := source.Reader(worker).Wording(int(i)) // it has been read before
+			keys[i] = collapse.Key(text)
+		}
+		return nil
+	})
+	if err == nil {
+		r.Matches.SameWording, err = collapse.Equal(ctx, source, keys, (*record.Reader).Wording)
 	}
 	return err
 }

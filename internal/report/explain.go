@@ -89,7 +89,7 @@ func NewExplainer(
 // Row returns the row of an entry, and what the judge says of its pair.
 func (x *Explainer) Row(e *Entry) (Row, judge.Result) {
 	match, own := e.Records()
-	pair := x.judge.Explain(e.Verdict, match, own)
+	pair := x.judge.Explain(e.Verdict, e.Similarity, match, own)
 	row := Row{
 		ID:         e.ID,
 		MatchID:    e.MatchID,
@@ -119,7 +119,6 @@ func (x *Explainer) likelihood(e *Entry, pair *judge.Result) float64 {
 	if pair.NormalForms == nil {
 		pair.NormalForms = x.read(x.normal, e.MatchText, e.Text)
 	}
-	pair.Similarity = e.Similarity
 	x.extractor.Extract(&x.features, pair.NormalForms[0], pair.NormalForms[1], pair)
 	return x.model.Of(&x.features)
 }

@@ -21,7 +21,7 @@ type pair struct {
 
 type details struct {
 	ways       decision.Ways
-	reason     string // why the texts conflict, if they do
+	reason     string // for the verdict of the texts, unless that says it all
 	features   likelihood.Features
 	likelihood float64
 	whole      differenceItems
@@ -84,7 +84,7 @@ func (b *Board) read(r *pairReader, p *pair) {
 	if p.verdict == verdict.Same {
 		return
 	}
-	p.details = &details{ways: ways, reason: result.TextConflict}
+	p.details = &details{ways: ways, reason: result.OfTextsReason()}
 	r.features.Read(&p.features, match.Text, own.Text, &result)
 	if b.model != nil {
 		p.likelihood = b.model.Of(&p.features)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/testutil/corpora"
 	"github.com/neardup/neardup/internal/text/synthetic"
 )
@@ -108,7 +109,9 @@ func TestFewDecisionsSettleHalfOfAMillionQuestions(t *testing.T) {
 	s := openLines(t, must(corpora.Lines("corpora/zh-questions.txt.gz"))(t)...)
 	held := s.progressOf("").Left
 	for _, at := range s.places(byKind, filter{Status: "open"}) {
-		s.do(at, map[bool]action{true: allSame, false: allDifferent}[s.screenAt(at).Card.Kind.Rule != ""])
+		if kind := s.screenAt(at).Card.Kind; kind.Reason != decision.Variant.Reason() {
+			s.do(at, map[bool]action{true: allSame, false: allDifferent}[kind.Rule != ""])
+		}
 	}
 	for len(s.written()) < 300 {
 		for _, at := range s.places(byDifference, filter{Status: "open", Anywhere: true})[:100] {

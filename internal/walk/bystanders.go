@@ -15,7 +15,7 @@ type Relations struct {
 	// Matches has the edges, and each member of the crowd with itself. Decided has the rulings.
 	Matches, Decided Relation
 	// These have the earlier record first. Copies includes those within the pool.
-	Copies, SameWording, Links Relation
+	Copies, SameVariant, Links Relation
 }
 
 // Flags holds a byte for each position, which starts as zero.
@@ -27,8 +27,8 @@ type Flags interface {
 const (
 	isInvolved uint8 = 1 << iota
 	isReported
-	hasCopy        // among the inputs
-	wordingMatters // of the first record with a wording
+	hasCopy      // among the inputs
+	groupMatters // of the first of some variants
 )
 
 // EachBystander calls do, in order, with the records that no finding names, but that a
@@ -57,13 +57,13 @@ func (r *Relations) EachBystander(flags Flags, do func(position int)) error {
 				add(original, isReported|hasCopy)
 			}
 		}),
-		r.SameWording(func(first, other int) {
+		r.SameVariant(func(first, other int) {
 			if mayBeJoined(first) || mayBeJoined(other) {
-				add(first, isInvolved|wordingMatters)
+				add(first, isInvolved|groupMatters)
 			}
 		}),
-		r.SameWording(func(first, other int) {
-			if has(first, wordingMatters) {
+		r.SameVariant(func(first, other int) {
+			if has(first, groupMatters) {
 				add(other, isInvolved)
 			}
 		}),
@@ -101,7 +101,7 @@ func (o *Outcome) Relations() *Relations {
 		All:         w.sets.Len(),
 		Decided:     w.Decided(func(i uint32) int { return int(i) }),
 		Copies:      relationOf(w.Copies, w.PoolCopies),
-		SameWording: relationOf(w.SameWording),
+		SameVariant: relationOf(w.SameVariant),
 		Matches: func(do func(a, b int)) error {
 			for _, edges := range w.Edges {
 				for _, e := range edges {

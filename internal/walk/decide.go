@@ -24,6 +24,7 @@ type Matches struct {
 	Copies      []join.Pair     // each with its original
 	PoolCopies  []join.Pair     // the same within the pool, which stay all the same
 	SameWording []join.Pair     // each original with the first that has its wording
+	SameVariant []join.Pair     // the same for variants, whose groups take in those of a wording
 	Edges       [][]record.Edge // between originals, ordered by A
 	// Crowd, unless nil, holds records whose matches with each other were too
 	// many to list. Prefixes has theirs.

@@ -8,6 +8,7 @@ import (
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/search/join"
 	"github.com/neardup/neardup/internal/text/content"
 	"github.com/neardup/neardup/internal/text/normalize"
 	"github.com/neardup/neardup/internal/text/record"
@@ -33,14 +34,10 @@ func (w *Walker) examine(ctx context.Context, named record.Bitset) error {
 	count := len(w.matched.Records)
 	w.links = memory.Make[Link](count)
 	w.traits = memory.Make[verdict.Traits](count)
-	w.wording = make([]uint32, count)
-	for _, pair := range w.SameWording {
-		first, other := pair.Records()
-		w.wording[w.matched.Slot(first)] = first + 1
-		w.wording[w.matched.Slot(other)] = first + 1
-	}
+	w.wording, w.variant = w.firstsOf(w.SameWording), w.firstsOf(w.SameVariant)
 	if w.sets.Columns != nil {
 		w.cellHashes = make([][]content.CellHash, count)
+		w.wordingCells = make([][]content.CellHash, count)
 	}
 	w.makeWideFacts(count)
 	return w.sets.InRanges(ctx, count, func(worker, from, to int) error {
@@ -48,10 +45,21 @@ func (w *Walker) examine(ctx context.Context, named record.Bitset) error {
 	})
 }
 
+// firstsOf gives each slot the first record of its group, plus one, or 0 if it is in none.
+func (w *Walker) firstsOf(groups []join.Pair) []uint32 {
+	firsts := make([]uint32, len(w.matched.Records))
+	for _, pair := range groups {
+		first, other := pair.Records()
+		firsts[w.matched.Slot(first)] = first + 1
+		firsts[w.matched.Slot(other)] = first + 1
+	}
+	return firsts
+}
+
 func (w *Walker) markMatches(ctx context.Context) (record.Bitset, error) {
 	marks := record.NewBitset(w.sets.Len())
 	copy(marks, w.Crowd)
-	for _, pair := range w.SameWording {
+	for _, pair := range w.SameVariant {
 		first, other := pair.Records()
 		marks.Add(first)
 		marks.Add(other)
@@ -81,6 +89,7 @@ func (w *Walker) examineSlots(worker, from, to int, examined record.Bitset) erro
 			start := len(cellHashes)
 			cellHashes = w.judges[worker].AppendCellHashes(cellHashes, w.sets.Record(i).Content)
 			w.cellHashes[slot] = cellHashes[start:]
+			w.noteWordingCells(worker, slot)
 			w.noteWideCells(worker, slot, w.sets.Record(i).Content)
 		}
 		if !w.Conflicts && w.wide.texts == nil {

@@ -9,8 +9,8 @@ import (
 type match struct {
 	slot, leader     int
 	verdict, ofTexts verdict.Verdict
-	textConflict     string // only of two records with one wording
 	losesContent     bool
+	judged           *judge.Result // nil unless the pair has had a careful look
 	similarity       float64
 }
 
@@ -25,8 +25,10 @@ func (w *Walker) matchOf(worker, slot, leader int) match {
 	return m
 }
 
-func matchFrom(slot, leader int, pair *judge.Result) match {
-	return match{slot, leader, pair.Verdict, pair.OfTexts, pair.TextConflict, len(pair.Columns) > 0, pair.Similarity}
+// judgeMatch gives two records a careful look.
+func (w *Walker) judgeMatch(slot, leader int) match {
+	pair := w.judges[0].Pair(w.recordIn(leader), w.recordIn(slot))
+	return match{slot, leader, pair.Verdict, pair.OfTexts, len(pair.Columns) > 0, &pair, pair.Similarity}
 }
 
 // offer returns the link that a match makes. It is empty if the pair is settled,
@@ -34,6 +36,7 @@ func matchFrom(slot, leader int, pair *judge.Result) match {
 func (w *Walker) offer(worker int, m match) Link {
 	own := w.matched.Records[m.slot]
 	l := Link{Leader: w.matched.Records[m.leader], Verdict: m.verdict, Similarity: m.similarity}
+	l.IsLoose = m.judged != nil && m.judged.Loosely != ""
 	// A decision on the very pair outranks all else, and has been followed before the walk.
 	if m.verdict == verdict.None || w.Rulings.OnPair(own, l.Leader).Settles() {
 		return Link{}

@@ -14,6 +14,7 @@ type Link struct {
 	Leader         uint32
 	Verdict        verdict.Verdict
 	Drops, Decided bool
+	IsLoose        bool // the two match only as variants
 	Similarity     float64
 }
 
@@ -29,7 +30,9 @@ func (l Link) beats(o Link) bool {
 	switch {
 	case l.Verdict != o.Verdict:
 		return l.Verdict > o.Verdict
-	case l.Similarity != o.Similarity:
+	case l.IsLoose != o.IsLoose:
+		return o.IsLoose
+	case l.Similarity != o.Similarity && !l.IsLoose: // the most similar variant could only be found by trying all
 		return l.Similarity > o.Similarity
 	}
 	return l.Leader < o.Leader
@@ -44,14 +47,16 @@ type Walker struct {
 	// PoolOnly has a walk find only the best link of each record to the pool.
 	PoolOnly bool
 
-	sets       *record.Sets
-	matched    *record.Subset // every record that may have a match; its slots index the slices below
-	judges     []*judge.Judge // by worker
-	links      []Link
-	traits     []verdict.Traits
-	cellHashes [][]content.CellHash // nil without content columns
-	wording    []uint32             // the first record with the same wording, plus one; 0 if there is no other
-	wide       wideFacts
+	sets         *record.Sets
+	matched      *record.Subset // every record that may have a match; its slots index the slices below
+	judges       []*judge.Judge // by worker
+	links        []Link
+	traits       []verdict.Traits
+	cellHashes   [][]content.CellHash // nil without content columns
+	wording      []uint32             // the first record with the same wording, plus one; 0 if there is no other
+	variant      []uint32             // likewise
+	wordingCells [][]content.CellHash // see noteWordingCells
+	wide         wideFacts
 
 	loosest        verdict.Verdict // that the current walk accepts
 	textsByWording map[string]bool // for isRepeat
@@ -87,6 +92,7 @@ func (w *Walker) Walk(ctx context.Context, loosest verdict.Verdict) error {
 		dropped[slot] = l.Drops
 	}
 	crowd, byEdits, byWording := newLeaders(w), newEditLeaders(w), map[uint32]*sameWording{}
+	byVariant := newVariantLeaders(w)
 	pieces, edges := w.Edges, []record.Edge(nil)
 	for slot, i := range w.matched.Records {
 		const block = 2048
@@ -100,6 +106,7 @@ func (w *Walker) Walk(ctx context.Context, loosest verdict.Verdict) error {
 		if !dropped[slot] && int(i) >= w.sets.Pool {
 			crowd.visit(slot)
 			w.visitWording(slot, byWording[w.wording[slot]])
+			byVariant.visit(slot)
 			byEdits.visit(slot)
 			if !w.PoolOnly {
 				w.conclude(slot, dropped)
@@ -108,6 +115,7 @@ func (w *Walker) Walk(ctx context.Context, loosest verdict.Verdict) error {
 		leads := !best.Exists() && (!w.PoolOnly || int(i) < w.sets.Pool)
 		if leads {
 			crowd.add(i)
+			byVariant.add(slot)
 			byEdits.add(slot)
 			w.fileByWording(byWording, slot)
 		}

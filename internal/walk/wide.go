@@ -2,6 +2,7 @@ package walk
 
 import (
 	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/text/content"
 	"github.com/neardup/neardup/internal/text/normalize"
@@ -41,7 +42,7 @@ func (w *Walker) makeWideFacts(slots int) {
 func (w *Walker) noteWideText(slot int, text normalize.Text) {
 	w.wide.texts[slot] = text
 	w.wide.withoutSettled[slot] = w.Rulings.Wide.Settled.Residue(text)
-	if w.inCrowd(w.matched.Records[slot]) {
+	if w.hasUnlistedMatches(slot) {
 		w.wide.withoutSame[slot] = w.Rulings.Wide.Same.Residue(text)
 	}
 }
@@ -49,15 +50,18 @@ func (w *Walker) noteWideText(slot int, text normalize.Text) {
 func (w *Walker) noteWideCells(worker, slot int, cells content.Cells) {
 	wide := w.Rulings.Wide
 	if wide != nil && wide.HasSameColumn {
-		binds := func(c content.Column) bool { return wide.OnColumn(c) != decision.Same }
-		w.wide.binding[slot] = w.judges[worker].AppendCellHashesIn(nil, cells, binds)
+		w.wide.binding[slot] = w.judges[worker].AppendCellHashesIn(nil, cells, w.binds)
 	}
 	if wide != nil && wide.HasDifferentColumn {
 		w.wide.parting[slot] = w.judges[worker].AppendCellHashesIn(nil, cells, w.isParting)
 	}
 }
 
-func (w *Walker) isParting(c content.Column) bool {
+func (w *Walker) binds(c content.Column, _ string) bool {
+	return w.Rulings.Wide.OnColumn(c) != decision.Same
+}
+
+func (w *Walker) isParting(c content.Column, _ string) bool {
 	return w.Rulings.Wide.OnColumn(c) == decision.Different
 }
 
@@ -66,17 +70,22 @@ func (w *Walker) effectOf(worker int, m match) decision.Effect {
 	if w.Rulings.Wide == nil {
 		return decision.Effect{}
 	}
-	ways := decision.Ways{OfTexts: m.ofTexts}
-	if m.ofTexts == verdict.Conflict {
-		ways.Conflicts = decision.AppendConflicts(nil, w.traits[m.slot].Differing(&w.traits[m.leader]), m.textConflict)
-	}
-	if m.losesContent {
-		ways.Columns = w.judges[worker].LostColumns(w.recordIn(m.leader), w.recordIn(m.slot))
-	}
+	ways := w.waysOf(worker, m)
 	if w.wide.texts != nil && w.wide.withoutSettled[m.slot] == w.wide.withoutSettled[m.leader] {
 		w.wide.finders[worker].FindEdits(&ways, w.wide.texts[m.leader], w.wide.texts[m.slot])
 	}
 	return w.Rulings.Wide.Effect(&ways, w.Drop)
+}
+
+func (w *Walker) waysOf(worker int, m match) decision.Ways {
+	if m.judged != nil {
+		return decision.WaysOf(m.judged)
+	}
+	pair := judge.Result{OfTexts: m.ofTexts, Aspects: w.traits[m.slot].Differing(&w.traits[m.leader])}
+	if m.losesContent {
+		pair.Columns = w.judges[worker].LostColumns(w.recordIn(m.leader), w.recordIn(m.slot))
+	}
+	return decision.WaysOf(&pair)
 }
 
 // isKept reports whether a person has kept a record, so that no wide decision may drop it.
@@ -94,7 +103,7 @@ func (w *Walker) KeptBy(i uint32) (leader uint32, found bool) {
 	return kept - 1, kept != 0
 }
 
-// editLeaders finds the matches within the crowd whose edits are settled. The search
+// editLeaders finds the matches within the crowd, and among variants, whose edits are settled. The search
 // among leaders passes over these while it seeks closer verdicts.
 type editLeaders struct {
 	*Walker
@@ -110,8 +119,12 @@ func newEditLeaders(w *Walker) *editLeaders {
 	return &editLeaders{Walker: w, bySame: map[uint64][]int{}, bySettled: map[uint64][]int{}}
 }
 
+func (w *Walker) hasUnlistedMatches(slot int) bool {
+	return w.variant[slot] != 0 || w.inCrowd(w.matched.Records[slot])
+}
+
 func (l *editLeaders) concerns(slot int) bool {
-	return l.bySame != nil && l.inCrowd(l.matched.Records[slot])
+	return l.bySame != nil && l.hasUnlistedMatches(slot)
 }
 
 func (l *editLeaders) add(slot int) {
@@ -126,7 +139,9 @@ func (l *editLeaders) visit(slot int) {
 	if !l.concerns(slot) {
 		return
 	}
-	l.set.Load(l.sets.Set(l.matched.Records[slot]))
+	if i := l.matched.Records[slot]; l.inCrowd(i) {
+		l.set.Load(l.sets.Set(i))
+	}
 	for _, leader := range l.bySame[l.wide.withoutSame[slot]] {
 		l.compare(slot, leader)
 	}
@@ -142,6 +157,10 @@ func (l *editLeaders) visit(slot int) {
 }
 
 func (l *editLeaders) compare(slot, leader int) {
+	l.offerVariant(slot, leader)
+	if !l.inCrowd(l.matched.Records[slot]) || !l.inCrowd(l.matched.Records[leader]) {
+		return
+	}
 	similarity, matches := l.set.Match(l.sets.Set(l.matched.Records[leader]), l.Threshold)
 	if matches {
 		l.followEdge(slot, leader, similarity)

@@ -1,8 +1,10 @@
 package walk
 
 import (
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/wording"
 )
 
 // This file is about the records whose folds are equal, or equal after the wording
@@ -31,7 +33,7 @@ func (w *Walker) isRepeat(leader int, texts map[string]bool) bool {
 	if w.wide.parting != nil {
 		for name, value := range w.sets.Record(i).Content.All() {
 			column, _ := w.sets.Columns.Named(name)
-			if w.isParting(column) {
+			if w.isParting(column, value) {
 				text += string(content.Append(nil, name, []byte(value)))
 			}
 		}
@@ -66,16 +68,25 @@ func (w *Walker) visitWording(slot int, leaders *sameWording) {
 	}
 	visit := func(leaders *content.Index, cells [][]content.CellHash) {
 		for leader := range leaders.Covering(cellsIn(cells, slot)) {
-			pair := w.judges[0].Pair(w.recordIn(int(leader)), w.recordIn(slot))
-			w.take(matchFrom(slot, int(leader), &pair))
+			w.take(w.judgeMatch(slot, int(leader)))
 		}
 	}
-	if w.loosest == verdict.Conflict {
-		visit(&leaders.byContent, w.cellHashes)
-		visit(&leaders.forConflicts, w.wide.parting)
-	} else {
-		visit(&leaders.byContent, w.wide.binding)
+	visit(&leaders.byContent, w.wordingCells)
+	visit(&leaders.forConflicts, w.wide.parting)
+}
+
+// noteWordingCells keeps the hashes that a leader with the same wording must have. An answer that
+// names options is not among them: with the options in another order, it has other letters.
+func (w *Walker) noteWordingCells(worker, slot int) {
+	if w.wording[slot] == 0 {
+		return
 	}
+	own := w.recordIn(slot)
+	mayHaveOptions := w.sets.Wording.HasOptions || wording.MayListOptions(own.Text)
+	w.wordingCells[slot] = w.judges[worker].AppendCellHashesIn(nil, own.Content,
+		func(c content.Column, value string) bool {
+			return w.binds(c, value) && (!mayHaveOptions || !judge.NamesOptions(value))
+		})
 }
 
 // holdAgainstSameText shows "same question, other answer" or "other capital" as just
@@ -88,11 +99,11 @@ func (w *Walker) holdAgainstSameText(slot int) {
 	if w.LinkOf(first).Drops {
 		return
 	}
-	pair := w.judges[0].Pair(w.sets.Record(first), w.sets.Record(own))
-	if !pair.OneText || pair.Verdict != verdict.Conflict {
+	m := w.judgeMatch(slot, w.matched.Slot(first))
+	if !m.judged.OneText || m.verdict != verdict.Conflict {
 		return
 	}
-	offer := w.offer(0, matchFrom(slot, w.matched.Slot(first), &pair))
+	offer := w.offer(0, m)
 	if offer.Exists() {
 		w.links[slot] = offer
 	}

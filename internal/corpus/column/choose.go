@@ -123,6 +123,11 @@ func (c Choice) Note(f *batch.File, columns []Column, opts reading.Options) {
 	for _, i := range c.Text {
 		f.TextColumns = append(f.TextColumns, columns[i].Name)
 	}
+	f.HasOptions = len(c.Text) > 1 && !c.IsChat && !slices.ContainsFunc(c.Text[1:], func(i int) bool {
+		name, _, _ := strings.Cut(columns[i].Name, ".") // a path may lead into the options
+		_, isOption := OptionLabel(name)
+		return !isOption && !c.HasStem
+	})
 	if last := columns[c.Text[len(c.Text)-1]]; last.IsList || last.Nested || c.IsChat {
 		f.Compared = -1
 	}

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/base/option"
-	"github.com/neardup/neardup/internal/corpus/bank"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/show"
+	"github.com/neardup/neardup/internal/text/bank"
 )
 
 // checkOneRowEach refuses a table whose questions run over several rows. Dropping

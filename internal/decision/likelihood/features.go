@@ -24,6 +24,7 @@ const (
 	numbersDiffer
 	negationsDiffer
 	isReworded
+	isVariant
 	contentDiffers
 	length
 	similarity
@@ -45,9 +46,8 @@ const (
 
 // An Extractor holds one goroutine's scratch memory.
 type Extractor struct {
-	Rarity   *Rarity
-	examiner verdict.Examiner
-	words    [2][]uint64
+	Rarity *Rarity
+	words  [2][]uint64
 }
 
 // Extract replaces some features by those of a pair, given its normal forms in either order.
@@ -55,18 +55,18 @@ func (x *Extractor) Extract(f *Features, a, b normalize.Text, p *judge.Result) {
 	*f = Features{indicators: f.indicators[:0]}
 	start, end := difference.CommonEnds(a, b)
 	onlyA, onlyB := x.unshared(a[start:len(a)-end], b[start:len(b)-end])
+	if p.Evened != 0 && p.OfTexts == verdict.Reworded { // rare as they may be, these words say nothing
+		onlyA, onlyB = nil, nil
+	}
 	x.measureRarity(f, onlyA, onlyB, x.total(a)+x.total(b))
 
-	var aspects verdict.Aspects
-	if p.OfTexts == verdict.Conflict {
-		aspects = x.examiner.Differing(a, b)
-	}
 	for measure, holds := range [...]bool{
 		always:          true,
 		isSubstitution:  len(onlyA) > 0 && len(onlyB) > 0,
 		isReordered:     len(onlyA)+len(onlyB) == 0,
-		numbersDiffer:   aspects&verdict.Numbers != 0,
-		negationsDiffer: aspects&verdict.Negations != 0,
+		numbersDiffer:   p.Aspects&verdict.Numbers != 0,
+		negationsDiffer: p.Aspects&verdict.Negations != 0,
+		isVariant:       p.OfTexts == verdict.Variant,
 		isReworded:      p.OfTexts == verdict.Reworded,
 		contentDiffers:  len(p.Columns) > 0,
 	} {

@@ -23,6 +23,7 @@ var untrained = [measures]float64{
 	isSubstitution:  -0.3,
 	numbersDiffer:   -1.5,
 	negationsDiffer: -1.5,
+	isVariant:       0.8, // makes up for the words that differ, and yet are alike
 	isReworded:      1.5,
 	contentDiffers:  -1.5,
 }

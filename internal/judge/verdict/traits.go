@@ -83,7 +83,7 @@ func Between(a, b *Traits) Verdict {
 
 // mayMatter spares most Chinese characters a closer look, by their low bits.
 var mayMatter = func() (table [1024]bool) {
-	for _, r := range normalize.Numerals + "半" + negations {
+	for _, r := range normalize.Numerals + "半" + negations + japaneseNegations {
 		table[int(r)%len(table)] = true
 	}
 	return table
@@ -106,6 +106,8 @@ func (e *Examiner) Traits(text normalize.Text) (t Traits) {
 		default:
 			if isChineseNegation(text, i) {
 				e.negations = text[i : i+1].AppendUTF8(e.negations)
+			} else if isJapaneseNegation(text, i) {
+				e.negations = append(e.negations, "ない"...)
 			}
 			i++
 		}

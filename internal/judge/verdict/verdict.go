@@ -14,6 +14,7 @@ type Verdict uint8
 const (
 	None Verdict = iota
 	Conflict
+	Variant
 	Similar
 	Reworded
 	Same
@@ -24,6 +25,7 @@ var table = [...]Description{
 	Same:     {Name: "same", Droppable: true, Meaning: "equal but for spelling"},
 	Reworded: {Name: "reworded", Droppable: true, Meaning: "equal after the wording rules"},
 	Similar:  {Name: "similar", Droppable: true, Meaning: "reaches the threshold"},
+	Variant:  {Name: "variant", Meaning: "below the threshold, but equal in sound or in content words"},
 	Conflict: {Name: "conflict", Meaning: "a number, negation, order, mark or answer differs"},
 	None:     {Name: "none", Meaning: "no match"},
 }

@@ -35,6 +35,9 @@ func isChineseNegation(text normalize.Text, i int) bool {
 // readWord notes an English negation or number word, and returns its end.
 func (e *Examiner) readWord(text normalize.Text, from int) (to int) {
 	to = text.WordEnd(from)
+	if e.readForeignNegation(text[from:to]) {
+		return to
+	}
 	var buf [12]byte
 	if to-from > len(buf) {
 		return to

@@ -46,16 +46,17 @@ const (
 
 // Header describes the run.
 type Header struct {
-	Command   []string `json:"command"`   // dedup's arguments, without the program name, --decisions and --dry-run
-	Directory string   `json:"directory"` // where it ran
-	Decisions string   `json:"decisions"` // the --decisions path as given, or ""
-	Records   int      `json:"records"`
-	Preset    string   `json:"preset"`
-	Shingle   string   `json:"shingle"`
-	Threshold float64  `json:"threshold"`
-	Verbatim  bool     `json:"verbatim"`
-	Ignore    []string `json:"ignore,omitempty"`
-	Text      []string `json:"text,omitempty"` // the names of the compared columns
+	Command    []string `json:"command"`   // dedup's arguments, without the program name, --decisions and --dry-run
+	Directory  string   `json:"directory"` // where it ran
+	Decisions  string   `json:"decisions"` // the --decisions path as given, or ""
+	Records    int      `json:"records"`
+	Preset     string   `json:"preset"`
+	Shingle    string   `json:"shingle"`
+	Threshold  float64  `json:"threshold"`
+	Verbatim   bool     `json:"verbatim"`
+	Ignore     []string `json:"ignore,omitempty"`
+	Text       []string `json:"text,omitempty"` // the names of the compared columns
+	HasOptions bool     `json:"has_options,omitzero"`
 	// The content columns of the inputs, and of the pool.
 	Agree        []string `json:"agree,omitempty"`
 	AgainstAgree []string `json:"against_agree,omitempty"`

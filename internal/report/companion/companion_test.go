@@ -125,7 +125,7 @@ func TestVersion3Opens(t *testing.T) {
 		t.Errorf("got %q in %+v", got, f)
 	}
 	plan, reading, err := f.Plan(1)
-	if s := plan.Settings; err != nil || s.Drop != verdict.Reworded || s.Seed != 7 || s.Bands != 20 || !s.Conflicts || reading.Rewriter == nil {
+	if s := plan.Settings; err != nil || s.Drop != verdict.Reworded || s.Seed != 7 || s.Bands != 20 || !s.Conflicts || reading.Wording.OfFolds == nil {
 		t.Errorf("got %+v, %v", s, err)
 	}
 }
@@ -143,7 +143,7 @@ func TestEarlierVersionsPutEachRecordAfterItsMatch(t *testing.T) {
 	}
 	f.Command = []string{"dedup", "--conflicts=off", "--rules", "none"}
 	plan, reading, err := f.Plan(1)
-	if got != "p1 a3 b2 b1 cq cq d5 " || err != nil || plan.Settings.Drop != verdict.Reworded || plan.Settings.Conflicts || reading.Rewriter != nil {
+	if got != "p1 a3 b2 b1 cq cq d5 " || err != nil || plan.Settings.Drop != verdict.Reworded || plan.Settings.Conflicts || reading.Wording.OfFolds != nil {
 		t.Errorf("got %q with %+v, %v", got, plan, err)
 	}
 }

@@ -46,6 +46,7 @@ func (f *File) Plan(threads int) (pipeline.Plan, *record.Source, error) {
 	settings.LongestText = search.LongestText
 	reading := spec.Reading(settings)
 	reading.Columns = content.NewColumns(f.Agree, f.AgainstAgree)
+	reading.Wording.HasOptions = f.HasOptions
 	return pipeline.Plan{Settings: settings}, reading.Of(nil, 0, settings.Threads), nil
 }
 

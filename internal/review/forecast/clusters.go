@@ -96,7 +96,7 @@ func (c *clusters) joinFolds(ctx context.Context, source *record.Source) error {
 }
 
 func (c *clusters) joinMatches(run *pipeline.Run) {
-	for _, pair := range run.Matches.SameWording {
+	for _, pair := range run.Matches.SameVariant {
 		c.join(pair.Records())
 	}
 	for _, edges := range run.Matches.Edges {

@@ -23,8 +23,8 @@ type way struct {
 // anyColumn stands for all columns, since each goes by several names.
 var anyColumn = way{kind: decision.OfColumn("")}
 
-// largestWording is how many originals may share a wording, and still have all their pairs looked at.
-const largestWording = 16
+// largestGroup is how many originals may be variants, and still have all their pairs looked at.
+const largestGroup = 16
 
 func (c *clusters) indexWays(ctx context.Context, run *pipeline.Run) error {
 	pairs, source := c.listMatches(run), run.Sets.Source
@@ -54,10 +54,10 @@ func (c *clusters) listMatches(run *pipeline.Run) (pairs []join.Pair) {
 	for i := range run.Matches.Crowd.All() {
 		c.forgetWays(i)
 	}
-	others := map[uint32][]uint32{} // by the first of a wording
-	for _, pair := range run.Matches.SameWording {
+	others := map[uint32][]uint32{} // by the first of a group
+	for _, pair := range run.Matches.SameVariant {
 		first, other := pair.Records()
-		if len(others[first]) == largestWording {
+		if len(others[first]) == largestGroup {
 			c.forgetWays(first)
 			continue
 		}

@@ -3,7 +3,7 @@
 /**
  * @typedef {"differences" | "groups" | "kinds" | "sample"} View
  * @typedef {"open" | "same" | "different" | "dropped" | "new" | "past"} State
- * @typedef {"same" | "reworded" | "similar" | "conflict" | "none"} Verdict
+ * @typedef {"same" | "reworded" | "similar" | "variant" | "conflict" | "none"} Verdict
  * @typedef {"same" | "different" | "open"} Judgement
  * @typedef {"same" | "different" | "new" | "restore" | "takeBack" | "keeper"} PairAction
  * @typedef {"allSame" | "allDifferent" | "allTakeBack"} BulkAction
@@ -76,7 +76,7 @@
 export const bins = 50;
 
 /** In the order in which the page shows them. @type {Verdict[]} */
-export const verdicts = ["same", "reworded", "similar", "conflict", "none"];
+export const verdicts = ["same", "reworded", "similar", "variant", "conflict", "none"];
 
 /** The server did not answer, or no longer knows this page's token. */
 export class Gone extends Error {}

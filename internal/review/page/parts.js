@@ -41,7 +41,7 @@ export function placeText({ anywhere, opening, ending }) {
 }
 
 /** @param {string} reason in the server's English */
-export const reasonText = (reason) => say.reasons[reason] ?? reason;
+export const reasonText = (reason) => reason.split("; ").map((part) => say.reasons[part] ?? part).join("; ");
 
 /** @param {KindLabel} kind */
 function kindText({ column, rule, reason = "" }) {

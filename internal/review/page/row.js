@@ -22,7 +22,7 @@ export function rowElement(row, ...controls) {
       isJudged && measure(say.likelihood, row.likelihood),
       isJudged && measure(say.similarity, row.similarity),
       row.records > 1 && el("span", "muted", `× ${number(row.records)}`),
-      row.reason && el("span", "reason", reasonText(row.reason)),
+      row.reason && el("span", row.verdict === "conflict" ? "reason" : "muted", reasonText(row.reason)),
       lost.length > 0 && el("span", "reason", say.otherContent(lost.join(", "))),
       row.isSpared && el("span", "reason", say.spared),
       row.state !== "open" && row.state !== "past" &&

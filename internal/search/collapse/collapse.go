@@ -20,7 +20,15 @@ func Key(text normalize.Text) uint32 {
 	if len(text) == 0 {
 		return 0
 	}
-	return max(uint32(xxhash.Sum64(text.Bytes()))&^join.Passive, 2)
+	return KeyOf(xxhash.Sum64(text.Bytes()) | 1)
+}
+
+// KeyOf is Key for a hash, which is zero for the empty text.
+func KeyOf(hash uint64) uint32 {
+	if hash == 0 {
+		return 0
+	}
+	return max(uint32(hash)&^join.Passive, 2)
 }
 
 // Form is the text of a record that is compared, such as (*record.Reader).NormalForm.

@@ -14,7 +14,7 @@ func Wide(random *rand.Rand, texts []string) (all []decision.Decision) {
 		return []decision.Judgement{decision.Same, decision.Same, decision.Different}[random.IntN(3)]
 	}
 	for _, kind := range []decision.Kind{
-		decision.Numbers, decision.Negations, decision.Order, "capital",
+		decision.Numbers, decision.Negations, decision.Order, "capital", decision.Variant,
 		decision.OfColumn("answer"), decision.OfColumn("picture"),
 		decision.OfRule("怎么 = 如何 = 怎样"), decision.OfRule("opening: 请问"), decision.OfRule("ending: 呀"),
 	} {

@@ -8,6 +8,8 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/text/content"
@@ -63,8 +65,7 @@ type Source struct {
 	Kernel    asm.Kernel
 	// LongestCut, unless zero, is the most characters that a text may have and still get shingles.
 	LongestCut int
-	// These apply the wording rules to a fold, and to a normal form. They are nil without rules.
-	FoldRewriter, Rewriter *wording.Rewriter
+	Wording    wording.Method
 	// Columns, unless nil, are the content columns. The texts are then a Table.
 	Columns *content.Columns
 	// Pool is how many records at the start are only there to be matched by the
@@ -104,7 +105,13 @@ func (s *Source) InRanges(ctx context.Context, n int, do func(worker, from, to i
 // Reader returns the Reader of one worker.
 func (s *Source) Reader(worker int) *Reader {
 	if s.readers[worker] == nil {
-		s.readers[worker] = &Reader{source: s, normalizer: s.NewNormalizer(s.Normalize), Cutter: s.NewCutter()}
+		normalizer := s.NewNormalizer(s.Normalize)
+		s.readers[worker] = &Reader{
+			Cutter:     s.NewCutter(),
+			source:     s,
+			normalizer: normalizer,
+			wordings:   s.Wording.NewReader(normalizer),
+		}
 	}
 	return s.readers[worker]
 }
@@ -125,9 +132,10 @@ func (s *Source) NewCutter() shingle.Cutter {
 // its next call.
 type Reader struct {
 	shingle.Cutter
-	source         *Source
-	normalizer     *normalize.Normalizer
-	text, reworded normalize.Text
+	source     *Source
+	normalizer *normalize.Normalizer
+	wordings   *wording.Reader
+	text       normalize.Text
 }
 
 // Fold returns the fold of record i.
@@ -157,19 +165,37 @@ func (r *Reader) Shingles(i int) (normalize.Text, []uint64, error) {
 	return text, r.Cut(text), nil
 }
 
-// Reword applies the wording rules to a fold.
-func (r *Reader) Reword(text normalize.Text) (_ normalize.Text, changed bool) {
-	if r.source.FoldRewriter == nil || r.source.TooLong(text) {
-		return text, false
+// VariantKey returns a hash of Variant, given the fold of record i. It is zero only for an empty text.
+func (r *Reader) VariantKey(i int, fold normalize.Text) uint64 {
+	switch {
+	case len(fold) == 0:
+		return 0
+	case r.source.TooLong(fold):
+		return xxhash.Sum64(fold.Bytes()) | 1
 	}
-	return r.source.FoldRewriter.Rewrite(&r.reworded, text)
+	return r.wordings.VariantKey(r.reword(i, fold)) | 1
+}
+
+func (r *Reader) reword(i int, fold normalize.Text) normalize.Text {
+	return r.wordings.Wording(r.wordings.Plain(r.source.Text(i), fold), fold)
 }
 
 // Wording returns the fold of record i after the wording rules.
 func (r *Reader) Wording(i int) (normalize.Text, error) {
-	text, err := r.Fold(i)
-	text, _ = r.Reword(text)
-	return text, err
+	fold, err := r.Fold(i)
+	if err != nil || r.source.TooLong(fold) {
+		return fold, err
+	}
+	return r.reword(i, fold), nil
+}
+
+// Variant returns what record i has in common with its variants, and with all that have its wording.
+func (r *Reader) Variant(i int) (normalize.Text, error) {
+	fold, err := r.Fold(i)
+	if err != nil || r.source.TooLong(fold) {
+		return fold, err
+	}
+	return r.wordings.Variant(r.reword(i, fold)), nil
 }
 
 // ScratchBytes bounds the memory that a Reader takes for a text of so many bytes.

@@ -73,7 +73,8 @@ func Documents(n int, seed uint64) []string {
 // Mutants are edits of a few templates, over a vocabulary that is rich in
 // numbers, negations and spelling.
 func Mutants(random *rand.Rand, n, templates, length, edits int) []string {
-	vocabulary := strings.Split("花|呗|怎么|如何|呀|请问|还|款|额|度|提|高|账|单|不|没|1|2|三|？|，| |pay |Fee |not |Ｘ|👍|\u200b", "|")
+	vocabulary := strings.Split("花|呗|贝|唄|的|<br>|怎么|如何|呀|请问|还|款|额|度|提|高|账|单|不|没|1|2|三|？|，| |pay |Fee |not |Ｘ|👍|\u200b",
+		"|")
 	word := func() string { return vocabulary[random.IntN(len(vocabulary))] }
 	bases := make([][]string, templates)
 	for i := range bases {

@@ -19,15 +19,20 @@ type Rewriter struct {
 	mayOpen, mayEnd   [2048]bool       // likewise, by the character at the very start or end
 }
 
+// nothing stands for what a filler is replaced by. No phrase can be this.
+const nothing = "\n"
+
 type replacement struct {
 	phrase, by normalize.Text
 	rule       string // its name
 }
 
-// NewRewriter gives the rules' phrases the form that the texts will have. It
-// returns nil if there are no rules.
-func NewRewriter(rules *Rules, form func(buf normalize.Text, s string) (normalize.Text, error)) *Rewriter {
-	if len(rules.equivalents)+len(rules.openings)+len(rules.endings) == 0 {
+// A form turns a phrase into what the texts will be: their fold, or their normal form.
+type form func(buf normalize.Text, s string) (normalize.Text, error)
+
+// newRewriter also removes the fillers, wherever they stand. It returns nil if there are no rules.
+func newRewriter(rules *Rules, fillers []string, form form) *Rewriter {
+	if len(rules.equivalents)+len(rules.openings)+len(rules.endings)+len(fillers) == 0 {
 		return nil
 	}
 	spell := func(phrases []string) (texts []normalize.Text) {
@@ -79,6 +84,10 @@ func NewRewriter(rules *Rules, form func(buf normalize.Text, s string) (normaliz
 			named[root(phrase)] = append(named[root(phrase)], phrase)
 		}
 	}
+	for _, text := range spell(fillers) {
+		spelled[text.String()], same[root(text.String())] = text, nothing
+	}
+	delete(same, nothing)
 	// A phrase that is only replaced by itself is listed so that no other is found
 	// inside it. Where none can be, leave it out: these are the commonest by far.
 	starts := map[normalize.Char]bool{}
@@ -126,7 +135,7 @@ func (r *Rewriter) rewrite(scratch *normalize.Text, text normalize.Text, used *u
 		for k := range r.replacements[list] {
 			rep := &r.replacements[list][k]
 			if text.At(i+len(rep.phrase)-1) == rep.phrase[len(rep.phrase)-1] && standsAt(text, i, rep.phrase) {
-				if &rep.by[0] != &rep.phrase[0] {
+				if rep.by == nil || &rep.by[0] != &rep.phrase[0] {
 					out, copied = append(append(out, text[copied:i]...), rep.by...), i+len(rep.phrase)
 					used.note(rep.rule, rep.phrase, len(out))
 				}

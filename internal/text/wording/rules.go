@@ -20,7 +20,11 @@ const NoRules = "none"
 type Rules struct {
 	equivalents       [][]string
 	openings, endings []string
-	source            string // all the lines that were read
+	// These make variants.
+	alike   [][]string
+	fillers []string
+	steps   Steps
+	source  string // all the lines that were read
 }
 
 // BuiltIn returns the rules that labelled question pairs support.
@@ -38,22 +42,25 @@ func BuiltIn() *Rules {
 //	怎么 = 如何 = 怎样
 //	opening: 请问, 你好
 //	ending: 呀, 呢
+//	可以 ~ 能
+//	filler: 的, the
 func (r *Rules) With(text string) (*Rules, error) {
 	if r == nil {
 		r = BuiltIn()
 	}
-	all := &Rules{
-		slices.Clone(r.equivalents), slices.Clone(r.openings), slices.Clone(r.endings), r.source + "\n" + text,
-	}
+	all := *r
+	all.source += "\n" + text
+	all.equivalents, all.alike = slices.Clone(r.equivalents), slices.Clone(r.alike)
+	all.openings, all.endings, all.fillers = slices.Clone(r.openings), slices.Clone(r.endings), slices.Clone(r.fillers)
 	// A Chinese keyboard types the separators full-width.
 	plain := strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n",
-		"＝", "=", "：", ":", "，", ",", "、", ",", "＃", "#")
+		"＝", "=", "：", ":", "，", ",", "、", ",", "＃", "#", "～", "~")
 	for i, line := range strings.Split(plain.Replace(text), "\n") {
 		if problem := all.add(line); problem != "" {
 			return nil, fmt.Errorf("line %d: %s", i+1, problem)
 		}
 	}
-	return all, nil
+	return &all, nil
 }
 
 // MarshalText gives the rules as With reads them.
@@ -86,15 +93,42 @@ func (r *Rules) add(line string) (problem string) {
 	case "ending":
 		phrases = split(list, ",")
 		r.endings = append(r.endings, phrases...)
+	case "filler":
+		phrases = split(list, ",")
+		r.fillers = append(r.fillers, phrases...)
+	case "even out":
+		return r.addSteps(split(list, ","))
 	default:
 		phrases = split(line, "=")
+		rules := &r.equivalents
 		if len(phrases) < 2 {
-			return `not a rule; write "PHRASE = PHRASE", "opening: PHRASE" or "ending: PHRASE"`
+			phrases, rules = split(line, "~"), &r.alike
 		}
-		r.equivalents = append(r.equivalents, phrases)
+		if len(phrases) < 2 {
+			return `not a rule; write "PHRASE = PHRASE", "PHRASE ~ PHRASE", or "opening:", "ending:" or "filler:" and a phrase`
+		}
+		*rules = append(*rules, phrases)
 	}
 	if slices.Contains(phrases, "") {
 		return "a phrase is empty; remove the spare separator"
+	}
+	return ""
+}
+
+// addSteps turns each on, or after "no" off.
+func (r *Rules) addSteps(names []string) (problem string) {
+	for _, name := range names {
+		name, isOff := strings.CutPrefix(strings.ToLower(name), "no ")
+		step := stepNamed(name)
+		switch {
+		case step == 0:
+			return fmt.Sprintf("%q cannot be evened out; write script, markup, numbering, options or variants, "+
+				`with "no" in front to turn it off`, name)
+		case isOff:
+			r.steps &^= step
+		default:
+			r.steps |= step
+		}
 	}
 	return ""
 }

@@ -18,7 +18,7 @@ func FuzzRulesRewriteWithoutHarm(f *testing.F) {
 			return
 		}
 		before := slices.Clone(text)
-		got, changed := NewRewriter(rules, n.Text).Rewrite(new(normalize.Text), text)
+		got, changed := newRewriter(rules, nil, n.Text).Rewrite(new(normalize.Text), text)
 		if !slices.Equal(text, before) || !changed && !slices.Equal(got, text) || len(got) == 0 && len(text) > 0 {
 			t.Fatalf("%q became %q (changed: %v), and is now %q", before, got, changed, text)
 		}

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/base/option"
-	"github.com/neardup/neardup/internal/corpus/bank"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/column"
 	"github.com/neardup/neardup/internal/corpus/format"
@@ -17,6 +16,7 @@ import (
 	"github.com/neardup/neardup/internal/corpus/reading"
 	"github.com/neardup/neardup/internal/corpus/show"
 	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/text/bank"
 	"github.com/neardup/neardup/internal/text/content"
 )
 
@@ -48,7 +48,7 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 // its number and the options without their labels, as a table would have them.
 func readBlocks(ctx context.Context, f *batch.File, opts reading.Options, layout blockLayout) error {
 	f.Shape, f.Compared = "blocks", -1
-	f.InBlocks, f.IDIsLine = true, true
+	f.InBlocks, f.IDIsLine, f.HasOptions = true, true, layout == asBank
 	for _, want := range opts.Agree.Columns {
 		isIt := func(name string) bool { return content.AreAlike(name, want) }
 		if !opts.IsPool && !slices.ContainsFunc([]string{answerColumn, explanationColumn, passageColumn}, isIt) {

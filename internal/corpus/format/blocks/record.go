@@ -8,10 +8,10 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/neardup/neardup/internal/corpus/bank"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/pick"
 	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/text/bank"
 	"github.com/neardup/neardup/internal/text/content"
 )
 

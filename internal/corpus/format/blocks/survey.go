@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/neardup/neardup/internal/corpus/bank"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/text/bank"
 )
 
 // This file tells from the start of a text file whether its lines are records.

@@ -1,0 +1,115 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/neardup/neardup/internal/text/normalize"
+	"github.com/neardup/neardup/internal/text/wording"
+)
+
+// This file is about two questions whose options stand in another order.
+
+// alignOptions gives the second plain text its options in the order of the first. If
+// that moves any, it keeps both lists as they were written, for the answers.
+func (j *Judge) alignOptions() {
+	const separator = string(normalize.ColumnSeparator)
+	first, second := strings.Split(j.plain[0].Text, separator), strings.Split(j.plain[1].Text, separator)
+	if len(first) != len(second) {
+		return
+	}
+	aligned, places := slices.Clone(second), j.inOrderOfWording(first[1:])
+	for k, from := range j.inOrderOfWording(second[1:]) {
+		aligned[1+places[k]] = second[1+from]
+	}
+	if !slices.Equal(aligned, second) {
+		j.plain[1].Text, j.options = strings.Join(aligned, separator), [2][]string{first[1:], second[1:]}
+	}
+}
+
+// inOrderOfWording returns the indexes of some options. Those with one wording go by their spelling.
+func (j *Judge) inOrderOfWording(options []string) []int {
+	order, wordings := make([]int, len(options)), make([]string, len(options))
+	for k, option := range options {
+		order[k], wordings[k] = k, j.wordingOfOption(option)
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(wordings[a], wordings[b]), cmp.Compare(options[a], options[b]))
+	})
+	return order
+}
+
+func (j *Judge) wordingOfOption(option string) string {
+	j.forms[0], _ = j.cells.Fold(j.forms[0], option)
+	return j.reader.Wording(wording.Plain{}, j.forms[0]).String()
+}
+
+// NamesOptions reports whether a cell may be an answer that names options: by their letters, or one by its number.
+func NamesOptions(cell string) bool { return labelsIn(cell) != "" }
+
+// labelsIn returns a digit, or some capitals, or "".
+func labelsIn(cell string) string {
+	const longest = 40 // bytes
+	if len(cell) > longest {
+		return ""
+	}
+	labels := strings.Map(func(r rune) rune {
+		if strings.ContainsRune(" ,;.、。|()[]\"'│", r) {
+			return -1
+		}
+		return r
+	}, width.Fold.String(strings.TrimSuffix(cell, ".0")))
+	if len(labels) == 1 {
+		labels = strings.ToUpper(labels)
+	}
+	if len(labels) == 1 && strings.Contains("0123456789", labels) || strings.Trim(labels, "ABCDEFGHIJ") == "" {
+		return labels
+	}
+	return ""
+}
+
+// nameTheSame compares two answers to questions whose options stand in another order. An
+// answer may be read in several ways, and must agree in each: 1 may be the first option, the
+// second, or the one that says 1. If neither names an option, ok is false.
+func (j *Judge) nameTheSame(options [2][]string, answers [2]string) (agree, ok bool) {
+	labels := [2]string{labelsIn(answers[0]), labelsIn(answers[1])}
+	if labels[0] == "" || labels[1] == "" {
+		return false, false
+	}
+	agree = true
+	for _, first := range "A01" {
+		named := [2][]string{j.namedBy(options[0], labels[0], first), j.namedBy(options[1], labels[1], first)}
+		if named[0] == nil || named[1] == nil {
+			continue
+		}
+		// Letters that ascend are a choice of several, and any others an order.
+		if slices.IsSorted([]byte(labels[0])) && slices.IsSorted([]byte(labels[1])) {
+			slices.Sort(named[0])
+			slices.Sort(named[1])
+		}
+		agree, ok = agree && slices.Equal(named[0], named[1]), true
+	}
+	isAnOption := func(answer string) bool {
+		return slices.ContainsFunc(options[0], func(option string) bool { return strings.TrimSpace(option) == answer })
+	}
+	if isAnOption(labels[0]) && isAnOption(labels[1]) {
+		agree = agree && labels[0] == labels[1]
+	}
+	return agree, ok
+}
+
+// namedBy returns the wordings of the options that some labels name, given the label
+// of the first. It is nil if one of them names none.
+func (j *Judge) namedBy(options []string, labels string, first rune) (named []string) {
+	for _, label := range labels {
+		k := int(label - first)
+		if k < 0 || k >= len(options) || (label < 'A') != (first < 'A') {
+			return nil
+		}
+		named = append(named, j.wordingOfOption(options[k]))
+	}
+	return named
+}

@@ -1,0 +1,87 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/text/normalize"
+	"github.com/neardup/neardup/internal/text/wording"
+)
+
+// Why two texts with one wording conflict, beyond their marks.
+const (
+	OtherStress       = "other words are stressed or linked"
+	OptionsReferToAny = "the options stand in another order, and one refers to others"
+)
+
+// readWordings makes the plain texts and the wordings those at hand, given the
+// folds. It reports whether the wordings are equal.
+func (j *Judge) readWordings(a, b string) bool {
+	for side, text := range [...]string{a, b} {
+		j.plain[side] = j.reader.Plain(text, j.forms[side])
+		j.wordings[side] = append(j.wordings[side][:0], j.reader.Wording(j.plain[side], j.forms[side])...)
+	}
+	return slices.Equal(j.wordings[0], j.wordings[1])
+}
+
+// areVariants takes the wordings at hand.
+func (j *Judge) areVariants() bool {
+	first := slices.Clone(j.reader.Variant(j.wordings[0]))
+	return slices.Equal(first, j.reader.Variant(j.wordings[1]))
+}
+
+// ofOneWording checks what the folds suggest, against the normal forms of the plain texts at hand.
+func (j *Judge) ofOneWording(result *Result, reaches bool) {
+	a, b := &j.plain[0], &j.plain[1]
+	taken := a.Taken | b.Taken
+	needsSteps := taken == 0 || !j.equalAfter(j.source.Wording.OfFolds)
+	if a.HasOptions && b.HasOptions {
+		j.alignOptions()
+	}
+	if needsSteps {
+		result.Evened = j.evened(taken)
+	}
+	j.readNormalForms(j.cells, a.Text, b.Text)
+	areEqual := slices.Equal(j.forms[0], j.forms[1])
+	result.OfTexts, result.ByRules = verdict.Reworded, !areEqual
+	switch {
+	case areEqual && result.OneText:
+		result.OfTexts = verdict.Same
+	case taken&wording.LaTeX != 0 && reaches:
+		result.OfTexts = verdict.Similar
+	case taken&wording.LaTeX != 0:
+		result.OfTexts, result.Loosely = verdict.Variant, wording.ByAccents
+	}
+	switch {
+	case !areEqual && !j.equalAfter(j.source.Wording.OfNormalForms):
+		result.Aspects = j.examiner.Differing(j.forms[0], j.forms[1])
+		result.TextConflict = cmp.Or(result.Aspects.Reason(), string(normalize.OfMark))
+	case j.options[0] != nil && wording.ReferToEachOther(j.options[0]):
+		result.TextConflict = OptionsReferToAny
+	case a.Stressed != b.Stressed && a.Stressed != "" && b.Stressed != "":
+		result.TextConflict = OtherStress
+	default:
+		result.TextConflict = string(j.cells.MarkBetween(&j.forms, normalize.Written{Text: a.Text},
+			normalize.Written{Text: b.Text}))
+	}
+}
+
+// evened returns the steps to name in the reason, of those that either text has taken.
+func (j *Judge) evened(taken wording.Steps) wording.Steps {
+	taken &^= wording.LaTeX | wording.Options
+	if j.options[0] != nil || (j.plain[0].Taken^j.plain[1].Taken)&wording.Options != 0 {
+		taken |= wording.Options
+	}
+	return taken
+}
+
+// equalAfter reports whether the rules, which may be nil, make the forms at hand equal.
+func (j *Judge) equalAfter(rules *wording.Rewriter) bool {
+	if rules == nil {
+		return false
+	}
+	a, _ := rules.Rewrite(&j.wordings[0], j.forms[0])
+	b, _ := rules.Rewrite(&j.wordings[1], j.forms[1])
+	return slices.Equal(a, b)
+}

@@ -1,0 +1,41 @@
+// Package han knows the simplified form of each Chinese character, and its sound.
+//
+// The table is derived from the Unihan database, © Unicode, Inc.; see docs/credits.md.
+// It is used where it lies in the program, so it takes no time to load.
+package han
+
+import _ "embed" // for the table
+
+//go:generate go run ./generate /usr/share/unicode table.bin
+
+// The characters that the table covers: all but some very rare ones.
+const (
+	First = 0x4E00
+	Last  = 0x9FFF
+)
+
+// table has two little-endian 16-bit numbers for each character: its simplified form, and its syllable.
+//
+//go:embed table.bin
+var table string
+
+func entry(r rune, half int) uint16 {
+	at := 4*int(r-First) + 2*half
+	return uint16(table[at]) | uint16(table[at+1])<<8
+}
+
+// Simplified returns the simplified form of a character, or else the character itself.
+func Simplified(r rune) rune {
+	if r < First || r > Last {
+		return r
+	}
+	return rune(entry(r, 0))
+}
+
+// Syllable numbers the commonest Mandarin reading of a character, without its tone. It is 0 if there is none.
+func Syllable(r rune) uint16 {
+	if r < First || r > Last {
+		return 0
+	}
+	return entry(r, 1)
+}

@@ -1,0 +1,90 @@
+package wording
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/neardup/neardup/internal/text/bank"
+	"github.com/neardup/neardup/internal/text/normalize"
+)
+
+const separator = string(normalize.ColumnSeparator)
+
+// firstOption matches the label of option A within a line.
+var firstOption = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:[\s\p{Zs}]|[?？。:：)）])[(（]?A[.．、)）]`)
+})
+
+// MayListOptions is false for most texts that have no options within a line.
+func MayListOptions(text string) bool {
+	for {
+		at := strings.IndexByte(text, 'B')
+		if at < 0 {
+			return false
+		}
+		text = text[at+1:]
+		if next, _ := utf8.DecodeRuneInString(text); strings.ContainsRune(".．、)）", next) {
+			return true
+		}
+	}
+}
+
+// withOptionColumns makes a column of each option in a text such as "Which? A. this B. that".
+func withOptionColumns(text string) string {
+	const longestQuestion = 4000 // bytes
+	if len(text) > longestQuestion || !MayListOptions(text) || strings.Contains(text, separator) {
+		return text
+	}
+	at := firstOption().FindStringIndex(text)
+	if at == nil {
+		return text
+	}
+	options := bank.SplitOptions([]byte(text[at[1]:]), 1)
+	if len(options) < 2 {
+		return text
+	}
+	_, markLength := utf8.DecodeRuneInString(text[at[0]:])
+	return strings.TrimSpace(text[:at[0]+markLength]) + separator + string(bytes.Join(options, []byte(separator)))
+}
+
+// sortOptions puts the columns after the first in an order of their own. The result lies in the scratch memory.
+func (r *Reader) sortOptions(text normalize.Text) normalize.Text {
+	var between normalize.Char
+	r.columns = r.columns[:0]
+	for rest := text; ; {
+		end := slices.IndexFunc(rest, func(c normalize.Char) bool { return c.Rune() == normalize.ColumnSeparator })
+		if end < 0 {
+			r.columns = append(r.columns, rest)
+			break
+		}
+		r.columns, between, rest = append(r.columns, rest[:end]), rest[end], rest[end+1:]
+	}
+	slices.SortFunc(r.columns[1:], slices.Compare)
+	r.sorted = append(r.sorted[:0], r.columns[0]...)
+	for _, option := range r.columns[1:] {
+		r.sorted = append(append(r.sorted, between), option...)
+	}
+	return r.sorted
+}
+
+// optionReference matches an option that names others by their place or their letters.
+var optionReference = sync.OnceValue(func() *regexp.Regexp {
+	const letter, and = `[(（]?[A-H][)）]?`, `(?:[\s,，、+&/和与及或]|and|or|nor)`
+	return regexp.MustCompile(`^(?:以上|上述|上面|以下|前述|前面?[两二三几]|后[两二三]|[前后]者|第[一二三四1-4][项个]|同上)|` +
+		`(?i:\b(?:of|all) the (?:above|below|foregoing|preceding|previous|following)\b|^(?:all|none) above|` +
+		`\b(?:first|last) (?:two|three) (?:options|answers|choices)\b|\b(?:option|answer|choice)s? \(?[a-h1-8]\b)|` +
+		`选项 ?[A-H]|[A-H] ?(?:选项|项)|` +
+		`^(?i:both |either |neither |only |仅|只有)?` + letter + `(?:` + and + `+` + letter + `)+(?:$|[\s。.都均皆全正]|only)|` +
+		`^[A-H]{2,}(?:都|均|皆|全)|^(?i:both|either|neither) \(?[a-h]\)? `)
+})
+
+// ReferToEachOther reports whether the order of some options is part of what they say.
+func ReferToEachOther(options []string) bool {
+	return slices.ContainsFunc(options, func(option string) bool {
+		return optionReference().MatchString(strings.TrimSpace(option))
+	})
+}
