@@ -117,6 +117,20 @@ func TestOneStemWithManyPicturesTakesLinearWork(t *testing.T) {
 	}
 }
 
+func TestAnEditThatIsSettledKeepsPicturesLinear(t *testing.T) {
+	const n = 6000
+	var table engine.Records
+	for i := range n {
+		stem := "如图所示这个交通标志是什么" + []string{"意思", "含义", "意义"}[i%3]
+		table = append(table, engine.Record{Text: stem, Content: engine.ContentOf(map[string]string{"picture": fmt.Sprint(i, ".png")})})
+	}
+	c, pictures := &counted{Records: table}, engine.Decision{Kind: engine.KindOfColumn("picture"), Judgement: engine.JudgedDifferent}
+	got := dedupTable(t, c, engine.Options{Decisions: []engine.Decision{anywhere(same("什么意思", "什么含义")), pictures}})
+	if len(got.Findings) > 0 || c.calls.Load() > 30*n {
+		t.Errorf("%d findings after %d looks", len(got.Findings), c.calls.Load())
+	}
+}
+
 func TestADecisionOnAColumnTakesLinearWork(t *testing.T) {
 	const n = 20_000
 	var table engine.Records

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"runtime"
+	"strings"
 
 	"github.com/neardup/neardup/internal/base/phrase"
 	"github.com/neardup/neardup/internal/report/companion"
@@ -36,6 +37,11 @@ func describeImport(r sheet.Result, reportPath, decisionsPath string) []string {
 		if rows > 0 {
 			lines = append(lines, verb+" "+phrase.Count(rows, "row")+" "+rest)
 		}
+	}
+	if len(r.Reversing) > 0 {
+		const mostShown = 10
+		lines = append(lines, "Of those, "+phrase.Number(len(r.Reversing))+" reversed an earlier decision: "+
+			strings.Join(r.Reversing[:min(len(r.Reversing), mostShown)], "; ")+".")
 	}
 	add("Passed over", r.Repeated, "with the same texts and decision as an earlier row.")
 	add("Passed over", r.Overruled, "imported before and decided otherwise since. The later decision stands.")

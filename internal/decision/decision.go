@@ -27,6 +27,8 @@ type Decision struct {
 	OnRecord bool
 	// Inferred says that nobody saw this very pair, so that no likelihood is learned from it.
 	Inferred bool
+	// Batch, unless zero, is shared by the decisions that one action has made. It changes no result.
+	Batch int32
 
 	// ContentA and ContentB tell the two records from others with their texts.
 	ContentA, ContentB content.Cells

@@ -14,9 +14,8 @@ type Ruling struct {
 	Decision      int32 // its index
 	// Judgement is Open for a decision that is taken back, and "" if there never was one.
 	Judgement Judgement
-	// These are for two records that are the same.
-	Stays  bool // this one stays, rather than the other
-	Chosen bool // and the person said so
+	// Stays is for two records that are the same: this one stays, rather than the other.
+	Stays bool
 }
 
 // Settles reports whether a person has judged the pair.

@@ -65,15 +65,14 @@ func (f *subjects) addRulings(d *Decision, i int, firstA, firstB uint32) {
 	if exactA && exactB {
 		rulings = &f.exact
 	}
-	names := d.Judgement == Same && d.Keep != "" // a keeper
 	for _, a := range f.found[0] {
 		for _, b := range f.found[1] {
 			if a == b {
 				continue
 			}
 			aStays := d.Keep == KeepA || d.Keep == "" && a < b
-			*rulings = append(*rulings, Ruling{a, b, int32(i), d.Judgement, aStays, names && aStays})
-			*rulings = append(*rulings, Ruling{b, a, int32(i), d.Judgement, !aStays, names && !aStays})
+			*rulings = append(*rulings, Ruling{a, b, int32(i), d.Judgement, aStays})
+			*rulings = append(*rulings, Ruling{b, a, int32(i), d.Judgement, !aStays})
 		}
 	}
 }

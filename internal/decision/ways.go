@@ -74,7 +74,7 @@ func (f *WayFinder) Of(keeper, own record.Record) (Ways, judge.Result) {
 		return ways, pair
 	}
 	a, b := f.read(keeper.Text, own.Text)
-	f.FindEdits(&ways, a, b)
+	f.FindEdits(&ways, nil, a, b)
 	return ways, pair
 }
 
@@ -86,22 +86,27 @@ func (f *WayFinder) read(a, b string) (_, _ normalize.Text) {
 }
 
 // FindEdits completes ways that lack only Whole and Parts, from the two normal forms.
-func (f *WayFinder) FindEdits(ways *Ways, a, b normalize.Text) {
+// Unless wide is nil, it leaves out what those decisions have no need of.
+func (f *WayFinder) FindEdits(ways *Ways, wide *Wide, a, b normalize.Text) {
 	if slices.Equal(a, b) {
 		return
 	}
-	ways.Whole = f.edit(ways, a, b)
+	withRules := ways.OfTexts != verdict.Conflict && (wide == nil || wide.hasRule)
+	ways.Whole = f.edit(a, b, withRules)
+	if wide.OnEdit(&ways.Whole) != Open {
+		return
+	}
 	// A word that is taken out here and put in there is not two harmless edits.
 	if !slices.Contains(ways.Conflicts, Order) {
 		f.eachPart(a, b, func(before, after normalize.Text) {
-			ways.Parts = append(ways.Parts, f.edit(ways, before, after))
+			ways.Parts = append(ways.Parts, f.edit(before, after, withRules))
 		})
 	}
 }
 
-func (f *WayFinder) edit(ways *Ways, before, after normalize.Text) Edit {
+func (f *WayFinder) edit(before, after normalize.Text, withRules bool) Edit {
 	e := Edit{Core: difference.CoreOf(before, after)}
-	if f.reading.Wording.OfNormalForms != nil && ways.OfTexts != verdict.Conflict {
+	if f.reading.Wording.OfNormalForms != nil && withRules {
 		for _, name := range f.reading.Wording.OfNormalForms.RulesBetween(&f.wordings, before, after) {
 			e.Rules = append(e.Rules, OfRule(name))
 		}

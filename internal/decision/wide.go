@@ -13,6 +13,7 @@ type Wide struct {
 	columns *content.Columns
 	latest  map[wideSubject]wideRuling
 	parting verdict.Aspects
+	hasRule bool
 
 	// Same has the words of the edits that are judged Same, and Settled those of all that are judged.
 	Same, Settled Words
@@ -91,6 +92,7 @@ func (w *Wide) summarize(subject wideSubject, j Judgement) {
 		w.HasSameColumn = w.HasSameColumn || j == Same
 		w.HasDifferentColumn = w.HasDifferentColumn || j == Different
 	case isRule:
+		w.hasRule = true
 		w.addWords(j, rule)
 	case subject.kind == "":
 		w.addWords(j, subject.difference.Lesser)

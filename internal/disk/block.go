@@ -15,7 +15,7 @@ import (
 	"github.com/neardup/neardup/internal/walk"
 )
 
-var blockCost = partCost{record: 150, textByte: 1, content: true}
+var blockCost = partCost{record: 300, textByte: 1, content: true}
 
 // block is some visits together with the other records that bear on them.
 type block struct {

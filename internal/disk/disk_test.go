@@ -196,6 +196,7 @@ func TestOptionsAndVariantsInTinyRooms(t *testing.T) {
 			texts = append(texts, fmt.Sprintf("%s？A.%s B.%s C.%s D.%s", stem, options[0], options[1], options[2], options[3]))
 		}
 		tr := randomTrial(random, texts)
+		tr.options.Decisions = slices.DeleteFunc(tr.options.Decisions, func(d engine.Decision) bool { return !d.IsWide() })
 		tr.room, tr.cells = 400<<10, func(i int, _ bool) map[string]string {
 			return map[string]string{"answer": string(rune('A' + i%4)), "picture": fmt.Sprint(i % 7)}
 		}

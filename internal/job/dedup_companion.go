@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"os"
+	"slices"
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/report"
@@ -14,6 +15,7 @@ func (j *dedupJob) header(stats engine.Stats, reportHash uint64) companion.Heade
 	h := companion.Header{
 		Command:    j.spec.Command,
 		Decisions:  j.spec.Decisions,
+		Inputs:     slices.Concat(j.Inputs, j.Against),
 		Records:    stats.Records,
 		ReportHash: reportHash,
 		Ignore:     j.ignored(),

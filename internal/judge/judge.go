@@ -112,12 +112,14 @@ func (j *Judge) ofTexts(a, b string) (result Result) {
 	if !foldsEqual {
 		result.Similarity = j.similarity()
 	}
-	sharesWording, areVariants := foldsEqual, false
+	sharesWording := foldsEqual
 	j.plain = [2]wording.Plain{{Text: j.texts.Cut(a)}, {Text: j.texts.Cut(b)}}
 	reaches := foldsEqual || !tooLong && result.Similarity >= float64(j.Threshold)
 	if !foldsEqual && !tooLong {
 		sharesWording = j.readWordings(a, b)
-		areVariants = !sharesWording && !reaches && j.areVariants()
+	}
+	if !sharesWording && !reaches && !tooLong {
+		result.Loosely = j.reader.WhyVariants(j.wordings[0], j.wordings[1])
 	}
 	switch {
 	case sharesWording:
@@ -126,8 +128,8 @@ func (j *Judge) ofTexts(a, b string) (result Result) {
 		result.OfTexts = verdict.Similar
 		j.readNormalForms(j.texts, a, b)
 		j.noteAspects(&result, verdict.Numbers|verdict.Negations|verdict.Order)
-	case areVariants:
-		result.OfTexts, result.Loosely = verdict.Variant, j.reader.WhyVariants(j.wordings[0], j.wordings[1])
+	case result.Loosely != "":
+		result.OfTexts = verdict.Variant
 		j.readNormalForms(j.cells, j.plain[0].Text, j.plain[1].Text)
 		j.noteAspects(&result, verdict.Numbers|verdict.Negations)
 	}

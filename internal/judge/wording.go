@@ -25,12 +25,6 @@ func (j *Judge) readWordings(a, b string) bool {
 	return slices.Equal(j.wordings[0], j.wordings[1])
 }
 
-// areVariants takes the wordings at hand.
-func (j *Judge) areVariants() bool {
-	first := slices.Clone(j.reader.Variant(j.wordings[0]))
-	return slices.Equal(first, j.reader.Variant(j.wordings[1]))
-}
-
 // ofOneWording checks what the folds suggest, against the normal forms of the plain texts at hand.
 func (j *Judge) ofOneWording(result *Result, reaches bool) {
 	a, b := &j.plain[0], &j.plain[1]

@@ -92,16 +92,12 @@ func (s Spec) Machine() (kernel asm.Kernel, threads int) {
 
 // Reading returns how a run with these settings reads its texts: a Source that has none yet.
 func (s Spec) Reading(settings Settings) record.Source {
-	rules := s.Rules
-	if rules == nil {
-		rules = wording.BuiltIn()
-	}
 	spelling := normalize.Options{Verbatim: settings.Verbatim, Ignore: s.Ignore}
 	return record.Source{
 		Normalize:  spelling,
 		Shingle:    settings.Shingle,
 		Kernel:     settings.Kernel,
 		LongestCut: settings.LongestText,
-		Wording:    wording.NewMethod(rules, settings.Verbatim, settings.Preset != Document),
+		Wording:    wording.NewMethod(s.Rules, settings.Verbatim, settings.Preset != Document),
 	}
 }

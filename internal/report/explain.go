@@ -27,6 +27,15 @@ type Entry struct {
 	Position, MatchPosition int // in keep order, after the pool
 }
 
+// EntryOf is an entry for two records, without their names.
+func EntryOf(match, own record.Record, v verdict.Verdict) Entry {
+	return Entry{
+		Verdict: v, Against: match.InPool,
+		Text: own.Text, MatchText: match.Text,
+		Content: own.Content, MatchContent: match.Content,
+	}
+}
+
 // Records returns the match and the record.
 func (e *Entry) Records() (match, own record.Record) {
 	match = record.Record{Text: e.MatchText, Content: e.MatchContent, InPool: e.Against}

@@ -2,9 +2,11 @@ package review
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/neardup/neardup/internal/review/forecast"
+	"github.com/neardup/neardup/internal/report/forecast"
 )
 
 // An actRequest names an offer that the page has shown.
@@ -42,7 +44,7 @@ func (b *Board) act(ctx context.Context, r actRequest) (outcome, error) {
 		return outcome{}, err
 	}
 	if !b.succeeds(r.Action, d.cursor, t) {
-		return outcome{}, errClash
+		return outcome{}, b.clashAt(d.cursor)
 	}
 	isFirstAnswer := r.Action != takeBack && (b.stateOf(d.cursor) == open || d.View == inSample && b.waits(d, d.cursor))
 	result := outcome{Reach: b.reachOf(t, []*pair{d.cursor}), Place: &r.place}
@@ -69,6 +71,17 @@ func (b *Board) succeeds(a action, p *pair, t *forecast.Trial) bool {
 	default:
 		return true
 	}
+}
+
+// clashAt names the records that either of a pair was called different from, and that the action would join it to.
+func (b *Board) clashAt(p *pair) error {
+	var lines []string
+	for _, sides := range [...][2]uint32{{p.own, p.match}, {p.match, p.own}} {
+		for _, other := range b.PartedFromGroup(sides[0], sides[1]) {
+			lines = append(lines, fmt.Sprintf("#%s ≠ #%s = #%s", b.idOf(sides[0]), b.idOf(other), b.idOf(sides[1])))
+		}
+	}
+	return &refusal{clash, strings.Join(lines, "\n")}
 }
 
 func (b *Board) placeAfter(at place) *place {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/decision"
@@ -174,6 +175,49 @@ func TestTwoTabs(t *testing.T) {
 	}
 	s.expect("3?1 5>4")
 }
+
+func TestUndoLeavesAnotherTabsKeeper(t *testing.T) {
+	s := openLines(t, shop[:2]...)
+	s.do(s.find(byGroup, 2, 1), callSame)
+	r, _, _ := s.request(s.find(byGroup, 2, 1), makeKeeper)
+	r.Tab = "other"
+	ask[outcome](s, "act", r)
+	if refused := s.undoIn(""); refused != decidedSince {
+		t.Errorf("got %q", refused)
+	}
+	s.expect("1>2")
+}
+
+func TestThePageMovesOnToALaterRun(t *testing.T) {
+	s := openLines(t, shop...)
+	r, _, _ := s.request(s.find(byGroup, 2, 1), callSame)
+	must(0, os.Chtimes(s.write("in.txt", shop[3:]), time.Time{}, time.Now().Add(time.Second)))(t)
+	if !s.progressOf("").InputsChanged {
+		t.Error("the page does not say that the input has changed")
+	}
+	must(s.Run(t.Context(), nil, ""))(t)
+	must(0, os.Chtimes(companion.PathOf(s.spec.Report), time.Time{}, time.Now().Add(time.Minute)))(t)
+	if _, refused := try[outcome](s, "act", r); refused != hasChanged || s.progressOf("").InputsChanged {
+		t.Errorf("got %q and %+v", refused, s.progressOf(""))
+	}
+	s.expect("2?1")
+}
+
+func TestEachBulkActionIsAnEntryOfItsOwn(t *testing.T) {
+	var lines []string
+	for _, r := range distinctLetters {
+		lines = append(lines, shop[0]+string(r), shop[3]+string(r))
+	}
+	s := openLines(t, lines...)
+	for _, at := range s.places(byGroup, filter{}) {
+		s.do(at, allSame)
+	}
+	if page := ask[decisionsPage](s, "decisions", decisionsRequest{}); page.Count != 2 {
+		t.Errorf("got %d entries", page.Count)
+	}
+}
+
+const distinctLetters = "春夏秋冬东南西北风花雪月山川湖海金木水火土日星云"
 
 func TestADecisionCanBeTakenBackInALaterRound(t *testing.T) {
 	s := openLines(t, shop...)

@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"os"
-	"path/filepath"
 
 	"github.com/neardup/neardup/internal/job"
 	"github.com/neardup/neardup/internal/report/companion"
@@ -104,12 +103,6 @@ func (s *Server) rerun(ctx context.Context, b *Board, reportPath string) (_ *Boa
 	if err != nil {
 		return nil, "", err
 	}
-	file, err := companion.Read(ctx, reportPath, b.Threads)
-	if err != nil {
-		return nil, "", err
-	}
-	opts := b.Options
-	opts.Report = filepath.Base(reportPath)
-	next, err := Open(ctx, file, opts)
+	next, err := b.reopen(ctx, reportPath)
 	return next, said, err
 }

@@ -9,11 +9,12 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"strconv"
+	"time"
 
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/decision/likelihood"
 	"github.com/neardup/neardup/internal/report/companion"
-	"github.com/neardup/neardup/internal/review/forecast"
+	"github.com/neardup/neardup/internal/report/forecast"
 	"github.com/neardup/neardup/internal/text/difference"
 )
 
@@ -29,8 +30,10 @@ type Board struct {
 	Options
 	*forecast.Forecast
 	header    companion.Header
-	isEarlier bool   // the companion is of an earlier version, and lacks the bystanders
-	edition   string // tells this board's numbers from another's
+	path      string    // of the companion
+	written   time.Time // by dedup
+	isEarlier bool      // the companion is of an earlier version, and lacks the bystanders
+	edition   string    // tells this board's numbers from another's
 
 	pairs        []*pair   // by id
 	pairsOf      [][]*pair // by record, in the order in which it has had them
@@ -68,6 +71,8 @@ func Open(ctx context.Context, file *companion.File, opts Options) (*Board, erro
 		Options:      opts,
 		Forecast:     f,
 		header:       file.Header,
+		path:         file.Path,
+		written:      file.Written,
 		isEarlier:    file.Search == nil,
 		edition:      strconv.FormatUint(rand.Uint64(), 36),
 		random:       rand.New(rand.NewPCG(rand.Uint64(), 0)),

@@ -6,7 +6,7 @@ import (
 
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/review/forecast"
+	"github.com/neardup/neardup/internal/report/forecast"
 )
 
 // The actions on a whole item.
@@ -124,7 +124,7 @@ func (b *Board) decidePairs(o *bulkOffer, pairs []*pair, j decision.Judgement) {
 			goes[p.own] = true
 		}
 		pairs = slices.DeleteFunc(slices.Clone(pairs), func(p *pair) bool {
-			return goes[p.match] || b.isPartedFromGroup(p.own, p.match)
+			return goes[p.match] || b.PartedFromGroup(p.own, p.match) != nil
 		})
 	}
 	for _, p := range pairs {

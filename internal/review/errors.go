@@ -31,7 +31,6 @@ type refusal struct {
 var (
 	errBadRequest   = &refusal{Problem: badRequest}
 	errChanged      = &refusal{Problem: hasChanged}
-	errClash        = &refusal{Problem: clash}
 	errDecidedSince = &refusal{Problem: decidedSince}
 	errApplying     = &refusal{Problem: applying}
 )

@@ -3,9 +3,12 @@ package review
 import (
 	"context"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/neardup/neardup/internal/decision/journal"
-	"github.com/neardup/neardup/internal/review/forecast"
+	"github.com/neardup/neardup/internal/report/companion"
+	"github.com/neardup/neardup/internal/report/forecast"
 )
 
 // This file keeps the board in step with the decisions file.
@@ -57,4 +60,29 @@ func (b *Board) save(t *forecast.Trial) error {
 	b.Adopt(t)
 	b.follow(t.Records)
 	return nil
+}
+
+// catchUp also moves on to the report of a later run, such as the nightly one.
+func (s *Server) catchUp(ctx context.Context) error {
+	b := s.board
+	info, err := os.Stat(b.path)
+	if err != nil || info.ModTime().Equal(b.written) || s.isApplying {
+		return b.refresh(ctx)
+	}
+	next, err := b.reopen(ctx, strings.TrimSuffix(b.path, companion.Suffix))
+	if err == nil {
+		s.board = next
+	}
+	return err
+}
+
+// reopen returns a board with the same decisions, on another report or a later one.
+func (b *Board) reopen(ctx context.Context, reportPath string) (*Board, error) {
+	file, err := companion.Read(ctx, reportPath, b.Threads)
+	if err != nil {
+		return nil, err
+	}
+	opts := b.Options
+	opts.Report = filepath.Base(reportPath)
+	return Open(ctx, file, opts)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/neardup/neardup/internal/review/forecast"
+	"github.com/neardup/neardup/internal/report/forecast"
 	"github.com/neardup/neardup/internal/text/normalize"
 )
 

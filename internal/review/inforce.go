@@ -76,7 +76,7 @@ func (b *Board) textsWithID(finds *search) map[string]bool {
 }
 
 func areOfOneAction(d, other *decision.Decision) bool {
-	return d.Inferred && other.Inferred && !d.IsWide() && !other.IsWide() && d.Judgement == other.Judgement
+	return d.Batch != 0 && d.Batch == other.Batch
 }
 
 func (b *Board) decisions(ctx context.Context, r decisionsRequest) (page decisionsPage, _ error) {

@@ -2,7 +2,6 @@ package review
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/cespare/xxhash/v2"
@@ -69,7 +68,7 @@ func (b *Board) pairOffers(d *desk) (offers []offer) {
 	if fate.Drops && (fate.Original != p.own || of == dropped) && d.View != inSample {
 		add(restore, 0, b.asNew(p))
 	} else {
-		if ruling.Judgement != decision.Same || of != same {
+		if of != same || d.View == inSample && !ruling.Settles() {
 			decisions, following := b.dropping(p.own, p.match, p.verdict)
 			add(callSame, following, decisions...)
 		}
@@ -92,8 +91,7 @@ func (b *Board) pairOffers(d *desk) (offers []offer) {
 }
 
 func (b *Board) onPair(own, match uint32, v verdict.Verdict, j decision.Judgement) decision.Decision {
-	entry := report.Entry{Verdict: v, Text: b.Records[own].Text, Content: b.Records[own].Content}
-	entry.MatchText, entry.MatchContent = b.Records[match].Text, b.Records[match].Content
+	entry := report.EntryOf(b.Records[match].Record, b.Records[own].Record, v)
 	return b.header.Decision(&entry, j)
 }
 
@@ -116,16 +114,13 @@ func (b *Board) takingBack(p *pair) []decision.Decision {
 	return nil
 }
 
-// dropping returns the decisions that drop one record for another. Nothing is dropped
-// through a chain, so the records that are dropped for the first have to follow it.
+// dropping returns the decisions that drop one record for another, with those that follow it.
 func (b *Board) dropping(goes, stays uint32, v verdict.Verdict) (decisions []decision.Decision, following int) {
 	if ruling := b.OnPair(goes, goes); ruling.Settles() {
 		decisions = append(decisions, b.Decisions[ruling.Decision].TakenBack())
 	}
 	for _, p := range b.groups[goes] {
-		fate := b.Fate(p.own)
-		isFollower := fate.Drops && fate.Leader == goes && fate.Original == p.own && p.own != b.Fate(stays).Original
-		if isFollower && !b.isPartedFromGroup(p.own, stays) {
+		if b.Follows(p.own, goes, stays) {
 			d := b.onPair(p.own, stays, verdict.Similar, decision.Same)
 			d.Inferred = true
 			decisions = append(decisions, d)
@@ -133,12 +128,4 @@ func (b *Board) dropping(goes, stays uint32, v verdict.Verdict) (decisions []dec
 		}
 	}
 	return append(decisions, b.onPair(goes, stays, v, decision.Same)), following
-}
-
-// isPartedFromGroup reports whether a record was called different from a keeper, or from one that is dropped for it.
-func (b *Board) isPartedFromGroup(i, keeper uint32) bool {
-	return slices.ContainsFunc(b.Rulings(i), func(r decision.Ruling) bool {
-		other := b.Fate(r.Other)
-		return r.Judgement == decision.Different && (r.Other == keeper || other.Drops && other.Leader == keeper)
-	})
 }

@@ -19,7 +19,6 @@ type overview struct {
 	Preset    string  `json:"preset"`
 	Shingle   string  `json:"shingle"`
 	Threshold float64 `json:"threshold"`
-	IsEarlier bool    `json:"isEarlier"`
 
 	Progress progress                          `json:"progress"`
 	Verdicts map[verdict.Verdict]*verdictCount `json:"verdicts"`
@@ -45,7 +44,7 @@ func (b *Board) overview(ctx context.Context, r tabRequest) (overview, error) {
 	h := &b.header
 	o := overview{
 		Report: b.Report, Decisions: b.DecisionsPath, Command: h.Rerun(b.DecisionsPath),
-		Records: h.Records, Preset: h.Preset, Shingle: h.Shingle, Threshold: h.Threshold, IsEarlier: b.isEarlier,
+		Records: h.Records, Preset: h.Preset, Shingle: h.Shingle, Threshold: h.Threshold,
 		Verdicts: b.countVerdicts(), Tops: map[view][]card{},
 	}
 	o.Progress, _ = b.progress(ctx, r)

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/neardup/neardup/internal/judge/verdict"
-	"github.com/neardup/neardup/internal/review/forecast"
+	"github.com/neardup/neardup/internal/report/forecast"
 	"github.com/neardup/neardup/internal/text/shingle"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/report"
-	"github.com/neardup/neardup/internal/review/forecast"
+	"github.com/neardup/neardup/internal/report/forecast"
 	"github.com/neardup/neardup/internal/text/content"
 	"github.com/neardup/neardup/internal/text/normalize"
 	"github.com/neardup/neardup/internal/text/record"

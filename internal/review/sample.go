@@ -71,13 +71,14 @@ type stretchChoices struct {
 	Stretches []stretchChoice `json:"stretches"`
 	Sizes     []int           `json:"sizes"`
 	Examples  int             `json:"examples"` // that the likelihood has learned from
+	HasSample bool            `json:"hasSample"`
 }
 
 func (b *Board) stretches(ctx context.Context, _ struct{}) (stretchChoices, error) {
 	if err := b.learn(ctx); err != nil {
 		return stretchChoices{}, err
 	}
-	choices := stretchChoices{Sizes: sampleSizes, Examples: b.model.Examples}
+	choices := stretchChoices{Sizes: sampleSizes, Examples: b.model.Examples, HasSample: b.sample != nil}
 	for _, likeliest := range []bool{true, false} {
 		ranked := b.ranked(likeliest)
 		for _, percent := range stretchPercents {

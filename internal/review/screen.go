@@ -43,6 +43,9 @@ type progress struct {
 	Dropped   int    `json:"dropped"`
 	AtFirst   int    `json:"atFirst"`  // held in the report
 	Undoable  int    `json:"undoable"` // the step that this tab may undo, or 0
+	// These say why the next run may do something else than the page shows.
+	IsEarlier     bool `json:"isEarlier"`
+	InputsChanged bool `json:"inputsChanged"`
 }
 
 type tabRequest struct {
@@ -57,6 +60,7 @@ func (b *Board) progress(_ context.Context, r tabRequest) (progress, error) {
 		Dropped:   b.Dropped,
 		AtFirst:   b.heldInReport,
 	}
+	p.IsEarlier, p.InputsChanged = b.isEarlier, b.header.InputsHaveChanged(b.written)
 	p.Undoable = b.lastStepOf(r.Tab) + 1
 	return p, nil
 }

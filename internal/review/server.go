@@ -133,7 +133,7 @@ func (s *Server) withBoard(ctx context.Context, a access, do func(*Board) error)
 	if a == writes && s.isApplying {
 		return errApplying
 	}
-	if err := s.board.refresh(context.WithoutCancel(ctx)); err != nil {
+	if err := s.catchUp(context.WithoutCancel(ctx)); err != nil {
 		return err
 	}
 	return do(s.board)

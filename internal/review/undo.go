@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/neardup/neardup/internal/decision"
-	"github.com/neardup/neardup/internal/review/forecast"
+	"github.com/neardup/neardup/internal/report/forecast"
 )
 
 // A step is an action, with what it takes to undo it.
@@ -17,6 +17,11 @@ type step struct {
 
 // takeStep saves a trial's decisions, so that the tab that asked for them can undo them.
 func (b *Board) takeStep(tab string, at place, t *forecast.Trial) error {
+	for k := range t.Pending {
+		if t.Pending[k].Inferred && !t.Pending[k].IsWide() {
+			t.Pending[k].Batch = int32(len(b.Decisions) + 1)
+		}
+	}
 	s := step{tab: tab, place: at, made: t.Pending, inverse: b.Inverse(t)}
 	if err := b.save(t); err != nil {
 		return err
@@ -63,11 +68,13 @@ func (b *Board) undo(ctx context.Context, r undoRequest) (outcome, error) {
 // stillStand reports whether nobody has said anything else on what some decisions are about.
 func (b *Board) stillStand(decisions []decision.Decision) bool {
 	for i := range decisions {
-		d, judgement := &decisions[i], decision.Open
-		if standing, found := b.Standing(d); found {
-			judgement = b.Decisions[standing].Judgement
+		d, standing := &decisions[i], decision.Decision{Judgement: decision.Open}
+		if index, found := b.Standing(d); found {
+			standing = b.Decisions[index]
 		}
-		if judgement != d.Judgement {
+		keeper, _ := d.Sides()
+		standingKeeper, _ := standing.Sides()
+		if standing.Judgement != d.Judgement || d.Keep != "" && keeper != standingKeeper {
 			return false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/search/join"
 	"github.com/neardup/neardup/internal/text/content"
@@ -35,6 +36,7 @@ func (w *Walker) examine(ctx context.Context, named record.Bitset) error {
 	w.links = memory.Make[Link](count)
 	w.traits = memory.Make[verdict.Traits](count)
 	w.wording, w.variant = w.firstsOf(w.SameWording), w.firstsOf(w.SameVariant)
+	w.againstFirst = make([]*judge.Result, count)
 	if w.sets.Columns != nil {
 		w.cellHashes = make([][]content.CellHash, count)
 		w.wordingCells = make([][]content.CellHash, count)
@@ -84,6 +86,9 @@ func (w *Walker) examineSlots(worker, from, to int, examined record.Bitset) erro
 		i := w.matched.Records[slot]
 		if !examined.Has(i) {
 			continue
+		}
+		if first := w.variant[slot] - 1; w.variant[slot] != 0 && first != i && int(i) >= w.sets.Pool {
+			w.againstFirst[slot] = new(w.judges[worker].Pair(w.sets.Record(first), w.sets.Record(i)))
 		}
 		if w.cellHashes != nil {
 			start := len(cellHashes)

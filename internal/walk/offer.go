@@ -27,8 +27,11 @@ func (w *Walker) matchOf(worker, slot, leader int) match {
 
 // judgeMatch gives two records a careful look.
 func (w *Walker) judgeMatch(slot, leader int) match {
-	pair := w.judges[0].Pair(w.recordIn(leader), w.recordIn(slot))
-	return match{slot, leader, pair.Verdict, pair.OfTexts, len(pair.Columns) > 0, &pair, pair.Similarity}
+	pair := w.againstFirst[slot]
+	if pair == nil || w.variant[slot] != w.matched.Records[leader]+1 {
+		pair = new(w.judges[0].Pair(w.recordIn(leader), w.recordIn(slot)))
+	}
+	return match{slot, leader, pair.Verdict, pair.OfTexts, len(pair.Columns) > 0, pair, pair.Similarity}
 }
 
 // offer returns the link that a match makes. It is empty if the pair is settled,

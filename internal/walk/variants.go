@@ -27,11 +27,8 @@ func (l *variantLeaders) add(slot int) {
 	if l.agreeing == nil || group == 0 {
 		return
 	}
-	if l.agreeing[group] == nil {
-		l.agreeing[group], l.conflicting[group] = new(content.Index), new(content.Index)
-	}
-	l.agreeing[group].Add(uint32(slot), l.isAgainst(slot), cellsIn(l.cellHashes, slot))
-	l.conflicting[group].Add(uint32(slot), l.isAgainst(slot), cellsIn(l.wide.parting, slot))
+	fileUnder(l.agreeing, group, l.Walker, slot, l.cellHashes)
+	fileUnder(l.conflicting, group, l.Walker, slot, l.wide.parting)
 }
 
 func (l *variantLeaders) visit(slot int) {

@@ -47,14 +47,16 @@ type Walker struct {
 	// PoolOnly has a walk find only the best link of each record to the pool.
 	PoolOnly bool
 
-	sets         *record.Sets
-	matched      *record.Subset // every record that may have a match; its slots index the slices below
-	judges       []*judge.Judge // by worker
-	links        []Link
-	traits       []verdict.Traits
-	cellHashes   [][]content.CellHash // nil without content columns
-	wording      []uint32             // the first record with the same wording, plus one; 0 if there is no other
-	variant      []uint32             // likewise
+	sets       *record.Sets
+	matched    *record.Subset // every record that may have a match; its slots index the slices below
+	judges     []*judge.Judge // by worker
+	links      []Link
+	traits     []verdict.Traits
+	cellHashes [][]content.CellHash // nil without content columns
+	wording    []uint32             // the first record with the same wording, plus one; 0 if there is no other
+	variant    []uint32             // likewise
+	// againstFirst is each record judged against its first variant. Most are small groups, so that spares the walk, which has one thread.
+	againstFirst []*judge.Result
 	wordingCells [][]content.CellHash // see noteWordingCells
 	wide         wideFacts
 

@@ -72,7 +72,7 @@ func (w *Walker) effectOf(worker int, m match) decision.Effect {
 	}
 	ways := w.waysOf(worker, m)
 	if w.wide.texts != nil && w.wide.withoutSettled[m.slot] == w.wide.withoutSettled[m.leader] {
-		w.wide.finders[worker].FindEdits(&ways, w.wide.texts[m.leader], w.wide.texts[m.slot])
+		w.wide.finders[worker].FindEdits(&ways, w.Rulings.Wide, w.wide.texts[m.leader], w.wide.texts[m.slot])
 	}
 	return w.Rulings.Wide.Effect(&ways, w.Drop)
 }
@@ -107,16 +107,16 @@ func (w *Walker) KeptBy(i uint32) (leader uint32, found bool) {
 // among leaders passes over these while it seeks closer verdicts.
 type editLeaders struct {
 	*Walker
-	// These have the slots of the leaders by residue. They are nil in a walk that has no use for them.
-	bySame, bySettled map[uint64][]int
+	// These have the slots of the leaders by residue, and by content. They are nil in a walk that has no use for them.
+	bySame, bySettled map[uint64]*content.Index
 	set               shingle.Set
 }
 
 func newEditLeaders(w *Walker) *editLeaders {
-	if w.loosest == verdict.Conflict || w.wide.texts == nil {
+	if w.loosest == verdict.Conflict || w.wide.texts == nil || !w.Rulings.Wide.MayDrop() {
 		return &editLeaders{Walker: w}
 	}
-	return &editLeaders{Walker: w, bySame: map[uint64][]int{}, bySettled: map[uint64][]int{}}
+	return &editLeaders{Walker: w, bySame: map[uint64]*content.Index{}, bySettled: map[uint64]*content.Index{}}
 }
 
 func (w *Walker) hasUnlistedMatches(slot int) bool {
@@ -129,10 +129,17 @@ func (l *editLeaders) concerns(slot int) bool {
 
 func (l *editLeaders) add(slot int) {
 	if l.concerns(slot) {
-		same, settled := l.wide.withoutSame[slot], l.wide.withoutSettled[slot]
-		l.bySame[same] = append(l.bySame[same], slot)
-		l.bySettled[settled] = append(l.bySettled[settled], slot)
+		fileUnder(l.bySame, l.wide.withoutSame[slot], l.Walker, slot, l.cellHashes)
+		fileUnder(l.bySettled, l.wide.withoutSettled[slot], l.Walker, slot, l.cellHashes)
 	}
+}
+
+// fileUnder adds a leader, with some of its cells, to the index of a key.
+func fileUnder[Key comparable](in map[Key]*content.Index, key Key, w *Walker, slot int, cells [][]content.CellHash) {
+	if in[key] == nil {
+		in[key] = new(content.Index)
+	}
+	in[key].Add(uint32(slot), w.isAgainst(slot), cellsIn(cells, slot))
 }
 
 func (l *editLeaders) visit(slot int) {
@@ -142,17 +149,19 @@ func (l *editLeaders) visit(slot int) {
 	if i := l.matched.Records[slot]; l.inCrowd(i) {
 		l.set.Load(l.sets.Set(i))
 	}
-	for _, leader := range l.bySame[l.wide.withoutSame[slot]] {
-		l.compare(slot, leader)
+	cells := cellsIn(l.wide.binding, slot)
+	for leader := range l.bySame[l.wide.withoutSame[slot]].Covering(cells) {
+		l.compare(slot, int(leader))
 	}
 	// Whether the record is kept only matters if it would be dropped, here or in another round.
 	if !l.links[slot].Decided && !l.PoolOnly {
 		return
 	}
-	for _, leader := range l.bySettled[l.wide.withoutSettled[slot]] {
-		if l.wide.keptBy[slot] == 0 {
-			l.compare(slot, leader)
+	for leader := range l.bySettled[l.wide.withoutSettled[slot]].Covering(cells) {
+		if l.wide.keptBy[slot] != 0 {
+			return
 		}
+		l.compare(slot, int(leader))
 	}
 }
 

@@ -83,6 +83,7 @@ func TestVersion3Opens(t *testing.T) {
 		{A: "水的沸点", Judgement: decision.Different, OnRecord: true},
 		{A: "水的沸点", B: "油的沸点", ContentA: content.Of(map[string]string{"答案": "100"}), WithContent: true, Judgement: decision.Different, OnRecord: true},
 		{A: "借呗怎么还", B: "借呗怎么还啊", Judgement: decision.Same, Keep: decision.KeepA, Inferred: true},
+		{A: "x", B: "y", Judgement: decision.Different, Inferred: true, Batch: 7},
 	}
 	for _, path := range []string{"testdata/v3.jsonl", store(t, "", want...)} {
 		if got := read(t, path).Decisions; !reflect.DeepEqual(got, want) {

@@ -34,6 +34,7 @@ type line struct {
 	Scope    scope              `json:"scope,omitempty"`
 	// These may be a user's own keys, of any type, in lines of earlier versions.
 	Kind     any `json:"kind,omitzero"`
+	Batch    any `json:"neardup_batch,omitzero"`
 	Inferred any `json:"neardup_inferred,omitzero"`
 }
 
@@ -56,6 +57,9 @@ func parseAsAppended(text string, d *decision.Decision) bool {
 		d.Keep = decision.Side(s.Text(""))
 	}
 	d.ByDifference = s.Skip(`,"scope":"` + string(differenceScope) + `"`)
+	if s.Skip(`,"neardup_batch":`) {
+		d.Batch = int32(s.Number(""))
+	}
 	d.Inferred = s.Skip(`,"neardup_inferred":true`)
 	s.Expect("}")
 	d.A, d.B = decision.FromVersion1(d.A), decision.FromVersion1(d.B)
@@ -104,6 +108,8 @@ func (l *line) example() string {
 
 func (l *line) decision() (d decision.Decision, isComplete bool) {
 	d = decision.Decision{Judgement: l.Decision, Keep: l.Keep, Inferred: l.Inferred == true}
+	batch, _ := l.Batch.(float64)
+	d.Batch = int32(batch)
 	d.A, d.B = *cmp.Or(l.A, new(string)), *cmp.Or(l.B, new(string))
 	if l.Version == firstVersion {
 		d.A, d.B = decision.FromVersion1(d.A), decision.FromVersion1(d.B)
@@ -147,6 +153,9 @@ func lineOf(d decision.Decision) line {
 		l.Scope = editScope
 	case d.ByDifference:
 		l.Scope = differenceScope
+	}
+	if d.Batch != 0 {
+		l.Batch = d.Batch
 	}
 	if d.Inferred {
 		l.Inferred = true

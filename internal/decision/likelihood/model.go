@@ -31,7 +31,7 @@ var untrained = [measures]float64{
 // How far the decisions may move a weight: the variance of its prior.
 const (
 	measureVariance   = 0.1
-	alwaysVariance    = 2.0
+	alwaysVariance    = 1.0
 	indicatorVariance = 1.0
 )
 
@@ -82,9 +82,9 @@ func (r *Reader) Read(f *Features, a, b string, pair *judge.Result) {
 
 type example struct {
 	Features
-	isSame  float64
-	logOdds float64
-	isMatch bool
+	isSame    float64
+	logOdds   float64
+	mayBeHeld bool
 }
 
 // Learn returns the model for some decisions. The source has no texts, but says how to read them.
@@ -102,25 +102,25 @@ func Learn(
 			d, e := seen[i], &examples[i]
 			pair := judges[worker].Pair(d.Sides())
 			readers[worker].Read(&e.Features, d.A, d.B, &pair)
-			e.isMatch = pair.Verdict != verdict.None
+			e.mayBeHeld = pair.Verdict != verdict.None && pair.Verdict != verdict.Same
 			if d.Judgement == decision.Same {
 				e.isSame = 1
 			}
 		}
 		return nil
 	})
-	return fit(slices.DeleteFunc(examples, func(e example) bool { return !e.isMatch })), err
+	return fit(slices.DeleteFunc(examples, func(e example) bool { return !e.mayBeHeld })), err
 }
 
 // seenPairs returns the latest decision on each pair that a person has seen.
 func seenPairs(decisions []decision.Decision) (seen []*decision.Decision) {
-	met := map[[2]record.Record]bool{}
+	met := map[decision.Subject]bool{}
 	for i := len(decisions) - 1; i >= 0 && len(seen) < mostExamples; i-- {
 		d := &decisions[i]
-		if d.Kind != "" || d.Inferred || met[d.Pair()] {
+		if d.Kind != "" || d.Inferred || met[d.Subject()] {
 			continue
 		}
-		met[d.Pair()] = true
+		met[d.Subject()] = true
 		if d.Judgement != decision.Open {
 			seen = append(seen, d)
 		}

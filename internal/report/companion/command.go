@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/base/phrase"
@@ -38,4 +39,20 @@ func (h *Header) Arguments(decisions string, flags ...string) []string {
 		end = len(own)
 	}
 	return slices.Concat([]string{"dedup"}, flags, own[:end], []string{option.Decisions.String(), decisions}, own[end:])
+}
+
+// InputsHaveChanged reports whether a file that the run has read is here, and is newer than the run.
+func (h *Header) InputsHaveChanged(ran time.Time) bool {
+	return slices.ContainsFunc(h.Inputs, func(path string) bool {
+		info, err := os.Stat(h.pathOf(path))
+		return err == nil && info.Mode().IsRegular() && info.ModTime().After(ran)
+	})
+}
+
+// pathOf returns a path of the run as seen from the current directory.
+func (h *Header) pathOf(path string) string {
+	if filepath.IsAbs(path) || h.ranHere() {
+		return path
+	}
+	return filepath.Join(h.Directory, path)
 }

@@ -22,7 +22,6 @@
 package companion
 
 import (
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -46,9 +45,10 @@ const (
 
 // Header describes the run.
 type Header struct {
-	Command    []string `json:"command"`   // dedup's arguments, without the program name, --decisions and --dry-run
-	Directory  string   `json:"directory"` // where it ran
-	Decisions  string   `json:"decisions"` // the --decisions path as given, or ""
+	Command    []string `json:"command"`          // dedup's arguments, without the program name, --decisions and --dry-run
+	Directory  string   `json:"directory"`        // where it ran
+	Decisions  string   `json:"decisions"`        // the --decisions path as given, or ""
+	Inputs     []string `json:"inputs,omitempty"` // as they were named, with those of --against
 	Records    int      `json:"records"`
 	Preset     string   `json:"preset"`
 	Shingle    string   `json:"shingle"`
@@ -69,13 +69,10 @@ type Header struct {
 // DecisionsPath returns, as seen from the current directory, the file that takes
 // a report's decisions by default: the run's own, or else one beside the report.
 func (h *Header) DecisionsPath(reportPath string) string {
-	switch {
-	case h.Decisions == "":
+	if h.Decisions == "" {
 		return strings.TrimSuffix(withoutExtension(reportPath), ".report") + DecisionsSuffix
-	case filepath.IsAbs(h.Decisions) || h.ranHere():
-		return h.Decisions
 	}
-	return filepath.Join(h.Directory, h.Decisions)
+	return h.pathOf(h.Decisions)
 }
 
 type firstLine struct {

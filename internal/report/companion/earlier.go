@@ -2,7 +2,7 @@ package companion
 
 import (
 	"os"
-	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/neardup/neardup/internal/base/option"
@@ -40,9 +40,7 @@ func (h *Header) guessRules() *wording.Rules {
 	if path == wording.NoRules {
 		return new(wording.Rules)
 	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(h.Directory, path)
-	}
+	path = h.pathOf(path)
 	if publish.IsStream(path) {
 		return nil
 	}
@@ -63,8 +61,28 @@ func (h *Header) flag(name option.Name) (value string) {
 	return value
 }
 
-// guessPositions puts the records in the order of the rows, but each after its match.
+// takeLinesForPositions does so if the ids are the lines or rows of one file, and that was the keep order.
+func (f *File) takeLinesForPositions() bool {
+	if f.flag(option.Keep)+f.flag(option.ID)+f.flag("config") != "" {
+		return false
+	}
+	for i := range f.Rows {
+		row := &f.Rows[i]
+		own, ownErr := strconv.ParseUint(row.ID, 10, 31)
+		match, matchErr := strconv.ParseUint(row.MatchID, 10, 31)
+		if ownErr != nil || matchErr != nil || row.Against {
+			return false
+		}
+		row.Position, row.MatchPosition = int(own), int(match)
+	}
+	return true
+}
+
+// guessPositions otherwise puts the records in the order of the rows, but each after its match.
 func (f *File) guessPositions() {
+	if f.takeLinesForPositions() {
+		return
+	}
 	type name struct {
 		id string
 		record.Record

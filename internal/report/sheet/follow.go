@@ -2,49 +2,48 @@ package sheet
 
 import (
 	"context"
+	"slices"
 
 	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/report"
-	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/report/forecast"
 )
 
-// following returns decisions for the records that an earlier one dropped for a keeper that
-// the sheet now drops too. Nothing is dropped through a chain, so they would come back.
+// following returns decisions for the records that are dropped for a keeper that the sheet now
+// drops too. It takes the decisions so far, and the fresh ones of the sheet.
 func (m *matcher) following(
-	ctx context.Context, filled []filledRow, known []decision.Decision, threads int,
+	ctx context.Context, filled []filledRow, known, fresh []decision.Decision, threads int,
 ) (following []decision.Decision, _ error) {
-	goesFor, isFilled := map[record.Record]*report.Entry{}, map[int]bool{}
-	for _, r := range filled {
-		isFilled[r.row] = true
-		if row := &m.Rows[r.row]; r.judgement == decision.Same && !row.Dropped {
-			_, own := row.Records()
-			goesFor[own] = row
-		}
-	}
-	var candidates []decision.Decision
-	var records record.List // for each: the former keeper, the new one, and the record
-	for i, row := range m.Rows {
-		former, own := row.Records()
-		if above := goesFor[former]; above != nil && row.Decided && !isFilled[i] {
-			row.MatchText, row.MatchContent, row.Verdict = above.MatchText, above.MatchContent, above.Verdict
-			d := m.Decision(&row, decision.Same)
-			d.Keep, d.Inferred = decision.KeepA, true
-			candidates = append(candidates, d)
-			records = append(records, former, d.Record(decision.KeepA), own)
-		}
-	}
-	if candidates == nil {
+	isSame := func(d decision.Decision) bool { return d.Judgement == decision.Same }
+	if len(known) == 0 || !slices.ContainsFunc(fresh, isSame) {
 		return nil, nil
 	}
-	applied, err := decision.Apply(ctx, m.reading, threads, records, known)
+	f, err := forecast.New(ctx, m.File, threads)
+	if err == nil { // with all that the sheet keeps, but nothing yet that it drops
+		err = f.Reset(ctx, slices.Concat(known, slices.DeleteFunc(slices.Clone(fresh), isSame)))
+	}
 	if err != nil {
 		return nil, err
 	}
-	for k, d := range candidates {
-		former, keeper, own := 3*k, 3*k+1, 3*k+2
-		stillGoes := applied.OnPair(former, keeper).Judgement == decision.Same &&
-			applied.OnPair(former, own).Judgement != decision.Different
-		if stillGoes && applied.OnPair(keeper, own).Judgement == "" {
+	goesFor := map[uint32]uint32{}
+	isFresh := map[decision.Decision]bool{}
+	for _, d := range fresh {
+		isFresh[d] = true
+	}
+	for _, r := range filled {
+		row := &m.rows[r.row]
+		if r.judgement == decision.Same && isFresh[m.Decision(row, decision.Same)] {
+			goesFor[f.At(row.Position)] = f.At(row.MatchPosition)
+		}
+	}
+	for _, i := range f.All() {
+		fate := f.Fate(i)
+		stays, keeperGoes := goesFor[fate.Leader]
+		if _, goesItself := goesFor[i]; keeperGoes && !goesItself && fate.Decided && f.Follows(i, fate.Leader, stays) {
+			row := report.EntryOf(f.Records[stays].Record, f.Records[i].Record, verdict.Similar)
+			d := m.Decision(&row, decision.Same)
+			d.Inferred = true
 			following = append(following, d)
 		}
 	}

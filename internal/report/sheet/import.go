@@ -27,8 +27,9 @@ type Result struct {
 	Undecided int // rows that are marked so, and are in none of those
 	Following int // records that were dropped for one that the sheet drops, and follow it
 
-	FirstFutile string // its place in the sheet
-	Unchecked   int    // rows that lacked a text cell, and were found by their ids alone
+	Reversing   []string // the places of the recorded rows that say the opposite of an earlier decision
+	FirstFutile string   // its place in the sheet
+	Unchecked   int      // rows that lacked a text cell, and were found by their ids alone
 	Run         companion.Header
 }
 
@@ -71,7 +72,7 @@ func Import(
 	if err != nil {
 		return Result{}, err
 	}
-	following, err := m.following(ctx, filledRows, slices.Concat(known, fresh), threads)
+	following, err := m.following(ctx, filledRows, known, fresh, threads)
 	if err != nil {
 		return Result{}, err
 	}
@@ -84,7 +85,9 @@ func Import(
 		return Result{}, err
 	}
 	for _, r := range filledRows {
-		note.Judgements[r.row] = r.judgement
+		if r.row < len(run.Rows) {
+			note.Judgements[r.row] = r.judgement
+		}
 	}
 	if err := run.Note(note); err != nil {
 		return Result{}, fmt.Errorf("the decisions are in %s, but dedup will not know that they were imported: %w",
@@ -109,7 +112,7 @@ func (m *matcher) pairsOf(
 	var records record.List
 	numbers := map[record.Record]int{}
 	for k, r := range rows {
-		pairs[k] = filledPair{filledRow: r, decision: m.Decision(&m.Rows[r.row], r.judgement)}
+		pairs[k] = filledPair{filledRow: r, decision: m.Decision(&m.rows[r.row], r.judgement)}
 		all = append(all, pairs[k].decision)
 		for _, side := range []decision.Side{decision.KeepA, decision.KeepB} {
 			own := pairs[k].decision.Record(side)
@@ -136,7 +139,7 @@ func (m *matcher) pairsOf(
 			a, b = after.Original(a), after.Original(b)
 		}
 		p.subject = [2]int{min(a, b), max(a, b)}
-		calledNew := m.Decision(&m.Rows[p.row], report.NewRecord)
+		calledNew := m.Decision(&m.rows[p.row], report.NewRecord)
 		own := numbers[calledNew.Record(decision.KeepA)]
 		if ruling := before.OnPair(own, own); ruling.Settles() {
 			p.standing, p.asNew = report.NewRecord, &known[ruling.Decision]
@@ -171,6 +174,9 @@ func (m *matcher) sift(t *table, pairs []filledPair) (fresh []decision.Decision,
 			result.Overruled++
 		default:
 			result.Recorded++
+			if standing != "" && standing != decision.Open && (standing == decision.Same) != (r.judgement == decision.Same) {
+				result.Reversing = append(result.Reversing, t.Place(r.record))
+			}
 			if r.asNew != nil {
 				fresh = append(fresh, r.asNew.TakenBack())
 			}

@@ -33,6 +33,9 @@ type filledRow struct {
 // Where the ids name no such row, the two texts in full do.
 type matcher struct {
 	*companion.File
+	// rows has the report's, and after them the pairs of a sheet that only an earlier report had.
+	rows           []report.Entry
+	records        map[string][]companion.Record // by their canonical text; nil until needed
 	reading        *record.Source
 	judge          *judge.Judge
 	saved          time.Time                  // when the sheet was
@@ -48,6 +51,7 @@ func newMatcher(f *companion.File, saved time.Time, threads int) (*matcher, erro
 	}
 	m := &matcher{
 		File:     f,
+		rows:     slices.Clip(f.Rows),
 		reading:  reading,
 		judge:    judge.New(reading, judge.Policy{}),
 		saved:    saved,
@@ -76,7 +80,7 @@ func (m *matcher) index(key func(row int) [2]string) map[[2]string][]int {
 // filledRows matches every entry that a person filled, or fails with the first
 // few that it cannot.
 func (m *matcher) filledRows(ctx context.Context, t *table) ([]filledRow, error) {
-	const mostShown = 5
+	const mostShown = 20
 	var (
 		filledRows []filledRow
 		problems   []error
@@ -87,6 +91,9 @@ func (m *matcher) filledRows(ctx context.Context, t *table) ([]filledRow, error)
 		} else if filled {
 			filledRows = append(filledRows, r)
 		}
+	}
+	if len(problems) == mostShown {
+		problems = append(problems, errors.New("and there may be more"))
 	}
 	return filledRows, cmp.Or(ctx.Err(), errors.Join(problems...))
 }
@@ -101,12 +108,12 @@ func (m *matcher) match(e *entry) (r filledRow, filled bool, err error) {
 	texts := [2]string{text.canonical, matchText.canonical}
 	named := m.named(id, matchID, texts)
 	personFilled := func(i int) bool {
-		return !m.Rows[i].Decided || r.judgement != decision.Same || m.imported[i] != ""
+		return !m.rows[i].Decided || r.judgement != decision.Same || m.imported[i] != ""
 	}
 	r.record, r.unchecked = e.record, slices.Contains(texts[:], "")
-	otherContent := func(i int) bool { return !m.showsContent(e.difference, &m.Rows[i]) }
+	otherContent := func(i int) bool { return !m.showsContent(e.difference, &m.rows[i]) }
 	rows := slices.DeleteFunc(slices.Clone(named), func(i int) bool {
-		return !text.shows(m.Rows[i].Text) || !matchText.shows(m.Rows[i].MatchText) || otherContent(i)
+		return !text.shows(m.rows[i].Text) || !matchText.shows(m.rows[i].MatchText) || otherContent(i)
 	})
 	if len(rows) == 0 && e.dropped && r.judgement == decision.Same {
 		return r, false, nil // an earlier run has done that already
@@ -114,8 +121,11 @@ func (m *matcher) match(e *entry) (r filledRow, filled bool, err error) {
 	if len(rows) == 0 && !r.unchecked {
 		rows = slices.DeleteFunc(slices.Clone(m.withTexts(texts)), otherContent) // a later run moved the ids
 	}
+	if len(rows) == 0 && !r.unchecked && len(m.withTexts(texts)) == 0 {
+		rows = m.addFormerPair(texts)
+	}
 	differs := func(i int) bool {
-		return m.Decision(&m.Rows[i], decision.Open) != m.Decision(&m.Rows[rows[0]], decision.Open)
+		return m.Decision(&m.rows[i], decision.Open) != m.Decision(&m.rows[rows[0]], decision.Open)
 	}
 	switch {
 	case len(rows) == 0 && len(named) == 0:
@@ -125,7 +135,7 @@ func (m *matcher) match(e *entry) (r filledRow, filled bool, err error) {
 	case len(rows) == 0:
 		return r, false, fmt.Errorf("the latest run has other texts or content under these ids (%.40q and %.40q); "+
 			"empty a text or difference cell if it was only edited, %s",
-			m.Rows[named[0]].Text, m.Rows[named[0]].MatchText, olderRunRemedy)
+			m.rows[named[0]].Text, m.rows[named[0]].MatchText, olderRunRemedy)
 	case !slices.ContainsFunc(rows, personFilled):
 		return r, false, nil
 	case slices.ContainsFunc(rows, differs):
@@ -137,6 +147,29 @@ func (m *matcher) match(e *entry) (r filledRow, filled bool, err error) {
 	}
 	r.row = rows[0]
 	return r, personFilled(r.row), nil
+}
+
+// addFormerPair is for two records that decisions have given other matches since the sheet
+// was made. It returns their new row, unless either text is not that of just one record.
+func (m *matcher) addFormerPair(texts [2]string) []int {
+	if m.records == nil {
+		m.records = map[string][]companion.Record{}
+		for _, r := range m.InKeepOrder() {
+			text := canonical(r.Text)
+			isKnown := func(other companion.Record) bool { return other.Text == r.Text && other.Content == r.Content }
+			if len(m.records[text]) < 2 && !slices.ContainsFunc(m.records[text], isKnown) {
+				m.records[text] = append(m.records[text], r)
+			}
+		}
+	}
+	own, match := m.records[texts[0]], m.records[texts[1]]
+	if len(own) != 1 || len(match) != 1 || texts[0] == texts[1] {
+		return nil
+	}
+	row := report.EntryOf(match[0].Record, own[0].Record, verdict.Similar)
+	row.Position, row.MatchPosition = own[0].Position, match[0].Position
+	m.rows = append(m.rows, row)
+	return []int{len(m.rows) - 1}
 }
 
 // parseText reads a text cell as the companion's texts are read.
@@ -164,7 +197,7 @@ func (m *matcher) showsContent(difference string, row *report.Entry) bool {
 func (m *matcher) withTexts(texts [2]string) []int {
 	if m.byTexts == nil {
 		m.byTexts = m.index(func(i int) [2]string {
-			return [2]string{canonical(m.Rows[i].Text), canonical(m.Rows[i].MatchText)}
+			return [2]string{canonical(m.rows[i].Text), canonical(m.rows[i].MatchText)}
 		})
 	}
 	return m.byTexts[texts]

@@ -13,8 +13,8 @@ import (
 // words has what people write in the decision column, as an answer to "is it a duplicate?".
 // A lone x is missing, since it is a tick to some and a cross to others.
 var words = map[decision.Judgement]string{
-	decision.Same:      "same duplicate yes y true 1 ✓ ✔ √ 重复 重複 相同 一样 一樣 是 对 對 删除 刪除",
-	decision.Different: "different no n false 0 ✗ ✘ × 不同 不重复 不重複 不相同 不一样 不一樣 否 不是",
+	decision.Same:      "same duplicate yes y true 1 ✓ ✔ √ 重复 重複 相同 一样 一樣 是 是的 对 對 删除 刪除",
+	decision.Different: "different no n false 0 ✗ ✘ × 不同 不重复 不重複 不相同 不一样 不一樣 否 不 不是 错 錯",
 	report.NewRecord:   "new keep 新题 新題 新 保留",
 	report.Undecided:   "? ?? ??? undecided unsure maybe later skip 待定 不确定 不確定 存疑 待确认 待確認",
 }

@@ -17,7 +17,7 @@
  * @typedef {{edition: string, view: View, item: number, pair: number, filter: Filter}} Place
  * @typedef {{edition: string, items: number[]}} Listing
  * @typedef {{edition: string, decisions: number, left: number, dropped: number, atFirst: number,
- *   undoable: number}} Progress
+ *   undoable: number, isEarlier: boolean, inputsChanged: boolean}} Progress
  *
  * @typedef {{lesser: string, greater: string, opening: boolean, ending: boolean, anywhere: boolean}} DifferenceLabel
  * @typedef {{column?: string, rule?: string, reason?: string}} KindLabel
@@ -40,7 +40,7 @@
  * @typedef {{progress: Progress, cards: Card[], card: Card, pair: number, at: number, count: number,
  *   pageSize: number, rows: Row[], offers: Offer[], sample?: SampleResult}} Screen
  * @typedef {{stretches: (Stretch & {pairs: number, limit: number})[], sizes: number[],
- *   examples: number}} StretchChoices
+ *   examples: number, hasSample: boolean}} StretchChoices
  * @typedef {Place & {action: PairAction | BulkAction, stamp: string}} ActRequest
  * @typedef {{reach: Reach, place?: Place}} Outcome
  *
@@ -49,7 +49,7 @@
  * @typedef {{progress: Progress, at: number, count: number, pageSize: number, entries: DecisionEntry[]}} DecisionsPage
  * @typedef {{dropped: number, held: number, histogram: number[]}} VerdictCount
  * @typedef {{report: string, decisions: string, command: string, records: number, preset: string, shingle: string,
- *   threshold: number, isEarlier: boolean, progress: Progress, verdicts: Partial<Record<Verdict, VerdictCount>>,
+ *   threshold: number, progress: Progress, verdicts: Partial<Record<Verdict, VerdictCount>>,
  *   tops: Record<"kinds" | "differences" | "groups", Card[]>}} Overview
  * @typedef {{files: {path: string, exists: boolean}[], command: string, drops: number, holds: number,
  *   stamp: string}} ApplyOffer

@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { dialog, showDialog } from "./dialog.js";
 import { el } from "./dom.js";
-import { model } from "./model.js";
+import { doubtText, model } from "./model.js";
 import { control, decidingControl } from "./parts.js";
 import { showOverview } from "./place.js";
 import { say } from "./words.js";
@@ -12,8 +12,10 @@ import { say } from "./words.js";
 
 export async function offerToApply() {
   const offer = await call("outputs", {});
+  model.progress = await call("progress", {});
   showDialog(say.apply.title,
     el("p", "", say.apply.will(offer)),
+    doubtText() !== "" && el("p", "warning", doubtText()),
     el("ul", "files", ...offer.files.map(({ path, exists }) =>
       el("li", "", el("code", "", path), " ", el("span", "muted", exists ? say.apply.replaced : say.apply.created)))),
     el("div", "command", el("code", "", offer.command)),

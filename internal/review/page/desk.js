@@ -22,7 +22,7 @@ const buttons = {
 /** @param {View} view @param {Screen | undefined} screen */
 export function deskPage(view, screen) {
   if (!screen) {
-    return el("div", "empty", el("h1", "", say.nothing), el("p", "muted", say.nothingNote),
+    return el("div", "empty", el("h1", "", say.nothing), el("p", "muted", model.filter.search ? say.notFound : say.nothingNote),
       control(say.showAll, "", () => refilter({ ...waiting, status: "all" })));
   }
   const detail = el("section", "detail",
@@ -69,7 +69,7 @@ function bulkButtons(card) {
     return el("div", "offer",
       decidingControl(className, bulkLabel(card, offer), shortcut, () => actOnAll(offer.action)),
       el("span", conflicts + unlisted + returns > 0 ? "reason" : "muted", reachText(offer.reach, say.will)),
-      control(say.showChanges, offer === model.bulk?.[0] ? "P" : "", () => showChanges(offer.action)),
+      control(say.showChanges, offer === model.bulk?.[0] ? "P" : offer.action === "allDifferent" ? "⇧P" : "", () => showChanges(offer.action)),
     );
   }));
 }

@@ -61,7 +61,8 @@ export const english = {
   /** @type {Counted} */ toReview: (n) => (n ? `${count(n, "record")} to review` : "Nothing is left to review"),
   run: (/** @type {Overview} */ o) =>
     `${count(o.records, "record")} read · preset ${o.preset} · shingle ${o.shingle} · threshold ${o.threshold}`,
-  isEarlier: "An earlier version wrote this report, and left out records that a decision may bear on. Apply once, and the page will be exact.",
+  isEarlier: "An earlier version wrote this report, and left out the order of the records and some that a decision may bear on. Apply once, and the page will be exact.",
+  inputsChanged: "An input has changed since this report was written, so the next run may do something else than the page shows.",
   start: "Start reviewing",
   histogram: "Similarity",
   histogramNote: "Equal texts are left out. Click a bar to see its records.",
@@ -76,6 +77,7 @@ export const english = {
   startingOver: "The list starts over, with what was skipped or is newly held.",
   nothing: "Nothing here",
   nothingNote: "No record passes these filters.",
+  notFound: "No record that has a match passes this search and these filters. A record without a match simply stays.",
   showAll: "Show all",
   previous: "Previous page",
   next: "Next page",
@@ -156,8 +158,10 @@ export const english = {
     /** @type {Counted} */ draw: (n) => `Judge ${n}`,
     judged: (/** @type {string} */ some, /** @type {string} */ all) => `${some} of ${all} judged. The bound needs them all.`,
     bound: (/** @type {SampleResult} */ s, /** @type {string} */ percent) =>
-      `${s.against} of ${s.size} were ${s.likeliest ? "different" : "the same"}. With 95% confidence, so are at most ${number(s.mostWrong)} of the other ${number(s.rest)} (${percent}).`,
+      `${s.against} of ${s.size} were ${s.likeliest ? "different" : "the same"}. Settling the other ${number(s.rest)} alike gets at most ${number(s.mostWrong)} wrong (${percent}), with 95% confidence.`,
     settled: "This stretch is settled.",
+    tooMany: "That is a large share. Choose a shorter stretch or a larger sample, or judge these pairs yourself.",
+    resume: "Back to the sample that you have drawn",
     another: "Another sample",
   },
 
@@ -172,7 +176,7 @@ export const english = {
     running: "Running…",
     done: "Applied",
     changed: (/** @type {Applied} */ a) =>
-      `Since the last run, ${number(a.newlyDropped)} more went and ${number(a.restored)} came back. In all, ${number(a.dropped)} are dropped and ${number(a.held)} held.`,
+      `Since the last run, ${number(a.newlyDropped)} more went and ${number(a.restored)} came back. Dropped in all: ${number(a.dropped)}. Still held: ${number(a.held)}.`,
     /** @type {Counted} */
     asShown: (n) => (n ? `${count(n, "record")} did not end as the page had shown. The inputs, the settings or the version may have changed.` : "Every record ended as the page had shown."),
   },
@@ -184,6 +188,7 @@ export const english = {
   takenBack: "Taken back.",
   unchanged: "Nothing to change.",
   nothingToUndo: "Nothing to undo in this tab.",
+  outOfSight: "Nothing was saved: the pair under the cursor was out of sight. Here it is.",
   reachUnknown: "Nothing was saved: what this would change is not yet shown.",
   fixedCopy: "An exact copy cannot be parted from its original.",
   fixedPool: "The match is a record of --against, which always stays.",
@@ -193,8 +198,8 @@ export const english = {
   /** @type {Record<Problem, string>} */
   problems: {
     badRequest: "The server did not understand the page. Reload it.",
-    changed: "Nothing was saved: this has changed since it was shown, perhaps in another tab. Look again.",
-    clash: "Nothing was saved: this contradicts an earlier decision on one of the two records. Search for it under Decisions.",
+    changed: "Nothing was saved: this has changed since it was shown, perhaps in another tab or by a later run. Look again.",
+    clash: "Nothing was saved: this contradicts earlier decisions. To take one back, search for its id under Decisions.",
     decidedSince: "Nothing was undone: this has been decided anew elsewhere.",
     applying: "Nothing was saved: the decisions are being applied. Wait for that to end.",
     cannotRead: "The decisions file cannot be read. Mend it, and try again.",

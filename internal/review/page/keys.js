@@ -48,6 +48,7 @@ const others = {
   escape: () => (model.page === "groups" ? history.back() : undefined),
   f: () => moveTo({ whole: !model.whole }),
   p: () => showChanges(),
+  "⇧p": () => showChanges("allDifferent"),
   r: () => refilter({}),
   a: toggleAnywhere,
   t: nextStatus,
@@ -61,7 +62,7 @@ export function showHelp() {
   /** @type {[keyof typeof say.help, ...string[]][]} */
   const rows = [
     ["same", "S"], ["different", "D"], ["new", "N"], ["takeBack", "O"], ["keeper", "M"],
-    ["all", "⇧S", "⇧D", "⇧O"], ["changes", "P"], ["anywhere", "A"], ["undo", "U"],
+    ["all", "⇧S", "⇧D", "⇧O"], ["changes", "P", "⇧P"], ["anywhere", "A"], ["undo", "U"],
     ["item", "J", "K"], ["pair", "↓", "↑"], ["page", "PgDn", "PgUp"], ["scroll", "␣", "⇧␣"], ["group", "↵", "Esc"],
     ["whole", "F"], ["relist", "R"], ["views", "1–6"], ["search", "/"], ["filter", "T", "V", "B"], ["language", "L"],
   ];
@@ -105,6 +106,6 @@ export function onKey(event) {
   else if (moves[name] && model.page !== "overview") run(moves[name]);
   else if (!decision && !others[name]) return;
   else if (decision && !event.repeat) decide(decision);
-  else if (!event.repeat) run(others[name]);
+  else if (!event.repeat) run(event.shiftKey && others[`⇧${name}`] || others[name]);
   event.preventDefault();
 }

@@ -8,7 +8,7 @@ import { dialog } from "./dialog.js";
 import { bar, button, byId, el, fill, key, named } from "./dom.js";
 import { drawFilters, search } from "./filters.js";
 import { onKey, pages, showHelp } from "./keys.js";
-import { events, failureText, model, run } from "./model.js";
+import { doubtText, events, failureText, model, run } from "./model.js";
 import { overviewPage } from "./overview.js";
 import { control, decidingControl } from "./parts.js";
 import { refresh, showPage, start, watch } from "./place.js";
@@ -85,6 +85,7 @@ function draw() {
   document.body.classList.toggle("gone", model.gone);
   fill(byId("header"), ...header());
   fill(byId("alert"), failureText()).hidden = failureText() === "";
+  fill(byId("doubt"), doubtText()).hidden = doubtText() === "";
   fill(byId("hints"),
     model.screen && el("span", "", key("J"), key("K"), say.hints.item),
     model.screen && el("span", "", key("↓"), key("↑"), say.hints.pair),

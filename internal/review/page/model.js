@@ -97,3 +97,9 @@ export function failureText() {
   if (model.gone) return say.gone;
   return model.refusal ? `${say.problems[model.refusal.problem]}\n${model.refusal.message}`.trim() : "";
 }
+
+/** Why the next run may do something else than the page shows, or "". */
+export function doubtText() {
+  if (model.progress?.inputsChanged) return say.inputsChanged;
+  return model.progress?.isEarlier ? say.isEarlier : "";
+}

@@ -21,7 +21,6 @@ export function overviewPage(o) {
       el("div", "", el("h1", "", say.toReview(left)), el("p", "muted", say.run(o))),
       left > 0 && button("primary", () => run(() => showWhatIsLeft("kinds")), say.start, key("↵")),
     ),
-    o.isEarlier && el("p", "warning", say.isEarlier),
     left === 0 && applyPanel(o),
     el("div", "tiles", ...verdicts.map((verdict) => tile(o, verdict))),
     el("div", "panels", topList(o, "kinds"), topList(o, "differences"), topList(o, "groups"), histogram(o)),

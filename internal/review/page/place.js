@@ -35,7 +35,7 @@ function arrive(shown) {
 
 export async function showOverview() {
   const overview = await call("overview", {});
-  if (overview.progress.edition !== model.progress?.edition) visited = {};
+  if (overview.progress.edition !== model.overview?.progress.edition) visited = {};
   arrive({ page: "overview", overview, progress: overview.progress });
 }
 
@@ -111,6 +111,7 @@ export const turnPage = (pages) => moveBy(pages * ((model.screen ?? model.decisi
 /** Returns to a place, in the list that it was in if that is still at hand. @param {Bookmark} to */
 export async function returnTo({ view, filter, edition, item, pair }) {
   if (view === "decisions") return showDecisions(item, filter.status ? filter : model.filter);
+  model.progress = await call("progress", {});
   if (view === "overview" || edition !== model.progress?.edition && view !== "sample") return showOverview();
   const last = visited[view];
   if (last?.listing.edition !== edition || view === "sample" || JSON.stringify(last.bookmark.filter) !== JSON.stringify(filter)) {

@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { el, number, twoDecimals } from "./dom.js";
 import { model } from "./model.js";
 import { control } from "./parts.js";
-import { chooseSample, showListing } from "./place.js";
+import { chooseSample, showList, showListing } from "./place.js";
 import { say } from "./words.js";
 
 /** @import { SampleResult, Stretch, StretchChoices } from "./api.js" */
@@ -15,7 +15,7 @@ async function draw({ likeliest, percent }, size) {
 }
 
 /** @param {StretchChoices} choices */
-export function stretchesPage({ stretches, sizes, examples }) {
+export function stretchesPage({ stretches, sizes, examples, hasSample }) {
   const panel = (/** @type {boolean} */ likeliest) => el("section", "panel",
     el("h2", "", likeliest ? say.sample.toDrop : say.sample.toKeep),
     ...stretches.filter((s) => s.likeliest === likeliest).map((s) => el("div", "stretch",
@@ -27,9 +27,12 @@ export function stretchesPage({ stretches, sizes, examples }) {
   );
   return el("div", "overview",
     el("div", "", el("h1", "", say.views.sample), el("p", "", say.sample.how), el("p", "muted", say.sample.learned(examples))),
+    hasSample && el("div", "", control(say.sample.resume, "", () => showList("sample", model.filter))),
     stretches.length > 0 ? el("div", "panels wide", panel(true), panel(false)) : el("p", "", say.toReview(0)),
   );
 }
+
+const worryingShare = 0.15;
 
 /** @param {SampleResult} sample */
 export function sampleSubject(sample) {
@@ -41,5 +44,6 @@ export function sampleSubject(sample) {
     el("p", "muted", say.sample.stretch(sample)),
     el("h2", "", result),
     control(say.sample.another, "", chooseSample),
+    sample.isComplete && mostWrong > worryingShare * rest && el("p", "warning", say.sample.tooMany),
   );
 }

@@ -72,10 +72,10 @@ func (x *Index) Add(record uint32, inPool bool, cellHashes []CellHash) {
 	}
 }
 
-// Covering yields, in order, the records that have all of the hashes that count.
+// Covering yields, in order, the records that have all of the hashes that count. x may be nil.
 func (x *Index) Covering(cellHashes []CellHash) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
-		if x.pool.each(true, cellHashes, yield) {
+		if x != nil && x.pool.each(true, cellHashes, yield) {
 			x.others.each(false, cellHashes, yield)
 		}
 	}

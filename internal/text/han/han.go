@@ -12,6 +12,7 @@ import _ "embed" // for the table
 const (
 	First = 0x4E00
 	Last  = 0x9FFF
+	Count = Last - First + 1
 )
 
 // table has two little-endian 16-bit numbers for each character: its simplified form, and its syllable.

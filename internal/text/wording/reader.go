@@ -1,8 +1,8 @@
 package wording
 
 import (
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/neardup/neardup/internal/text/han"
 	"github.com/neardup/neardup/internal/text/normalize"
@@ -15,11 +15,27 @@ type Method struct {
 	HasOptions bool
 	// These apply the rules to a fold, and to a normal form. They are nil without rules.
 	OfFolds, OfNormalForms *Rewriter
-	ofVariants             *Rewriter
+	// These make variants: the rules on single Chinese characters, and the others.
+	characters *[han.Count]character
+	ofVariants *Rewriter
 }
 
-// NewMethod leaves out the steps for verbatim texts, and the variants unless they are wanted.
+// usual is kept, since a caller may compare many single pairs.
+var usual = sync.OnceValue(func() Method { return newMethod(BuiltIn(), false, true) })
+
+// NewMethod takes nil for the built-in rules. It leaves out the steps for verbatim
+// texts, and the variants unless they are wanted.
 func NewMethod(rules *Rules, verbatim, withVariants bool) Method {
+	switch {
+	case rules != nil:
+		return newMethod(rules, verbatim, withVariants)
+	case !verbatim && withVariants:
+		return usual()
+	}
+	return newMethod(BuiltIn(), verbatim, withVariants)
+}
+
+func newMethod(rules *Rules, verbatim, withVariants bool) Method {
 	phrases := normalize.New(normalize.Options{Verbatim: verbatim})
 	m := Method{OfFolds: newRewriter(rules, nil, phrases.Fold), OfNormalForms: newRewriter(rules, nil, phrases.Text)}
 	if !verbatim {
@@ -37,7 +53,8 @@ func NewMethod(rules *Rules, verbatim, withVariants bool) Method {
 			}
 			return text, err
 		}
-		m.ofVariants = newRewriter(&Rules{equivalents: rules.alike}, rules.fillers, reworded)
+		characters, alike, fillers := newCharacters(rules.alike, rules.fillers)
+		m.characters, m.ofVariants = characters, newRewriter(&Rules{equivalents: alike}, fillers, reworded)
 	}
 	return m
 }
@@ -48,16 +65,17 @@ type Reader struct {
 	ignoring normalize.Options
 	folder   *normalize.Normalizer // without the patterns to ignore, which are applied first
 
-	refolded, rewritten, sorted, content, tokens normalize.Text
-	columns                                      []normalize.Text
-	bare                                         map[rune]string
+	refolded, rewritten, sorted, content, written, heard normalize.Text
+	columns                                              []normalize.Text
+	stepsByCharacter                                     *[1 << 16]Steps
+	bare                                                 map[rune]string
 }
 
 // NewReader takes the normalizer that makes the folds.
 func (m *Method) NewReader(n *normalize.Normalizer) *Reader {
 	folder := normalize.New(normalize.Options{Verbatim: n.Verbatim})
 	folder.Kernel = n.Kernel
-	return &Reader{Method: m, ignoring: n.Options, folder: folder}
+	return &Reader{Method: m, ignoring: n.Options, folder: folder, stepsByCharacter: stepsByCharacter()}
 }
 
 // Plain is a text after the steps that come before normalising.
@@ -71,39 +89,73 @@ type Plain struct {
 // Plain takes a text as it was read, and its fold.
 func (r *Reader) Plain(text string, fold normalize.Text) Plain {
 	p := Plain{Text: r.ignoring.Cut(text)}
+	steps := r.Steps
+	if steps&Variants != 0 {
+		steps |= LaTeX
+	}
+	steps &= r.stepsFor(fold)
+	if steps == 0 {
+		return p
+	}
 	take := func(step Steps, result string) {
 		if result != p.Text {
 			p.Text, p.Taken = result, p.Taken|step
 		}
 	}
-	if r.Steps&Markup != 0 {
+	if steps&Markup != 0 {
 		var plain string
 		plain, p.Stressed = withoutMarkup(p.Text)
 		take(Markup, plain)
 	}
-	if r.Steps&Variants != 0 {
+	if steps&LaTeX != 0 {
 		take(LaTeX, withAccents(p.Text))
 	}
-	if r.Steps&Script != 0 && (p.Taken != 0 || hasTraditional(fold)) {
+	if steps&Script != 0 {
 		take(Script, simplified(p.Text))
 	}
-	if r.Steps&Numbering != 0 {
+	if steps&Numbering != 0 {
 		take(Numbering, withoutNumbering(p.Text))
 	}
-	if r.Steps&Options != 0 {
+	if steps&Options != 0 {
 		take(Options, withOptionColumns(p.Text))
 		p.HasOptions = p.Taken&Options != 0 || r.HasOptions && strings.Contains(p.Text, separator)
 	}
 	return p
 }
 
-func hasTraditional(text normalize.Text) bool {
-	return slices.ContainsFunc(text, func(c normalize.Char) bool { return han.Simplified(c.Rune()) != c.Rune() })
+// stepsFor rules out the steps that would not change a text, by its fold. For most texts that is all.
+func (r *Reader) stepsFor(fold normalize.Text) (steps Steps) {
+	table := r.stepsByCharacter
+	for _, c := range fold {
+		steps |= table[uint16(c)]
+	}
+	if steps&Markup != 0 { // it may hide anything
+		return ^Steps(0)
+	}
+	if !fold.At(0).Is(normalize.Digit|normalize.Operator) && fold.At(0).Rune() != '第' && fold.At(0).Rune() != 'q' &&
+		fold.At(0).Rune() != '本' {
+		return steps
+	}
+	return steps | Numbering
 }
+
+// stepsByCharacter has the steps that a character of a fold may call for, by its low bits.
+var stepsByCharacter = sync.OnceValue(func() *[1 << 16]Steps {
+	table := &[1 << 16]Steps{'<': Markup, '&': Markup, '\\': LaTeX, 'b': Options, normalize.ColumnSeparator: Options}
+	for r := rune(han.First); r <= han.Last; r++ {
+		if han.Simplified(r) != r {
+			table[r] = Script
+		}
+	}
+	return table
+})
 
 // simplified leaves a text as it is if it asks about characters.
 func simplified(text string) string {
 	simple := strings.Map(han.Simplified, text)
+	if simple == text {
+		return text
+	}
 	for _, cue := range [...]string{"繁体", "简体", "异体", "别字", "字形", "笔画", "笔顺", "部首", "字怎么", "什么字", "读音", "怎么读"} {
 		if strings.Contains(simple, cue) {
 			return text

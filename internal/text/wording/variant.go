@@ -1,9 +1,11 @@
 package wording
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/unicode/norm"
@@ -17,20 +19,25 @@ import (
 // word without its accents, a Korean or Thai letter, or the sound of a Chinese character.
 
 // VariantKey is a hash that variants share, and so do equal wordings.
-func (r *Reader) VariantKey(wording normalize.Text) (key uint64) {
-	tokens := r.tokensOf(wording, true)
+func (r *Reader) VariantKey(wording normalize.Text) uint64 {
+	tokens := r.tokensOf(wording)
 	if tokens == nil {
 		return xxhash.Sum64(wording.Bytes())
 	}
+	return hashOf(tokens)
+}
+
+// hashOf does not go by the order.
+func hashOf(tokens normalize.Text) (sum uint64) {
 	for _, token := range tokens {
-		key += shingle.Mix(uint64(token) + 1)
+		sum += shingle.Mix(uint64(token) + 1)
 	}
-	return key
+	return sum
 }
 
 // Variant returns what VariantKey is a hash of. It serves only to be compared.
 func (r *Reader) Variant(wording normalize.Text) normalize.Text {
-	tokens := r.tokensOf(wording, true)
+	tokens := r.tokensOf(wording)
 	if tokens == nil {
 		return wording
 	}
@@ -45,53 +52,109 @@ const (
 	ByAccents = "equal but for accents, vowel marks or spacing"
 )
 
-// WhyVariants tells that of two wordings.
+// WhyVariants tells that of two different wordings, or returns "" if they are none.
 func (r *Reader) WhyVariants(a, b normalize.Text) string {
-	words := func(text normalize.Text) normalize.Text { return slices.Sorted(slices.Values(r.tokensOf(text, false))) }
+	key := r.VariantKey(a)
+	written := hashOf(r.written)
 	switch {
-	case slices.Equal(r.appendTokens(nil, a, false), r.appendTokens(nil, b, false)):
-		return ByAccents
-	case slices.Equal(words(a), words(b)):
-		return ByWords
+	case r.Steps&Variants == 0 || key != r.VariantKey(b):
+		return ""
+	case written != hashOf(r.written):
+		return BySound
 	}
-	return BySound
+	r.written, r.heard = r.appendSpelled(r.written[:0], a), r.appendSpelled(r.heard[:0], b)
+	if slices.Equal(r.written, r.heard) {
+		return ByAccents
+	}
+	return ByWords
 }
 
-// leastHeard is how many content words a text needs for its sound to count. Shorter ones have too many homophones.
+// leastHeard is how many tokens a text needs for its sound to count. Shorter ones have too many homophones.
 const leastHeard = 4
 
-// tokensOf returns nil for a wording that has no variants.
-func (r *Reader) tokensOf(wording normalize.Text, bySound bool) normalize.Text {
+// tokensOf returns nil for a wording that has no variants. It leaves in r.written the tokens that do not go by sound.
+func (r *Reader) tokensOf(wording normalize.Text) normalize.Text {
 	if r.Steps&Variants == 0 {
 		return nil
 	}
-	content := wording
 	if r.ofVariants != nil {
-		content, _ = r.ofVariants.Rewrite(&r.content, wording)
+		wording, _ = r.ofVariants.Rewrite(&r.content, wording)
 	}
-	bySound = bySound && len(content) >= leastHeard && !isAboutCharacters(content)
-	r.tokens = r.appendTokens(r.tokens[:0], content, bySound)
-	if len(r.tokens) == 0 {
+	const mostPerCharacter = 2
+	room := mostPerCharacter*len(wording) + 1
+	written, heard := slices.Grow(r.written[:0], room)[:room], slices.Grow(r.heard[:0], room)[:room]
+	count, mayHaveCue, characters := 0, false, r.characters
+	for i := 0; i < len(wording); i++ {
+		// Chinese characters are the most, and take no branch but this.
+		if k := uint(wording[i].Rune() - han.First); k < uint(len(characters)) {
+			c := &characters[k]
+			written[count], heard[count] = normalize.Char(c.written), soundToken|normalize.Char(c.sound)
+			count += int(c.tokens)
+			mayHaveCue = mayHaveCue || c.mayBeCue
+			continue
+		}
+		var tokens normalize.Text
+		tokens, i = r.appendTokensAt(written[count:count], wording, i)
+		count += copy(heard[count:], tokens)
+	}
+	r.written, r.heard = written[:count], heard[:count]
+	switch {
+	case count == 0:
 		return nil
+	case count < leastHeard || mayHaveCue && isAboutCharacters(wording):
+		return r.written
 	}
-	return r.tokens
+	return r.heard
+}
+
+// A character is what a Chinese one comes to.
+type character struct {
+	written, sound uint16 // of the one that stands for it
+	tokens         uint8  // 0 for a filler, or else 1
+	mayBeCue       bool
+}
+
+// newCharacters takes the rules on single characters, and returns the others.
+func newCharacters(alike [][]string, fillers []string) (_ *[han.Count]character, otherAlike [][]string, others []string) {
+	characters := new([han.Count]character)
+	for k := range characters {
+		r := rune(han.First + k)
+		characters[k] = character{written: uint16(r), sound: cmp.Or(han.Syllable(r), uint16(r)), tokens: 1}
+	}
+	sole := func(phrase string) *character {
+		r, size := utf8.DecodeRuneInString(phrase)
+		if size < len(phrase) || r < han.First || r > han.Last {
+			return nil
+		}
+		return &characters[han.Simplified(r)-han.First]
+	}
+	for _, rule := range alike {
+		if slices.ContainsFunc(rule, func(phrase string) bool { return sole(phrase) == nil }) {
+			otherAlike = append(otherAlike, rule)
+			continue
+		}
+		for _, phrase := range rule {
+			*sole(phrase) = *sole(rule[0])
+		}
+	}
+	for _, phrase := range fillers {
+		if c := sole(phrase); c != nil {
+			c.tokens = 0
+		} else {
+			others = append(others, phrase)
+		}
+	}
+	for _, r := range cues + "思别语文" {
+		characters[r-han.First].mayBeCue = true
+	}
+	return characters, otherAlike, others
 }
 
 // cues are the characters of the questions in which the very character matters, as in 游字怎么写.
 const cues = "字写读拼词笔偏译"
 
-var mayBeCue = func() (table [2048]bool) {
-	for _, r := range cues + "思别语文" {
-		table[lowBits(normalize.Char(r))] = true
-	}
-	return table
-}()
-
 func isAboutCharacters(text normalize.Text) bool {
 	for i, c := range text {
-		if !mayBeCue[lowBits(c)] {
-			continue
-		}
 		before := text.At(i - 1)
 		if c.In(cues) || c.In("思") && before.In("意") || c.In("别") && before.In("区") || c.In("语文") && before.In("英成") {
 			return true
@@ -106,24 +169,27 @@ const (
 	wordToken  = 1 << 31
 )
 
-func (r *Reader) appendTokens(tokens, text normalize.Text, bySound bool) normalize.Text {
+// appendSpelled appends the tokens of a text, with its fillers and not by sound.
+func (r *Reader) appendSpelled(tokens, text normalize.Text) normalize.Text {
 	for i := 0; i < len(text); i++ {
-		c := text[i]
-		switch sound := han.Syllable(c.Rune()); {
-		case sound != 0 && bySound:
-			tokens = append(tokens, soundToken|normalize.Char(sound))
-		case c.Is(normalize.Space):
-		case c.Rune() == 'ำ': // a PDF splits this Thai vowel in two
-			tokens = append(tokens, 'ํ', 'า')
-		case c.Is(normalize.Letter|normalize.Digit) && !isHangul(c):
-			var token normalize.Char
-			token, i = r.wordAt(text, i)
-			tokens = append(tokens, token)
-		default:
-			tokens = append(tokens, normalize.Char(c.Rune()))
-		}
+		tokens, i = r.appendTokensAt(tokens, text, i)
 	}
 	return tokens
+}
+
+// appendTokensAt takes the word or other character that starts at a place. It also returns where that ends.
+func (r *Reader) appendTokensAt(tokens, text normalize.Text, at int) (_ normalize.Text, last int) {
+	switch c := text[at]; {
+	case c.Is(normalize.Space):
+		return tokens, at
+	case c.Rune() == 'ำ': // a PDF splits this Thai vowel in two
+		return append(tokens, 'ํ', 'า'), at
+	case c.Is(normalize.Letter|normalize.Digit) && !isHangul(c):
+		token, last := r.wordAt(text, at)
+		return append(tokens, token), last
+	default:
+		return append(tokens, normalize.Char(c.Rune())), at
+	}
 }
 
 func isHangul(c normalize.Char) bool { return '가' <= c.Rune() && c.Rune() <= '힣' }

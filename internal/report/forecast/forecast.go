@@ -190,3 +190,22 @@ func (f *Forecast) Standing(d *decision.Decision) (i int, found bool) {
 	i, found = f.latest[d.Subject()]
 	return i, found
 }
+
+// Follows reports whether a record is dropped for a keeper that is now to go for another, and so
+// should go too. Nothing is dropped through a chain, so it takes a decision of its own.
+func (f *Forecast) Follows(i, goes, stays uint32) bool {
+	fate := f.fates[i]
+	isDroppedForIt := fate.Drops && fate.Leader == goes && fate.Original == i
+	return isDroppedForIt && i != f.fates[stays].Original && f.PartedFromGroup(i, stays) == nil
+}
+
+// PartedFromGroup lists the records that one was called different from, of a keeper and those that are dropped for it.
+func (f *Forecast) PartedFromGroup(i, keeper uint32) (parted []uint32) {
+	for _, r := range f.Rulings(i) {
+		other := f.fates[r.Other]
+		if r.Judgement == decision.Different && (r.Other == keeper || other.Drops && other.Leader == keeper) {
+			parted = append(parted, r.Other)
+		}
+	}
+	return parted
+}
