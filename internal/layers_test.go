@@ -25,7 +25,7 @@ var layers = []string{
 	"internal/disk",
 	"internal/corpus",
 	"internal/corpus/format/*",
-	"internal/corpus/format internal/corpus/store",
+	"internal/corpus/format internal/corpus/merge internal/corpus/store",
 	"internal/corpus/pick",
 	"internal/corpus/column",
 	"internal/corpus/batch",

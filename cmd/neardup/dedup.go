@@ -60,7 +60,11 @@ The threshold is of the Jaccard similarity.
 		"follow the judgements that neardup review recorded in `FILE`")
 	orders := completed{flagValue{"ORDER", spec.Keep.Set}, slices.Concat(keep.Plain, []string{"max:", "min:"})}
 	flags.Var(orders, string(option.Keep),
-		"which record stays: first, last, longest, shortest, max:COL or min:COL (default first)")
+		"which record stays: first, last, longest, shortest, commonest, max:COL or min:COL (default first)")
+	flags.StringVar(&spec.Groups, string(option.Groups), "",
+		"write each kept record with its count and other wordings to `FILE`, the commonest first; formats as --report")
+	flags.StringVar(&spec.Reading.Weight, string(option.Weight), "",
+		"count each record as often as its column `COL` says, and not once")
 	flags.StringVar(&spec.Dropped, "dropped", "", "save the dropped records, whole, in `FILE`")
 	flags.StringVar(&spec.Held, string(option.Held), "",
 		"set the held records aside in `FILE`, and leave them out of the output")
@@ -68,7 +72,7 @@ The threshold is of the Jaccard similarity.
 		"drop nothing: write every record, with its group, verdict and action as added columns")
 	flags.Var(parsed("N%|N", &spec.MaxDrop, job.ParseDropLimit), string(option.MaxDrop),
 		"write only the report, and exit with 3, if more would be dropped without a decision")
-	flags.BoolVar(&spec.DryRun, "dry-run", false, "write only the report and the summary")
+	flags.BoolVar(&spec.DryRun, "dry-run", false, "write only the report, the groups and the summary")
 	addRunFlags(flags, &spec.Spec)
 	flags.BoolVar(&listsOutputs, string(option.ListOutputs), false, "print as JSON what would be written, and stop")
 	flags.Lookup(string(option.ListOutputs)).Hidden = true

@@ -6,6 +6,7 @@ import (
 
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // A Corpus is the records of all inputs, numbered from 0 in input order. It is what
@@ -114,5 +115,22 @@ func (c *Corpus) ContentColumns() (names []string) {
 			}
 		}
 	}
-	return names
+	if c.opts.IsPool || c.opts.HasPool { // a pool may tell apart what the inputs do not
+		return names
+	}
+	var distinct []string
+	for _, name := range names {
+		if !slices.ContainsFunc(distinct, func(earlier string) bool { return c.areOneColumn(earlier, name) }) {
+			distinct = append(distinct, name)
+		}
+	}
+	return distinct
+}
+
+// areOneColumn reports whether one file's name stands for another's, as 答案 does for answer.
+func (c *Corpus) areOneColumn(a, b string) bool {
+	if len(c.files) == 1 || !content.AreAlike(a, b) {
+		return false
+	}
+	return !slices.ContainsFunc(c.files, func(f *batch.File) bool { return content.CountAlike(f.Content, a) > 1 })
 }

@@ -1,5 +1,5 @@
 // Package corpus reads the records of input files, whatever their format, and
-// writes the kept ones back in that format.
+// writes the kept ones back in that format, or as a table in another.
 //
 // Find lists the inputs. Inputs.Read then gives a Loaded: each file is loaded whole
 // and cut into batches, which are parsed on all cores. A record is a few offsets into
@@ -15,6 +15,7 @@
 //
 //	format/*              one package a format
 //	format, store         what a format provides; batches in the work folder
+//	merge                 the columns of several files, lined up as one table
 //	pick                  the text, content, id and rank of each record
 //	column                which columns give those
 //	batch                 a parsed file, as runs of records

@@ -15,6 +15,7 @@ import (
 	"github.com/neardup/neardup/internal/corpus/format"
 	"github.com/neardup/neardup/internal/corpus/format/document"
 	"github.com/neardup/neardup/internal/corpus/format/lines"
+	"github.com/neardup/neardup/internal/corpus/reading"
 	"github.com/neardup/neardup/internal/corpus/show"
 	"github.com/neardup/neardup/internal/corpus/source"
 )
@@ -46,6 +47,8 @@ func Find(paths []string, opts Options) (*Inputs, error) {
 	if len(paths) == 0 {
 		return nil, option.Errorf("no input: name a file, a folder, or - for standard input")
 	}
+	// The rows that are set aside from several sheets make one table.
+	opts.WholeRows = opts.Drops && strings.EqualFold(opts.Sheet, reading.AllSheets)
 	in := &Inputs{opts: opts}
 	for _, path := range paths {
 		if err := in.add(path); err != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/internal/base/option"
+	"github.com/neardup/neardup/internal/corpus/column"
 	"github.com/neardup/neardup/internal/corpus/format/blocks"
 	"github.com/neardup/neardup/internal/corpus/format/document"
 	"github.com/neardup/neardup/internal/corpus/format/lines"
@@ -21,6 +22,9 @@ func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
 	opts.IsPool, opts.NameFiles = true, true
 	opts.Threads, opts.Stdin = in.opts.Threads, in.opts.Stdin
 	opts.KeepMalformed, opts.Agree = in.opts.KeepMalformed, in.opts.Agree
+	if _, isPosition := column.Position(in.opts.Weight); !isPosition { // that may be another column in the pool
+		opts.Weight = in.opts.Weight
+	}
 	opts.OwnSuffixes, opts.CompanionSuffix = in.opts.OwnSuffixes, in.opts.CompanionSuffix
 
 	named, allText := false, true

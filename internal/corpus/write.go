@@ -13,7 +13,7 @@ import (
 )
 
 // Write writes the target's records that the selection keeps, in the format that
-// they came in, compressed if the target's name says so. It may run beside any
+// they came in or as a new table, compressed if the target's name says so. It may run beside any
 // other method. The writers of a stored corpus share its room, and wait for it.
 func (c *Corpus) Write(ctx context.Context, t Target, w io.Writer, selection Selection) error {
 	return c.write(ctx, t, format.Output{Writer: w, Selection: selection})
@@ -27,7 +27,8 @@ func (c *Corpus) WriteOnly(ctx context.Context, t Target, w io.Writer, selection
 func (c *Corpus) write(ctx context.Context, t Target, out format.Output) error {
 	out.Files, out.Options = c.files[t.from:t.to], c.opts
 	compression := source.CompressionOf(t.Path)
-	if first := out.Files[0]; source.CompressionOf(first.Path) != nil && !first.Converted && !first.Kind.IsText {
+	first, to := out.Files[0], c.conversionOf(t, out.Only)
+	if to == nil && source.CompressionOf(first.Path) != nil && !first.Converted && !first.Kind.IsText {
 		compression = nil // the name tells how it is packed within, as the input's does
 	}
 	threads, done, err := c.mode.startWriting(ctx, out.Files, compression)
@@ -41,6 +42,24 @@ func (c *Corpus) write(ctx context.Context, t Target, out format.Output) error {
 			return err
 		}
 	}
+	write := writeCopy
+	if to != nil {
+		write = func(ctx context.Context, out format.Output) error { return writeTable(ctx, t, to, out) }
+	}
+	if compression == nil {
+		return write(ctx, out)
+	}
+	packer, err := compression.Pack(ctx, out.Writer, out.Threads)
+	if err != nil {
+		return err
+	}
+	out.Writer = packer
+	err = write(ctx, out)
+	return cmp.Or(err, packer.Close())
+}
+
+// writeCopy writes the records in the format that they came in.
+func writeCopy(ctx context.Context, out format.Output) (err error) {
 	out.Model, err = modelOf(out.Files)
 	if err != nil {
 		return err
@@ -54,17 +73,7 @@ func (c *Corpus) write(ctx context.Context, t Target, out format.Output) error {
 	if err != nil {
 		return err
 	}
-	write := formatNamed(f.Kind.Name).Write
-	if compression == nil {
-		return write(ctx, out)
-	}
-	packer, err := compression.Pack(ctx, out.Writer, out.Threads)
-	if err != nil {
-		return err
-	}
-	out.Writer = packer
-	err = write(ctx, out)
-	return cmp.Or(err, packer.Close())
+	return formatNamed(f.Kind.Name).Write(ctx, out)
 }
 
 // Omits reports whether the target should not exist at all: it is the copy of
@@ -80,6 +89,9 @@ func (c *Corpus) Omits(t Target, selection Selection) (bool, error) {
 
 // CheckTarget fails as writing would if the target's inputs do not fit together.
 func (c *Corpus) CheckTarget(t Target) error {
+	if c.conversionOf(t, false) != nil {
+		return checkConversion(t, c.files[t.from:t.to])
+	}
 	_, err := modelOf(c.files[t.from:t.to])
 	return err
 }
@@ -93,8 +105,8 @@ func modelOf(files []*batch.File) (*batch.File, error) {
 	}
 	for _, f := range files[at:] {
 		if f.Records > 0 && f.Shape != files[at].Shape {
-			return nil, fmt.Errorf("%s and %s differ in their columns or layout, so they cannot go into one file; %s",
-				files[at].Name(), f.Name(), format.UseFolder)
+			return nil, fmt.Errorf("%s and %s differ in their columns or layout, so they cannot go into one file as they are; "+
+				"name a table of another format to merge them into, or %s", files[at].Name(), f.Name(), format.UseFolder)
 		}
 	}
 	return files[at], nil

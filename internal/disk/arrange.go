@@ -6,23 +6,21 @@ import (
 
 	"github.com/neardup/neardup/internal/base/radix"
 	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/walk/keep"
 )
 
 // arrange writes the indexes of the inputs' records in keep order.
 func (t *task) arrange(ctx context.Context) (r pieceIndex, err error) {
 	sorted := newRunWriter[int](ctx, t.Room.Share(arrangeSorter))
 	defer sorted.close()
-	if t.Keep.Column != "" {
+	rank := func(i int, priority float64) { sorted.add(0, int(radix.Descending(priority)), i, i) }
+	switch {
+	case t.Keep.Column != "":
 		err = t.sortByColumn(ctx, sorted)
-	} else {
-		from, to := t.texts.pool, t.texts.all
-		err = t.eachWindow(ctx, from, to, t.bytes(arrangeTexts), func(first int, window *fetched) error {
-			for k := range window.Len() {
-				i := first - t.texts.pool + k
-				sorted.add(0, int(radix.Descending(t.Keep.Priority(i, window.Text(k)))), i, i)
-			}
-			return sorted.drain()
-		})
+	case t.Keep.Kind == keep.Commonest:
+		err = t.rankByUse(ctx, rank)
+	default:
+		err = t.eachInputText(ctx, func(i int, text string) { rank(i, t.Keep.Priority(i, text)) })
 	}
 	if err = cmp.Or(err, sorted.drain()); err != nil {
 		return r, err
@@ -43,6 +41,29 @@ func (t *task) arrange(ctx context.Context) (r pieceIndex, err error) {
 		}
 	}
 	return r, c.Err()
+}
+
+func (t *task) eachInputText(ctx context.Context, visit func(i int, text string)) error {
+	return t.eachWindow(ctx, t.texts.pool, t.texts.all, t.bytes(arrangeTexts), func(first int, window *fetched) error {
+		for k := range window.Len() {
+			visit(first-t.texts.pool+k, window.Text(k))
+		}
+		return nil
+	})
+}
+
+func (t *task) rankByUse(ctx context.Context, rank func(i int, priority float64)) error {
+	weights, err := t.texts.inputs.Weights(ctx, t.Room.Share(arrangeWeights))
+	if err != nil {
+		return err
+	}
+	uses := keep.NewUses(ctx, t.Room.Share(arrangeUses))
+	defer uses.Close()
+	err = t.eachInputText(ctx, func(i int, text string) { uses.Add(i, text, weights.Of(i)) })
+	if err := cmp.Or(err, weights.Close()); err != nil {
+		return err
+	}
+	return uses.Rank(rank)
 }
 
 // sortByColumn sorts twice, since a value has two parts: by the finer one first,

@@ -21,8 +21,10 @@ const cursorBuffers memory.Share = 1.0 / 64
 const windowFirstTry memory.Share = 3.0 / 4
 
 const (
-	arrangeSorter memory.Share = 1.0 / 3 // there are two for a column
-	arrangeTexts  memory.Share = 1.0 / 3
+	arrangeSorter  memory.Share = 1.0 / 3 // there are two for a column
+	arrangeUses    memory.Share = 1.0 / 4 // with the next, in place of the second
+	arrangeWeights memory.Share = 1.0 / 16
+	arrangeTexts   memory.Share = 1.0 / 3
 )
 
 const (

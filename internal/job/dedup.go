@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -21,6 +22,7 @@ type DedupSpec struct {
 	Output        string
 	Dropped, Held string
 	Report        string // by default beside the output
+	Groups        string // the path of a table with a row for each kept record
 	Annotate      bool   // the output has every record, with added columns
 	DryRun        bool   // no records are written
 
@@ -49,11 +51,11 @@ type dedupJob struct {
 	*job
 	spec DedupSpec
 
-	output, dropped, held destination
-	report                string // path
-	reportFormat          report.Format
-	journal               *journal.Journal // nil without decisions
-	forgotten             string
+	output, dropped, held      destination
+	report                     string // path
+	reportFormat, groupsFormat report.Format
+	journal                    *journal.Journal // nil without decisions
+	forgotten                  string
 }
 
 func newDedupJob(spec DedupSpec, events Events) (_ *dedupJob, err error) {
@@ -88,9 +90,7 @@ func Dedup(ctx context.Context, spec DedupSpec, events Events) (_ DedupResult, e
 	if err := j.checkReport(ctx, outputs); err != nil {
 		return DedupResult{}, err
 	}
-	if spec.Annotate || len(j.inputs.Paths()) > 1 {
-		j.inspect = func(records *corpus.Corpus) error { return j.checkTargets(ctx, records) }
-	}
+	j.inspect = func(records *corpus.Corpus) error { return j.checkTargets(ctx, records) }
 
 	defer func() { j.releaseFolder(err) }()
 	found, err := j.search(ctx, &disk.Job{Keep: spec.Keep}, j.dedupInMemory)
@@ -101,7 +101,11 @@ func Dedup(ctx context.Context, spec DedupSpec, events Events) (_ DedupResult, e
 }
 
 func (j *dedupJob) dedupInMemory(ctx context.Context, m *inMemory, options engine.Options) (err error) {
-	options.Priority, err = j.spec.Keep.Of(ctx, m.records)
+	if j.spec.Keep.Kind == keep.Commonest {
+		options.Priority, err = priorityByUse(ctx, m)
+	} else {
+		options.Priority, err = j.spec.Keep.Of(ctx, m.records)
+	}
 	if err != nil {
 		return err
 	}
@@ -110,6 +114,22 @@ func (j *dedupJob) dedupInMemory(ctx context.Context, m *inMemory, options engin
 		m.found, m.withRoots = m.dedup.Stats, j.spec.Annotate
 	}
 	return err
+}
+
+// priorityByUse puts the commonest texts first.
+func priorityByUse(ctx context.Context, m *inMemory) (func(i int) float64, error) {
+	weights, err := m.records.Weights(ctx, m.room())
+	if err != nil {
+		return nil, err
+	}
+	uses := keep.NewUses(ctx, m.room())
+	defer uses.Close()
+	priorities := make([]float64, m.records.Len())
+	for i := range priorities {
+		uses.Add(i, m.records.Text(i), weights.Of(i))
+	}
+	err = uses.Rank(func(i int, priority float64) { priorities[i] = priority })
+	return func(i int) float64 { return priorities[i] }, cmp.Or(err, weights.Close())
 }
 
 // publish writes all that the search has found.
@@ -128,6 +148,7 @@ func (j *dedupJob) publish(ctx context.Context, outputs *publish.Set, found resu
 	if err := j.checkReport(ctx, outputs); err != nil { // again: someone may have saved it meanwhile
 		return DedupResult{}, err
 	}
+	j.addWritingNotes(outcome)
 	summary := j.summarize(stats)
 	summary.Outcome = outcome
 	j.addSettings(&summary.Settings)

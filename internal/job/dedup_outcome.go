@@ -10,6 +10,8 @@ type Outcome struct {
 	Kept int `json:"kept"`
 	Tally
 	Decided   int                       `json:"dropped_by_decision"`
+	Removed   float64                   `json:"share_removed"` // from 0 to 1
+	Largest   []LargeGroup              `json:"largest_groups"`
 	Verdicts  map[engine.Verdict]*Tally `json:"verdicts"`          // those that are decided aside
 	Content   *ContentTally             `json:"content,omitempty"` // nil without content columns
 	Inputs    []InputTally              `json:"inputs"`
@@ -74,7 +76,7 @@ func (t *ContentTally) add(other *ContentTally) {
 	}
 }
 
-// outcomeOf counts all but the ContentTally, which is filled as the report is written.
+// outcomeOf counts all but the ContentTally and the groups, which are filled in as they are written.
 func (j *dedupJob) outcomeOf(found result) (*Outcome, error) {
 	o := &Outcome{Verdicts: map[engine.Verdict]*Tally{}}
 	if columns := j.records.ContentColumns(); len(columns) > 0 {
@@ -115,6 +117,7 @@ func (j *dedupJob) outcomeOf(found result) (*Outcome, error) {
 		o.Dropped += in.Dropped
 		o.Held += in.Held
 	}
+	o.Removed = float64(o.Dropped) / float64(max(o.Kept+o.Dropped, 1))
 	if j.journal != nil {
 		o.Torn = j.journal.Torn
 	}

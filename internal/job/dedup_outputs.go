@@ -45,7 +45,7 @@ type Outputs struct {
 // DedupOutputs returns what Dedup would write. It writes nothing itself.
 func DedupOutputs(spec DedupSpec) (o Outputs, _ error) {
 	streams := slices.Concat(spec.Inputs, spec.Against, []string{
-		spec.Output, spec.Dropped, spec.Held, spec.Report, spec.Summary,
+		spec.Output, spec.Dropped, spec.Held, spec.Report, spec.Groups, spec.Summary,
 	})
 	if slices.ContainsFunc(streams, func(path string) bool { return path != "" && publish.IsStream(path) }) {
 		return Outputs{UsesStream: true}, nil
@@ -102,6 +102,13 @@ func (j *dedupJob) planOutputs() (paths []string, opts publish.Options, err erro
 	if err != nil {
 		return nil, opts, err
 	}
+	if j.spec.Groups != "" {
+		j.groupsFormat, err = tableFormatOf(j.spec.Groups)
+		if err != nil {
+			return nil, opts, err
+		}
+		paths = append(paths, j.spec.Groups)
+	}
 	opts = publish.Options{
 		Inputs:    []string{j.spec.Rules, j.spec.Decisions},
 		Followers: map[string]string{companion.PathOf(j.report): j.report},
@@ -142,21 +149,27 @@ func (j *dedupJob) planReport() (paths []string, err error) {
 	if j.report == "" {
 		return nil, nil
 	}
-	j.reportFormat, err = report.FormatOf(j.report)
-	switch {
-	case publish.IsStream(j.report):
-		if err != nil {
-			j.reportFormat = report.CSV
-		}
-		return []string{j.report}, nil
-	case err != nil:
-		return nil, &option.UsageError{Err: err}
+	j.reportFormat, err = tableFormatOf(j.report)
+	if publish.IsStream(j.report) {
+		return []string{j.report}, err
 	}
-	return []string{companion.PathOf(j.report), j.report}, nil
+	return []string{companion.PathOf(j.report), j.report}, err
+}
+
+// tableFormatOf goes by the name of a report or of the groups. A stream needs none.
+func tableFormatOf(path string) (report.Format, error) {
+	format, err := report.FormatOf(path)
+	switch {
+	case err == nil:
+		return format, nil
+	case publish.IsStream(path):
+		return report.CSV, nil
+	}
+	return "", &option.UsageError{Err: err}
 }
 
 // checkTargets refuses, ahead of the work, inputs that cannot go into one file,
-// or that have the annotationColumns already.
+// that have the annotationColumns already, or that lack the weights.
 func (j *dedupJob) checkTargets(ctx context.Context, records *corpus.Corpus) error {
 	for _, d := range j.destinations() {
 		for _, t := range d.targets {
@@ -165,8 +178,23 @@ func (j *dedupJob) checkTargets(ctx context.Context, records *corpus.Corpus) err
 			}
 		}
 	}
+	if j.Reading.Weight != "" && j.poolInputs == nil && records.Len() > 0 && !records.HasWeights() {
+		return j.noWeights()
+	}
 	if j.spec.Annotate {
 		return records.CheckNames(ctx, annotationColumns)
 	}
 	return nil
+}
+
+// addWritingNotes says what the outputs that are new tables cannot carry.
+func (j *dedupJob) addWritingNotes(outcome *Outcome) {
+	for _, d := range []*destination{&j.output, &j.held, &j.dropped} {
+		for _, t := range d.targets {
+			if notes := j.records.ConversionNotes(t, d != &j.output); notes != nil && outcome.Written {
+				j.notes = append(j.notes, notes...)
+				return // the others would say much the same
+			}
+		}
+	}
 }

@@ -15,9 +15,14 @@ import (
 
 var annotationColumns = []string{"neardup_group", "neardup_verdict", "neardup_action"}
 
-// write fills the outputs: the report, and the records if the outcome says so.
+// write fills the outputs: the report, the groups, and the records if the outcome says so.
 func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, found result, outcome *Outcome) error {
-	writeReport := func() error { return j.writeReport(ctx, outputs, found, outcome.Content) }
+	writeReport := func() error {
+		if err := j.writeReport(ctx, outputs, found, outcome.Content); err != nil {
+			return err
+		}
+		return j.writeGroups(ctx, outputs, found, outcome)
+	}
 	var tasks []func() error
 	for _, d := range j.destinations() {
 		for _, t := range d.targets {

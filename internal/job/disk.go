@@ -69,7 +69,7 @@ func (j *job) runOnDisk(ctx context.Context, tasks *disk.Job) (result, error) {
 	const perThread = 8 << 20
 	_, longest := j.records.Lengths()
 	fileRoom := int64(room.Threads) * (perThread + source.RecordCopies*int64(longest) + tasks.Inputs.Needs())
-	return &onDisk{Result: stored, room: coordinator.Room, fileRoom: fileRoom}, j.takeNotes(ctx)
+	return &onDisk{Result: stored, whole: coordinator.Room, fileRoom: fileRoom}, j.takeNotes(ctx)
 }
 
 // tellTasks gives the progress by the tasks of a stage.

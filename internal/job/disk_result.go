@@ -16,7 +16,7 @@ import (
 // onDisk is the result of a search on disk.
 type onDisk struct {
 	*disk.Result
-	room     spill.Room // for writing the outputs
+	whole    spill.Room // for writing the outputs
 	fileRoom int64      // the most of it that one file of records takes
 
 	pairs     []engine.Pair
@@ -37,22 +37,24 @@ func (d *onDisk) pairsFrom(from, all int) (_ []engine.Pair, err error) {
 func (d *onDisk) windowRows(left int, withTexts bool) int {
 	const bytesPerRow, copiesOfText, mostRows = 400, 8, 1 << 22
 	rowBytes := bytesPerRow + copiesOfText*meanRowBytes(d.Inputs.Corpus, withTexts)
-	return min(left, outputRows.Of(d.room.Bytes)/rowBytes+1, mostRows)
+	return min(left, outputRows.Of(d.whole.Bytes)/rowBytes+1, mostRows)
 }
 
+func (d *onDisk) room() spill.Room { return d.whole.Share(outputGroups) }
+
 func (d *onDisk) canWriteAtOnce(files int) bool {
-	return files <= 1 && d.fileRoom <= int64(besideReport.Of(d.room.Bytes))
+	return files <= 1 && d.fileRoom <= int64(besideReport.Of(d.whole.Bytes))
 }
 
 func (d *onDisk) lookUp(ctx context.Context, r rows, withTexts bool) (lookup, int, error) {
 	parts := corpus.Parts{Text: withTexts, Content: withTexts, ID: true}
 	for ; r.count > 1; r.count = (r.count + 1) / 2 {
-		found, err := d.fetch(ctx, d.room.Threads, r, outputTexts.Of(d.room.Bytes), parts)
+		found, err := d.fetch(ctx, d.whole.Threads, r, outputTexts.Of(d.whole.Bytes), parts)
 		if !errors.Is(err, corpus.ErrTooLarge) {
 			return found, r.count, err
 		}
 	}
-	found, err := d.fetch(ctx, d.room.Threads, r, d.room.Bytes, parts)
+	found, err := d.fetch(ctx, d.whole.Threads, r, d.whole.Bytes, parts)
 	return found, r.count, err
 }
 

@@ -82,7 +82,8 @@ func newJob(spec Spec, events Events) (*job, error) {
 	j.Reading.Stdin = os.Stdin
 	j.Reading.OwnSuffixes = []string{reportSuffix, companion.DecisionsSuffix, "/" + companion.DecisionsSuffix[1:]}
 	j.Reading.CompanionSuffix = companion.Suffix
-	j.Reading.NameFiles = len(j.Against) > 0
+	j.Reading.HasPool = len(j.Against) > 0
+	j.Reading.NameFiles = j.Reading.HasPool
 	if !j.Reading.Drops { // content only bears on a drop
 		j.Reading.Agree.None = true
 	}

@@ -20,6 +20,7 @@ const (
 	// These are of the room of a job on disk, while it writes.
 	outputRows   memory.Share = 3.0 / 4
 	outputTexts  memory.Share = 1.0 / 8 // within outputRows
+	outputGroups memory.Share = 3.0 / 8 // beside half as many rows, once the report is written
 	besideReport memory.Share = 1.0 / 4
 )
 

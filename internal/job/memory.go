@@ -3,11 +3,13 @@ package job
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/base/memory"
+	"github.com/neardup/neardup/internal/base/spill"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/text/record"
 	"github.com/neardup/neardup/internal/walk"
@@ -168,6 +170,9 @@ func (m *inMemory) lookUp(_ context.Context, r rows, _ bool) (lookup, int, error
 }
 
 func (m *inMemory) lookUpIDs(context.Context, rows) (lookup, error) { return m, nil }
+
+// room has no end, since the search took more than anything that follows it.
+func (m *inMemory) room() spill.Room { return spill.Room{Bytes: math.MaxInt / 2, Threads: m.threads} }
 
 func (m *inMemory) canWriteAtOnce(int) bool { return true }
 

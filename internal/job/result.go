@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/spill"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/text/record"
 )
@@ -33,6 +34,8 @@ type result interface {
 	lookUp(ctx context.Context, rows rows, withTexts bool) (lookup, int, error)
 	// lookUpIDs gets the ids of all the rows, on the caller's goroutine.
 	lookUpIDs(ctx context.Context, rows rows) (lookup, error)
+	// room is what counting the groups may take.
+	room() spill.Room
 	// canWriteAtOnce reports whether the report and so many files of records fit the memory together.
 	canWriteAtOnce(files int) bool
 }

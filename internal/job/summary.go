@@ -38,6 +38,7 @@ type Settings struct {
 	Agree     []string `json:"agree,omitempty"`
 	Disregard []string `json:"disregard,omitempty"`
 	Keep      string   `json:"keep,omitempty"`
+	Weight    string   `json:"weight,omitempty"`
 	Rules     string   `json:"rules,omitempty"`
 	Decisions string   `json:"decisions,omitempty"`
 	MaxDrop   string   `json:"max_drop,omitempty"`
@@ -71,7 +72,7 @@ func (j *job) settings(ofEngine engine.Settings) Settings {
 }
 
 func (j *dedupJob) addSettings(s *Settings) {
-	s.Keep = j.spec.Keep.String()
+	s.Keep, s.Weight = j.spec.Keep.String(), j.Reading.Weight
 	s.Rules, s.Decisions = j.spec.Rules, j.spec.Decisions
 	s.Agree, s.Disregard = j.spec.Agree, j.Reading.Agree.Disregard
 	if j.spec.MaxDrop != nil {

@@ -28,7 +28,7 @@ const (
 )
 
 // Every format goes by this table. Scripts count on the order, so a new column comes last.
-var columns = [...]column{
+var reportTable = table[Row]{sheet: "report", what: "report", columns: []column[Row]{
 	{name: IDColumn, width: 14, text: func(r *Row) string { return r.ID }},
 	{name: MatchIDColumn, width: 14, text: func(r *Row) string { return r.MatchID }},
 	{name: "verdict", width: 10, text: func(r *Row) string { return r.Verdict }},
@@ -40,7 +40,7 @@ var columns = [...]column{
 	{name: DecisionColumn, width: 12, choices: decisionChoices, text: func(r *Row) string { return r.Decision }},
 	{name: "reason", width: 32, text: func(r *Row) string { return r.Reason }},
 	{name: "likelihood", width: 12, number: likelihoodOf},
-}
+}}
 
 // What a person may write in the decision column, besides a judgement.
 const (
@@ -50,15 +50,6 @@ const (
 
 var decisionChoices = []string{
 	string(decision.Same), string(decision.Different), NewRecord, Undecided, "重复", "不同", "新题", "待定",
-}
-
-// A column has either a text, or a number that it appends if there is one.
-type column struct {
-	name    string
-	width   int      // in a workbook
-	choices []string // for a workbook's drop-down list
-	text    func(r *Row) string
-	number  func(dst []byte, r *Row) []byte
 }
 
 func similarityOf(dst []byte, r *Row) []byte { return appendSimilarity(dst, r.Similarity) }

@@ -18,17 +18,17 @@ const (
 // Without a byte order mark, Excel reads UTF-8 in the local code page.
 const byteOrderMark = "\ufeff"
 
-func (sep separator) header() string {
+func (t *table[R]) header(sep separator) string {
 	var names []string
-	for _, c := range columns {
+	for _, c := range t.columns {
 		names = append(names, c.name)
 	}
 	return byteOrderMark + strings.Join(names, string(rune(sep))) + "\n"
 }
 
-func (sep separator) appendRow(dst []byte, r *Row) []byte {
-	for k := range columns {
-		c := &columns[k]
+func (t *table[R]) appendDelimited(dst []byte, sep separator, r *R) []byte {
+	for k := range t.columns {
+		c := &t.columns[k]
 		if c.number != nil {
 			dst = c.number(dst, r)
 		} else if text := c.text(r); text != "" {

@@ -2,21 +2,38 @@ package report
 
 import "github.com/go-json-experiment/json/jsontext"
 
-func appendJSON(dst []byte, r *Row) []byte {
+func (t *table[R]) appendJSON(dst []byte, r *R) []byte {
 	dst = append(dst, '{')
-	for k := range columns {
-		c := &columns[k]
+	for k := range t.columns {
+		c := &t.columns[k]
 		dst = append(append(append(dst, '"'), c.name...), `":`...)
 		if c.number != nil {
 			dst = c.number(dst, r)
 			if dst[len(dst)-1] == ':' {
 				dst = append(dst, "null"...)
 			}
+		} else if c.list != nil {
+			dst = appendList(dst, c.list(r))
 		} else {
-			// The only error says that invalid UTF-8 was written as U+FFFD.
-			dst, _ = jsontext.AppendQuote(dst, c.text(r))
+			dst = appendString(dst, c.text(r))
 		}
 		dst = append(dst, ',')
 	}
 	return append(dst[:len(dst)-1], "}\n"...)
+}
+
+func appendList(dst []byte, texts []string) []byte {
+	dst = append(dst, '[')
+	for k, text := range texts {
+		if k > 0 {
+			dst = append(dst, ',')
+		}
+		dst = appendString(dst, text)
+	}
+	return append(dst, ']')
+}
+
+func appendString(dst []byte, text string) []byte {
+	dst, _ = jsontext.AppendQuote(dst, text) // the only error says that invalid UTF-8 was written as U+FFFD
+	return dst
 }

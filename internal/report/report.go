@@ -32,7 +32,7 @@ func FormatOf(path string) (Format, error) {
 	if f := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))); slices.Contains(Formats, f) {
 		return f, nil
 	}
-	return "", fmt.Errorf("cannot tell the format of the report %s: end its name in .csv, .tsv, .jsonl or .xlsx", path)
+	return "", fmt.Errorf("cannot tell the format of %s: end its name in .csv, .tsv, .jsonl or .xlsx", path)
 }
 
 // Rows says how many rows there are, and gets them ready stretch by stretch.
@@ -47,34 +47,7 @@ type Rows struct {
 // concurrently, with worker below threads, and is done with the row's strings
 // before that worker's next call.
 func Write(ctx context.Context, w io.Writer, f Format, threads int, rows Rows, row func(worker, i int) Row) error {
-	// The columns take a pointer, which would have each row allocated anew.
-	latest := make([]*Row, threads)
-	rowAt := func(worker, i int) *Row {
-		if latest[worker] == nil {
-			latest[worker] = new(Row)
-		}
-		*latest[worker] = row(worker, i)
-		return latest[worker]
-	}
-	var (
-		header    string
-		appendRow func(dst []byte, r *Row) []byte
-	)
-	switch f {
-	case CSV:
-		header, appendRow = comma.header(), comma.appendRow
-	case TSV:
-		header, appendRow = tab.header(), tab.appendRow
-	case JSONL:
-		appendRow = appendJSON
-	case XLSX:
-		return writeWorkbook(ctx, w, threads, rows, rowAt)
-	default:
-		return fmt.Errorf("unknown report format %q", f)
-	}
-	return WriteLines(ctx, w, threads, rows, header, func(dst []byte, worker, i int) []byte {
-		return appendRow(dst, rowAt(worker, i))
-	})
+	return reportTable.write(ctx, w, f, threads, rows, row)
 }
 
 // A piece is a few hundred kilobytes: worth a system call, and still in cache.

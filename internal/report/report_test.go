@@ -76,9 +76,9 @@ func readBack(t rapid.TB, f Format, data []byte) (rows [][]string) {
 			rows = append(rows, row)
 		}
 	case XLSX:
-		rows, err = openBook(t, data).GetRows(sheetName)
+		rows, err = openBook(t, data).GetRows(reportTable.sheet)
 		for i, row := range rows {
-			rows[i] = append(row, make([]string, len(columns)-len(row))...)
+			rows[i] = append(row, make([]string, len(reportTable.columns)-len(row))...)
 		}
 	}
 	must(t, err)
@@ -186,14 +186,14 @@ func TestFailuresComeBack(t *testing.T) {
 func TestWorkbookCells(t *testing.T) {
 	book := openBook(t, render(t, XLSX, Row{ID: "007", Similarity: 0.7, Text: "=1+1"}))
 	for cell, want := range map[string]excelize.CellType{"A2": excelize.CellTypeInlineString, "E2": excelize.CellTypeUnset, "G2": excelize.CellTypeInlineString} {
-		if got, err := book.GetCellType(sheetName, cell); got != want || err != nil {
+		if got, err := book.GetCellType(reportTable.sheet, cell); got != want || err != nil {
 			t.Errorf("%s has type %v (%v), want %v", cell, got, err, want)
 		}
 	}
-	if panes, err := book.GetPanes(sheetName); !panes.Freeze || panes.YSplit != 1 {
+	if panes, err := book.GetPanes(reportTable.sheet); !panes.Freeze || panes.YSplit != 1 {
 		t.Errorf("the header is not frozen: %+v, %v", panes, err)
 	}
-	lists, err := book.GetDataValidations(sheetName)
+	lists, err := book.GetDataValidations(reportTable.sheet)
 	if err != nil || len(lists) != 1 || lists[0].Sqref != "I2:I2" || !strings.Contains(lists[0].Formula1, "same,different,new") {
 		t.Errorf("the decision has no drop-down list: %+v, %v", lists, err)
 	}

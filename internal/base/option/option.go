@@ -38,6 +38,8 @@ const (
 const (
 	Report   Name = "report"
 	Held     Name = "held"
+	Groups   Name = "groups"
+	Weight   Name = "weight"
 	Annotate Name = "annotate"
 	// ListOutputs is hidden. The review page asks with it what a run would write.
 	ListOutputs Name = "list-outputs"

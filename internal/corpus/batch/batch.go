@@ -51,6 +51,8 @@ type Batch struct {
 	Contents []Span // nil if no record has any
 	IDs      []Span // nil without an id column
 	Ranks    []Span // nil without a rank column
+	Weights  []Span // nil without a weight column
+	Rows     []Span // of Cells; nil unless whole rows are kept
 
 	Lines                  []uint32 // each record's line or row in the batch, from 0; nil if none is left out
 	LineCount, LinesBefore int
@@ -68,12 +70,7 @@ func (b *Batch) Bytes(s Span) []byte {
 }
 
 // ID returns the value of record i in the id column, if there is one.
-func (b *Batch) ID(i int) []byte {
-	if b.IDs == nil {
-		return nil
-	}
-	return b.Bytes(b.IDs[i])
-}
+func (b *Batch) ID(i int) []byte { return b.valueIn(b.IDs, i) }
 
 // Line returns the record's line or row in its file, from 1.
 func (b *Batch) Line(i int) int {
@@ -84,9 +81,14 @@ func (b *Batch) Line(i int) int {
 }
 
 // Rank returns the value of record i in the rank column, if there is one.
-func (b *Batch) Rank(i int) []byte {
-	if b.Ranks == nil {
+func (b *Batch) Rank(i int) []byte { return b.valueIn(b.Ranks, i) }
+
+// Weight is Rank for the weight column.
+func (b *Batch) Weight(i int) []byte { return b.valueIn(b.Weights, i) }
+
+func (b *Batch) valueIn(spans []Span, i int) []byte {
+	if len(spans) == 0 {
 		return nil
 	}
-	return b.Bytes(b.Ranks[i])
+	return b.Bytes(spans[i])
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // Fields are the values that are read from a record.
-type Fields struct{ Text, Content, ID, Rank []byte }
+type Fields struct{ Text, Content, ID, Rank, Weight, Row []byte }
 
 // A Builder makes one batch after another in the same scratch memory, so that
 // each batch is allocated once and at its exact size.
@@ -36,7 +36,7 @@ func (b *Builder) Start(f *File, opts *reading.Options, raw []byte, offset int) 
 	b.Batch = Batch{
 		File: f, Raw: raw, Offset: offset,
 		Built: b.Built[:0], Texts: b.Texts[:0], Contents: b.Contents[:0], IDs: b.IDs[:0], Ranks: b.Ranks[:0],
-		Extents: b.Extents[:0], Lines: b.Lines[:0],
+		Weights: b.Weights[:0], Rows: b.Rows[:0], Extents: b.Extents[:0], Lines: b.Lines[:0],
 	}
 }
 
@@ -67,6 +67,12 @@ func (b *Builder) add(f *Fields) {
 	if b.opts.Rank != "" {
 		b.Ranks = append(b.Ranks, b.store(f.Rank))
 	}
+	if b.opts.Weight != "" {
+		b.Weights = append(b.Weights, b.store(f.Weight))
+	}
+	if b.opts.WholeRows {
+		b.Rows = append(b.Rows, b.store(f.Row))
+	}
 }
 
 // padContents gives the records that have no content, up to record n, an empty span.
@@ -94,7 +100,7 @@ func (b *Builder) AddExtent(from, to int, f *Fields, cause error) error {
 // AddRow adds a record of a format that is not text.
 func (b *Builder) AddRow(row int, f Fields) error {
 	var cause error
-	if len(f.Text)+len(f.Content)+len(f.ID)+len(f.Rank) > source.MaxRecordBytes {
+	if len(f.Text)+len(f.Content)+len(f.ID)+len(f.Rank)+len(f.Weight) > source.MaxRecordBytes {
 		cause = source.ErrLongRecord
 	} else if !utf8.Valid(f.Text) || !utf8.Valid(f.ID) {
 		cause = errors.New("a value is not UTF-8 text")

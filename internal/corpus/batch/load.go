@@ -16,6 +16,8 @@ const (
 	ContentSection
 	IDSection
 	RankSection
+	WeightSection
+	RowSection
 	LineSection
 	ExtentSection
 	RawSection // the batch's part of the file's contents

@@ -22,6 +22,8 @@ func (m inMemory) Hold(b *Builder) (*Batch, error) {
 	done.Contents = exact(b.Contents)
 	done.IDs = exact(b.IDs)
 	done.Ranks = exact(b.Ranks)
+	done.Weights = exact(b.Weights)
+	done.Rows = exact(b.Rows)
 	done.Extents = done.Texts
 	if !slices.Equal(b.Extents, b.Texts) {
 		done.Extents = exact(b.Extents)
@@ -40,7 +42,7 @@ func exact[T any](s []T) []T { return append([]T(nil), s...) }
 
 func (b *Batch) footprint() int {
 	const spanBytes, lineBytes = 8, 4
-	spans := len(b.Texts) + len(b.Contents) + len(b.IDs) + len(b.Ranks)
+	spans := len(b.Texts) + len(b.Contents) + len(b.IDs) + len(b.Ranks) + len(b.Weights) + len(b.Rows)
 	if unsafe.SliceData(b.Extents) != unsafe.SliceData(b.Texts) {
 		spans += len(b.Extents)
 	}

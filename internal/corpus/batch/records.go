@@ -27,6 +27,9 @@ func (w *Worker) Record(from, to int) error {
 	if !w.Valid && !utf8.Valid(w.Raw[from:to]) {
 		cause = source.ErrNotUTF8
 	}
+	if w.opts.WholeRows && !w.File.Kind.HasColumns {
+		w.found.Row = AppendCell(w.found.Row[:0], TextCell(w.found.Text))
+	}
 	return w.AddExtent(from, to, &w.found, cause)
 }
 

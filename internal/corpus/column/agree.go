@@ -27,27 +27,44 @@ const (
 // A Use feeds a column, or what a path leads to within it, to one of the values
 // that Choice.All lists.
 type Use struct {
-	Slot           int
-	Path           string
-	IsText, IsRank bool // what the slot is for
+	Slot             int
+	Path             string
+	IsText, IsNumber bool // what the slot is for; a rank and a weight are numbers
 }
 
 // A Plan says what is taken from one top-level column.
 type Plan struct {
 	Name        string // of its content
 	Role        Role
+	IsCopied    bool // into the whole row
 	Uses        []Use
 	Agreed      []string // paths within it that are content of their own
 	Disregarded []string // paths within it that are no part of its content
 }
 
 // IsRead reports whether anything is taken from the column.
-func (c *Plan) IsRead() bool { return c.Role != Bookkeeping || len(c.Uses)+len(c.Agreed) > 0 }
+func (c *Plan) IsRead() bool { return c.IsCopied || c.Counts() }
+
+// TextSlot returns the place of the column among those of the text, from 1, or else 0.
+func (c *Plan) TextSlot() int {
+	for _, u := range c.Uses {
+		if u.IsText && u.Path == "" {
+			return u.Slot + 1
+		}
+	}
+	return 0
+}
+
+// Counts reports whether the column has a bearing on the result.
+func (c *Plan) Counts() bool { return c.Role != Bookkeeping || len(c.Uses)+len(c.Agreed) > 0 }
+
+// NameAt is the name of a column that has none in its file.
+func NameAt(i int) string { return "column " + strconv.Itoa(i+1) }
 
 // contentName is a column's name, made unique, or else its position.
 func contentName(columns []Column, i int) string {
 	if columns[i].Name == "" {
-		return "column " + strconv.Itoa(i+1)
+		return NameAt(i)
 	}
 	name, twins := strings.ToValidUTF8(columns[i].Name, source.Replacement), 0
 	folded := fold(name)
@@ -102,7 +119,7 @@ func (c *Choice) chooseContent(columns []Column, opts reading.Options) error {
 // since one may turn up late; i is then that of the added column.
 func (c *Choice) Plan(columns []Column, i int) *Plan {
 	own := columns[i]
-	plan := &Plan{Name: contentName(columns, i)}
+	plan := &Plan{Name: contentName(columns, i), IsCopied: c.WholeRows}
 	pathInto := func(k int) (path string, ok bool) {
 		if k == i || !columns[k].Nested {
 			return "", k == i
@@ -112,8 +129,8 @@ func (c *Choice) Plan(columns []Column, i int) *Plan {
 	whole, slots := false, c.All()
 	for slot, k := range slots {
 		if path, ok := pathInto(k); ok {
-			isRank := c.Rank >= 0 && slot == len(slots)-1
-			plan.Uses = append(plan.Uses, Use{Slot: slot, Path: path, IsText: slot < len(c.Text), IsRank: isRank})
+			isNumber := slot >= len(c.Text) && (c.ID < 0 || slot > len(c.Text))
+			plan.Uses = append(plan.Uses, Use{Slot: slot, Path: path, IsText: slot < len(c.Text), IsNumber: isNumber})
 			whole = whole || path == ""
 		}
 	}

@@ -98,8 +98,8 @@ func RoleOfName(name string) Role {
 	case joined == "file", sourceWords.has(last), last == "name" && len(words) == 2 && first == "file":
 		return MediaOnly
 	case joined == "unnamed0", joined == "indexlevel0", joined == "qualitysignals",
-		joined == "isvendor", joined == "isgenerated":
-		return Bookkeeping // as pandas and well-known corpora name them
+		joined == "isvendor", joined == "isgenerated", joined == "otherwordings":
+		return Bookkeeping // as pandas, well-known corpora and the file of groups name them
 	case slices.Contains(words, "repo"), len(words) > 1 && openingWords.has(first):
 		return Bookkeeping
 	case len(words) == 1 && numberWords.has(last):

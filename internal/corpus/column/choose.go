@@ -51,10 +51,12 @@ func TopNames(columns []Column) (names []string) {
 
 // A Choice is the columns that are read, as indexes.
 type Choice struct {
-	Text     []int
-	ID, Rank int  // -1 for none
-	HasStem  bool // the first text column is the question, and the others its options
-	IsChat   bool // the first text column is named like one
+	Text             []int
+	ID, Weight, Rank int  // -1 for none
+	HasStem          bool // the first text column is the question, and the others its options
+	IsChat           bool // the first text column is named like one
+
+	WholeRows bool // as in reading.Options
 
 	Agreement           reading.Agreement
 	Agreed, disregarded []int
@@ -62,12 +64,12 @@ type Choice struct {
 
 // Sole is the choice for records that are just a text.
 func Sole(opts reading.Options) Choice {
-	return Choice{Text: []int{0}, ID: -1, Rank: -1, Agreement: opts.Agree}
+	return Choice{Text: []int{0}, ID: -1, Weight: -1, Rank: -1, Agreement: opts.Agree, WholeRows: opts.WholeRows}
 }
 
 // All returns the text columns, and then the others that were asked for.
 func (c Choice) All() []int {
-	return slices.DeleteFunc(append(slices.Clone(c.Text), c.ID, c.Rank), func(i int) bool { return i < 0 })
+	return slices.DeleteFunc(append(slices.Clone(c.Text), c.ID, c.Weight, c.Rank), func(i int) bool { return i < 0 })
 }
 
 // Position returns the index that a flag's value means, if it is a number.
@@ -78,7 +80,7 @@ func Position(value string) (index int, ok bool) {
 
 // Choose applies --text, --id and --keep, or finds the text by its name.
 func Choose(f *batch.File, columns []Column, opts reading.Options) (Choice, error) {
-	chosen := Choice{ID: -1, Rank: -1}
+	chosen := Choice{ID: -1, Weight: -1, Rank: -1}
 	fail := func(err error) (Choice, error) { return chosen, UsageError(f, err.Error(), columns) }
 	for i := range columns {
 		columns[i].folded = fold(columns[i].Name)
@@ -92,6 +94,12 @@ func Choose(f *batch.File, columns []Column, opts reading.Options) (Choice, erro
 	}
 	if opts.Rank != "" {
 		chosen.Rank, err = resolve(columns, option.Keep, opts.Rank, opts)
+		if err != nil {
+			return fail(err)
+		}
+	}
+	if _, isPosition := Position(opts.Weight); isPosition || opts.Weight != "" && named(columns, opts.Weight) != nil {
+		chosen.Weight, err = resolve(columns, option.Weight, opts.Weight, opts)
 		if err != nil {
 			return fail(err)
 		}
@@ -110,6 +118,7 @@ func Choose(f *batch.File, columns []Column, opts reading.Options) (Choice, erro
 		}
 		chosen.HasStem = len(chosen.Text) > 1 && !isInputName(columns[chosen.Text[1]].Name)
 	}
+	chosen.WholeRows = opts.WholeRows
 	chosen.IsChat = IsChatName(columns[chosen.Text[0]].Name)
 	if err := chosen.chooseContent(columns, opts); err != nil {
 		return fail(err)
@@ -119,6 +128,7 @@ func Choose(f *batch.File, columns []Column, opts reading.Options) (Choice, erro
 
 // Note names the compared columns, and the options that neither they nor the content have.
 func (c Choice) Note(f *batch.File, columns []Column, opts reading.Options) {
+	f.HasWeights = f.HasWeights || c.Weight >= 0
 	f.Compared, f.TextColumns = len(c.Text), nil
 	for _, i := range c.Text {
 		f.TextColumns = append(f.TextColumns, columns[i].Name)
@@ -140,7 +150,7 @@ func (c Choice) Note(f *batch.File, columns []Column, opts reading.Options) {
 	}
 	options := optionColumns(columns, c.ID)
 	hasStem := slices.ContainsFunc(c.Text, func(i int) bool { return !slices.Contains(options, i) })
-	options = slices.DeleteFunc(options, func(i int) bool { return c.Plan(columns, i).IsRead() })
+	options = slices.DeleteFunc(options, func(i int) bool { return c.Plan(columns, i).Counts() })
 	if hasStem && len(options) > 0 {
 		f.AddNote("%s leaves out the options in %s, so questions that differ only there count as the same; "+
 			"name them too, if they matter", opts.Flag(option.Text), labels(columns, options))

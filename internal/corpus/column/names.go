@@ -2,6 +2,7 @@ package column
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/neardup/neardup/internal/text/content"
@@ -97,3 +98,12 @@ func isLabel(s string) bool {
 // ListSeparator stands between the parts of a nested value. Normalising keeps it,
 // as it would not keep a comma.
 const ListSeparator = " │ "
+
+// OptionName names the column of an option that has none in its file, given its place from 0.
+func OptionName(place int) string {
+	const letters = "ABCDEFGHIJ" // those that OptionLabel knows on their own
+	if place < len(letters) {
+		return letters[place : place+1]
+	}
+	return "option " + strconv.Itoa(place+1)
+}

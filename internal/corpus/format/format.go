@@ -4,6 +4,7 @@ package format
 
 import (
 	"context"
+	"io"
 
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/reading"
@@ -18,11 +19,15 @@ type Format struct {
 	Codecs      []string // further extensions that tell how it is packed within, and not as a whole
 	HasSheets   bool     // it heeds --sheet
 	Joins       bool     // several inputs can go into one output
+	Nests       bool     // a value of a table may be a list or an object
 	IsOneRecord bool     // a file is one record, so it has no room for columns and goes if that is dropped
 
 	// Read fills in the file's batches, and what the summary says beyond their counts.
 	Read  func(ctx context.Context, f *batch.File, opts reading.Options) error
 	Write func(ctx context.Context, out Output) error
+
+	// WriteTable writes records that came in another format. It is nil if the format has no columns.
+	WriteTable func(w io.Writer, t Table) error
 
 	// Estimate tells from headers alone how large a file is when unpacked, and the
 	// room that a task needs for it. nil means its own size, and the least room.

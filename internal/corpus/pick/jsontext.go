@@ -124,14 +124,14 @@ func appendNumber(dst, value []byte) []byte {
 	return strconv.AppendFloat(dst, number, 'f', -1, 64)
 }
 
-// optionsOf returns the options in a value, without the labels that some layouts
+// OptionsOf returns the options in a value, without the labels that some layouts
 // put beside them, so that they equal the cells of option columns:
 //
 //	["x", "y"]    {"A": "x", "B": "y"}    {"label": ["A", "B"], "text": ["x", "y"]}
 //	[{"label": "A", "text": "x"}, {"label": "B", "text": "y"}]
 //
 // It returns nil for an object of any other kind.
-func optionsOf(value []byte) (options [][]byte) {
+func OptionsOf(value []byte) (options [][]byte) {
 	for k, element := range jsonscan.ElementsOf(value) {
 		label, text := labelled(element)
 		if text != nil && content.IsLabelOf(jsonscan.PlainString(label), k) {

@@ -20,6 +20,7 @@ type Picker struct {
 	slots [][][]byte // the cells so far for each of the values that Choice.All lists
 	found []bool     // by slot: some record had it
 	cells []byte     // the content so far, as content.Cells
+	row   []byte     // the whole row so far, if that is kept
 	added []namedValue
 	Seen  map[string]bool // the names of content, beyond those that the plans show
 
@@ -52,7 +53,21 @@ func (p *Picker) Start() {
 	for slot := range p.slots {
 		p.slots[slot] = p.slots[slot][:0]
 	}
-	p.cells, p.added = p.cells[:0], p.added[:0]
+	p.cells, p.added, p.row = p.cells[:0], p.added[:0], p.row[:0]
+}
+
+// Copy adds the value of a column to the whole row, if that is kept.
+func (p *Picker) Copy(c *column.Plan, value []byte, isJSON bool) {
+	if p.WholeRows {
+		p.CopyCell(batch.Cell{Name: c.Name, TextSlot: c.TextSlot(), Value: value, IsJSON: isJSON})
+	}
+}
+
+// CopyCell is Copy for a value that stands in no column of the file.
+func (p *Picker) CopyCell(cell batch.Cell) {
+	if p.WholeRows {
+		p.row = batch.AppendCell(p.row, cell)
+	}
 }
 
 // SetText gives the cells of the text, for a format that has no columns.
@@ -82,7 +97,7 @@ func (p *Picker) TakeTextFor(u column.Use, c *column.Plan, value []byte) {
 
 // TakeJSON takes a value that is JSON.
 func (p *Picker) TakeJSON(c *column.Plan, value []byte) {
-	if value[0] == '"' && c.IsRead() {
+	if value[0] == '"' && c.Counts() {
 		p.TakeText(c, p.text(value))
 		return
 	}
@@ -147,7 +162,7 @@ func (p *Picker) fill(slot int, c *column.Plan, values [][]byte) {
 	p.found[slot] = p.found[slot] || len(values) > 0
 	isText := slot < len(p.Text)
 	if len(values) == 1 && isText && jsonscan.IsContainer(values[0]) {
-		if options := optionsOf(values[0]); options != nil || values[0][0] == '[' {
+		if options := OptionsOf(values[0]); options != nil || values[0][0] == '[' {
 			values = options
 		}
 	}
@@ -221,11 +236,14 @@ func (p *Picker) Finish() (f batch.Fields) {
 	for _, g := range p.added {
 		p.cells = content.Append(p.cells, g.name, g.value)
 	}
-	f.Content = p.cells
+	f.Content, f.Row = p.cells, p.row
 	texts := len(p.Text)
 	f.Text = p.join(p.slots[:texts])
 	if p.ID >= 0 {
 		f.ID = p.oneCell(p.slots[texts])
+	}
+	if p.Weight >= 0 {
+		f.Weight = p.oneCell(p.slots[texts+min(p.ID+1, 1)]) // after the id, if there is one
 	}
 	if p.Rank >= 0 {
 		f.Rank = p.oneCell(p.slots[len(p.slots)-1])

@@ -36,7 +36,7 @@ type Scale string
 const (
 	NoValue   Scale = "no value"
 	Unordered Scale = "neither number nor date"
-	number    Scale = "a number"
+	Number    Scale = "a number"
 	localDate Scale = "a date without a time zone"
 	zonedDate Scale = "a date with a time zone"
 	clockTime Scale = "a time of day"
@@ -65,16 +65,16 @@ func (r *Reader) Read(value []byte) (Measure, Scale) {
 	}
 	switch text {
 	case "true", "True", "TRUE":
-		return Measure{Coarse: 1}, number
+		return Measure{Coarse: 1}, Number
 	case "false", "False", "FALSE":
-		return Measure{}, number
+		return Measure{}, Number
 	case "Infinity", "+Inf", "inf":
-		return Measure{Coarse: math.Inf(1)}, number
+		return Measure{Coarse: math.Inf(1)}, Number
 	case "-Infinity", "-Inf", "-inf":
-		return Measure{Coarse: math.Inf(-1)}, number
+		return Measure{Coarse: math.Inf(-1)}, Number
 	}
 	if m, ok := readNumber(text); ok {
-		return m, number
+		return m, Number
 	}
 	if r.layouts == nil {
 		r.layouts = timeLayouts()

@@ -12,11 +12,12 @@ import (
 type Options struct {
 	Format   string // one of Formats; "" goes by extension, and is text for standard input
 	Encoding string // "" is UTF-8, or UTF-16 with a byte-order mark
-	Sheet    string // name or position; "" is the first sheet that holds a table
+	Sheet    string // name, position or AllSheets; "" is the first sheet that holds a table
 
 	Text   []string // columns to compare, by name or position; none means a well-known name
 	ID     string   // the column that names a record
 	Rank   string   // the column that Ranks orders the records by
+	Weight string   // the column that says how often a record counts; a file may lack it
 	Header string   // "yes", "no", or "" to tell from the file and the columns asked for
 
 	Agree Agreement
@@ -30,6 +31,8 @@ type Options struct {
 
 	Drops         bool // records may be dropped, so a file whose records may be misread is refused
 	IsPool        bool // the inputs are matched against these files
+	HasPool       bool // these files are matched against a pool
+	WholeRows     bool // every cell is kept, so that the records can be written in another format
 	NameFiles     bool // ids that are numbers follow the file's path even for one file
 	KeepMalformed bool // pass malformed records through instead of failing
 	Threads       int
@@ -57,3 +60,6 @@ type Agreement struct {
 
 // Auto reports whether the columns are left to be found.
 func (a Agreement) Auto() bool { return !a.None && len(a.Columns) == 0 }
+
+// AllSheets is the Options.Sheet that reads every sheet of a workbook.
+const AllSheets = "all"

@@ -50,6 +50,10 @@ func (p *inPiece) Load(b *batch.Batch, k int, wanted []batch.Section) (err error
 			b.IDs, err = p.loadValues(b, b.IDs, entry, s)
 		case batch.RankSection:
 			b.Ranks, err = p.loadValues(b, b.Ranks, entry, s)
+		case batch.WeightSection:
+			b.Weights, err = p.loadValues(b, b.Weights, entry, s)
+		case batch.RowSection:
+			b.Rows, err = p.loadValues(b, b.Rows, entry, s)
 		case batch.LineSection:
 			b.Lines, err = loadSection(b.Lines, p.piece, entry, s)
 		case batch.ExtentSection:

@@ -12,7 +12,8 @@ import (
 // A piece has the batches of some files in any order, and an Entry for each as its index.
 // A batch of n records is these sections, of which those that it lacks are empty:
 //
-//	texts, contents, ids, ranks   n+1 offsets from 0, and then the values in a row
+//	texts, contents, ids, ranks,  n+1 offsets from 0, and then the values in a row
+//	weights, rows
 //	lines                         n numbers
 //	extents                       n spans of the file's contents
 //
@@ -47,7 +48,8 @@ func (b *batchEntry) values(s batch.Section) int64 {
 func encode(b *batch.Builder) batchEntry {
 	stored := batchEntry{Offset: b.Offset, Size: uint32(len(b.Raw)), Records: uint32(b.Records)}
 	out := b.Scratch[:0]
-	for s, spans := range [...][]batch.Span{b.Texts, b.Contents, b.IDs, b.Ranks} { // in the order of their sections
+	sections := [...][]batch.Span{b.Texts, b.Contents, b.IDs, b.Ranks, b.Weights, b.Rows} // in their order
+	for s, spans := range sections {
 		if len(spans) > 0 {
 			out = appendValues(out, &b.Batch, spans)
 		}

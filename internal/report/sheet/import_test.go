@@ -219,7 +219,7 @@ func TestImportingAgain(t *testing.T) {
 	check(t, journal.Append("d.jsonl", onThePage))
 	g[2][decisionColumn] = "same"
 	g.save(t)
-	mustImport(t, Result{Recorded: 1, Overruled: 1})
+	mustImport(t, Result{Recorded: 1, Overruled: 1, Reversing: []string{"r.csv, line 3"}})
 	want := []decision.Decision{new(companion.Header).Decision(&rows[0], decision.Same), new(companion.Header).Decision(&rows[1], decision.Different), onThePage, new(companion.Header).Decision(&rows[1], decision.Same)}
 	if got := recorded(t); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -235,7 +235,7 @@ func TestALaterDecisionOnAnotherSpellingIsSeen(t *testing.T) {
 	respelled := rows[0]
 	respelled.Text += "？"
 	check(t, journal.Append("d.jsonl", new(companion.Header).Decision(&rows[0], decision.Different), new(companion.Header).Decision(&respelled, decision.Same)))
-	mustImport(t, Result{Recorded: 1})
+	mustImport(t, Result{Recorded: 1, Reversing: []string{"r.csv, line 2"}})
 	mustImport(t, Result{Known: 1})
 }
 
@@ -275,7 +275,11 @@ func TestPrefilledDecision(t *testing.T) {
 		g[1][textColumn], g[1][decisionColumn] = rows[0].Text, judgement
 		g.save(t)
 		failsWith(t, replaceable(t, "r.csv"), "(1)")
-		mustImport(t, Result{Recorded: 1})
+		want := Result{Recorded: 1}
+		if judgement == "same" {
+			want.Reversing = []string{"r.csv, line 2"}
+		}
+		mustImport(t, want)
 	}
 }
 

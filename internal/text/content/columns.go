@@ -54,6 +54,15 @@ func NewColumns(own, pool []string) *Columns {
 			c.byName[FoldName(name)] = c.byName[name]
 		}
 	}
+	// The inputs may have one column under several names, of which only the first is listed.
+	for _, names := range synonyms {
+		listed, isListed := c.byName[soleAmong(own, names)]
+		for _, name := range names {
+			if _, has := c.byName[name]; isListed && !has && !inPool[keyOf(name)] {
+				c.byName[name] = listed
+			}
+		}
+	}
 	return c
 }
 
@@ -71,6 +80,16 @@ func AreAlike(a, b string) bool {
 	a, b = FoldName(a), FoldName(b)
 	hasBoth := func(names []string) bool { return slices.Contains(names, a) && slices.Contains(names, b) }
 	return a == b || slices.ContainsFunc(synonyms, hasBoth)
+}
+
+// CountAlike counts the names that may stand for the column of another.
+func CountAlike(names []string, other string) (count int) {
+	for _, name := range names {
+		if AreAlike(name, other) {
+			count++
+		}
+	}
+	return count
 }
 
 // soleAmong returns the folded name of the column that has one of these names, if there is just one.

@@ -16,13 +16,13 @@ type Order struct {
 }
 
 // Plain lists the kinds that need no column.
-var Plain = []string{"first", "last", "longest", "shortest"}
+var Plain = []string{"first", "last", "longest", "shortest", Commonest}
 
 // Set reads an order as String gives it.
 func (o *Order) Set(s string) error {
 	kind, column, _ := strings.Cut(s, ":")
 	if !slices.Contains(Plain, s) && (kind != "max" && kind != "min" || column == "") {
-		return errors.New("must be first, last, longest, shortest, max:COL or min:COL")
+		return errors.New("must be first, last, longest, shortest, commonest, max:COL or min:COL")
 	}
 	*o = Order{kind, column}
 	return nil
@@ -49,7 +49,7 @@ func (o Order) Sign() float64 {
 	return 1
 }
 
-// Priority ranks record i under an order that reorders, and has no column.
+// Priority ranks record i under an order that reorders, has no column and is not Commonest.
 func (o Order) Priority(i int, text string) float64 {
 	if o.Kind == "last" {
 		return float64(i)
@@ -64,7 +64,7 @@ type Records interface {
 	Ranks(context.Context) ([]float64, error)
 }
 
-// Of returns engine.Options.Priority for records in memory.
+// Of returns engine.Options.Priority for records in memory, under any order but Commonest.
 func (o Order) Of(ctx context.Context, records Records) (func(i int) float64, error) {
 	switch {
 	case o.Column != "":

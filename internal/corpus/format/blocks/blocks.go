@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/neardup/neardup/internal/base/option"
@@ -59,6 +60,10 @@ func readBlocks(ctx context.Context, f *batch.File, opts reading.Options, layout
 	starts, hasKey, err := cutBlocks(ctx, f, layout)
 	if err != nil {
 		return err
+	}
+	if hasKey && opts.WholeRows {
+		return fmt.Errorf("%s has its answers in a key, which a table would lose; write it as text, "+
+			"or put each answer below its question", f.Name())
 	}
 	var cuts []int
 	startAt := map[int]splitter{}

@@ -21,6 +21,7 @@ type reader struct {
 	splitter
 	firstLine int // of the batch, from 0
 	hasKey    bool
+	lines     []batch.Cell // the sections of the question at hand, for its whole row
 
 	abridged   []byte // the passage at abridgedAt
 	abridgedAt batch.Extent
@@ -70,9 +71,10 @@ func (r *reader) fieldsOf(b *block) batch.Fields {
 		if first.Kind == bank.QuestionLine && len(first.Text) > 0 && !mayBeYear {
 			lines = lines[bytes.Index(lines, first.Text):] //nolint:gocritic // the text is a part of the lines
 		}
-		return batch.Fields{Text: lines}
+		return batch.Fields{Text: lines, Row: r.plainRow(b)}
 	}
 	r.addSection(answerColumn, nil)
+	r.lines = r.lines[:0]
 	r.addSection(passageColumn, r.passageOf(b))
 	cells, section := [][]byte{nil}, ""
 	for k, line := range b.lines {
@@ -87,6 +89,7 @@ func (r *reader) fieldsOf(b *block) batch.Fields {
 			section = explanationColumn
 			r.addSection(section, line.Text)
 		case section != "" && len(b.lines[k-1].Text) > 0 && bookkeepingLine().Match(line.Text):
+			r.copyLine(notesColumn, line.Text)
 		case section != "":
 			r.addSection(section, line.Text)
 		case line.Kind == bank.OptionLine:
@@ -97,6 +100,7 @@ func (r *reader) fieldsOf(b *block) batch.Fields {
 			*last = append(append(*last, '\n'), line.Text...)
 		}
 	}
+	r.copyQuestion(b, cells)
 	if r.hasKey && section == "" { // nothing tells that two answers in the key agree
 		r.addSection(answerColumn, fmt.Appendf(nil, "in the key, for the question on line %d", r.firstLine+b.line+1))
 	}
@@ -109,6 +113,9 @@ func (r *reader) fieldsOf(b *block) batch.Fields {
 }
 
 func (r *reader) addSection(name string, value []byte) {
+	if name != passageColumn {
+		r.copyLine(name, value)
+	}
 	if !r.Wants(name) || len(value) == 0 && name != answerColumn {
 		return
 	}

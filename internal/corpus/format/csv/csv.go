@@ -21,6 +21,7 @@ var Format = &format.Format{
 	Extensions: []string{".csv"},
 	Joins:      true,
 	Read:       readCSV,
+	WriteTable: tableWriter(','),
 	Write:      write,
 }
 
@@ -30,6 +31,7 @@ var TSVFormat = &format.Format{
 	Extensions: []string{".tsv", ".tab"},
 	Joins:      true,
 	Read:       readTSV,
+	WriteTable: tableWriter('\t'),
 	Write:      write,
 }
 
@@ -49,7 +51,7 @@ func readTable(ctx context.Context, f *batch.File, opts reading.Options, separat
 		return err
 	}
 	t := &table{file: f, opts: opts, syntax: syntax{Separator: d.separator, Tabs: d.tabs}}
-	t.ID, t.Rank = -1, -1
+	t.ID, t.Weight, t.Rank = -1, -1, -1
 	if len(d.sample) > 0 {
 		t.Layout, err = column.FindLayout(f, d.sample, d.sole(), opts)
 	}

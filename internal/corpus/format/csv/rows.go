@@ -171,7 +171,7 @@ func (t *table) pick(p *pick.Picker, s *rowScanner, used int) (long bool) {
 	for i, plan := range t.Plans {
 		for _, u := range plan.Uses {
 			// A value to keep by that may have been pushed along must fail to be a number.
-			if u.IsText || u.IsRank && i > t.Text[0] {
+			if u.IsText || u.IsNumber && i > t.Text[0] {
 				value, extended := t.value(s, i, used)
 				p.TakeTextFor(u, plan, value)
 				long = long || extended && u.IsText
@@ -185,6 +185,9 @@ func (t *table) pick(p *pick.Picker, s *rowScanner, used int) (long bool) {
 			firstRead, hasContent = min(firstRead, i), true
 		}
 	}
+	if p.WholeRows {
+		t.copyRow(p, s, used)
+	}
 	// An unquoted separator pushes cells into other columns, and so maybe into bookkeeping.
 	if used > len(t.Plans) && (hasContent || !long) && firstRead < used && p.Wants(extraCells) {
 		if !hasContent {
@@ -193,6 +196,21 @@ func (t *table) pick(p *pick.Picker, s *rowScanner, used int) (long bool) {
 		p.AddContent(extraCells, s.data[s.cells[firstRead].from:s.cells[used-1].to])
 	}
 	return long
+}
+
+// copyRow keeps the cells past the last column too, each in a column of its own.
+func (t *table) copyRow(p *pick.Picker, s *rowScanner, used int) {
+	if t.Sole {
+		value, _ := t.value(s, 0, used)
+		p.Copy(t.Plans[0], value, false)
+		return
+	}
+	for i, plan := range t.Plans {
+		p.Copy(plan, s.value(i), false)
+	}
+	for i := len(t.Plans); i < used; i++ {
+		p.CopyCell(batch.Cell{Name: column.NameAt(i), Value: s.value(i)})
+	}
 }
 
 // value returns cell i with those after it that an unquoted separator may have

@@ -27,6 +27,8 @@ var LinesFormat = &format.Format{
 	Joins:      true,
 	Read:       read,
 	Write:      write,
+	WriteTable: writeLinesTable,
+	Nests:      true,
 	CheckNames: checkNames,
 }
 
@@ -37,6 +39,8 @@ var Format = &format.Format{
 	Joins:      true,
 	Read:       read,
 	Write:      write,
+	WriteTable: writeListTable,
+	Nests:      true,
 	CheckNames: checkNames,
 }
 

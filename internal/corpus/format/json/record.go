@@ -55,6 +55,7 @@ func (p *parser) parse(record []byte, into *batch.Fields) (cause error) {
 			n++
 		})
 	} else if value := s.Value(); c == '"' && s.Err == nil && p.isBareText() {
+		p.Copy(p.plans[""].Plan, value, true)
 		p.TakeJSON(p.plans[""].Plan, value)
 	} else if s.Err == nil && c != 'n' {
 		return fmt.Errorf("the record is %s, not an object", show.Quote(show.Excerpt(value)))
@@ -74,6 +75,9 @@ func (p *parser) isBareText() bool {
 
 func (p *parser) take(c *member, value []byte) {
 	repeated := c.record == p.record
+	if !repeated || !bytes.Equal(c.value, value) {
+		p.Copy(c.Plan, value, true)
+	}
 	switch {
 	case repeated && bytes.Equal(c.value, value):
 	case repeated && len(c.Uses) > 0:

@@ -27,6 +27,7 @@ var Format = &format.Format{
 	Joins:      true,
 	Read:       readParquet,
 	Write:      writeParquet,
+	WriteTable: writeTable,
 	Estimate:   estimateParquet,
 }
 

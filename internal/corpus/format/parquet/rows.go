@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"encoding/json"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -102,13 +103,30 @@ func (r *parquetRows) next() (batch.Fields, error) {
 		cursors = cursors[c.leaves:]
 		if c.tree == nil {
 			r.TakeText(c.Plan, r.flatText(c))
+			r.copyFlat(c)
 			continue
 		}
 		from := len(r.spelled)
 		r.writeNode(c.tree)
+		r.Copy(c.Plan, r.spelled[from:], true)
 		r.TakeJSON(c.Plan, r.spelled[from:])
 	}
 	return r.Finish(), nil
+}
+
+// copyFlat keeps numbers and truth values as such, and puts a digest for bytes that are no text.
+func (r *parquetRows) copyFlat(c *parquetColumn) {
+	value := r.pending[0][0]
+	if !r.WholeRows || value.IsNull() {
+		return
+	}
+	r.leaf = r.leaf[:0]
+	text := valueText(&r.leaf, value, c.node.Type())
+	if !utf8.Valid(text) {
+		text = content.AppendDigest(nil, text)
+	}
+	isString := value.Kind() == parquet.ByteArray || value.Kind() == parquet.FixedLenByteArray
+	r.Copy(c.Plan, text, !isString && json.Valid(text))
 }
 
 // flatText leaves the first text column as it is, so that one in another encoding is refused.

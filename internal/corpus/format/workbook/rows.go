@@ -2,6 +2,8 @@ package workbook
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/corpus/batch"
@@ -13,8 +15,8 @@ import (
 	"github.com/neardup/neardup/internal/corpus/source"
 )
 
-var errPending = fmt.Errorf("the formula that %s would go by has no stored result; "+
-	"open the workbook in a spreadsheet and save it", option.Keep)
+var errPending = fmt.Errorf("the formula that %s or %s would go by has no stored result; "+
+	"open the workbook in a spreadsheet and save it", option.Keep, option.Weight)
 
 func sampleOf(rows []xlsx.Row) column.Sample { return spelledSample(rows, xlsx.Calendar{}) }
 
@@ -53,18 +55,28 @@ func readRows(f *batch.File, chosen *sheet, rows []xlsx.Row, calendar xlsx.Calen
 		p        = pick.New(l.Choice)
 		before   int // rows above the batch
 	)
+	namesRows := chosen.isOneOfAll && opts.ID == ""
+	if namesRows {
+		opts.ID = sheetColumn // so that the builder keeps ids
+	}
 	for rows = rows[l.Skip:]; len(rows) > 0; before += b.LineCount {
 		b.Start(f, &opts, nil, 0)
 		for ; len(rows) > 0 && !b.Full(); rows = rows[1:] {
 			row := rows[0]
 			found, known := pickRow(p, l.Plans, row, calendar)
+			if chosen.isOneOfAll && opts.WholeRows {
+				found.Row = batch.AppendCell(found.Row, batch.Cell{Name: sheetColumn, Value: []byte(chosen.name)})
+			}
+			if namesRows {
+				found.ID = fmt.Appendf(nil, "%s:%s!%d", f.Path, chosen.name, row.Number)
+			}
 			if !known && !opts.CellsOnly { // the rest of the text may be common to different questions
 				found.Text = nil
 			}
 			if row.Cell(l.Text[0]).Merged { // dropping single rows would break the question up
 				found.Text, spanning = nil, true
 			}
-			if row.Cell(l.Rank).State == xlsx.Pending {
+			if row.Cell(l.Rank).State == xlsx.Pending || row.Cell(l.Weight).State == xlsx.Pending {
 				return f.FaultAt(row.Number, errPending)
 			}
 			b.LineCount = row.Number - 1 - before
@@ -77,7 +89,14 @@ func readRows(f *batch.File, chosen *sheet, rows []xlsx.Row, calendar xlsx.Calen
 		if err != nil {
 			return err
 		}
-		f.Batches = append(f.Batches, done)
+		if len(rows) == 0 {
+			done.LineCount = -before // the next sheet counts its rows from 1 again
+		}
+		f.Batches, chosen.batches = append(f.Batches, done), append(chosen.batches, done)
+	}
+	if cell := chosen.FormulaAcrossRows(chosen.header); cell != "" {
+		f.AddNote("formulas that depend on other rows, as in %s, "+
+			"become their values where dropping rows would change them", cell)
 	}
 	if spanning {
 		f.AddNote("rows whose question is merged over several are all kept, and not compared; " +
@@ -98,7 +117,7 @@ func pickRow(p *pick.Picker, plans []*column.Plan, row xlsx.Row, calendar xlsx.C
 		plan, isText := plans[cell.Column], false
 		for _, u := range plan.Uses {
 			value := cell.Value
-			if u.IsRank {
+			if u.IsNumber {
 				value = calendar.Spell(cell)
 			}
 			p.TakeTextFor(u, plan, []byte(value))
@@ -120,9 +139,37 @@ func pickRow(p *pick.Picker, plans []*column.Plan, row xlsx.Row, calendar xlsx.C
 			addIfWanted(p, column.Links, cell.Link)
 		}
 	}
+	if p.WholeRows {
+		copyRow(p, plans, row, calendar)
+	}
 	addIfWanted(p, column.Pictures, row.Pictures)
 	addIfWanted(p, column.Comments, row.Comments)
 	return p.Finish(), known
+}
+
+// copyRow makes the whole row. What a table has no place for goes into further
+// columns, so that rows which differ in it still do.
+func copyRow(p *pick.Picker, plans []*column.Plan, row xlsx.Row, calendar xlsx.Calendar) {
+	for i, plan := range plans {
+		p.Copy(plan, []byte(calendar.Spell(row.Cell(i))), false)
+	}
+	var emphasis, links []string
+	for _, cell := range row.Cells {
+		if cell.Column >= len(plans) {
+			p.CopyCell(batch.Cell{Name: column.NameAt(cell.Column), Value: []byte(calendar.Spell(cell))})
+		}
+		emphasis, links = append(emphasis, cell.Emphasis), append(links, cell.Link)
+	}
+	copyFilled := func(name string, values ...string) {
+		values = slices.DeleteFunc(values, func(value string) bool { return value == "" })
+		if len(values) > 0 {
+			p.CopyCell(batch.Cell{Name: name, Value: []byte(strings.Join(values, column.ListSeparator))})
+		}
+	}
+	copyFilled(column.Emphasis, emphasis...)
+	copyFilled(column.Links, links...)
+	copyFilled(column.Pictures, row.Pictures)
+	copyFilled(column.Comments, row.Comments)
 }
 
 func addIfWanted(p *pick.Picker, name, value string) {

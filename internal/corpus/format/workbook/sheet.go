@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/neardup/neardup/internal/base/option"
@@ -19,20 +20,25 @@ import (
 	"github.com/neardup/neardup/internal/corpus/source"
 )
 
-// Format is one sheet of an Excel workbook.
+// Format is one sheet of an Excel workbook, or all of them.
 var Format = &format.Format{
 	Kind:       source.Kind{Name: "xlsx", HasColumns: true},
 	Extensions: []string{".xlsx", ".xlsm"},
 	HasSheets:  true,
 	Read:       read,
 	Write:      write,
+	WriteTable: writeTable,
 	Estimate:   estimate,
 }
 
 // A sheet is the one that is read from a workbook.
 type sheet struct {
 	*xlsx.Grid
-	header int // its row, or 0
+	name       string
+	header     int // its row, or 0
+	isOneOfAll bool
+	first      int            // its first record, counted in the file
+	batches    []*batch.Batch // of its records
 }
 
 // workbookBytes is about the most that reading or writing a workbook holds: the
@@ -79,6 +85,11 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 	if err != nil {
 		return f.Damaged(err)
 	}
+	isNamedAll := func(s xlsx.Sheet) bool { return strings.EqualFold(s.Name, reading.AllSheets) }
+	if strings.EqualFold(opts.Sheet, reading.AllSheets) && !slices.ContainsFunc(book.Sheets, isNamedAll) {
+		f.ParsedBytes = int(unpacked)
+		return readAll(ctx, f, book, opts)
+	}
 	sheets, err := candidates(f, book.Sheets, opts.Sheet)
 	if err != nil {
 		return err
@@ -101,7 +112,7 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 		outranksCover := headed && !candidate.Hidden && (len(found) >= len(rows) || len(column.AskedNames(opts)) > 0)
 		if chosen == nil || len(rows) == 0 && len(found) > 0 || outranksCover {
 			chosen, name, rows = &sheet{Grid: grid}, candidate.Name, found
-			f.Parsed, f.ParsedBytes, f.Width = chosen, int(unpacked), grid.Width
+			f.Parsed, f.ParsedBytes, f.Width = []*sheet{chosen}, int(unpacked), grid.Width
 		}
 		if chosen.Grid == grid && len(rows) > 0 && (headed || column.IsHeaderless(opts)) {
 			break
@@ -115,12 +126,8 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 		return f.Damaged(err)
 	}
 	err = readRows(f, chosen, rows, calendar, opts)
-	if cell := chosen.FormulaAcrossRows(chosen.header); cell != "" {
-		f.AddNote("formulas that depend on other rows, as in %s, "+
-			"become their values where dropping rows would change them", cell)
-	}
 	if len(sheets) > 1 {
-		choices := fmt.Sprintf("the sheet %s; %s picks one of %s",
+		choices := fmt.Sprintf("the sheet %s; %s picks one of %s, or all",
 			show.Quote(name), opts.Flag(option.Sheet), sheetNames(book.Sheets))
 		if err != nil {
 			return fmt.Errorf("%w\nThis is in %s", err, choices)

@@ -1,6 +1,7 @@
 package workbook
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,34 +19,52 @@ func write(ctx context.Context, out format.Output) error {
 	f := out.Model
 	if f.Parsed == nil { // a stored corpus has only the records
 		f = &batch.File{File: f.Unlimited(), Holder: rowHolder{}}
-		out.Options.Threads = out.Threads
+		out.Options.Threads, out.Options.WholeRows = out.Threads, false
 		if err := read(ctx, f, out.Options); err != nil {
 			return err
 		}
 		f.SumUp()
 	}
-	chosen := f.Parsed.(*sheet)
-	edit, err := editOf(f, chosen, out)
-	if err != nil {
-		return err
-	}
-	err = chosen.Write(ctx, accessWriter{out}, edit, out.Threads)
+	err := writeSheets(ctx, f.Parsed.([]*sheet), out)
 	if errors.As(err, new(xlsx.Refusal)) {
 		return fmt.Errorf("cannot write a copy of %s: %s", f.Name(), show.Printable(err.Error()))
 	}
 	return f.Damaged(err)
 }
 
+// writeSheets edits one sheet after another, each in the workbook that the one before has left.
+func writeSheets(ctx context.Context, sheets []*sheet, out format.Output) error {
+	grid := sheets[0].Grid
+	for k, s := range sheets {
+		edit, err := editOf(s, out)
+		if err != nil {
+			return err
+		}
+		if k == len(sheets)-1 {
+			return grid.Write(ctx, accessWriter{out}, edit, out.Threads)
+		}
+		var edited bytes.Buffer
+		if err := grid.Write(ctx, &edited, edit, out.Threads); err != nil {
+			return err
+		}
+		grid, err = reopen(ctx, edited.Bytes(), sheets[k+1].name, out.Threads)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // editOf turns the selection of records into changes to rows.
-func editOf(f *batch.File, chosen *sheet, out format.Output) (xlsx.Edit, error) {
+func editOf(chosen *sheet, out format.Output) (xlsx.Edit, error) {
 	var (
 		edit   = xlsx.Edit{FirstRow: chosen.header, Extract: out.Only, Columns: len(out.Names)}
-		rows   = make([]int, 0, f.Records) // of each record
+		rows   []int // of each record
 		values []string
 		next   = chosen.header + 1
 	)
-	for _, b := range f.Batches {
-		first := out.Model.First + len(rows)
+	for _, b := range chosen.batches {
+		first := out.Model.First + chosen.first + len(rows)
 		selected, err := out.Selection(first, first+b.Records)
 		if err != nil {
 			return edit, err

@@ -24,16 +24,28 @@ type Column struct {
 	Name    string
 	Width   int
 	Numeric bool
+	IsWhole bool     // the numbers have no decimals to show
 	Choices []string // for a drop-down list, without commas or quotes; other values may be typed too
 }
 
 // The places of the styles in tableStyles. With the text format, a cell stays
 // text even after someone edits it.
 const (
+	wholeStyle  = `0`
 	textStyle   = `1`
 	numberStyle = `2`
 	boldStyle   = `3`
 )
+
+func (c *Column) style() string {
+	switch {
+	case c.IsWhole:
+		return wholeStyle
+	case c.Numeric:
+		return numberStyle
+	}
+	return textStyle
+}
 
 const (
 	schemas       = "http://schemas.openxmlformats.org/"
@@ -103,12 +115,8 @@ func (t *Table) Write(w io.Writer, n int, rows func(io.Writer) error) error {
 func (t *Table) sheetStart(rows int) string {
 	var widths, header []byte
 	for i, c := range t.Columns {
-		style := textStyle
-		if c.Numeric {
-			style = numberStyle
-		}
 		widths = fmt.Appendf(widths, `<col min="%d" max="%[1]d" width="%d" style="%s" customWidth="1"/>`,
-			i+1, c.Width, style)
+			i+1, c.Width, c.style())
 		header = appendTextCell(header, cellAt(i, 1), boldStyle, c.Name)
 	}
 	return fmt.Sprintf(`<worksheet%s><dimension ref="A1:%s"/><sheetViews><sheetView workbookViewId="0">`+
@@ -152,7 +160,7 @@ func (t *Table) AppendRow(dst []byte, i int, values []string) ([]byte, error) {
 				t.Columns[column].Name)
 		case value == "":
 		case t.Columns[column].Numeric:
-			dst = append(dst, `<c r="`+at.String()+`" s="`+numberStyle+`"><v>`+value+`</v></c>`...)
+			dst = append(dst, `<c r="`+at.String()+`" s="`+t.Columns[column].style()+`"><v>`+value+`</v></c>`...)
 		default:
 			dst = appendTextCell(dst, at, textStyle, value)
 		}
