@@ -21,6 +21,7 @@
 //	batch                 a parsed file, as runs of records
 //	jsonscan, rank        JSON values; numbers and dates
 //	source                a file's bytes, unpacked and decoded
+//	source/docx           the text of a Word document
 //	reading, show         the options; a user's text in a message
 //
 // To add a format, write a package in format/ that has a format.Format, and list

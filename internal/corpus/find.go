@@ -99,6 +99,9 @@ func (in *Inputs) add(path string) error {
 }
 
 func (in *Inputs) addFile(path, mirror string, info fs.FileInfo, f *format.Format) {
+	if f.Kind.IsText {
+		mirror = textName(mirror)
+	}
 	in.list = append(in.list, input{source.NewInput(path, info, f.Kind, in.opts), f, mirror})
 }
 

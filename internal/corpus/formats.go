@@ -64,6 +64,9 @@ func extension(path string) string {
 
 // formatOf returns nil for an extension that names no format.
 func formatOf(path string) *format.Format {
+	if source.IsWord(path) { // whose contents are its text
+		return lines.Format
+	}
 	if f := formatNamed(extension(path)); f != nil && f.Extensions != nil {
 		return f
 	}
@@ -76,7 +79,9 @@ func unsupported(path string) (remedy string) {
 	switch extension(path) {
 	case "xls", "xlsb", "ods", "numbers", "et":
 		return "save it as .xlsx or .csv"
-	case "doc", "docx", "odt", "rtf", "pdf":
+	case "doc", "docm", "wps", "odt", "rtf":
+		return "save it as .docx or plain text"
+	case "docx", "pdf": // a .docx is read, but not written
 		return "save it as plain text"
 	case "zip", "tar", "tgz", "7z", "rar", "bz2", "xz", "lz4":
 		return "of archives, only .gz and .zst of a single file are known"

@@ -42,6 +42,11 @@ func (m *Format) Parse(ctx context.Context, f *batch.File, opts reading.Options)
 	if err := m.Read(ctx, f, opts); err != nil {
 		return f.Misread(err)
 	}
+	if f.FromWord {
+		f.AddNote("reading a Word document as plain text; a copy has marks in place of pictures and formulas, " +
+			"and lacks headers, comments, bold, italics and colours, so an answer shown only by those " +
+			"is neither compared nor kept")
+	}
 	f.SumUp()
 	return nil
 }

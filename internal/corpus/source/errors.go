@@ -66,7 +66,8 @@ func (f *File) Misread(err error) error {
 			fmt.Errorf("it is a Parquet file; end its name in .parquet, or give %s parquet", flag))
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
 		return Unreadable(f.Path, fmt.Errorf("it is a zip archive; unpack it, "+
-			"or if it is a workbook, end its name in .xlsx or give %s xlsx", flag))
+			"or if it is a workbook, end its name in .xlsx or give %s xlsx; "+
+			"if it is a Word document, end its name in .docx", flag))
 	}
 	return err
 }

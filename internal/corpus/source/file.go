@@ -18,6 +18,7 @@ type File struct {
 	Data      []byte // the contents, if they are in memory or mapped
 	Converted bool   // they are not the input's own bytes
 	Marked    bool   // their copy starts with a byte-order mark
+	FromWord  bool   // they are the text of a Word document
 	readerAt  io.ReaderAt
 
 	Budget *Budget // for a corpus in memory, or else nil

@@ -64,6 +64,9 @@ func (f *File) convert(ctx context.Context, opts reading.Options) error {
 	if !f.Kind.IsText {
 		return nil
 	}
+	if f.holdsWord() {
+		return f.extractWord(ctx)
+	}
 	return f.Misread(f.decode(ctx, opts))
 }
 
