@@ -32,6 +32,7 @@ The threshold is of the Jaccard similarity.
   neardup dedup new.csv --against pool.csv -o accepted.csv --held held.csv --decisions decisions.jsonl`,
 		Args: needsInput,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			followLocale()
 			spec.Command = rerunArguments(cmd, os.Args[1:])
 			events := a.prepare(&spec.Spec, args)
 			if listsOutputs {

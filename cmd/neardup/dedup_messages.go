@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/csv"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -32,34 +31,35 @@ func (m dedupMessages) breakdown(of func(*job.Tally) int, decided int) string {
 	var parts []string
 	for _, v := range verdict.Matches() {
 		if n := of(m.Verdicts[v]); n > 0 {
-			parts = append(parts, fmt.Sprint(phrase.Number(n), " ", v))
+			parts = append(parts, words("%s %s", phrase.Number(n), v))
 		}
 	}
 	if decided > 0 {
-		parts = append(parts, phrase.Number(decided)+" by decision")
+		parts = append(parts, words("%s by decision", phrase.Number(decided)))
 	}
 	if len(parts) == 0 {
 		return ""
 	}
-	return " (" + strings.Join(parts, ", ") + ")"
+	return words(" (%s)", listed(parts))
 }
 
 func (m dedupMessages) sayCounts() {
-	dropped := phrase.Number(m.Dropped) + m.breakdown(func(t *job.Tally) int { return t.Dropped }, m.Decided)
+	dropped := phrase.Number(m.Dropped)
+	how := m.breakdown(func(t *job.Tally) int { return t.Dropped }, m.Decided)
 	held := phrase.Number(m.Held)
 	why := m.breakdown(func(t *job.Tally) int { return t.Held }, 0)
 	output := outputName(m.spec.Output)
 	switch {
 	case !m.Written:
-		say("Would drop %s and keep %s, holding %s of those for review%s. No records were written.",
-			dropped, phrase.Number(m.Kept), held, why)
+		say("Would drop %s%s and keep %s, holding %s of those for review%s. No records were written.",
+			dropped, how, phrase.Number(m.Kept), held, why)
 	case m.spec.Annotate:
-		say("Marked %s as dropped and %s as held, and wrote every record to %s.", dropped, held+why, output)
+		say("Marked %s%s as dropped and %s%s as held, and wrote every record to %s.", dropped, how, held, why, output)
 	case m.spec.Held != "":
-		say("Dropped %s, and wrote %s to %s.", dropped, phrase.Number(m.Kept-m.Held), output)
+		say("Dropped %s%s, and wrote %s to %s.", dropped, how, phrase.Number(m.Kept-m.Held), output)
 		say("Held %s for review%s, in %s.", held, why, outputName(m.spec.Held))
 	default:
-		say("Dropped %s, and wrote %s to %s.", dropped, phrase.Number(m.Kept), output)
+		say("Dropped %s%s, and wrote %s to %s.", dropped, how, phrase.Number(m.Kept), output)
 		if m.Held > 0 {
 			say("Held %s of those for review%s.", held, why)
 		}
@@ -74,17 +74,18 @@ func (m dedupMessages) sayContent() {
 	const mostShown = 12
 	agreed := quoteAll(m.Agreed)
 	if len(agreed) > mostShown {
-		agreed = append(agreed[:mostShown], fmt.Sprintf("and %d more", len(agreed)-mostShown))
+		agreed = append(agreed[:mostShown], words("and %d more", len(agreed)-mostShown))
 	}
 	if m.Content.Held == 0 {
-		say("For a drop, these had to agree too: %s. They held no record.", strings.Join(agreed, ", "))
+		say("For a drop, these had to agree too: %s. They held no record.", listed(agreed))
 	} else {
-		say("For a drop, these had to agree too: %s.", strings.Join(agreed, ", "))
+		say("For a drop, these had to agree too: %s.", listed(agreed))
 		m.sayHeldByContent()
 	}
 	if m.NotInPool != nil {
 		say("The pool has no %s, so that did not count against its records. "+
-			"To hold those instead, name the content with --agree.", strings.Join(quoteAll(m.NotInPool), " and no "))
+			"To hold those instead, name the content with --agree.",
+			strings.Join(quoteAll(m.NotInPool), translate(" and no ")))
 	}
 }
 
@@ -92,17 +93,17 @@ func (m dedupMessages) sayHeldByContent() {
 	var counts, holding []string
 	for _, name := range m.Agreed {
 		if held := m.Content.ByColumn[name]; held > 0 {
-			counts = append(counts, strconv.QuoteToGraphic(name)+" held "+phrase.Number(held))
+			counts = append(counts, words("%s held %s", strconv.QuoteToGraphic(name), phrase.Number(held)))
 			holding = append(holding, name)
 		}
 	}
-	remedy := "leave it out of --agree"
+	remedy := translate("leave it out of --agree")
 	if m.AgreesAuto {
-		remedy = "pass over just that one; " + phrase.ShellLine("--disregard", commaList(holding)) +
-			" would drop them all"
+		remedy = words("pass over just that one; %s would drop them all",
+			phrase.ShellLine("--disregard", commaList(holding)))
 	}
 	say("Held %s for that alone: %s. If a column does not matter, %s.",
-		phrase.Count(m.Content.Held, "record"), strings.Join(counts, ", "), remedy)
+		counted(m.Content.Held, "record"), listed(counts), remedy)
 }
 
 func quoteAll(names []string) (quoted []string) {
@@ -129,16 +130,16 @@ func (m dedupMessages) sayDecisions() {
 	if path == "" {
 		return
 	}
-	say("Read %s from %s.", phrase.Count(m.Decisions, "decision"), path)
+	say("Read %s from %s.", counted(m.Decisions, "decision"), path)
 	for _, line := range m.Torn { // a person's work is lost, which --quiet must not hide
-		complain(fmt.Sprintf("%s, line %d: passed over, since it is cut short.", path, line))
+		complain(words("%s, line %d: passed over, since it is cut short.", path, line))
 	}
 	const shown = 5
 	for _, clash := range m.Overruled[:min(len(m.Overruled), shown)] {
-		say("%s, line %d: a record was kept, since %s.", path, clash.Line, clash.Reason)
+		say("%s, line %d: a record was kept, since %s.", path, clash.Line, translate(clash.Reason))
 	}
 	if len(m.Overruled) > shown {
-		say("%s in all ended that way; --summary lists them.", phrase.Count(len(m.Overruled), "decision"))
+		say("%s in all ended that way; --summary lists them.", counted(len(m.Overruled), "decision"))
 	}
 }
 

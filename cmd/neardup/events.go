@@ -66,7 +66,7 @@ func (e *events) Searched() {
 
 func (e *events) Loaded(records int) {
 	if e.logged {
-		logf("comparing %s", phrase.Count(records, "record"))
+		logf("comparing %s", counted(records, "record"))
 	}
 }
 
@@ -83,19 +83,21 @@ func (e *events) OnDisk(folder job.Folder) {
 	case folder.Stale:
 		say("Starting afresh: the work in %s was for other inputs, settings or another version.", e.workDir)
 	case folder.Finished > 0:
-		say("Resuming: %s in %s finished.", phrase.Count(folder.Finished, "task"), e.workDir)
+		say("Resuming: %s in %s finished.", counted(folder.Finished, "task"), e.workDir)
 	}
 }
 
 func (e *events) OnSlurm(stage string, tasks int) {
-	logf("stage %s: %s on Slurm", stage, phrase.Count(tasks, "task"))
+	logf("stage %s: %s on Slurm", stage, counted(tasks, "task"))
 }
 
 func (e *events) Notice(format string, args ...any) { say(format, args...) }
 
 func (e *events) Warning(err error) { complain("neardup: " + err.Error()) }
 
-func logf(format string, args ...any) { say(time.Now().Format(time.RFC3339)+" "+format, args...) }
+func logf(format string, args ...any) {
+	say("%s", time.Now().Format(time.RFC3339)+" "+words(format, args...))
+}
 
 // sleep reports whether the work still goes on after d.
 func sleep(working context.Context, d time.Duration) bool {

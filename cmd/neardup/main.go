@@ -144,10 +144,10 @@ func (a *app) exitStatus(cmd *cobra.Command, err error) int {
 // quiet is --quiet.
 var quiet atomic.Bool
 
-// say prints a line for the user, unless asked not to.
+// say prints a line in the user's language, unless asked not to.
 func say(format string, args ...any) {
 	if !quiet.Load() {
-		complain(fmt.Sprintf(format, args...))
+		complain(words(format, args...))
 	}
 }
 

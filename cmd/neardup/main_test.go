@@ -14,7 +14,17 @@ import (
 )
 
 // TestMain puts this test binary on the PATH as neardup.
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"neardup": main}) }
+func TestMain(m *testing.M) { testscript.Main(inEnglish{m}, map[string]func(){"neardup": main}) }
+
+// inEnglish hides the developer's locale from the tests. It leaves alone a neardup that a test gives another.
+type inEnglish struct{ *testing.M }
+
+func (m inEnglish) Run() int {
+	if err := os.Setenv("LC_ALL", "C"); err != nil {
+		panic(err)
+	}
+	return m.M.Run()
+}
 
 func TestScripts(t *testing.T) { runScripts(t, false) }
 

@@ -19,13 +19,14 @@ against the first occurrence of its text.`,
   neardup pairs --threshold 0.6 --text 题干,选项A,选项B --id 编号 bank.csv`,
 		Args: needsInput,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			followLocale()
 			events := a.prepare(&spec, args)
 			result, err := job.Pairs(cmd.Context(), spec, events)
 			if err != nil {
 				return listStages(err)
 			}
 			sayRead(result)
-			say("Found %s, %s of them copies.", phrase.Count(*result.Pairs, "pair"), phrase.Number(result.Copies))
+			say("Found %s, %s of them copies.", counted(*result.Pairs, "pair"), phrase.Number(result.Copies))
 			saySettings(spec.Options, result.Stats)
 			if *result.Pairs == 0 && result.Records > 1 {
 				say("`neardup plan` shows what a lower --threshold would find.")

@@ -71,7 +71,8 @@ func (s *site) start(name string, args ...string) *process {
 		args = slices.Concat(args, []string{"--cluster", "slurm", "--work-dir", s.work})
 	}
 	p := &process{Cmd: exec.CommandContext(s.t.Context(), program, args...), t: s.t}
-	p.Dir, p.Env, p.Stdout, p.Stderr = s.dir, append(os.Environ(), s.env...), &p.stdout, &p.stderr
+	p.Dir, p.Stdout, p.Stderr = s.dir, &p.stdout, &p.stderr
+	p.Env = slices.Concat(os.Environ(), []string{"LC_ALL=C"}, s.env) // the tests read English messages
 	must(s.t, p.Start())
 	return p
 }
