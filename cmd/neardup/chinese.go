@@ -94,6 +94,11 @@ var chinese = sync.OnceValue(func() map[string]string {
 			"between %s and %s with 99%% confidence.": "抽检：对 %[3]s做精确搜索得到 %[2]s，本次运行找到其中 %[1]s 对：" +
 			"召回率 %[4]s，99%% 置信区间为 %[5]s 至 %[6]s。",
 
+		// Groups.
+		"id %s": "编号 %s",
+		"The duplicates are %.1f%% of the records. The largest groups: %s.": "重复记录占 %.1f%%。最大的几组：%s。",
+		"%s counts the records of every group.":                             "每一组的记录数见 %s。",
+
 		// What to do next.
 		"No report was written, since there is no -o to name it after. To get one, add --report FILE.": "" +
 			"没有生成报告，因为没有 -o，无从命名。需要报告请加 --report FILE。",
@@ -151,7 +156,33 @@ var chineseNotes = []struct{ english, chinese string }{
 		"each line of its text files is a record; %s %s makes each file one",
 		"其中文本文件的每一行是一条记录；加 %s %s 可把每个文件当作一条记录",
 	},
-	{"reading the sheet %s; %s picks one of %s", "读取的工作表是 %s；可用 %s 从 %s 中选择"},
+	{"reading the sheet %s; %s picks one of %s, or all", "读取的工作表是 %s；可用 %s 从 %s 中选择，或用 all 读取全部"},
+	{"reading the sheets %s", "读取的工作表是 %s"},
+	{
+		"NOT reading the sheets %s, which are hidden or have no header that names the text",
+		"没有读取工作表 %s：它们被隐藏了，或者表头没有指明文本列",
+	},
+	{
+		"a new table with the columns of all inputs; titles, headings and all else around the records are left out",
+		"这是一张新表，包含所有输入的列；标题、小标题等记录以外的内容不保留",
+	},
+	{"a workbook's cells become plain text, without formatting or formulas", "工作簿的单元格变为纯文本，不带格式和公式"},
+	{
+		"the pictures of %s are NOT in it, only a digest of each; -%s FOLDER/ keeps them",
+		"其中没有 %s 的图片，只有每张图片的摘要；用 -%s FOLDER/ 可以保留图片",
+	},
+	{
+		"a digest stands for bytes that are no text, and numbers within a list or an object become text",
+		"不是文本的字节以摘要代替，列表或对象中的数字变为文本",
+	},
+	{
+		"all values become text, and a list or an object, unless it holds the options, is written as JSON",
+		"所有值都变为文本；选项以外的列表或对象写成 JSON",
+	},
+	{
+		"a value that a spreadsheet would run, such as =A1, gets an apostrophe in front",
+		"会被电子表格当作公式执行的值（如 =A1）前面加了单引号",
+	},
 	{
 		"rows whose question is merged over several are all kept, and not compared; " +
 			"put each question on one row to have it compared",

@@ -20,6 +20,7 @@ type dedupMessages struct {
 func (m dedupMessages) sayAll() {
 	sayRead(m.Result)
 	m.sayCounts()
+	m.sayGroups()
 	m.sayContent()
 	m.sayDecisions()
 	saySettings(m.spec.Options, m.Stats)
@@ -63,6 +64,21 @@ func (m dedupMessages) sayCounts() {
 		if m.Held > 0 {
 			say("Held %s of those for review%s.", held, why)
 		}
+	}
+}
+
+// sayGroups gives the share that is dropped, and what was asked most.
+func (m dedupMessages) sayGroups() {
+	const mostShown = 3
+	var largest []string
+	for _, g := range m.Largest[:min(len(m.Largest), mostShown)] {
+		largest = append(largest, words("id %s", strconv.QuoteToGraphic(g.ID))+words(" (%s)", phrase.Number(g.Count)))
+	}
+	if largest != nil {
+		say("The duplicates are %.1f%% of the records. The largest groups: %s.", 100*m.Removed, listed(largest))
+	}
+	if m.spec.Groups != "" {
+		say("%s counts the records of every group.", outputName(m.spec.Groups))
 	}
 }
 

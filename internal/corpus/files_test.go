@@ -45,9 +45,9 @@ func TestOtherColumnsDoNotJoin(t *testing.T) {
 	create(t, files{"a.csv": "id,text\n1,a\n", "b.csv": "text,id\nb,2\n"})
 	c, err := readPaths(Options{}, "a.csv", "b.csv")
 	check(t, err)
-	check(t, c.CheckTarget(Target{"out/b.csv", 1, 2, nil}))
-	failsWith(t, c.CheckTarget(Target{"out.csv", 0, 2}), "a.csv and b.csv", "FOLDER/")
-	failsWith(t, c.Write(t.Context(), Target{"out.csv", 0, 2}, io.Discard, keeping(without())), "a.csv and b.csv", "FOLDER/")
+	check(t, c.CheckTarget(Target{Path: "out/b.csv", from: 1, to: 2}))
+	failsWith(t, c.CheckTarget(Target{Path: "out.csv", to: 2}), "a.csv and b.csv", "FOLDER/")
+	failsWith(t, c.Write(t.Context(), Target{Path: "out.csv", to: 2}, io.Discard, keeping(without())), "a.csv and b.csv", "FOLDER/")
 }
 
 func TestTargets(t *testing.T) {

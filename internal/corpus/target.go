@@ -61,7 +61,8 @@ func (in *Inputs) checkCopy(output string) error {
 		}
 	}
 	// A name like the input's own is right whatever --format says it holds.
-	if extension(output) == extension(first.Path) || first.format.IsOneRecord {
+	isOwnName := extension(output) == extension(first.Path) && !source.IsWord(output) // that is read, but not written
+	if isOwnName || first.format.IsOneRecord {
 		return nil
 	}
 	own := first.format

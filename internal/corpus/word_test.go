@@ -145,8 +145,8 @@ func TestWordBank(t *testing.T) {
 	check(t, err)
 	equal(t, "names", []string{targets[0].Path, textName("a.docx.gz")},
 		[]string{filepath.Join("out", "Bank.txt"), "a.txt.gz"})
-	check(t, in.CheckOutput("clean.txt"))
-	failsWith(t, in.CheckOutput("clean.docx"), "end its name in .txt")
+	check(t, in.checkCopy("clean.txt"))
+	failsWith(t, in.checkCopy("clean.docx"), "end its name in .txt")
 }
 
 func TestWordRefusals(t *testing.T) {

@@ -16,16 +16,14 @@ import (
 )
 
 // LargeGroup is one of the records that count most, with all that were dropped for them.
+// It has no text, since logs and summaries reach people who must not see the records.
 type LargeGroup struct {
 	ID    string `json:"id"`
 	Count int64  `json:"count"`
-	// Excerpt is for the closing lines. The summary may be shown to people who must not see the texts.
-	Excerpt string `json:"-"`
 }
 
 const (
 	mostLargest    = 10
-	longestExcerpt = 30  // characters
 	longestWording = 500 // so that all of a group fit a workbook's cell
 )
 
@@ -57,8 +55,7 @@ func (j *dedupJob) writeGroups(ctx context.Context, outputs *publish.Set, found 
 		err = current.moveTo(ctx, from, left)
 		for _, row := range current.rows[:min(len(current.rows), max(mostLargest-from, 0))] {
 			if row.Count > 1 {
-				excerpt := report.Excerpt(row.Text, longestExcerpt)
-				outcome.Largest = append(outcome.Largest, LargeGroup{row.ID, row.Count, excerpt})
+				outcome.Largest = append(outcome.Largest, LargeGroup{row.ID, row.Count})
 			}
 		}
 		return from + len(current.rows), err

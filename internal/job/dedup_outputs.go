@@ -117,9 +117,6 @@ func (j *dedupJob) planOutputs() (paths []string, opts publish.Options, err erro
 		if d.path == "" {
 			continue
 		}
-		if err := j.inputs.CheckOutput(d.path); err != nil {
-			return nil, opts, err
-		}
 		targets, err := j.inputs.Targets(d.path)
 		if err != nil {
 			return nil, opts, err
