@@ -57,7 +57,7 @@ func TestTargets(t *testing.T) {
 	equal(t, "paths", in.Paths(), []string{filepath.FromSlash("in/a.csv"), filepath.FromSlash("in/sub/b.jsonl.gz")})
 	targets, err := in.Targets("out/")
 	check(t, err)
-	equal(t, "targets", targets, []Target{{filepath.FromSlash("out/a.csv"), 0, 1}, {filepath.FromSlash("out/sub/b.jsonl.gz"), 1, 2}})
+	equal(t, "targets", targets, []Target{{filepath.FromSlash("out/a.csv"), 0, 1, nil}, {filepath.FromSlash("out/sub/b.jsonl.gz"), 1, 2, nil}})
 
 	for line, want := range map[string]string{
 		"in out.csv":           "cannot go into one file",
