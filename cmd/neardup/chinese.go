@@ -97,7 +97,8 @@ var chinese = sync.OnceValue(func() map[string]string {
 		// Groups.
 		"id %s": "编号 %s",
 		"The duplicates are %.1f%% of the records. The largest groups: %s.": "重复记录占 %.1f%%。最大的几组：%s。",
-		"%s counts the records of every group.":                             "每一组的记录数见 %s。",
+		"The duplicates are %.1f%% of the records.":                         "重复记录占 %.1f%%。",
+		"Wrote the count of every group to %s.":                             "每一组的记录数见 %s。",
 
 		// What to do next.
 		"No report was written, since there is no -o to name it after. To get one, add --report FILE.": "" +

@@ -74,11 +74,14 @@ func (m dedupMessages) sayGroups() {
 	for _, g := range m.Largest[:min(len(m.Largest), mostShown)] {
 		largest = append(largest, words("id %s", strconv.QuoteToGraphic(g.ID))+words(" (%s)", phrase.Number(g.Count)))
 	}
-	if largest != nil {
+	switch {
+	case largest != nil:
 		say("The duplicates are %.1f%% of the records. The largest groups: %s.", 100*m.Removed, listed(largest))
+	case m.Dropped > 0:
+		say("The duplicates are %.1f%% of the records.", 100*m.Removed)
 	}
 	if m.spec.Groups != "" {
-		say("%s counts the records of every group.", outputName(m.spec.Groups))
+		say("Wrote the count of every group to %s.", outputName(m.spec.Groups))
 	}
 }
 

@@ -189,7 +189,7 @@ func TestFailedWritesAreReported(t *testing.T) {
 		for _, name := range []string{"out", "out.gz", "out.zst"} {
 			size := len(written(t, c, name, without(1)))
 			for _, room := range []int{0, size / 2, size - 1} {
-				if err := c.Write(t.Context(), Target{name, 0, 1}, &fullDisk{room}, keeping(without(1))); !errors.Is(err, errFull) {
+				if err := c.Write(t.Context(), Target{Path: name, to: 1}, &fullDisk{room}, keeping(without(1))); !errors.Is(err, errFull) {
 					t.Errorf("%s as %s with room for %d of %d bytes: %v", format, name, room, size, err)
 				}
 			}

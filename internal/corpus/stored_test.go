@@ -195,7 +195,7 @@ func TestChangedInputOfTasks(t *testing.T) {
 
 	failsWith(t, f.Guard(func() error { return lines.Format.Read(t.Context(), f, Options{Threads: 2}) }), "a.txt changed")
 	failsWith(t, c.Unchanged(), "a.txt changed")
-	failsWith(t, c.Write(t.Context(), Target{source.Stdio, 0, 1}, io.Discard, keeping(without())), "a.txt changed")
+	failsWith(t, c.Write(t.Context(), Target{Path: source.Stdio, to: 1}, io.Discard, keeping(without())), "a.txt changed")
 	_, err = storeAll(l, room)
 	failsWith(t, err, "a.txt changed")
 }
@@ -214,7 +214,7 @@ func TestDamagedPiecesAreNamed(t *testing.T) {
 
 			_, err = spell(c.Corpus, everyNth(c.Corpus, 1))
 			if err == nil {
-				err = c.Write(t.Context(), Target{source.Stdio, 0, 1}, io.Discard, keeping(without()))
+				err = c.Write(t.Context(), Target{Path: source.Stdio, to: 1}, io.Discard, keeping(without()))
 			}
 			if damaged, ok := errors.AsType[*work.DamagedError](err); !ok || damaged.Task != task {
 				t.Errorf("%s, %v: %v", format, task, err)
@@ -229,7 +229,7 @@ func TestFailedSelectionsAreReported(t *testing.T) {
 	} {
 		c, err := readAs(format, data, Options{})
 		check(t, err)
-		if err := c.Write(t.Context(), Target{source.Stdio, 0, 1}, io.Discard, func(int, int) (Selected, error) { return Selected{}, errFull }); !errors.Is(err, errFull) {
+		if err := c.Write(t.Context(), Target{Path: source.Stdio, to: 1}, io.Discard, func(int, int) (Selected, error) { return Selected{}, errFull }); !errors.Is(err, errFull) {
 			t.Errorf("%s: %v", format, err)
 		}
 	}

@@ -117,7 +117,7 @@ func describe(either eitherCorpus, err error) (all []string) {
 		add(ranks[:min(len(ranks), 1000)])
 	}
 
-	whole, selection := Target{source.Stdio, 0, len(c.files)}, selecting(func(i int) bool { return i%3 > 0 }, addedValues)
+	whole, selection := Target{Path: source.Stdio, to: len(c.files)}, selecting(func(i int) bool { return i%3 > 0 }, addedValues)
 	if slices.ContainsFunc(c.files, func(f *batch.File) bool { return f.Kind != c.files[0].Kind || !formatNamed(f.Kind.Name).Joins }) {
 		whole.from = whole.to - 1
 	}

@@ -22,10 +22,8 @@ type LargeGroup struct {
 	Count int64  `json:"count"`
 }
 
-const (
-	mostLargest    = 10
-	longestWording = 500 // so that all of a group fit a workbook's cell
-)
+// longestWording, in characters, lets all wordings of a group fit a workbook's cell.
+const longestWording = 500
 
 // The shares of result.room.
 const (
@@ -53,7 +51,7 @@ func (j *dedupJob) writeGroups(ctx context.Context, outputs *publish.Set, found 
 	current := groupWindow{found: found, counter: counter}
 	load := func(from, left int) (to int, err error) {
 		err = current.moveTo(ctx, from, left)
-		for _, row := range current.rows[:min(len(current.rows), max(mostLargest-from, 0))] {
+		for _, row := range current.rows[:min(len(current.rows), max(group.Largest-from, 0))] {
 			if row.Count > 1 {
 				outcome.Largest = append(outcome.Largest, LargeGroup{row.ID, row.Count})
 			}
@@ -61,7 +59,7 @@ func (j *dedupJob) writeGroups(ctx context.Context, outputs *publish.Set, found 
 		return from + len(current.rows), err
 	}
 	if j.spec.Groups == "" {
-		count = min(count, mostLargest)
+		count = min(count, group.Largest)
 		for from := 0; from < count && err == nil; {
 			from, err = load(from, count-from)
 		}

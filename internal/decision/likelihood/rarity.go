@@ -2,6 +2,7 @@ package likelihood
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/neardup/neardup/internal/text/normalize"
 	"github.com/neardup/neardup/internal/text/record"
@@ -12,6 +13,9 @@ type Rarity struct {
 	Texts int `json:"texts"`
 	// Counts goes by the high half of a word's normalize.Text.WordHashes. It lacks the words of just one text.
 	Counts map[uint32]int32 `json:"counts"`
+
+	once   sync.Once
+	byWord map[uint32]float64 // how common each is, from 0 to 1
 }
 
 const mostOfAText = 1 << 11 // bytes
@@ -62,6 +66,12 @@ func keyOf(word uint64) uint32 { return uint32(word >> 32) }
 // of is near 0 for a word that every text has, and 1 for one that a single text has.
 func (r *Rarity) of(word uint64) float64 {
 	const few = 8 // keeps a handful of texts from making each word common
-	all := log2(float64(r.Texts + few))
-	return 1 - log2(float64(max(r.Counts[keyOf(word)], 1)))/all
+	r.once.Do(func() {
+		all := log2(float64(r.Texts + few))
+		r.byWord = make(map[uint32]float64, len(r.Counts))
+		for key, count := range r.Counts {
+			r.byWord[key] = log2(float64(max(count, 1))) / all
+		}
+	})
+	return 1 - r.byWord[keyOf(word)]
 }

@@ -19,6 +19,9 @@ import (
 // mostOthers is how many other wordings a group lists at most.
 const mostOthers = 20
 
+// Largest is how many groups a Counter has at least, if there are so many.
+const Largest = 10
+
 // A Group is a kept record, with all that were dropped for it.
 type Group struct {
 	Keeper   int
@@ -68,8 +71,8 @@ const (
 	othersShare memory.Share = 1.0 / 10
 )
 
-// NewCounter returns one that the caller must Close. Unless it lists all, it has
-// only the groups for which a record was dropped or held.
+// NewCounter returns one that the caller must Close. Unless it lists all, it has only
+// the Largest groups for which a record was dropped, and some others, and counts no held record.
 func NewCounter(ctx context.Context, room spill.Room, listsAll bool) *Counter {
 	c := &Counter{
 		wordings: spill.NewFeed[wording](ctx, room.Share(eachSorter)),
@@ -95,7 +98,9 @@ func (c *Counter) Close() {
 
 // AddHeld notes a record that is held against another.
 func (c *Counter) AddHeld(record, against int) {
-	c.members.Add(uint64(against), uint64(record), member{kind: held})
+	if c.listsAll {
+		c.members.Add(uint64(against), uint64(record), member{kind: held})
+	}
 }
 
 // AddDropped notes a record whose wording is its keeper's, or does not matter.
@@ -145,6 +150,7 @@ func (c *Counter) Sum(positions int, own func(keeper int) (weight int64, isListe
 		return 0, err
 	}
 	var others []spill.Entry[member]
+	var largest [Largest]int64 // the counts so far, the least first
 	listed := 0
 	for keeper := 0; keeper < positions && (c.listsAll || members.More()); keeper++ {
 		if !c.listsAll {
@@ -168,6 +174,13 @@ func (c *Counter) Sum(positions int, own func(keeper int) (weight int64, isListe
 		for _, other := range others {
 			c.others.Set(listed, int(other.Sub))
 			listed++
+		}
+		if !c.listsAll && g.Count <= largest[0] {
+			continue
+		}
+		if !c.listsAll {
+			largest[0] = g.Count
+			slices.Sort(largest[:])
 		}
 		if isListed {
 			c.groups.Add(uint64(math.MaxInt64-g.Count), uint64(keeper), g)

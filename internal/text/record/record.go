@@ -177,6 +177,9 @@ func (r *Reader) VariantKey(i int, fold normalize.Text) uint64 {
 }
 
 func (r *Reader) reword(i int, fold normalize.Text) normalize.Text {
+	if r.wordings.IsPlain(fold) {
+		return r.wordings.Wording(wording.Plain{}, fold)
+	}
 	return r.wordings.Wording(r.wordings.Plain(r.source.Text(i), fold), fold)
 }
 

@@ -89,11 +89,7 @@ type Plain struct {
 // Plain takes a text as it was read, and its fold.
 func (r *Reader) Plain(text string, fold normalize.Text) Plain {
 	p := Plain{Text: r.ignoring.Cut(text)}
-	steps := r.Steps
-	if steps&Variants != 0 {
-		steps |= LaTeX
-	}
-	steps &= r.stepsFor(fold)
+	steps := r.stepsFor(fold)
 	if steps == 0 {
 		return p
 	}
@@ -123,20 +119,26 @@ func (r *Reader) Plain(text string, fold normalize.Text) Plain {
 	return p
 }
 
-// stepsFor rules out the steps that would not change a text, by its fold. For most texts that is all.
+// IsPlain reports whether no step would change a text, as is true of most. Its Wording then needs only the fold.
+func (r *Reader) IsPlain(fold normalize.Text) bool { return r.stepsFor(fold) == 0 }
+
+// stepsFor rules out the steps that would not change a text, by its fold.
 func (r *Reader) stepsFor(fold normalize.Text) (steps Steps) {
-	table := r.stepsByCharacter
+	table, wanted := r.stepsByCharacter, r.Steps
+	if wanted&Variants != 0 {
+		wanted |= LaTeX
+	}
 	for _, c := range fold {
 		steps |= table[uint16(c)]
 	}
 	if steps&Markup != 0 { // it may hide anything
-		return ^Steps(0)
+		return wanted
 	}
-	if !fold.At(0).Is(normalize.Digit|normalize.Operator) && fold.At(0).Rune() != '第' && fold.At(0).Rune() != 'q' &&
-		fold.At(0).Rune() != '本' {
-		return steps
+	first := fold.At(0)
+	if first.Is(normalize.Digit|normalize.Operator) || first.Rune() == '第' || first.Rune() == 'q' || first.Rune() == '本' {
+		steps |= Numbering
 	}
-	return steps | Numbering
+	return steps & wanted
 }
 
 // stepsByCharacter has the steps that a character of a fold may call for, by its low bits.

@@ -127,11 +127,8 @@ func (r *Rewriter) rewrite(scratch *normalize.Text, text normalize.Text, used *u
 		text = r.trim(text, used)
 	}
 	out, copied := (*scratch)[:0], 0
-	for i := 0; i < len(text); i++ {
+	for i := r.nextStart(text, 0); i < len(text); i = r.nextStart(text, i+1) {
 		list := r.listOf[lowBits(text[i])]
-		if list == 0 {
-			continue
-		}
 		for k := range r.replacements[list] {
 			rep := &r.replacements[list][k]
 			if text.At(i+len(rep.phrase)-1) == rep.phrase[len(rep.phrase)-1] && standsAt(text, i, rep.phrase) {
@@ -150,6 +147,16 @@ func (r *Rewriter) rewrite(scratch *normalize.Text, text normalize.Text, used *u
 	out = append(out, text[copied:]...)
 	*scratch = out
 	return out, true
+}
+
+// nextStart returns the first place from one on where a phrase may start, or else the text's length.
+func (r *Rewriter) nextStart(text normalize.Text, from int) int {
+	for k, c := range text[from:] {
+		if r.listOf[lowBits(c)] != 0 {
+			return from + k
+		}
+	}
+	return len(text)
 }
 
 func (r *Rewriter) trim(text normalize.Text, used *uses) normalize.Text {

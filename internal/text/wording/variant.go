@@ -83,16 +83,19 @@ func (r *Reader) tokensOf(wording normalize.Text) normalize.Text {
 	const mostPerCharacter = 2
 	room := mostPerCharacter*len(wording) + 1
 	written, heard := slices.Grow(r.written[:0], room)[:room], slices.Grow(r.heard[:0], room)[:room]
-	count, mayHaveCue, characters := 0, false, r.characters
+	count, characters := 0, r.characters
+	begun, met := soleCue, cueSet(0)
 	for i := 0; i < len(wording); i++ {
 		// Chinese characters are the most, and take no branch but this.
 		if k := uint(wording[i].Rune() - han.First); k < uint(len(characters)) {
 			c := &characters[k]
 			written[count], heard[count] = normalize.Char(c.written), soundToken|normalize.Char(c.sound)
 			count += int(c.tokens)
-			mayHaveCue = mayHaveCue || c.mayBeCue
+			met |= begun & c.ends
+			begun = c.begins
 			continue
 		}
+		begun = soleCue
 		var tokens normalize.Text
 		tokens, i = r.appendTokensAt(written[count:count], wording, i)
 		count += copy(heard[count:], tokens)
@@ -101,7 +104,7 @@ func (r *Reader) tokensOf(wording normalize.Text) normalize.Text {
 	switch {
 	case count == 0:
 		return nil
-	case count < leastHeard || mayHaveCue && isAboutCharacters(wording):
+	case count < leastHeard || met != 0:
 		return r.written
 	}
 	return r.heard
@@ -111,7 +114,8 @@ func (r *Reader) tokensOf(wording normalize.Text) normalize.Text {
 type character struct {
 	written, sound uint16 // of the one that stands for it
 	tokens         uint8  // 0 for a filler, or else 1
-	mayBeCue       bool
+	begins, ends   cueSet
+	_              uint8 // a size of 8 is quicker to index
 }
 
 // newCharacters takes the rules on single characters, and returns the others.
@@ -119,7 +123,7 @@ func newCharacters(alike [][]string, fillers []string) (_ *[han.Count]character,
 	characters := new([han.Count]character)
 	for k := range characters {
 		r := rune(han.First + k)
-		characters[k] = character{written: uint16(r), sound: cmp.Or(han.Syllable(r), uint16(r)), tokens: 1}
+		characters[k] = character{written: uint16(r), sound: cmp.Or(han.Syllable(r), uint16(r)), tokens: 1, begins: soleCue}
 	}
 	sole := func(phrase string) *character {
 		r, size := utf8.DecodeRuneInString(phrase)
@@ -144,23 +148,29 @@ func newCharacters(alike [][]string, fillers []string) (_ *[han.Count]character,
 			others = append(others, phrase)
 		}
 	}
-	for _, r := range cues + "思别语文" {
-		characters[r-han.First].mayBeCue = true
-	}
+	markCues(characters)
 	return characters, otherAlike, others
 }
 
-// cues are the characters of the questions in which the very character matters, as in 游字怎么写.
-const cues = "字写读拼词笔偏译"
+// A cue is a word of the questions in which the very character matters, as in 游字怎么写.
+// A cueSet has a bit for each row of cues.
+type cueSet uint8
 
-func isAboutCharacters(text normalize.Text) bool {
-	for i, c := range text {
-		before := text.At(i - 1)
-		if c.In(cues) || c.In("思") && before.In("意") || c.In("别") && before.In("区") || c.In("语文") && before.In("英成") {
-			return true
+// soleCue is the first row, whose characters are cues after anything.
+const soleCue cueSet = 1
+
+// cues are any of the first characters, followed by any of the last.
+var cues = [...]struct{ first, last string }{{"", "字写读拼词笔偏译"}, {"意", "思"}, {"区", "别"}, {"英成", "语文"}}
+
+func markCues(characters *[han.Count]character) {
+	for row, cue := range cues {
+		for _, r := range cue.first {
+			characters[r-han.First].begins |= 1 << row
+		}
+		for _, r := range cue.last {
+			characters[r-han.First].ends |= 1 << row
 		}
 	}
-	return false
 }
 
 // The high bits of a token tell its kind, so that no two kinds meet.

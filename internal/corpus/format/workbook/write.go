@@ -38,7 +38,7 @@ func writeSheets(ctx context.Context, sheets []*sheet, out format.Output) error 
 	for k, s := range sheets {
 		edit, err := editOf(s, out)
 		if err != nil {
-			return err
+			return source.AsAccessError(err)
 		}
 		if k == len(sheets)-1 {
 			return grid.Write(ctx, accessWriter{out}, edit, out.Threads)
