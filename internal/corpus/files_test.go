@@ -64,7 +64,7 @@ func TestTargets(t *testing.T) {
 		"a.csv out.parquet":    "end its name in .csv",
 		"a.csv out.xls":        "end its name in .csv",
 		"a.csv in/a.csv out/":  "would both be written",
-		"w.xlsx x.xlsx o.xlsx": "cannot go into one",
+		"w.xlsx x.xlsx o.txt": "cannot go into one",
 		"- out/":               "no name",
 		"a.csv ./a.csv out/":   "twice",
 	} {
