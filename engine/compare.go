@@ -7,6 +7,7 @@ import (
 
 	"github.com/neardup/neardup/internal/judge"
 	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/search/contain"
 	"github.com/neardup/neardup/internal/search/minhash"
 	"github.com/neardup/neardup/internal/search/reference"
 )
@@ -24,6 +25,9 @@ type Comparison struct {
 	Similarity float64 // exact
 	Estimate   float64 // the share of MinHash rows on which the texts agree
 	Chance     float64 // that a run would find the pair, if it matches
+	// AInB is the share of A's words that lie in runs which B has too, as [Decontaminate]
+	// measures it by default. A text that is shorter than a run is one run.
+	AInB, BInA float64
 	Verdict    Verdict // NoMatch if they do not match
 	Reason     string  // for the verdict, in plain English
 }
@@ -74,6 +78,7 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 		}
 	}
 	c.Estimate, c.Chance = float64(agreeing)/float64(hasher.Bands*hasher.Rows), r.Settings.Chance(c.Similarity)
+	c.AInB, c.BInA = contain.Coverage(a, b), contain.Coverage(b, a)
 	wording, _ := r.Sets.Reader(0).Wording(0)
 	c.Reason = c.explain(&pair, wording.String())
 	return c, nil

@@ -32,6 +32,7 @@ var layers = []string{
 	"internal/corpus/jsonscan internal/corpus/rank",
 	"internal/corpus/source",
 	"internal/corpus/reading internal/corpus/show",
+	"internal/contamination",
 	"engine",
 	"internal/pipeline",
 	"internal/walk",

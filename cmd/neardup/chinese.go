@@ -13,6 +13,7 @@ var chinese = sync.OnceValue(func() map[string]string {
 		"band":             "个分段",
 		"decision":         "条判定",
 		"file":             "个文件",
+		"item":             "道测试题",
 		"malformed record": "条格式有误的记录",
 		"pair":             "对",
 		"record":           "条记录",
@@ -50,6 +51,20 @@ var chinese = sync.OnceValue(func() map[string]string {
 		"Dropped %s%s, and wrote %s to %s.": "删除了 %s 条%s，%s 条已写入 %s。",
 		"Held %s for review%s, in %s.":      "另有 %s 条待审%s，已写入 %s。",
 		"Held %s of those for review%s.":    "其中 %s 条待审%s。",
+
+		// Test items.
+		"%s: found %s of %s (%.1f%%), in %s.": "%[1]s：%[3]s中找到 %[2]s 道（%.1[4]f%%），涉及 %[5]s。",
+		"  Too short to search for, and so matched only against a whole field or turn: %s.": "" +
+			"  其中 %s 道太短，只与整个字段或整轮对话比较。",
+		"  With few words of their own, and so found only if unchanged: %s.": "" +
+			"  其中 %s 道独有的字词太少，只有原样出现才能找到。",
+		"  With no words to search for: %s.":                  "  其中 %s 道没有可查找的字词。",
+		"Would drop %s and keep %s. No records were written.": "将删除 %s 条，保留 %s 条。本次没有写出任何记录。",
+		"Marked %s as dropped, and wrote every record to %s.": "已将 %s 条标为删除，全部记录已写入 %s。",
+		"The items that were not found are in %s.":            "未被找到的测试题已写入 %s。",
+		"Settings: shingle %s, and any shared run is enough.": "设置：片段 %s，有一个相同片段即删除。",
+		"Settings: shingle %s, coverage of at least %v.":      "设置：片段 %s，覆盖率至少 %v。",
+		"The item and the passage for each are in %s.":        "每条对应的测试题和原文见 %s。",
 
 		// Content.
 		"For a drop, these had to agree too: %s.": "这些列也一致才会删除：%s。",

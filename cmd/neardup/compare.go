@@ -73,10 +73,16 @@ func compare(a, b string, options engine.Options, rules string) (err error) {
 	line("only in B", "%s", listShingles(c.OnlyB))
 	line("similarity", "%s (exact Jaccard: %d of %d)",
 		short(c.Similarity), len(c.Shared), len(c.Shared)+len(c.OnlyA)+len(c.OnlyB))
+	line("coverage", "%s of A is in B, and %s of B in A (by runs of words, as in decontaminate)",
+		short(c.AInB), short(c.BInA))
 	line("estimate", "%s (MinHash, %d rows; never used for a verdict)",
 		short(c.Estimate), c.Settings.Bands*c.Settings.Rows)
-	line("found", "with chance %s, by %s of %s",
-		chance(c.Chance), phrase.Count(c.Settings.Bands, "band"), phrase.Count(c.Settings.Rows, "row"))
+	if c.Verdict != engine.NoMatch && c.Similarity < c.Settings.Threshold {
+		line("found", "always, by a hash of the wording")
+	} else {
+		line("found", "with chance %s, by %s of %s",
+			chance(c.Chance), phrase.Count(c.Settings.Bands, "band"), phrase.Count(c.Settings.Rows, "row"))
+	}
 	line("verdict", "%s: %s", c.Verdict, report.Printable(c.Reason))
 	_, err = os.Stdout.WriteString(page.String())
 	return err

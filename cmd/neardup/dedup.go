@@ -46,10 +46,7 @@ The threshold is of the Jaccard similarity.
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&spec.Output, "output", option.OutputLetter, "",
-		"write the kept records to `OUTPUT`: a file, a FOLDER/, or - for standard output")
-	flags.StringVar(&spec.Report, string(option.Report), "",
-		"write the report to `FILE`: .csv, .tsv, .jsonl or .xlsx (default OUTPUT.report.csv)")
+	addOutputFlags(flags, &spec.OutputSpec, "group, verdict")
 	flags.Var(choice(&spec.Options.Drop, verdict.Droppable()...), string(option.Drop),
 		"the loosest verdict that is dropped (default same)")
 	flags.StringSliceVar(&spec.Agree, string(option.Agree), nil,
@@ -66,14 +63,8 @@ The threshold is of the Jaccard similarity.
 		"write each kept record with its count and other wordings to `FILE`, the commonest first; formats as --report")
 	flags.StringVar(&spec.Reading.Weight, string(option.Weight), "",
 		"count each record as often as its column `COL` says, and not once")
-	flags.StringVar(&spec.Dropped, "dropped", "", "save the dropped records, whole, in `FILE`")
 	flags.StringVar(&spec.Held, string(option.Held), "",
 		"set the held records aside in `FILE`, and leave them out of the output")
-	flags.BoolVar(&spec.Annotate, string(option.Annotate), false,
-		"drop nothing: write every record, with its group, verdict and action as added columns")
-	flags.Var(parsed("N%|N", &spec.MaxDrop, job.ParseDropLimit), string(option.MaxDrop),
-		"write only the report, and exit with 3, if more would be dropped without a decision")
-	flags.BoolVar(&spec.DryRun, "dry-run", false, "write only the report, the groups and the summary")
 	addRunFlags(flags, &spec.Spec)
 	flags.BoolVar(&listsOutputs, string(option.ListOutputs), false, "print as JSON what would be written, and stop")
 	flags.Lookup(string(option.ListOutputs)).Hidden = true

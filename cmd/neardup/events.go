@@ -73,6 +73,9 @@ func (e *events) Loaded(records int) {
 func (e *events) Progress(stage string, done float64) { e.now.Store(&progress{stage, done}) }
 
 func (e *events) OnDisk(folder job.Folder) {
+	if e.workDir == "" && folder.IsUsual {
+		return
+	}
 	if e.workDir == "" {
 		say("The run does not fit in %s of memory, so it works in the temporary folder %s.",
 			phrase.Size(folder.Limit), folder.Path)

@@ -55,6 +55,10 @@ func addMachineFlags(flags *pflag.FlagSet, o *engine.Options) {
 		return nil
 	}
 	flags.Var(kernels, string(option.Kernel), "instruction set; never changes the result")
+	addThreadsFlag(flags, o)
+}
+
+func addThreadsFlag(flags *pflag.FlagSet, o *engine.Options) {
 	flags.Var(positive("N", &o.Threads), string(option.Threads), "never changes the result (default all cores)")
 }
 
@@ -75,7 +79,7 @@ func addInputFlags(flags *pflag.FlagSet, o *corpus.Options) {
 		"read as `FORMAT`: "+strings.Join(corpus.Formats(), ", ")+" (default by extension)")
 	flags.StringVar(&o.Encoding, string(option.Encoding), "",
 		"read text in the encoding `NAME`, such as gb18030 (default UTF-8)")
-	flags.StringVar(&o.Sheet, string(option.Sheet), "", "read the sheet `NAME` of an xlsx file")
+	flags.StringVar(&o.Sheet, string(option.Sheet), "", "read the sheet `NAME` of an xlsx file, or all")
 	flags.Var(choiceOf(func(s string) { o.KeepMalformed = s == "keep" }, "stop", "keep"), string(option.OnError),
 		"stop at a malformed record, or pass it through (default stop)")
 }
@@ -97,6 +101,20 @@ func addPoolFlags(flags *pflag.FlagSet, paths *[]string, o *corpus.Options) {
 	})
 }
 
+// addOutputFlags adds the flags of the commands that drop records. They annotate with columns of their own.
+func addOutputFlags(flags *pflag.FlagSet, spec *job.OutputSpec, annotations string) {
+	flags.StringVarP(&spec.Output, "output", option.OutputLetter, "",
+		"write the kept records to `OUTPUT`: a file, a FOLDER/, or - for standard output")
+	flags.StringVar(&spec.Report, string(option.Report), "",
+		"write the report to `FILE`: .csv, .tsv, .jsonl or .xlsx (default OUTPUT.report.csv)")
+	flags.StringVar(&spec.Dropped, "dropped", "", "save the dropped records, whole, in `FILE`")
+	flags.BoolVar(&spec.Annotate, string(option.Annotate), false,
+		"drop nothing: write every record, with its "+annotations+" and action as added columns")
+	flags.Var(parsed("N%|N", &spec.MaxDrop, job.ParseDropLimit), string(option.MaxDrop),
+		"write none of the input's records, and exit with 3, if more would be dropped without a decision")
+	flags.BoolVar(&spec.DryRun, "dry-run", false, "write none of the input's records, but all else")
+}
+
 // addJobFlags adds the flags of every command that reads files.
 func addJobFlags(flags *pflag.FlagSet, spec *job.Spec) {
 	addMatchFlags(flags, &spec.Options)
@@ -106,11 +124,20 @@ func addJobFlags(flags *pflag.FlagSet, spec *job.Spec) {
 
 // addRunFlags adds the flags that dedup and pairs have in common.
 func addRunFlags(flags *pflag.FlagSet, spec *job.Spec) {
-	flags.StringVar(&spec.Summary, "summary", "", "write counts, settings and timings to the JSON `FILE`")
+	addSummaryFlag(flags, spec)
 	addJobFlags(flags, spec)
 	flags.BoolVar(&spec.Options.Audit, string(option.Audit), false,
 		"measure the recall, by an exact search for a sample of the records")
 	addPoolFlags(flags, &spec.Against, &spec.AgainstReading)
+	addWorkFlags(flags, spec)
+}
+
+func addSummaryFlag(flags *pflag.FlagSet, spec *job.Spec) {
+	flags.StringVar(&spec.Summary, "summary", "", "write counts, settings and timings to the JSON `FILE`")
+}
+
+// addWorkFlags adds the flags that say where the work is done.
+func addWorkFlags(flags *pflag.FlagSet, spec *job.Spec) {
 	addMemoryFlag(flags, spec)
 	flags.StringVar(&spec.WorkDir, string(option.WorkDir), "",
 		"keep the work in `DIR`, so that a stopped run resumes (default: in memory, or else beside the output)")

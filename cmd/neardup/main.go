@@ -109,8 +109,8 @@ sure duplicates, and lists the doubtful ones for a person to look at.`,
 		quiet.Store(*silent)
 		return err
 	}
-	root.AddCommand(a.dedupCommand(), a.pairsCommand(), a.reviewCommand(), compareCommand(), a.planCommand(),
-		a.benchCommand(), taskCommand(), manCommand())
+	root.AddCommand(a.dedupCommand(), a.decontaminateCommand(), a.pairsCommand(), a.reviewCommand(),
+		compareCommand(), a.planCommand(), a.benchCommand(), taskCommand(), manCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
 		addCompletions(cmd)

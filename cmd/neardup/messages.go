@@ -12,28 +12,32 @@ import (
 
 // sayRead opens the closing lines with what was read.
 func sayRead(r job.Result) {
-	against, stats := "", r.Stats
+	sayFilesRead(r.Run, r.Records, r.Against, r.Malformed)
+	if r.Empty > 0 {
+		say("Passed over %s with no text to compare.", counted(r.Empty, "record"))
+	}
+	if stats := r.Stats; stats.TooLong > 0 {
+		say("Checked %s of over %s characters for copies only: too long for the %s preset. To compare them, "+
+			"run with --preset document.",
+			counted(stats.TooLong, "record"), phrase.Number(stats.Settings.LongestText), stats.Settings.Preset)
+	}
+}
+
+func sayFilesRead(r job.Run, records, inPool, malformed int) {
+	against := ""
 	if r.PoolPaths != nil {
-		against = words(", against %s from %s", phrase.Number(r.Against), describeFiles(r.PoolPaths))
+		against = words(", against %s from %s", phrase.Number(inPool), describeFiles(r.PoolPaths))
 	}
 	say("Read %s from %s%s; the run took %s.",
-		counted(r.Records, "record"), describeFiles(r.InputPaths), against, duration(r.Took))
+		counted(records, "record"), describeFiles(r.InputPaths), against, duration(r.Took))
 	for _, note := range r.Notes {
 		say("%s", translateNote(note))
 	}
 	for _, path := range r.CutShort {
 		say("The reader of %s left before the end. The other outputs are complete.", outputName(path))
 	}
-	if r.Malformed > 0 {
-		say("Passed over %s.", counted(r.Malformed, "malformed record"))
-	}
-	if r.Empty > 0 {
-		say("Passed over %s with no text to compare.", counted(r.Empty, "record"))
-	}
-	if stats.TooLong > 0 {
-		say("Checked %s of over %s characters for copies only: too long for the %s preset. To compare them, "+
-			"run with --preset document.",
-			counted(stats.TooLong, "record"), phrase.Number(stats.Settings.LongestText), stats.Settings.Preset)
+	if malformed > 0 {
+		say("Passed over %s.", counted(malformed, "malformed record"))
 	}
 }
 

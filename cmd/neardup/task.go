@@ -20,7 +20,7 @@ func taskCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "task WORK-DIR STAGE INDEX",
 		Short: "Run one task of a job in a work folder, for a scheduler",
-		Long: `Run one task of the job that dedup or pairs has put in WORK-DIR with --cluster.
+		Long: `Run one task of the job that another command has put in WORK-DIR with --cluster.
 All tasks of the earlier stages must have finished. A task may be repeated, even
 while it runs, and does nothing if it has finished before. It exits with 75 if
 the result of an earlier task is missing or damaged.`,

@@ -82,6 +82,9 @@ func (c *Corpus) RecordsIn(file int) int {
 	return c.files[file].Records
 }
 
+// IsOneRecord reports whether one of the Paths is read as a single document.
+func (c *Corpus) IsOneRecord(file int) bool { return formatNamed(c.files[file].Kind.Name).IsOneRecord }
+
 // HasOptions reports whether every text of several columns is a stem with its options, and some are.
 func (c *Corpus) HasOptions() bool {
 	hasOthers := func(f *batch.File) bool {

@@ -28,6 +28,7 @@ type Inputs struct {
 	// textFolder is a folder of several text files, which may have been meant
 	// as one document each.
 	textFolder string
+	lacking    *lacking // nil unless the files are test sets
 }
 
 // An input is a file with its format.

@@ -31,7 +31,7 @@ func (in *Inputs) Spool(ctx context.Context, folder *work.Folder, firstSpool int
 	return untilCanceled(ctx, func() (*Listing, error) {
 		l := &Listing{Options: in.opts, Files: make([]listedFile, len(in.list)), Notes: in.folderNotes()}
 		// These have no bearing on the records, and must not change the pin.
-		l.Options.Threads, l.Options.Stdin = 0, nil
+		l.Options.Threads, l.Options.Stdin, l.Options.Reduce = 0, nil, nil
 		l.Options.OwnSuffixes, l.Options.CompanionSuffix = nil, ""
 		var pipes []int
 		for i, input := range in.list {

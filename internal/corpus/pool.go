@@ -19,13 +19,11 @@ import (
 // opts is silent, they are read with the inputs' columns, and with the inputs'
 // format if their names tell none.
 func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
-	opts.IsPool, opts.NameFiles = true, true
-	opts.Threads, opts.Stdin = in.opts.Threads, in.opts.Stdin
+	opts = in.beside(opts)
 	opts.KeepMalformed, opts.Agree = in.opts.KeepMalformed, in.opts.Agree
 	if _, isPosition := column.Position(in.opts.Weight); !isPosition { // that may be another column in the pool
 		opts.Weight = in.opts.Weight
 	}
-	opts.OwnSuffixes, opts.CompanionSuffix = in.opts.OwnSuffixes, in.opts.CompanionSuffix
 
 	named, allText := false, true
 	for _, path := range paths {
@@ -47,7 +45,18 @@ func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
 		pool.opts.ID = cmp.Or(opts.ID, in.opts.ID)
 		pool.opts.Header = cmp.Or(opts.Header, in.opts.Header)
 	}
+	return pool, in.checkApart(pool)
+}
 
+// beside returns the options for the files of --against.
+func (in *Inputs) beside(opts Options) Options {
+	opts.IsPool, opts.NameFiles = true, true
+	opts.Threads, opts.Stdin = in.opts.Threads, in.opts.Stdin
+	opts.OwnSuffixes, opts.CompanionSuffix = in.opts.OwnSuffixes, in.opts.CompanionSuffix
+	return opts
+}
+
+func (in *Inputs) checkApart(pool *Inputs) error {
 	bySize := map[int64][]input{}
 	for _, own := range in.list {
 		bySize[own.Size()] = append(bySize[own.Size()], own)
@@ -55,11 +64,11 @@ func (in *Inputs) FindPool(paths []string, opts Options) (*Inputs, error) {
 	for _, other := range pool.list {
 		same := func(own input) bool { return own.Path == other.Path || os.SameFile(own.Info, other.Info) }
 		if slices.ContainsFunc(bySize[other.Size()], same) {
-			return nil, option.Errorf("%s is both an input and in %s, so all of it would be dropped; give it once",
+			return option.Errorf("%s is both an input and in %s, so all of it would be dropped; give it once",
 				other.Name(), option.Against)
 		}
 	}
-	return pool, nil
+	return nil
 }
 
 // Mismatch says why the pool can match few or none of the records, or else is "".

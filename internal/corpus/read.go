@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/neardup/neardup/internal/base/parallel"
@@ -31,13 +32,13 @@ func (in *Inputs) read(ctx context.Context, budget *source.Budget) (*Loaded, err
 		if err != nil {
 			return err
 		}
-		files[i] = batch.NewInMemory(contents)
-		if err := input.format.Parse(ctx, files[i], opts); err != nil {
+		files[i], err = in.parse(ctx, i, batch.NewInMemory(contents), opts)
+		if err != nil {
 			return err
 		}
 		return budget.Take(files[i].ParsedBytes)
 	})
-	if err != nil {
+	if err = cmp.Or(err, in.checkColumnsFound()); err != nil {
 		return nil, err
 	}
 	c := new(Loaded)

@@ -55,11 +55,11 @@ func (c *Coordinator) Begin(decisions []engine.Decision) (done int, stale bool, 
 	if err != nil {
 		return 0, false, err
 	}
-	if err := storeDecisions(folder, decisions); err != nil {
-		return 0, false, err
-	}
 	held, _ := decisionBytes(decisions)
 	c.decisions, c.Room.Bytes = decisions, c.Room.Bytes-held
+	if err := c.storeForTasks(); err != nil {
+		return 0, false, err
+	}
 	for _, stage := range folder.Stages {
 		for i := range stage.Tasks {
 			t := work.Task{Stage: stage.Name, Index: i}
@@ -72,6 +72,14 @@ func (c *Coordinator) Begin(decisions []engine.Decision) (done int, stale bool, 
 		done += stage.Tasks
 	}
 	return done - len(slices.Concat(folder.Pending()...)), stale, nil
+}
+
+// storeForTasks leaves in the folder what is too large for the manifest.
+func (c *Coordinator) storeForTasks() error {
+	if c.Tests != nil {
+		return c.Tests.store(c.Room.Folder)
+	}
+	return storeDecisions(c.Room.Folder, c.decisions)
 }
 
 // check reads a whole piece, which deletes it if it is damaged.
@@ -106,7 +114,7 @@ func (c *Coordinator) Finish(ctx context.Context, schedule Scheduler) (result *R
 		} else if !errors.Is(err, ErrRedo) {
 			return result, err
 		}
-		if err = storeDecisions(folder, c.decisions); err != nil { // they may be what was damaged
+		if err = c.storeForTasks(); err != nil { // that may be what was damaged
 			return nil, err
 		}
 	}

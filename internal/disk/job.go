@@ -50,6 +50,7 @@ type Job struct {
 	Keep         keep.Order
 	Pairs        bool            // list the pairs, instead of judging the records
 	Parting      verdict.Aspects // in which no two records conflict that are held against each other, by decision
+	Tests        *Tests          // nil unless the job is to decontaminate
 	Tasks        int             // in each stage that has many; zero to go by the size of the inputs
 }
 
@@ -82,6 +83,9 @@ func (j *Job) stages() (stages []work.Stage) {
 		}
 	}
 	add(readStage, reads, true)
+	if j.Tests != nil {
+		return stages
+	}
 	add(arrangeStage, 1, j.Keep.Reorders())
 	add(planStage, 1, true)
 	add(shingleStage, j.tasks(), true)
@@ -107,6 +111,9 @@ func (j *Job) manifest(decisions []engine.Decision) (work.Manifest, error) {
 	fmt.Fprintf(pin, "%q %q %s %#v %v", j.Program, j.Inputs.Pin(), spec, j.Keep, j.Pairs)
 	if j.Pool != nil {
 		fmt.Fprintf(pin, "%q", j.Pool.Pin())
+	}
+	if j.Tests != nil {
+		j.Tests.pin(pin)
 	}
 	for _, d := range decisions {
 		fmt.Fprintln(pin, len(d.A), len(d.B), d)

@@ -92,6 +92,9 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 }
 
 func (t *task) read(ctx context.Context) error {
+	if t.Tests != nil {
+		return t.readSearching(ctx)
+	}
 	if own := t.Inputs.Parts(); t.Index >= own {
 		return t.Pool.Store(ctx, t.Room, t.Index-own, t.out)
 	}

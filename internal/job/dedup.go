@@ -18,19 +18,14 @@ import (
 // DedupSpec is what Dedup is told.
 type DedupSpec struct {
 	Spec
-	// Output takes the kept records. It is a file, a folder, or "-", as are the next two.
-	Output        string
-	Dropped, Held string
-	Report        string // by default beside the output
-	Groups        string // the path of a table with a row for each kept record
-	Annotate      bool   // the output has every record, with added columns
-	DryRun        bool   // no records are written
+	OutputSpec
+	Held   string // takes the held records, as Output does the kept
+	Groups string // the path of a table with a row for each kept record
 
 	Agree     []string // the content columns, or "auto" or "none"
 	Keep      keep.Order
 	Rules     string // see ReadRules
 	Decisions string // the path of a decisions file
-	MaxDrop   *DropLimit
 
 	Command []string // that repeats the job, for its review
 }
@@ -51,7 +46,7 @@ type dedupJob struct {
 	*job
 	spec DedupSpec
 
-	output, dropped, held      destination
+	output, dropped, held      dedupDestination
 	report                     string // path
 	reportFormat, groupsFormat report.Format
 	journal                    *journal.Journal // nil without decisions
@@ -140,7 +135,7 @@ func (j *dedupJob) publish(ctx context.Context, outputs *publish.Set, found resu
 		return DedupResult{}, err
 	}
 	undecided := outcome.Dropped - outcome.Decided // what a person asked for is no accident
-	refusal := j.spec.MaxDrop.check(undecided, stats.Records, j.report)
+	refusal := j.spec.MaxDrop.check(undecided, stats.Records, " without a decision", j.report)
 	outcome.Written = refusal == nil && !j.spec.DryRun
 	if err := j.write(ctx, outputs, found, outcome); err != nil {
 		return DedupResult{}, err
@@ -148,7 +143,10 @@ func (j *dedupJob) publish(ctx context.Context, outputs *publish.Set, found resu
 	if err := j.checkReport(ctx, outputs); err != nil { // again: someone may have saved it meanwhile
 		return DedupResult{}, err
 	}
-	j.addWritingNotes(outcome)
+	if outcome.Written {
+		notes := conversionNotes(j.records, &j.output.destination, &j.held.destination, &j.dropped.destination)
+		j.notes = append(j.notes, notes...)
+	}
 	summary := j.summarize(stats)
 	summary.Outcome = outcome
 	j.addSettings(&summary.Settings)
@@ -162,7 +160,8 @@ func (j *dedupJob) publish(ctx context.Context, outputs *publish.Set, found resu
 			result.NotInPool = append(result.NotInPool, name)
 		}
 	}
-	result.Result, err = j.commit(outputs, summary, stats)
+	result.Summary, result.Stats = summary, stats
+	result.Run, err = j.commit(outputs, summary)
 	if err != nil {
 		return DedupResult{}, err
 	}

@@ -6,7 +6,6 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/base/publish"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/report"
@@ -25,13 +24,8 @@ func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, found result
 	}
 	var tasks []func() error
 	for _, d := range j.destinations() {
-		for _, t := range d.targets {
-			if outcome.Written {
-				tasks = append(tasks, func() error { return j.writeTarget(ctx, outputs, found, d, t) })
-			} else {
-				outputs.Skip(t.Path)
-			}
-		}
+		write := func(t corpus.Target) error { return j.writeTarget(ctx, outputs, found, d, t) }
+		tasks = append(tasks, d.writers(outputs, outcome.Written, write)...)
 	}
 	if found.canWriteAtOnce(len(tasks)) {
 		tasks = slices.Insert(tasks, 0, writeReport)
@@ -41,35 +35,22 @@ func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, found result
 		}
 		debug.FreeOSMemory()
 	}
-	const filesAtOnce = 16 // each waits for the disk
-	return parallel.Each(ctx, filesAtOnce, len(tasks), func(_, i int) error { return tasks[i]() })
+	return runWriters(ctx, tasks)
 }
 
 func (j *dedupJob) writeTarget(
-	ctx context.Context, outputs *publish.Set, found result, d *destination, t corpus.Target,
+	ctx context.Context, outputs *publish.Set, found result, d *dedupDestination, t corpus.Target,
 ) error {
 	if d == &j.output && j.spec.Annotate {
 		return outputs.Write(t.Path, func(w io.Writer) error {
 			return j.records.WriteAnnotated(ctx, t, w, annotationColumns, annotations(ctx, found))
 		})
 	}
-	selection := d.selection(found)
-	omits, err := j.records.Omits(t, selection)
-	if err != nil {
-		return err
-	}
-	if omits {
-		return outputs.Omit(t.Path)
-	}
-	fill := j.records.WriteOnly
-	if d == &j.output {
-		fill = j.records.Write
-	}
-	return outputs.Write(t.Path, func(w io.Writer) error { return fill(ctx, t, w, selection) })
+	return writeSelected(ctx, outputs, j.records, t, d.selection(found), d == &j.output)
 }
 
 // selection picks the records that the destination takes.
-func (d *destination) selection(found result) corpus.Selection {
+func (d *dedupDestination) selection(found result) corpus.Selection {
 	return func(from, to int) (corpus.Selected, error) {
 		findings, _, err := findingsOf(found, from, to)
 		differs := make([]bool, to-from) // from what becomes of a record without a finding

@@ -46,7 +46,10 @@ func (j *job) runOnDisk(ctx context.Context, tasks *disk.Job) (result, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.events.OnDisk(Folder{Path: j.folder.Dir(), Limit: int64(j.limit.Limit), Finished: finished, Stale: stale})
+	j.events.OnDisk(Folder{
+		Path: j.folder.Dir(), Limit: int64(j.limit.Limit), Finished: finished, Stale: stale,
+		IsUsual: tasks.Tests != nil,
+	})
 
 	schedule := coordinator.Here
 	switch j.Cluster {
@@ -126,7 +129,7 @@ func (j *job) describe(ctx context.Context, tasks *disk.Job) (err error) {
 	if err != nil {
 		return err
 	}
-	if j.poolInputs != nil {
+	if j.poolInputs != nil && tasks.Tests == nil {
 		tasks.Pool, err = j.poolInputs.Spool(ctx, j.folder, len(j.inputs.Paths()))
 		if err != nil {
 			return err

@@ -27,5 +27,6 @@ type Folder struct {
 	Path     string
 	Limit    int64 // the bytes of memory that the job may take
 	Finished int   // tasks that an earlier run has left
+	IsUsual  bool  // the job streams whatever its limit
 	Stale    bool  // it held work for other inputs or settings
 }

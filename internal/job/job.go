@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -42,10 +43,15 @@ type Spec struct {
 	Sbatch  []string // options for Slurm
 }
 
-// Result is what a job tells its caller.
+// Result is what a search for duplicates tells its caller.
 type Result struct {
 	Summary
-	Stats                 engine.Stats
+	Stats engine.Stats
+	Run
+}
+
+// Run is what every job tells its caller.
+type Run struct {
 	InputPaths, PoolPaths []string // with the folders expanded
 	Notes                 []string // on how the files were read
 	CutShort              []string // pipes that their readers closed
@@ -82,14 +88,18 @@ func newJob(spec Spec, events Events) (*job, error) {
 	j.Reading.Stdin = os.Stdin
 	j.Reading.OwnSuffixes = []string{reportSuffix, companion.DecisionsSuffix, "/" + companion.DecisionsSuffix[1:]}
 	j.Reading.CompanionSuffix = companion.Suffix
-	j.Reading.HasPool = len(j.Against) > 0
+	j.Reading.HasPool = len(j.Against) > 0 && !j.Reading.EveryField // test items need no telling apart from records
 	j.Reading.NameFiles = j.Reading.HasPool
 	if !j.Reading.Drops { // content only bears on a drop
 		j.Reading.Agree.None = true
 	}
 	var err error
 	j.inputs, err = corpus.Find(j.Inputs, j.Reading)
-	if err == nil && len(j.Against) > 0 {
+	switch {
+	case err != nil || len(j.Against) == 0:
+	case j.Reading.EveryField:
+		j.poolInputs, err = j.inputs.FindTests(j.Against, j.AgainstReading)
+	default:
 		j.poolInputs, err = j.inputs.FindPool(j.Against, j.AgainstReading)
 	}
 	return j, err
@@ -125,7 +135,7 @@ func (j *job) takeNotes(ctx context.Context) error {
 		}
 		j.notes = append(j.notes, notes...)
 	}
-	if j.pool == nil {
+	if j.pool == nil || j.Reading.EveryField {
 		return nil
 	}
 	if mismatch := j.records.Mismatch(j.pool); mismatch != "" {
@@ -175,20 +185,18 @@ func (j *job) prepare(paths []string, opts publish.Options) (*publish.Set, error
 }
 
 // commit adds the summary to the outputs and publishes them all.
-func (j *job) commit(outputs *publish.Set, summary Summary, stats engine.Stats) (Result, error) {
+func (j *job) commit(outputs *publish.Set, summary any) (Run, error) {
 	if j.Summary != "" {
-		if err := outputs.Write(j.Summary, summary.write); err != nil {
-			return Result{}, err
+		if err := outputs.Write(j.Summary, func(w io.Writer) error { return writeSummary(w, summary) }); err != nil {
+			return Run{}, err
 		}
 	}
 	for _, c := range j.corpora() {
 		if err := c.Unchanged(); err != nil {
-			return Result{}, err
+			return Run{}, err
 		}
 	}
-	result := Result{
-		Summary:    summary,
-		Stats:      stats,
+	result := Run{
 		InputPaths: j.inputs.Paths(),
 		PoolPaths:  j.poolPaths(),
 		Notes:      j.notes,

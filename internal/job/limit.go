@@ -28,7 +28,7 @@ const (
 type limit struct {
 	memory.Limit
 	source limitSource
-	aside  int64 // bytes of the room that the list of outputs takes
+	aside  int64 // bytes of the room that the list of outputs and the test sets take
 }
 
 type limitSource uint8
@@ -63,7 +63,7 @@ func (l *limit) setAsideForOutputs(outputs, inputs int) error {
 	if outputs <= few {
 		return nil
 	}
-	l.aside = int64(outputs-few) * bytesPerOutput
+	l.aside += int64(outputs-few) * bytesPerOutput
 	return l.check(disk.LeastRoom+int64(inputs)*bytesPerInput, "a run with "+phrase.Count(outputs, "output"))
 }
 

@@ -36,7 +36,8 @@ func Pairs(ctx context.Context, spec Spec, events Events) (_ Result, err error) 
 	}
 	summary := j.summarize(stats)
 	summary.Pairs = &pairs
-	return j.commit(outputs, summary, stats)
+	run, err := j.commit(outputs, summary)
+	return Result{summary, stats, run}, err
 }
 
 func pairsInMemory(ctx context.Context, m *inMemory, options engine.Options) error {

@@ -31,6 +31,11 @@ type Summary struct {
 // Settings adds what the job knows to what the engine does.
 type Settings struct {
 	engine.Settings
+	FileSettings
+}
+
+// FileSettings is the settings that the engine does not know.
+type FileSettings struct {
 	Ignore    []string `json:"ignore,omitempty"`
 	Text      []string `json:"text,omitempty"`
 	ID        string   `json:"id,omitempty"`
@@ -57,10 +62,10 @@ type Settings struct {
 	AgainstHeader   string   `json:"against_header,omitempty"`
 }
 
-func (j *job) settings(ofEngine engine.Settings) Settings {
+func (j *job) settings() FileSettings {
 	in, pool := &j.Reading, &j.AgainstReading
-	s := Settings{
-		Settings: ofEngine, Ignore: j.ignored(), Against: j.Against, OnError: "stop",
+	s := FileSettings{
+		Ignore: j.ignored(), Against: j.Against, OnError: "stop",
 		Text: in.Text, ID: in.ID, Format: in.Format, Encoding: in.Encoding, Sheet: in.Sheet, Header: in.Header,
 		AgainstText: pool.Text, AgainstID: pool.ID, AgainstFormat: pool.Format,
 		AgainstEncoding: pool.Encoding, AgainstSheet: pool.Sheet, AgainstHeader: pool.Header,
@@ -75,9 +80,7 @@ func (j *dedupJob) addSettings(s *Settings) {
 	s.Keep, s.Weight = j.spec.Keep.String(), j.Reading.Weight
 	s.Rules, s.Decisions = j.spec.Rules, j.spec.Decisions
 	s.Agree, s.Disregard = j.spec.Agree, j.Reading.Agree.Disregard
-	if j.spec.MaxDrop != nil {
-		s.MaxDrop = j.spec.MaxDrop.given
-	}
+	s.MaxDrop = j.spec.MaxDrop.String()
 }
 
 // summarize is called when all else is written.
@@ -100,15 +103,15 @@ func (j *job) summarize(stats engine.Stats) Summary {
 		TooLong:    stats.TooLong,
 		Funnel:     stats.Funnel,
 		Audit:      stats.Audit,
-		Settings:   j.settings(stats.Settings),
+		Settings:   Settings{stats.Settings, j.settings()},
 		Seconds:    seconds,
 		Spilled:    j.folder != nil,
 		PeakMemory: memory.Peak(),
 	}
 }
 
-func (s Summary) write(w io.Writer) error {
+func writeSummary(w io.Writer, summary any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(s)
+	return encoder.Encode(summary)
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"context"
 	"io"
-	"strconv"
 	"strings"
 )
 
@@ -27,11 +26,6 @@ var groupsTable = table[GroupRow]{sheet: "groups", what: "list of groups", colum
 		return strings.Join(othersOf(r), "\n")
 	}},
 }}
-
-func wholeColumn(name string, of func(*GroupRow) int64) column[GroupRow] {
-	number := func(dst []byte, r *GroupRow) []byte { return strconv.AppendInt(dst, of(r), 10) }
-	return column[GroupRow]{name: name, width: 16, isWhole: true, number: number}
-}
 
 func othersOf(r *GroupRow) (others []string) {
 	for _, text := range r.Others {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strconv"
 )
 
 // A table is a kind of file with rows of the type R. Every format goes by its columns.
@@ -22,6 +23,11 @@ type column[R any] struct {
 	list    func(r *R) []string // takes the place of the text in JSON
 	number  func(dst []byte, r *R) []byte
 	isWhole bool // the number has no decimals
+}
+
+func wholeColumn[R any](name string, of func(*R) int64) column[R] {
+	number := func(dst []byte, r *R) []byte { return strconv.AppendInt(dst, of(r), 10) }
+	return column[R]{name: name, width: 16, isWhole: true, number: number}
 }
 
 func (t *table[R]) write(

@@ -73,7 +73,8 @@ func (s *site) Run(ctx context.Context, _ *companion.Header, _ string) (string, 
 // newSite has not run its job yet. The input's name tells its format.
 func newSite(t testing.TB, name string, lines ...string) *site {
 	s := &site{TB: t, folder: t.TempDir()}
-	s.spec = job.DedupSpec{Output: s.path("clean-" + name), Report: s.path("report.csv"), Decisions: s.path("decisions.jsonl")}
+	s.spec = job.DedupSpec{Decisions: s.path("decisions.jsonl")}
+	s.spec.Output, s.spec.Report = s.path("clean-"+name), s.path("report.csv")
 	s.spec.Inputs, s.spec.Options.Preset = []string{s.write(name, lines)}, engine.Question
 	must(0, journal.Append(s.spec.Decisions))(t)
 	return s

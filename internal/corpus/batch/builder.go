@@ -19,6 +19,8 @@ type Builder struct {
 	Batch
 	opts    *reading.Options
 	Scratch []byte // for the holder to use
+
+	reducedBytes int // of the texts that Options.Reduce has taken the place of
 }
 
 // NewBuilders allocates them apart, so that workers share no cache line.
@@ -32,7 +34,7 @@ func NewBuilders(threads int) []*Builder {
 
 // Start begins a batch whose raw bytes are a prefix of Raw.
 func (b *Builder) Start(f *File, opts *reading.Options, raw []byte, offset int) {
-	b.opts = opts
+	b.opts, b.reducedBytes = opts, 0
 	b.Batch = Batch{
 		File: f, Raw: raw, Offset: offset,
 		Built: b.Built[:0], Texts: b.Texts[:0], Contents: b.Contents[:0], IDs: b.IDs[:0], Ranks: b.Ranks[:0],
@@ -55,7 +57,14 @@ func (b *Builder) store(value []byte) Span {
 
 // add adds a record on the line or row that LineCount has reached.
 func (b *Builder) add(f *Fields) {
-	b.Texts = append(b.Texts, b.store(f.Text))
+	if b.opts.Reduce != nil {
+		from := len(b.Built)
+		b.Built = b.opts.Reduce(b.Built, source.View(f.Text))
+		b.Texts = append(b.Texts, Span{uint32(from) + InBuilt, uint32(len(b.Built))})
+		b.reducedBytes += len(f.Text)
+	} else {
+		b.Texts = append(b.Texts, b.store(f.Text))
+	}
 	b.Lines = append(b.Lines, uint32(b.LineCount))
 	if len(f.Content) > 0 {
 		b.padContents(len(b.Texts) - 1)
@@ -147,7 +156,7 @@ func (b *Builder) Finish(size int) (*Batch, error) {
 // FinishRows is Finish for a format that is not text. A dictionary or a shared string
 // can repeat a long text at no cost, so the values count against the limit on unpacking.
 func (b *Builder) FinishRows() (*Batch, error) {
-	total := b.File.rowBytes.Add(int64(len(b.Built)))
+	total := b.File.rowBytes.Add(int64(len(b.Built) + b.reducedBytes))
 	if total > source.UnpackedLimit(b.File.Length) {
 		return nil, b.File.Damaged(source.ErrUnpacked)
 	}
@@ -168,4 +177,6 @@ func (b *Builder) HasGaps() bool {
 }
 
 // Full ends a batch of a format that is not text.
-func (b *Builder) Full() bool { return len(b.Built) >= TargetBytes || len(b.Texts) >= MaxRows }
+func (b *Builder) Full() bool {
+	return len(b.Built)+b.reducedBytes >= TargetBytes || len(b.Texts) >= MaxRows
+}

@@ -70,7 +70,7 @@ func Locate(files []*File, record int) Ref {
 	return Ref{f, sort.Search(f.BatchCount(), func(k int) bool { return f.firstOf(k) > record }) - 1}
 }
 
-// Load returns the batch with at least the sections wanted, texts and content
+// Load returns the batch with at least the sections wanted, content
 // aside. A stored one is read into scratch, and is valid until that is reused.
 func (r Ref) Load(scratch *Batch, wanted ...Section) (*Batch, error) {
 	if r.File.Stored == nil {

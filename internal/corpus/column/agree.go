@@ -141,6 +141,12 @@ func (c *Choice) Plan(columns []Column, i int) *Plan {
 			plan.Role = AllContent
 		}
 	}
+	if c.EveryField {
+		plan.Role = Bookkeeping
+	}
+	if c.TakesAll && plan.TextSlot() == 0 {
+		plan.Role = AllContent // which a picker then adds to the text
+	}
 	for _, k := range c.Agreed {
 		if path, ok := pathInto(k); ok && path == "" {
 			plan.Role = AllContent

@@ -56,7 +56,9 @@ type Choice struct {
 	HasStem          bool // the first text column is the question, and the others its options
 	IsChat           bool // the first text column is named like one
 
-	WholeRows bool // as in reading.Options
+	WholeRows  bool // as in reading.Options
+	EveryField bool // likewise
+	TakesAll   bool // with EveryField: the text has the other columns too, after those of Text
 
 	Agreement           reading.Agreement
 	Agreed, disregarded []int
@@ -64,7 +66,16 @@ type Choice struct {
 
 // Sole is the choice for records that are just a text.
 func Sole(opts reading.Options) Choice {
-	return Choice{Text: []int{0}, ID: -1, Weight: -1, Rank: -1, Agreement: opts.Agree, WholeRows: opts.WholeRows}
+	sole := newChoice(opts)
+	sole.Text = []int{0}
+	return sole
+}
+
+func newChoice(opts reading.Options) Choice {
+	return Choice{
+		ID: -1, Weight: -1, Rank: -1, Agreement: opts.Agree,
+		WholeRows: opts.WholeRows, EveryField: opts.EveryField, TakesAll: opts.TakesAll(),
+	}
 }
 
 // All returns the text columns, and then the others that were asked for.
@@ -80,7 +91,7 @@ func Position(value string) (index int, ok bool) {
 
 // Choose applies --text, --id and --keep, or finds the text by its name.
 func Choose(f *batch.File, columns []Column, opts reading.Options) (Choice, error) {
-	chosen := Choice{ID: -1, Weight: -1, Rank: -1}
+	chosen := newChoice(opts)
 	fail := func(err error) (Choice, error) { return chosen, UsageError(f, err.Error(), columns) }
 	for i := range columns {
 		columns[i].folded = fold(columns[i].Name)
@@ -113,12 +124,14 @@ func Choose(f *batch.File, columns []Column, opts reading.Options) (Choice, erro
 	}
 	if len(opts.Text) == 0 {
 		chosen.Text, err = findText(columns, chosen.ID, opts)
+		if err != nil && chosen.TakesAll && len(columns) > 0 { // any column may then come first
+			chosen.Text, err = []int{0}, nil
+		}
 		if err != nil {
 			return fail(err)
 		}
 		chosen.HasStem = len(chosen.Text) > 1 && !isInputName(columns[chosen.Text[1]].Name)
 	}
-	chosen.WholeRows = opts.WholeRows
 	chosen.IsChat = IsChatName(columns[chosen.Text[0]].Name)
 	if err := chosen.chooseContent(columns, opts); err != nil {
 		return fail(err)
@@ -140,6 +153,9 @@ func (c Choice) Note(f *batch.File, columns []Column, opts reading.Options) {
 	})
 	if last := columns[c.Text[len(c.Text)-1]]; last.IsList || last.Nested || c.IsChat {
 		f.Compared = -1
+	}
+	if c.EveryField {
+		return
 	}
 	switch {
 	case columns[c.Text[0]].Name == "" && len(opts.Text) == 0:

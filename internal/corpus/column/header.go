@@ -144,6 +144,10 @@ func (s Sample) headerRow(sole, isText bool, opts reading.Options) (header int, 
 func FindLayout(f *batch.File, s Sample, sole bool, opts reading.Options) (l Layout, err error) {
 	sole = sole || !slices.ContainsFunc(s, func(row []string) bool { return Filled(row) > 1 })
 	header, unsure := s.headerRow(sole, f.Kind.IsText, opts)
+	mayBeHeader := unsure && opts.TakesAll() // searched, it stays unless it has a test item
+	if mayBeHeader {
+		header, unsure = -1, false
+	}
 	l.Skip, f.Headerless = header+1, header < 0
 	var columns []Column
 	if header >= 0 {
@@ -183,7 +187,9 @@ func FindLayout(f *batch.File, s Sample, sole bool, opts reading.Options) (l Lay
 		title := strings.TrimSpace(strings.Join(s[0], " "))
 		f.AddNote("what stands above the header, from %s on, is a title and is not compared", show.Quote(title))
 	}
-	if header < 0 && !IsHeaderless(opts) {
+	if mayBeHeader {
+		f.AddNote("searching the first row as a record; %s yes makes it a header", opts.Flag(option.Header))
+	} else if header < 0 && !IsHeaderless(opts) {
 		f.AddNote("comparing the only column, first row included; %s yes makes that row a header",
 			opts.Flag(option.Header))
 	}

@@ -39,7 +39,8 @@ func IsChatName(name string) bool {
 }
 
 // otherTextNames mean the text where no name above does. The first that a file has is taken.
-var otherTextNames = strings.Fields("instruction 指令 problem qstem rawcontent article inputs input 输入 user chosen")
+var otherTextNames = strings.Fields(
+	"instruction 指令 problem qstem rawcontent article inputs input 输入 user chosen ctx goal")
 
 func isOtherTextName(name string) bool {
 	return IsChatName(name) || slices.Contains(otherTextNames, bare(name))
@@ -74,7 +75,7 @@ func OptionLabel(name string) (label string, ok bool) {
 		{"options", true}, {"option", true}, {"choices", true}, {"choice", true}, {"opt", false}, {"op", false},
 		{"answer", false}, {"distractor", true}, {"distractors", true}, {"item", false}, {"ans", false},
 		{"alternative", false}, {"alternatives", true}, {"candidates", true}, {"ending", false}, {"endings", true},
-		{"answerchoices", true}, {"answeroptions", true}, {"optionlist", true},
+		{"sol", false}, {"answerchoices", true}, {"answeroptions", true}, {"optionlist", true},
 		{"选项", true}, {"選項", true}, {"备选项", true}, {"备选答案", true}, {"可选项", true}, {"选择项", true},
 		{"题目选项", true}, {"选项内容", true}, {"答案选项", true}, {"答案", false}, {"项", false},
 		{"候选项", true}, {"候选答案", true}, {"试题选项", true}, {"备选", false}, {"选择", false}, {"选", false},

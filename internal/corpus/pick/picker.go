@@ -27,6 +27,9 @@ type Picker struct {
 	namedContent map[string]bool
 	whole, list  tuple
 	parts        [][]byte
+
+	others [][]byte // with EveryField, the fields of the columns that were not chosen
+	joined []byte
 }
 
 // namedValue is content that may come in several parts.
@@ -54,6 +57,7 @@ func (p *Picker) Start() {
 		p.slots[slot] = p.slots[slot][:0]
 	}
 	p.cells, p.added, p.row = p.cells[:0], p.added[:0], p.row[:0]
+	p.others = p.others[:0]
 }
 
 // Copy adds the value of a column to the whole row, if that is kept.
@@ -87,6 +91,9 @@ func (p *Picker) TakeText(c *column.Plan, value []byte) {
 func (p *Picker) TakeTextFor(u column.Use, c *column.Plan, value []byte) {
 	switch {
 	case u.Path != "":
+	case p.EveryField && u.IsText:
+		p.slots[u.Slot] = p.appendField(p.slots[u.Slot], value)
+		p.found[u.Slot] = true
 	case p.IsChat && u.Slot == 0 && len(value) > 0 && value[0] == '[' && jsonscan.IsJSON(value):
 		p.fill(u.Slot, c, [][]byte{value}) // a table stores a chat as JSON in a cell
 	default:
@@ -113,6 +120,10 @@ func (p *Picker) TakeJSON(c *column.Plan, value []byte) {
 		}
 	}
 	if c.Role == column.Bookkeeping {
+		return
+	}
+	if p.EveryField {
+		p.others = p.appendFields(p.others, value)
 		return
 	}
 	for _, path := range c.Disregarded {
@@ -161,6 +172,12 @@ func (p *Picker) isNamedContent(name string) bool {
 func (p *Picker) fill(slot int, c *column.Plan, values [][]byte) {
 	p.found[slot] = p.found[slot] || len(values) > 0
 	isText := slot < len(p.Text)
+	if isText && p.EveryField {
+		for _, value := range values {
+			p.slots[slot] = p.appendFields(p.slots[slot], value)
+		}
+		return
+	}
 	if len(values) == 1 && isText && jsonscan.IsContainer(values[0]) {
 		if options := OptionsOf(values[0]); options != nil || values[0][0] == '[' {
 			values = options
@@ -188,6 +205,8 @@ func (p *Picker) element(value []byte, amongOthers bool) []byte {
 // TakeContent takes a value as content, if the role of its column allows.
 func (p *Picker) TakeContent(c *column.Plan, value []byte) {
 	switch {
+	case p.EveryField:
+		p.AddContent(c.Name, value)
 	case c.Role == column.AnswersWithin && len(value) > 0 && jsonscan.IsContainer(value) && jsonscan.IsJSON(value):
 		p.takeAnswers(c.Name, value)
 	case c.Role == column.AnswersWithin,
@@ -220,6 +239,12 @@ func (p *Picker) AddContent(name string, value []byte) {
 	if len(bytes.TrimSpace(value)) == 0 {
 		return
 	}
+	if p.EveryField {
+		if p.TakesAll {
+			p.others = p.appendField(p.others, value)
+		}
+		return
+	}
 	p.Declare(name)
 	at := slices.IndexFunc(p.added, func(g namedValue) bool { return g.name == name })
 	switch {
@@ -238,7 +263,11 @@ func (p *Picker) Finish() (f batch.Fields) {
 	}
 	f.Content, f.Row = p.cells, p.row
 	texts := len(p.Text)
-	f.Text = p.join(p.slots[:texts])
+	if p.EveryField {
+		f.Text = p.joinFields()
+	} else {
+		f.Text = p.join(p.slots[:texts])
+	}
 	if p.ID >= 0 {
 		f.ID = p.oneCell(p.slots[texts])
 	}

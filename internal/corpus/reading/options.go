@@ -38,8 +38,18 @@ type Options struct {
 	Threads       int
 	Stdin         io.Reader
 
+	// EveryField makes the text of all that a record says, or of all that the columns of Text say.
+	// Each string is a field of it, and there is no content.
+	EveryField bool
+	// Reduce, unless nil, appends what is kept in place of a text. It is called from many
+	// goroutines as the records are parsed, maybe more than once for each.
+	Reduce func(dst []byte, text string) []byte
+
 	CellsOnly bool // set by ReadColumns: the text is not compared, so a part of it is better than none
 }
+
+// TakesAll reports whether the text has every column, so that none has to be chosen.
+func (o Options) TakesAll() bool { return o.EveryField && len(o.Text) == 0 }
 
 // Flag returns the option that a message should recommend for these files. It is
 // for the options that have a twin for the pool.

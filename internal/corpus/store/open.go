@@ -46,6 +46,8 @@ func (p *inPiece) Load(b *batch.Batch, k int, wanted []batch.Section) (err error
 	b.Built = b.Built[:0]
 	for _, s := range wanted {
 		switch s {
+		case batch.TextSection:
+			b.Texts, err = p.loadValues(b, b.Texts, entry, s)
 		case batch.IDSection:
 			b.IDs, err = p.loadValues(b, b.IDs, entry, s)
 		case batch.RankSection:

@@ -128,7 +128,8 @@ func (t Text) WordHashes() iter.Seq[uint64] {
 	}
 }
 
-func classify(r rune) Char {
+// Classify returns a code point with its class.
+func Classify(r rune) Char {
 	c := Char(r)
 	if unicode.ToLower(r) != r {
 		c |= upper

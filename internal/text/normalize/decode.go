@@ -48,7 +48,7 @@ func (t *table) learn(r rune) entry {
 			}
 		})
 	case t == &verbatimTable:
-		t.put(r, classify(r))
+		t.put(r, Classify(r))
 	default:
 		t.put(r, classifyPlain(r, t == &lowerTable))
 	}

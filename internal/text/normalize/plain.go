@@ -54,7 +54,7 @@ func classifyPlain(r rune, lowerCase bool) Char {
 	case len(plain) != 1:
 		return replaced
 	case lowerCase:
-		return classify(unicode.ToLower(plain[0]))
+		return Classify(unicode.ToLower(plain[0]))
 	}
-	return classify(plain[0])
+	return Classify(plain[0])
 }

@@ -106,7 +106,7 @@ func (r *reader) fieldsOf(b *block) batch.Fields {
 	}
 	r.SetText(cells)
 	found := r.Finish()
-	if source.Blank(cells[0]) { // the stem is a picture that the file has lost
+	if source.Blank(cells[0]) && !r.EveryField { // the stem is a picture that the file has lost
 		found.Text = nil
 	}
 	return found

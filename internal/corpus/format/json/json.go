@@ -95,7 +95,7 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 		if err != nil {
 			return err
 		}
-		if late := lateColumns(parsers, columns); len(late) > 0 && len(opts.Text) == 0 {
+		if late := lateColumns(parsers, columns); len(late) > 0 && len(opts.Text) == 0 && !opts.EveryField {
 			top := len(column.TopNames(columns))
 			columns = slices.Insert(columns, top, late...)
 			continue

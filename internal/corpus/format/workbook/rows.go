@@ -70,10 +70,12 @@ func readRows(f *batch.File, chosen *sheet, rows []xlsx.Row, calendar xlsx.Calen
 			if namesRows {
 				found.ID = fmt.Appendf(nil, "%s:%s!%d", f.Path, chosen.name, row.Number)
 			}
-			if !known && !opts.CellsOnly { // the rest of the text may be common to different questions
+			// The rest of the text may be common to different questions.
+			if !known && !opts.CellsOnly && !opts.EveryField {
 				found.Text = nil
 			}
-			if row.Cell(l.Text[0]).Merged { // dropping single rows would break the question up
+			// Dropping single rows would break the question up, but each row has all of it to be searched.
+			if row.Cell(l.Text[0]).Merged && !opts.EveryField {
 				found.Text, spanning = nil, true
 			}
 			if row.Cell(l.Rank).State == xlsx.Pending || row.Cell(l.Weight).State == xlsx.Pending {

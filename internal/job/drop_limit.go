@@ -29,7 +29,15 @@ func ParseDropLimit(s string) (*DropLimit, error) {
 	return &DropLimit{s, value, percent}, nil
 }
 
-func (l *DropLimit) check(dropped, records int, report string) error {
+// String returns the limit as it was given, or "" for none.
+func (l *DropLimit) String() string {
+	if l == nil {
+		return ""
+	}
+	return l.given
+}
+
+func (l *DropLimit) check(dropped, records int, which, report string) error {
 	if l == nil {
 		return nil
 	}
@@ -40,7 +48,7 @@ func (l *DropLimit) check(dropped, records int, report string) error {
 	if amount <= l.value {
 		return nil
 	}
-	return &TooManyDroppedError{l.given, dropped, records, report}
+	return &TooManyDroppedError{l.given, dropped, records, report, which}
 }
 
 // TooManyDroppedError ends a job that its DropLimit stopped. Only the report and the summary were written.
@@ -48,6 +56,7 @@ type TooManyDroppedError struct {
 	Limit            string
 	Dropped, Records int
 	Report           string // its path, or ""
+	which            string // what follows the count of the dropped
 }
 
 func (e *TooManyDroppedError) Error() string {
@@ -56,7 +65,7 @@ func (e *TooManyDroppedError) Error() string {
 		advice = "see " + e.Report
 	}
 	share := 100 * float64(e.Dropped) / float64(e.Records)
-	return fmt.Sprintf("stopped by %s %s: the run would drop %s of %s (%.1f%%) without a decision, "+
+	return fmt.Sprintf("stopped by %s %s: the run would drop %s of %s (%.1f%%)%s, "+
 		"so no records were written; %s",
-		option.MaxDrop, e.Limit, phrase.Number(e.Dropped), phrase.Count(e.Records, "record"), share, advice)
+		option.MaxDrop, e.Limit, phrase.Number(e.Dropped), phrase.Count(e.Records, "record"), share, e.which, advice)
 }

@@ -1,0 +1,87 @@
+// Package contain finds the items of test sets within other texts.
+//
+// A run is some words in a row, and is known by its hash. A run that many items of one
+// benchmark share is stock. An item's own words are those that lie in no stock run, and its
+// coverage by a text is the share of them that lie in runs which the text has too.
+//
+// An item that has too few own words for that is found only whole: anywhere in a
+// text, or if it is also too short, only where it fills fields of the text.
+package contain
+
+import (
+	"math"
+
+	"github.com/neardup/neardup/internal/text/shingle"
+)
+
+// Options say when a text contains an item. The zero value of each field is its default.
+type Options struct {
+	Shingle   shingle.Spec // the length of a run
+	Threshold float64      // the least coverage
+	AnyRun    bool         // any coverage above zero is enough
+}
+
+// The defaults. docs/decontaminate.md has the measurements behind them.
+const (
+	DefaultRun       = 8
+	DefaultThreshold = 0.5
+
+	// StockItems is how many different items of a benchmark make a run that they share stock.
+	StockItems = 5
+)
+
+// A length is a number of words that depends on the script, since a Chinese character says less than a word.
+type length struct{ spaced, unspaced int }
+
+var (
+	shortest     = length{8, 13}  // of an item that is searched for within texts
+	leastCovered = length{10, 16} // own words that a text must cover, whatever their share
+)
+
+func (l length) of(words, unspaced int) int {
+	return l.spaced + (l.unspaced-l.spaced)*unspaced/max(words, 1)
+}
+
+// Settled returns the options with their defaults filled in.
+func (o Options) Settled() Options {
+	if o.Shingle.K == 0 {
+		o.Shingle = shingle.Spec{Words: true, K: DefaultRun}
+	}
+	if o.Threshold == 0 && !o.AnyRun {
+		o.Threshold = DefaultThreshold
+	}
+	return o
+}
+
+// Way says how an item is searched for.
+type Way uint8
+
+// The ways.
+const (
+	ByRuns  Way = iota // by its coverage
+	Whole              // as one run, since it has too few own words
+	AsField            // as one or more whole fields, since it is too short
+	Never              // it has no words
+)
+
+// choose returns how to search for an item, and how many of its own words a text must then cover.
+// A length of run that the user has chosen takes the place of the lengths above.
+func (o Options) choose(words, unspaced, own int) (Way, int) {
+	leastWords, leastOwn := o.Shingle.K, o.Shingle.K
+	if o.Shingle.K == 0 {
+		leastWords, leastOwn = shortest.of(words, unspaced), leastCovered.of(words, unspaced)
+	}
+	if o.AnyRun {
+		leastOwn = 1
+	}
+	switch {
+	case words == 0:
+		return Never, 0
+	case words < leastWords:
+		return AsField, 0
+	case own < leastOwn:
+		return Whole, 0
+	}
+	const roundingError = 1e-9 // 0.1 × 30 is a little more than 3
+	return ByRuns, max(leastOwn, int(math.Ceil(o.Settled().Threshold*float64(own)-roundingError)))
+}

@@ -1,0 +1,185 @@
+package contain
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/bits"
+	"slices"
+	"sort"
+	"sync/atomic"
+
+	"github.com/neardup/neardup/internal/base/parallel"
+)
+
+// An Index has the items of some benchmarks, numbered from 0 in their order. It is safe for concurrent use.
+type Index struct {
+	Options
+	window window
+
+	items []item
+	// starts has the position of each item's first word, and then an end. Every item
+	// gets as many positions as it has bytes, which is known before it is cut.
+	starts []uint32
+	stock  []atomic.Uint64 // a bit for each position
+
+	runs   *table
+	wholes wholes
+}
+
+type item struct {
+	hash            uint64 // of its plain words, to tell copies
+	benchmark       int32
+	words, unspaced int32
+	own, needed     int32 // its own words, and how many of them a text must cover
+	way             Way
+}
+
+// ErrTooMany says that the positions of the items do not fit 32 bits.
+var ErrTooMany = errors.New("the test sets have over 4 GiB of text; search for a part of them at a time")
+
+// itemsPerTask is enough work to be worth handing to a thread.
+const itemsPerTask = 256
+
+// NewIndex indexes the texts of each benchmark. It keeps none of them.
+func NewIndex(ctx context.Context, threads int, benchmarks [][]string, opts Options) (*Index, error) {
+	texts := slices.Concat(benchmarks...)
+	x := &Index{Options: opts, window: windowOf(opts.Settled().Shingle.K), starts: []uint32{0}}
+	x.items = make([]item, 0, len(texts))
+	positions := 0
+	for number, benchmark := range benchmarks {
+		for _, text := range benchmark {
+			positions += len(text)
+			x.starts = append(x.starts, uint32(positions))
+			x.items = append(x.items, item{benchmark: int32(number)})
+		}
+	}
+	if positions > math.MaxUint32 {
+		return nil, ErrTooMany
+	}
+	x.stock = make([]atomic.Uint64, positions/64+1)
+	x.runs = newTable(positions)
+	if err := x.addRuns(ctx, threads, texts); err != nil {
+		return nil, err
+	}
+	if err := x.sortRuns(ctx, threads); err != nil {
+		return nil, err
+	}
+	for number := range x.items {
+		it, start := &x.items[number], x.starts[number]
+		own := x.ownWords(start, start+uint32(it.words))
+		way, needed := opts.choose(int(it.words), int(it.unspaced), own)
+		it.own, it.needed, it.way = int32(own), int32(needed), way
+	}
+	return x, x.addWholes(ctx, threads, texts)
+}
+
+func (x *Index) cutsCharacters() bool { return !x.Settled().Shingle.Words }
+
+func (x *Index) addRuns(ctx context.Context, threads int, texts []string) error {
+	spellers, fillers := make([]*speller, threads), make([]*filler, threads)
+	err := parallel.Ranges(ctx, threads, len(texts), itemsPerTask, func(worker, from, to int) error {
+		if spellers[worker] == nil {
+			spellers[worker], fillers[worker] = newSpeller(x.cutsCharacters()), x.runs.newFiller()
+		}
+		for number := from; number < to; number++ {
+			spellings, it := spellers[worker].spell(texts[number]), &x.items[number]
+			it.hash, it.words = spellings[0].prefixes.whole(), int32(len(spellings[0].words))
+			it.unspaced = int32(spellers[worker].unspacedWords())
+			for k := range spellings {
+				x.addSpelling(fillers[worker], &spellings[k], x.starts[number], k == 0)
+			}
+		}
+		return nil
+	})
+	for _, f := range fillers {
+		if f != nil {
+			f.finish()
+		}
+	}
+	return err
+}
+
+// addSpelling leaves out the runs that the plain spelling has too. Those span just their own
+// number of plain words, since a spelling either adds words or joins them.
+func (x *Index) addSpelling(f *filler, s *spelling, start uint32, isPlain bool) {
+	w := x.window
+	for at := 0; at+w.words <= len(s.words); at++ {
+		from, to := s.places[at], s.places[at+w.words]
+		if isPlain || int(to-from) != w.words && from < to {
+			f.add(run{w.at(s.prefixes, at), start + from, start + to})
+		}
+	}
+}
+
+func (x *Index) sortRuns(ctx context.Context, threads int) error {
+	t := x.runs
+	t.filter = t.newFilter(t.size())
+	scratch := make([][]run, threads)
+	return parallel.Each(ctx, threads, len(t.partitions), func(worker, k int) error {
+		scratch[worker] = t.sort(&t.partitions[k], scratch[worker], x.withoutStock)
+		return nil
+	})
+}
+
+// withoutStock takes the stock out of some equal runs, and marks its words.
+func (x *Index) withoutStock(equal []run) []run {
+	kept := equal[:0]
+	for len(equal) > 0 {
+		count, isStock := x.inOneBenchmark(equal)
+		if isStock {
+			for _, r := range equal[:count] {
+				eachMask(r.from, r.to, func(word uint32, mask uint64) { x.stock[word].Or(mask) })
+			}
+		} else {
+			kept = append(kept, equal[:count]...)
+		}
+		equal = equal[count:]
+	}
+	return kept
+}
+
+// inOneBenchmark counts the runs that are of the same benchmark as the first.
+func (x *Index) inOneBenchmark(equal []run) (count int, isStock bool) {
+	itemOf := func(k int) *item { return &x.items[x.itemAt(equal[k].from)] }
+	benchmark := itemOf(0).benchmark
+	count = sort.Search(len(equal), func(k int) bool { return itemOf(k).benchmark > benchmark })
+	different := make([]uint64, 0, StockItems)
+	for k := 0; k < count && len(different) < StockItems; k++ {
+		if hash := itemOf(k).hash; !slices.Contains(different, hash) {
+			different = append(different, hash)
+		}
+	}
+	return count, len(different) == StockItems
+}
+
+func (x *Index) itemAt(position uint32) int {
+	return sort.Search(len(x.items), func(number int) bool { return x.starts[number+1] > position })
+}
+
+// ownWords counts the words from one position up to another that are not stock.
+func (x *Index) ownWords(from, to uint32) (own int) {
+	eachMask(from, to, func(word uint32, mask uint64) { own += bits.OnesCount64(mask &^ x.stock[word].Load()) })
+	return own
+}
+
+// eachMask visits the bits from one up to another, a word of them at a time.
+func eachMask(from, to uint32, visit func(word uint32, mask uint64)) {
+	for from < to {
+		count := min(to-from, 64-from%64)
+		visit(from/64, (1<<count-1)<<(from%64))
+		from += count
+	}
+}
+
+// Len is the number of items.
+func (x *Index) Len() int { return len(x.items) }
+
+// Way says how an item is searched for.
+func (x *Index) Way(number int) Way { return x.items[number].way }
+
+// Footprint returns about the bytes that the index holds.
+func (x *Index) Footprint() int64 {
+	const perRun, perItem, perWhole = 24, 40, 80
+	return int64(perRun*x.runs.size() + perItem*len(x.items) + perWhole*len(x.wholes.entries) + 8*len(x.stock))
+}
