@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/neardup/neardup/internal/text/bank"
@@ -16,10 +17,11 @@ var bracketedLabel = sync.OnceValue(func() *regexp.Regexp {
 			` ?[)）\]】][\s\p{Zs}]*`)
 })
 
-// afterValue matches what makes the number before it a value: an operator, or what German counts with a full stop.
+// afterValue matches what makes the number before it a value: an operator, a word that
+// goes on with the sentence, or what German counts with a full stop.
 var afterValue = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[-+*/×÷=^<>＋－＝和与的式(（]|(?:Januar|Februar|März|April|Mai|Juni|Juli|August|` +
-		`September|Oktober|November|Dezember|Jahrhundert|Klasse|Weltkrieg)\b)`)
+	return regexp.MustCompile(`^(?:[-+*/×÷=^<>＋－＝和与的式班号(（]|(?:is|are|and|or|of|Januar|Februar|März|April|Mai|` +
+		`Juni|Juli|August|September|Oktober|November|Dezember|Jahrhundert|Klasse|Weltkrieg)\b)`)
 })
 
 // withoutNumbering returns a text without the question number and the marks that open it.
@@ -27,13 +29,14 @@ func withoutNumbering(text string) string {
 	rest := strings.TrimLeft(text, " \t")
 	if mayBeNumbered(rest) {
 		line := bank.Classify([]byte(rest))
-		if line.Kind == bank.QuestionLine && line.Number > 0 && !followsClosely(rest, len(line.Text)) {
+		label := rest[:len(strings.TrimSpace(rest))-len(line.Text)]
+		if line.Kind == bank.QuestionLine && line.Number > 0 && standsApart(label, string(line.Text)) {
 			rest = string(line.Text)
 		}
 	}
 	for opensWithBracket(rest) {
 		label := bracketedLabel().FindString(rest)
-		if label == "" {
+		if label == "" || !standsApart(label, rest[len(label):]) {
 			break
 		}
 		rest = rest[len(label):]
@@ -61,10 +64,22 @@ func mayBeNumbered(text string) bool {
 	return len(start) > 1 && start[0] == 'Q' && strings.ContainsAny(start, "0123456789")
 }
 
-// followsClosely reports whether a number stands right after a label, as in 3、4月.
-func followsClosely(text string, restLength int) bool {
-	at := len(strings.TrimSpace(text)) - restLength
-	return restLength > 0 && isDigit(text[at]) && text[at-1] != ' '
+// standsApart reports whether a label, with any spaces after it, is no part of the text that follows.
+func standsApart(label, rest string) bool {
+	bare := strings.TrimRightFunc(label, unicode.IsSpace)
+	last, _ := utf8.DecodeLastRuneInString(bare)
+	next, _ := utf8.DecodeRuneInString(rest)
+	switch {
+	case unicode.IsDigit(last): // Q1 Revenue
+		return false
+	case len(bare) < len(label):
+		return true
+	case unicode.IsLetter(last): // 第3题怎么做
+		return opensWithBracket(rest)
+	case strings.HasSuffix(strings.TrimRight(bare, ")）]】"), "分"): // marks are no factor of what follows
+		return true
+	}
+	return !unicode.IsDigit(next) && (next < 'a' || next > 'z') // 3、4月 and 163.com
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
