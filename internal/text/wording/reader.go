@@ -152,10 +152,10 @@ var stepsByCharacter = sync.OnceValue(func() *[1 << 16]Steps {
 	return table
 })
 
-// simplified leaves a text as it is if it asks about characters.
+// simplified leaves a text as it is if it asks about characters, or is Japanese, where 机 is a desk and 機 a machine.
 func simplified(text string) string {
 	simple := strings.Map(han.Simplified, text)
-	if simple == text {
+	if simple == text || strings.ContainsFunc(text, isKana) {
 		return text
 	}
 	for _, cue := range [...]string{"繁体", "简体", "异体", "别字", "字形", "笔画", "笔顺", "部首", "字怎么", "什么字", "读音", "怎么读"} {
@@ -165,6 +165,9 @@ func simplified(text string) string {
 	}
 	return simple
 }
+
+// isKana leaves out の, which Chinese writes for 的.
+func isKana(r rune) bool { return 'ぁ' <= r && r <= 'ヺ' && r != 'の' }
 
 // Wording returns the one wording of a plain text, given the fold of the text as it was read.
 func (r *Reader) Wording(p Plain, fold normalize.Text) normalize.Text {
