@@ -92,6 +92,14 @@ func TestOptionsInAnotherOrder(t *testing.T) {
 		{[2]string{metals, shuffled}, [2]string{"0", "1"}, engine.Reworded},
 		{[2]string{metals, shuffled}, [2]string{"2", "3"}, engine.Conflict}, // it may count from 0 or from 1
 		{[2]string{metals, shuffled}, [2]string{"", "B"}, engine.Conflict},
+		{[2]string{metals, shuffled}, [2]string{"1,2", "1,2"}, engine.Conflict},
+		{[2]string{metals, shuffled}, [2]string{"选项A", "选项A"}, engine.Conflict},
+		{[2]string{metals, shuffled}, [2]string{"①", "①"}, engine.Conflict},
+		{[2]string{metals, shuffled}, [2]string{"option_a", "option_a"}, engine.Conflict},
+		{[2]string{metals, shuffled}, [2]string{"1 │ 0 │ 0 │ 0", "1 │ 0 │ 0 │ 0"}, engine.Conflict},
+		{[2]string{"12|35|70", "70|12|35"}, [2]string{"35", "35"}, engine.Reworded},
+		{[2]string{"铜|硫|A对B错", "硫|铜|A对B错"}, [2]string{}, engine.Conflict},
+		{[2]string{"tin|iron|a and b", "iron|tin|a and b"}, [2]string{}, engine.Conflict},
 		{[2]string{metals, metals}, [2]string{"A", "B"}, engine.Conflict},
 		{[2]string{"1|2|30", "30|1|2"}, [2]string{"A", "B"}, engine.Reworded},
 		{[2]string{"A|B|O", "B|A|O"}, [2]string{"A", "B"}, engine.Conflict}, // it may be the option's own text
@@ -111,6 +119,29 @@ func TestOptionsInAnotherOrder(t *testing.T) {
 			if f.Verdict == engine.Reworded {
 				t.Errorf("%v: columns that are no options were sorted", c)
 			}
+		}
+	}
+}
+
+func TestOtherColumnsOfOptionsInAnotherOrder(t *testing.T) {
+	for _, c := range []struct {
+		column string
+		cells  [2]string
+		want   engine.Verdict
+	}{
+		{"解析", [2]string{"铜能导电", "铜能导电"}, engine.Reworded},
+		{"year", [2]string{"2020", "2020"}, engine.Reworded},
+		{"解析", [2]string{"铜能导电，故选A", "铜能导电，故选A"}, engine.Conflict},
+		{"车型", [2]string{"A", "B"}, engine.Conflict},
+		{"image_a", [2]string{"x.png", "x.png"}, engine.Conflict},
+	} {
+		var table questions
+		for k, text := range []string{"哪项属于金属\x1f铜\x1f硫", "哪项属于金属\x1f硫\x1f铜"} {
+			cells := map[string]string{"答案": "AB"[k : k+1], c.column: c.cells[k]}
+			table.Records = append(table.Records, engine.Record{Text: text, Content: engine.ContentOf(cells)})
+		}
+		if got := dedupTable(t, table, engine.Options{}).Findings; len(got) != 1 || got[0].Verdict != c.want {
+			t.Errorf("%v: got %+v", c, got)
 		}
 	}
 }

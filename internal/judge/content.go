@@ -38,12 +38,12 @@ func (j *Judge) lost(keeper, r record.Record, options [2][]string) iter.Seq[stri
 				continue
 			}
 			kept := normalize.Written{Text: j.values[0].In(column), Question: keeper.Text}
-			var agree, nameOptions bool
-			if options[0] != nil {
-				agree, nameOptions = j.nameTheSame(options, [2]string{kept.Text, value})
-			}
-			if !nameOptions {
-				agree = j.agree(kept, normalize.Written{Text: value, Question: r.Text})
+			own := normalize.Written{Text: value, Question: r.Text}
+			var agree bool
+			if options[0] == nil {
+				agree = j.agree(kept, own)
+			} else {
+				agree = j.agreeInOtherOrder(options, name, column, kept, own)
 			}
 			if !agree && !yield(name) {
 				return

@@ -2,28 +2,37 @@ package judge
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/width"
 
+	"github.com/neardup/neardup/internal/text/content"
 	"github.com/neardup/neardup/internal/text/normalize"
 	"github.com/neardup/neardup/internal/text/wording"
 )
 
 // This file is about two questions whose options stand in another order.
 
+const separator = string(normalize.ColumnSeparator)
+
+func stemOf(question string) string {
+	stem, _, _ := strings.Cut(question, separator)
+	return stem
+}
+
 // alignOptions gives the second plain text its options in the order of the first. If
 // that moves any, it keeps both lists as they were written, for the answers.
 func (j *Judge) alignOptions() {
-	const separator = string(normalize.ColumnSeparator)
 	first, second := strings.Split(j.plain[0].Text, separator), strings.Split(j.plain[1].Text, separator)
 	if len(first) != len(second) {
 		return
 	}
-	aligned, places := slices.Clone(second), j.inOrderOfWording(first[1:])
+	aligned, targets := slices.Clone(second), j.inOrderOfWording(first[1:])
 	for k, from := range j.inOrderOfWording(second[1:]) {
-		aligned[1+places[k]] = second[1+from]
+		aligned[1+targets[k]] = second[1+from]
 	}
 	if !slices.Equal(aligned, second) {
 		j.plain[1].Text, j.options = strings.Join(aligned, separator), [2][]string{first[1:], second[1:]}
@@ -45,6 +54,38 @@ func (j *Judge) inOrderOfWording(options []string) []int {
 func (j *Judge) wordingOfOption(option string) string {
 	j.forms[0], _ = j.cells.Fold(j.forms[0], option)
 	return j.reader.Wording(wording.Plain{}, j.forms[0]).String()
+}
+
+// agreeInOtherOrder compares two cells of a column. Equal ones differ if they go by the places of the options.
+func (j *Judge) agreeInOtherOrder(
+	options [2][]string, name string, column content.Column, kept, own normalize.Written,
+) bool {
+	if same, nameOptions := j.nameTheSame(options, [2]string{kept.Text, own.Text}); nameOptions {
+		return same && (column.MayBeAnswer || j.agree(kept, own)) // elsewhere, A and B may be two grades
+	}
+	if !j.agree(kept, own) || ofOneOption().MatchString(name) {
+		return false
+	}
+	isPlaces := column.MayBeAnswer && places().MatchString(width.Fold.String(own.Text))
+	return !isPlaces && !wording.MentionsOption(own.Text) || j.isAmong(options[0], own.Text)
+}
+
+// ofOneOption matches the name of a column such as image_a or 选项A图片.
+var ofOneOption = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:^|[^a-z])[a-h](?:$|[^a-z])|(?:option|choice|选项)[ _]?\d`)
+})
+
+// places matches the answers that name options in a way that labelsIn does not read: ①, ab, A和C or [1, 0, 0].
+var places = sync.OnceValue(func() *regexp.Regexp {
+	const place = `(?:[\da-j①-⑩⑴-⑽一二三四五六甲乙丙丁]|true|false)`
+	const between = `(?:[^\pL\pN]|option|choice|answer|opt?|and|[选選项項第个個和与及])*`
+	return regexp.MustCompile(`(?i)^` + between + `(?:` + place + between + `)+$`)
+})
+
+// isAmong reports whether an answer is the text of an option.
+func (j *Judge) isAmong(options []string, answer string) bool {
+	answer = j.wordingOfOption(answer)
+	return slices.ContainsFunc(options, func(option string) bool { return j.wordingOfOption(option) == answer })
 }
 
 // NamesOptions reports whether a cell may be an answer that names options: by their letters, or one by its number.

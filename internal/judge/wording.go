@@ -51,7 +51,7 @@ func (j *Judge) ofOneWording(result *Result, reaches bool) {
 	case !areEqual && !j.equalAfter(j.source.Wording.OfNormalForms):
 		result.Aspects = j.examiner.Differing(j.forms[0], j.forms[1])
 		result.TextConflict = cmp.Or(result.Aspects.Reason(), string(normalize.OfMark))
-	case j.options[0] != nil && wording.ReferToEachOther(j.options[0]):
+	case j.options[0] != nil && wording.OrderMatters(stemOf(a.Text), j.options[0]):
 		result.TextConflict = OptionsReferToAny
 	case a.Stressed != b.Stressed && a.Stressed != "" && b.Stressed != "":
 		result.TextConflict = OtherStress

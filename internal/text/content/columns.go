@@ -19,6 +19,8 @@ type Columns struct {
 type Column struct {
 	Key    uint64 // equal for the cells that are compared with each other
 	InPool bool   // the pool has it too, so it counts against the pool's records
+	// MayBeAnswer holds for those whose names say so, and for all if no name does.
+	MayBeAnswer bool
 }
 
 // NewColumns takes the names of the inputs' content columns and the pool's. It
@@ -44,13 +46,14 @@ func NewColumns(own, pool []string) *Columns {
 		inPool[keyOf(name)] = true
 	}
 	c, isOwn := &Columns{byName: map[string]Column{}}, map[uint64]bool{}
+	hasAnswer := slices.ContainsFunc(own, isAnswerName)
 	for k, name := range slices.Concat(own, pool) {
 		key := keyOf(name)
 		if k < len(own) {
 			isOwn[key] = true
 		}
 		if isOwn[key] {
-			c.byName[name] = Column{key, inPool[key]}
+			c.byName[name] = Column{key, inPool[key], !hasAnswer || isAnswerName(name)}
 			c.byName[FoldName(name)] = c.byName[name]
 		}
 	}
@@ -80,6 +83,10 @@ func AreAlike(a, b string) bool {
 	a, b = FoldName(a), FoldName(b)
 	hasBoth := func(names []string) bool { return slices.Contains(names, a) && slices.Contains(names, b) }
 	return a == b || slices.ContainsFunc(synonyms, hasBoth)
+}
+
+func isAnswerName(name string) bool {
+	return AreAlike(name, "answer") || strings.Contains(FoldName(name), "answer") || strings.Contains(name, "答案")
 }
 
 // CountAlike counts the names that may stand for the column of another.

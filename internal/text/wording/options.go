@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"golang.org/x/text/width"
+
 	"github.com/neardup/neardup/internal/text/bank"
 	"github.com/neardup/neardup/internal/text/normalize"
 )
@@ -76,15 +78,25 @@ var optionReference = sync.OnceValue(func() *regexp.Regexp {
 	const letter, and = `[(（]?[A-H][)）]?`, `(?:[\s,，、+&/和与及或]|and|or|nor)`
 	return regexp.MustCompile(`^(?:以上|上述|上面|以下|前述|前面?[两二三几]|后[两二三]|[前后]者|第[一二三四1-4][项个]|同上)|` +
 		`(?i:\b(?:of|all) the (?:above|below|foregoing|preceding|previous|following)\b|^(?:all|none) above|` +
-		`\b(?:first|last) (?:two|three) (?:options|answers|choices)\b|\b(?:option|answer|choice)s? \(?[a-h1-8]\b)|` +
-		`选项 ?[A-H]|[A-H] ?(?:选项|项)|` +
+		`\b(?:first|last) (?:two|three) (?:options|answers|choices)\b)|^[a-h](?:(?:, ?| and | or )[a-h])+$|` +
 		`^(?i:both |either |neither |only |仅|只有)?` + letter + `(?:` + and + `+` + letter + `)+(?:$|[\s。.都均皆全正]|only)|` +
 		`^[A-H]{2,}(?:都|均|皆|全)|^(?i:both|either|neither) \(?[a-h]\)? `)
 })
 
-// ReferToEachOther reports whether the order of some options is part of what they say.
-func ReferToEachOther(options []string) bool {
-	return slices.ContainsFunc(options, func(option string) bool {
-		return optionReference().MatchString(strings.TrimSpace(option))
+// labelInProse matches the label of an option within a sentence: 故选A, "why is option B wrong", 首都是（A）.
+var labelInProse = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:[选選][项項择擇]?|答案?|除了?)[是为為:：\s】\]]*[A-H]+\b|` +
+		`\b[A-H]+ ?(?:[选選]?[项項]|[对對错錯]|不?(?:正确|正確|符合)|is (?:correct|incorrect|right|wrong)\b)|` +
+		`(?:^|[^A-Za-z])[(（\[【]\s*[A-H]+\s*[)）\]】]|` +
+		`\b(?i:(?:option|answer|choice)s?(?: is| are)?:? ?\(?[a-h1-8])\b`)
+})
+
+// MentionsOption reports whether a text names an option by its label, and so holds only for one order of them.
+func MentionsOption(text string) bool { return labelInProse().MatchString(width.Fold.String(text)) }
+
+// OrderMatters reports whether the order of a question's options is part of what it says.
+func OrderMatters(stem string, options []string) bool {
+	return MentionsOption(stem) || slices.ContainsFunc(options, func(option string) bool {
+		return MentionsOption(option) || optionReference().MatchString(strings.TrimSpace(option))
 	})
 }
