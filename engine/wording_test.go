@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"os"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -177,6 +178,18 @@ func TestAnagramsAndHomophonesTakeLinearWork(t *testing.T) {
 				t.Errorf("%s: held %d after %d looks", family[0], got.Held, texts.calls.Load())
 			}
 		}
+	}
+}
+
+func TestLinksWithOneTextTakeLinearWork(t *testing.T) {
+	const n = 1000
+	texts := new(countedTexts)
+	for i := range n {
+		texts.Slice = append(texts.Slice, `see <a href="/p/`+strconv.Itoa(i)+`">this</a> page now`)
+	}
+	got := dedupTable(t, texts, engine.Options{Drop: engine.Reworded})
+	if got.Dropped > 0 || texts.calls.Load() > 100*n {
+		t.Errorf("dropped %d after %d looks", got.Dropped, texts.calls.Load())
 	}
 }
 

@@ -17,7 +17,7 @@ var aboutMarkup = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // withoutMarkup returns a text without its tags and entities, unless it is about them.
-// It also returns the parts that tags have stressed or linked.
+// It also returns the parts that tags have stressed.
 func withoutMarkup(text string) (plain, stressed string) {
 	hasTag, hasEntity := strings.IndexByte(text, '<') >= 0, strings.IndexByte(text, '&') >= 0
 	if !hasTag && !hasEntity {

@@ -9,11 +9,11 @@ import (
 	"unicode/utf8"
 )
 
-// tag matches those that only lay a text out. A picture, a table or a formula says something, and stays.
+// tag matches those that only lay a text out. A link, a picture, a table or a formula says something, and stays.
 // Each attribute needs a value, so that "x<p and y>3" has no tag.
 var tag = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)<(/?)(p|div|br|hr|h[1-6]|li|ul|ol|center|blockquote|span|font|label|small|big|` +
-		`b|strong|i|em|u|mark|a|sub|sup)((?:\s+[-\w:]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*)\s*/?>`)
+		`b|strong|i|em|u|mark|sub|sup)((?:\s+[-\w:]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*)\s*/?>`)
 })
 
 const (
@@ -120,9 +120,6 @@ func (u *untagger) begin(name, attributes, rest string) {
 		t.stress = "underline"
 	case "mark":
 		t.stress = "background"
-	case "a":
-		t.stress = "link"
-		u.stressed.WriteString(attributes)
 	case "span", "font":
 		if kinds := stressStyle().FindAllString(style, mostKinds); kinds != nil {
 			t.stress = strings.Join(kinds, " ")
