@@ -31,7 +31,8 @@ func wordFile(t *testing.T, body string) string {
 		"document.xml":            `<document xmlns:r="x/relationships"><body>` + body + `</body></document>`,
 		"_rels/document.xml.rels": `<Relationships>` + links + `</Relationships>`,
 		"numbering.xml":           wordNumbering,
-		"footnotes.xml":           `<footnotes><footnote id="2"><p>` + wordRun("", "注") + `</p></footnote></footnotes>`,
+		"footnotes.xml": `<footnotes><footnote id="2"><p>` + wordRun("", "注") + `</p></footnote>` +
+			`<footnote id="3"><p><footnoteReference id="2"/></p></footnote></footnotes>`,
 		"styles.xml": `<styles><style styleId="Stem"><pPr><numPr><numId val="1"/></numPr></pPr></style>` +
 			`<style styleId="Dot"><rPr><em val="dot"/></rPr></style>` +
 			`<style styleId="Mine"><basedOn val="Dot"/></style></styles>`,
@@ -161,6 +162,8 @@ func TestWordRefusals(t *testing.T) {
 		{"empty.docx", "", "copy or save it again"},
 		{"open.docx", wordFile(t, "<p>"), "copy or save it again"},
 		{"deep.docx", wordFile(t, strings.Repeat("<sdt>", 2000)), "nested too deeply"},
+		{"field.docx", wordFile(t, `<p><r><fldChar fldCharType="begin"/></r></p>`+wordLine("a")), "a field has no end"},
+		{"note.docx", wordFile(t, `<p><footnoteReference id="3"/></p>`), "nested too deeply"},
 		{"locked.docx", "\xd0\xcf\x11\xe0\xa1\xb1", "has a password"},
 		{"html.docx", wordFile(t, "<altChunk/>"), "open it in Word"},
 		{"huge.docx", huge.String(), "more than the limit"},

@@ -22,6 +22,7 @@ type converter struct {
 
 	fields  []*field // that have begun and not ended
 	carried []span   // of paragraphs whose ends are deleted
+	inNote  bool     // a footnote or an endnote is being read
 	lost    int      // how many pictures were missing
 	kept    int64    // bytes of XML that stay in memory throughout
 	err     error    // the first from within a paragraph
@@ -53,6 +54,9 @@ func WriteText(ctx context.Context, w io.Writer, r io.ReaderAt, size int64, limi
 		}
 		return err
 	})
+	if err == nil && c.isInCode() {
+		return errOpenField
+	}
 	if err == nil && len(c.carried) > 0 {
 		err = writeLine(spell(c.carried))
 	}

@@ -2,7 +2,9 @@ package docx
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -11,6 +13,13 @@ import (
 type field struct {
 	inCode bool
 	code   []span
+}
+
+var errOpenField = errors.New("a field has no end, which hides the text after it")
+
+// isInCode reports whether text now goes into the code of a field, and so is not shown.
+func (c *converter) isInCode() bool {
+	return slices.ContainsFunc(c.fields, func(f *field) bool { return f.inCode })
 }
 
 // stepField follows a field through its beginning, the end of its code, and its end.

@@ -1,5 +1,7 @@
 package docx
 
+import "cmp"
+
 // A note is a footnote or an endnote, with the links of its part.
 type note struct {
 	*node
@@ -32,13 +34,17 @@ func (c *converter) readNotes() error {
 func (c *converter) note(reference *node) string {
 	key := reference.name + reference.attr("id")
 	n, found := c.notes[key]
+	if c.inNote { // Word allows none there, and a chain of them would take quadratic time
+		c.err = cmp.Or(c.err, errDeep)
+		return ""
+	}
 	if !found {
 		return "[note " + reference.attr("id") + "]"
 	}
-	delete(c.notes, key) // so that it cannot hold itself
+	delete(c.notes, key) // so that many references cannot multiply its text
 	outer := c.links
-	c.links = n.links
+	c.links, c.inNote = n.links, true
 	text := c.aside(n.node)
-	c.links = outer
+	c.links, c.inNote = outer, false
 	return "[note " + text + "]"
 }

@@ -118,6 +118,9 @@ func (c *converter) aside(n *node) string {
 		}
 	}
 	visit(n)
+	if c.isInCode() {
+		c.err = cmp.Or(c.err, errOpenField)
+	}
 	texts = append(texts, spell(c.carried))
 	c.fields, c.carried = fields, carried
 	return strings.ReplaceAll(strings.TrimSpace(strings.Join(texts, " ")), "\n", " ")
