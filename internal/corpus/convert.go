@@ -77,7 +77,7 @@ func tableOf(ctx context.Context, to *format.Format, out format.Output) (format.
 			table.Rows++
 		}
 		if union.Width() > source.MaxColumns {
-			return fmt.Errorf("%s has more than the 16,384 columns of a table; %s", f.Name(), format.UseFolder)
+			return tooWide(f.Name())
 		}
 		return nil
 	})
@@ -90,6 +90,9 @@ func tableOf(ctx context.Context, to *format.Format, out format.Output) (format.
 	}
 	own := len(table.Names)
 	table.Names = append(table.Names, out.Names...)
+	if len(table.Names) > source.MaxColumns {
+		return table, tooWide("the new table")
+	}
 	table.IsFromExcel = slices.ContainsFunc(out.Files, func(f *batch.File) bool {
 		return f.Marked || f.Kind == workbook.Format.Kind
 	})
@@ -109,6 +112,10 @@ func tableOf(ctx context.Context, to *format.Format, out format.Output) (format.
 		})
 	}
 	return table, nil
+}
+
+func tooWide(what string) error {
+	return fmt.Errorf("%s has more than the 16,384 columns of a table; %s", what, format.UseFolder)
 }
 
 // ConversionNotes say what the target cannot carry, if it is a new table.

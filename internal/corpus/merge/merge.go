@@ -14,6 +14,12 @@ import (
 	"github.com/neardup/neardup/internal/text/content"
 )
 
+// The text slots of a stem and of its first option.
+const (
+	stemSlot   = 1
+	optionSlot = 2
+)
+
 // A Union is the columns of the table. It has to See every row before Settle, and can then Arrange them.
 type Union struct {
 	files   []*fileColumns
@@ -21,8 +27,9 @@ type Union struct {
 	columns []*tableColumn
 	spreads bool // a list of options becomes a column for each
 
-	keys    []key // of the row at hand
-	repeats map[key]int
+	keys     []key // of the row at hand
+	repeats  map[key]int
+	byLetter map[string]int // what slotByLetter has found
 }
 
 // A key tells the columns of one file apart.
@@ -50,32 +57,67 @@ type tableColumn struct {
 
 // NewUnion is told whether the table's format can hold a list.
 func NewUnion(nests bool) *Union {
-	return &Union{byFile: map[*batch.File]*fileColumns{}, repeats: map[key]int{}, spreads: !nests}
+	return &Union{
+		byFile: map[*batch.File]*fileColumns{}, repeats: map[key]int{}, byLetter: map[string]int{}, spreads: !nests,
+	}
 }
 
 // optionsIn returns the options of a cell that lists them all.
 func optionsIn(f *batch.File, row []batch.Cell, k int) [][]byte {
-	const afterStem = 2
 	cell := row[k]
-	if !f.HasOptions || cell.TextSlot != afterStem || !cell.IsJSON || !jsonscan.IsContainer(cell.Value) {
+	if !f.HasOptions || cell.TextSlot != optionSlot || !cell.IsJSON || !jsonscan.IsContainer(cell.Value) {
 		return nil
 	}
-	if slices.ContainsFunc(row, func(other batch.Cell) bool { return other.TextSlot > afterStem }) {
+	if slices.ContainsFunc(row, func(other batch.Cell) bool { return other.TextSlot > optionSlot }) {
 		return nil
 	}
 	return pick.OptionsOf(cell.Value)
 }
 
 // keysOf is valid until its next call, and only as long as the row.
-func (u *Union) keysOf(row []batch.Cell) []key {
+func (u *Union) keysOf(f *batch.File, row []batch.Cell) []key {
 	clear(u.repeats)
 	u.keys = u.keys[:0]
+	goByLetter := f.HasOptions && u.areLettered(row)
 	for _, cell := range row {
+		if goByLetter && cell.TextSlot > stemSlot {
+			cell.TextSlot = u.slotByLetter(cell.Name)
+		}
 		first := key{name: cell.Name, textSlot: cell.TextSlot}
 		u.keys = append(u.keys, key{cell.Name, cell.TextSlot, u.repeats[first]})
 		u.repeats[first]++
 	}
 	return u.keys
+}
+
+// areLettered reports whether each option of a row has a letter of its own. It then
+// keeps that letter where the file lacks one before it, since the answer goes by letters.
+func (u *Union) areLettered(row []batch.Cell) bool {
+	var seen uint32 // a bit for each slot
+	for _, cell := range row {
+		if cell.TextSlot <= stemSlot {
+			continue
+		}
+		slot := u.slotByLetter(cell.Name)
+		if slot == 0 || seen&(1<<slot) != 0 {
+			return false
+		}
+		seen |= 1 << slot
+	}
+	return true
+}
+
+// slotByLetter is 0 for a column whose name has no letter of an option.
+func (u *Union) slotByLetter(name string) int {
+	slot, isKnown := u.byLetter[name]
+	if isKnown {
+		return slot
+	}
+	if label, ok := column.OptionLabel(name); ok && len(label) == 1 && 'a' <= label[0] && label[0] <= 'z' {
+		slot = optionSlot + int(label[0]-'a')
+	}
+	u.byLetter[strings.Clone(name)] = slot
+	return slot
 }
 
 // See notes the columns of a row.
@@ -86,7 +128,7 @@ func (u *Union) See(f *batch.File, row []batch.Cell) {
 		u.byFile[f] = own
 		u.files = append(u.files, own)
 	}
-	for k, cell := range u.keysOf(row) {
+	for k, cell := range u.keysOf(f, row) {
 		if _, seen := own.into[cell]; !seen {
 			cell.name = strings.Clone(cell.name)
 			own.into[cell] = nil
@@ -95,13 +137,19 @@ func (u *Union) See(f *batch.File, row []batch.Cell) {
 		listed := len(optionsIn(f, row, k))
 		own.mostListed = max(own.mostListed, listed)
 		isEmpty := row[k].IsJSON && slices.Contains([]string{"null", "[]", "{}"}, string(row[k].Value))
-		own.hasLoose = own.hasLoose || cell.textSlot == 2 && listed == 0 && !isEmpty
-		own.hasUnlisted = own.hasUnlisted || f.HasOptions && cell.textSlot > 2
+		own.hasLoose = own.hasLoose || cell.textSlot == optionSlot && listed == 0 && !isEmpty
+		own.hasUnlisted = own.hasUnlisted || f.HasOptions && cell.textSlot > optionSlot
 	}
 }
 
-// Width is the most columns that one file has shown so far.
-func (u *Union) Width() int { return len(u.files[len(u.files)-1].keys) }
+// Width is how many columns the file of the last row needs so far.
+func (u *Union) Width() int {
+	last := u.files[len(u.files)-1]
+	if u.spreads {
+		return max(len(last.keys), last.mostListed)
+	}
+	return len(last.keys)
+}
 
 // Settle returns the names of the columns, which are as the first file that has each calls it.
 func (u *Union) Settle() (names []string) {
@@ -131,16 +179,17 @@ func (u *Union) place(f *fileColumns) {
 	taken := map[*tableColumn]bool{}
 	for _, k := range f.keys {
 		label, isOptions := column.OptionLabel(k.name)
-		holdsAllOptions := isOptions && label == "" && k.textSlot == 2 && !f.hasUnlisted
+		holdsAllOptions := isOptions && label == "" && k.textSlot == optionSlot && !f.hasUnlisted
+		isOneOption := k.textSlot > stemSlot && f.HasOptions && (!holdsAllOptions || !u.spreads)
 		switch {
-		case k.textSlot == 2 && u.spreads && f.mostListed > 0 && !f.hasUnlisted:
+		case k.textSlot == optionSlot && u.spreads && f.mostListed > 0 && !f.hasUnlisted:
 			for place := range f.mostListed {
-				f.listed = append(f.listed, u.textColumn(place+2, column.OptionName(place)))
+				f.listed = append(f.listed, u.textColumn(optionSlot+place, column.OptionName(place)))
 			}
 			if f.hasLoose {
 				f.into[k] = u.otherColumn(k.name, names, taken)
 			}
-		case k.repeat == 0 && (k.textSlot == 1 || k.textSlot > 1 && f.HasOptions && (!holdsAllOptions || !u.spreads)):
+		case k.repeat == 0 && (k.textSlot == stemSlot || isOneOption):
 			f.into[k] = u.textColumn(k.textSlot, k.name)
 		default:
 			f.into[k] = u.otherColumn(k.name, names, taken)
@@ -148,21 +197,24 @@ func (u *Union) place(f *fileColumns) {
 	}
 }
 
-// textColumn returns that of the stem or of an option. A new option follows the one before it.
+// textColumn returns that of the stem or of an option. A new option follows those before it.
 func (u *Union) textColumn(slot int, name string) *tableColumn {
-	at := len(u.columns)
+	at, before := len(u.columns), 0
 	for k, c := range u.columns {
 		if c.textSlot == slot {
 			return c
 		}
-		if c.textSlot == slot-1 && slot > 1 {
-			at = k + 1
-			if start, isLettered := strings.CutSuffix(c.name, column.OptionName(max(slot-3, 0))); isLettered && slot > 2 {
-				name = start + column.OptionName(slot-2) // 选项E after 选项D
-			}
+		if before < c.textSlot && c.textSlot < slot {
+			at, before = k+1, c.textSlot
 		}
 	}
-	if slot == 1 && name == column.NameAt(0) {
+	if before >= optionSlot {
+		start, isLettered := strings.CutSuffix(u.columns[at-1].name, column.OptionName(before-optionSlot))
+		if isLettered {
+			name = start + column.OptionName(slot-optionSlot) // 选项E after 选项D
+		}
+	}
+	if slot == stemSlot && name == column.NameAt(0) {
 		name = batch.TextCell(nil).Name
 	}
 	u.columns = slices.Insert(u.columns, at, &tableColumn{name: name, textSlot: slot})
@@ -192,7 +244,7 @@ func (u *Union) otherColumn(name string, ofFile []string, taken map[*tableColumn
 func (u *Union) Arrange(into []batch.Cell, f *batch.File, row []batch.Cell) {
 	clear(into)
 	own := u.byFile[f]
-	for k, cell := range u.keysOf(row) {
+	for k, cell := range u.keysOf(f, row) {
 		var options [][]byte
 		if own.listed != nil {
 			options = optionsIn(f, row, k)
