@@ -118,22 +118,27 @@ func (c *Corpus) ContentColumns() (names []string) {
 			}
 		}
 	}
-	if c.opts.IsPool || c.opts.HasPool { // a pool may tell apart what the inputs do not
+	if c.opts.IsPool || len(c.files) == 1 {
 		return names
 	}
-	var distinct []string
-	for _, name := range names {
-		if !slices.ContainsFunc(distinct, func(earlier string) bool { return c.areOneColumn(earlier, name) }) {
-			distinct = append(distinct, name)
-		}
-	}
-	return distinct
+	return c.withoutSynonyms(names)
 }
 
-// areOneColumn reports whether one file's name stands for another's, as 答案 does for answer.
-func (c *Corpus) areOneColumn(a, b string) bool {
-	if len(c.files) == 1 || !content.AreAlike(a, b) {
-		return false
+// withoutSynonyms keeps the first of the names that different files give to
+// one column, such as 答案 and answer. Where one file has two such, all stay.
+func (c *Corpus) withoutSynonyms(names []string) (distinct []string) {
+	inDoubt, listed := map[string]bool{}, map[string]bool{}
+	for _, f := range c.files {
+		for likeness, count := range content.CountAlike(f.Content) {
+			inDoubt[likeness] = inDoubt[likeness] || count > 1
+		}
 	}
-	return !slices.ContainsFunc(c.files, func(f *batch.File) bool { return content.CountAlike(f.Content, a) > 1 })
+	for _, name := range names {
+		likeness := content.Likeness(name)
+		if inDoubt[likeness] || !listed[likeness] {
+			distinct = append(distinct, name)
+		}
+		listed[likeness] = true
+	}
+	return distinct
 }

@@ -25,7 +25,8 @@ type Union struct {
 	files   []*fileColumns
 	byFile  map[*batch.File]*fileColumns
 	columns []*tableColumn
-	spreads bool // a list of options becomes a column for each
+	others  map[string][]*tableColumn // those that are no part of the text, by the likeness of their names
+	spreads bool                      // a list of options becomes a column for each
 
 	keys     []key // of the row at hand
 	repeats  map[key]int
@@ -58,7 +59,11 @@ type tableColumn struct {
 // NewUnion is told whether the table's format can hold a list.
 func NewUnion(nests bool) *Union {
 	return &Union{
-		byFile: map[*batch.File]*fileColumns{}, repeats: map[key]int{}, byLetter: map[string]int{}, spreads: !nests,
+		byFile:   map[*batch.File]*fileColumns{},
+		others:   map[string][]*tableColumn{},
+		spreads:  !nests,
+		repeats:  map[key]int{},
+		byLetter: map[string]int{},
 	}
 }
 
@@ -176,7 +181,7 @@ func (u *Union) place(f *fileColumns) {
 	for _, k := range f.keys {
 		names = append(names, k.name)
 	}
-	taken := map[*tableColumn]bool{}
+	alike, taken := content.CountAlike(names), map[*tableColumn]bool{}
 	for _, k := range f.keys {
 		label, isOptions := column.OptionLabel(k.name)
 		holdsAllOptions := isOptions && label == "" && k.textSlot == optionSlot && !f.hasUnlisted
@@ -187,12 +192,12 @@ func (u *Union) place(f *fileColumns) {
 				f.listed = append(f.listed, u.textColumn(optionSlot+place, column.OptionName(place)))
 			}
 			if f.hasLoose {
-				f.into[k] = u.otherColumn(k.name, names, taken)
+				f.into[k] = u.otherColumn(k.name, alike, taken)
 			}
 		case k.repeat == 0 && (k.textSlot == stemSlot || isOneOption):
 			f.into[k] = u.textColumn(k.textSlot, k.name)
 		default:
-			f.into[k] = u.otherColumn(k.name, names, taken)
+			f.into[k] = u.otherColumn(k.name, alike, taken)
 		}
 	}
 }
@@ -222,22 +227,19 @@ func (u *Union) textColumn(slot int, name string) *tableColumn {
 }
 
 // otherColumn returns the column of that name, or else of one that means the same if the file leaves no doubt.
-func (u *Union) otherColumn(name string, ofFile []string, taken map[*tableColumn]bool) *tableColumn {
-	find := func(fits func(a, b string) bool) int {
-		return slices.IndexFunc(u.columns, func(c *tableColumn) bool {
-			return c.textSlot == 0 && !taken[c] && fits(c.name, name)
-		})
-	}
-	at := find(func(a, b string) bool { return a == b })
-	if at < 0 {
-		at = find(func(a, b string) bool { return content.AreAlike(a, b) && content.CountAlike(ofFile, b) == 1 })
+func (u *Union) otherColumn(name string, alikeInFile map[string]int, taken map[*tableColumn]bool) *tableColumn {
+	likeness := content.Likeness(name)
+	alike := u.others[likeness]
+	at := slices.IndexFunc(alike, func(c *tableColumn) bool { return c.name == name && !taken[c] })
+	if at < 0 && len(alike) > 0 && alikeInFile[likeness] == 1 {
+		at = 0
 	}
 	if at < 0 {
-		at = len(u.columns)
-		u.columns = append(u.columns, &tableColumn{name: name})
+		at, alike = len(alike), append(alike, &tableColumn{name: name})
+		u.others[likeness], u.columns = alike, append(u.columns, alike[at])
 	}
-	taken[u.columns[at]] = true
-	return u.columns[at]
+	taken[alike[at]] = true
+	return alike[at]
 }
 
 // Arrange puts the cells of a row into the table's columns.

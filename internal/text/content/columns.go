@@ -61,7 +61,12 @@ func NewColumns(own, pool []string) *Columns {
 	for _, names := range synonyms {
 		listed, isListed := c.byName[soleAmong(own, names)]
 		for _, name := range names {
-			if _, has := c.byName[name]; isListed && !has && !inPool[keyOf(name)] {
+			_, has := c.byName[name]
+			switch {
+			case has || !isListed:
+			case inPool[keyOf(name)]: // the pool tells it from the listed one
+				c.byName[name] = Column{keyOf(name), true, !hasAnswer || isAnswerName(name)}
+			default:
 				c.byName[name] = listed
 			}
 		}
@@ -78,25 +83,31 @@ var synonyms = [][]string{
 	{"passage", "context", "材料"},
 }
 
-// AreAlike reports whether two names may stand for one column.
-func AreAlike(a, b string) bool {
-	a, b = FoldName(a), FoldName(b)
-	hasBoth := func(names []string) bool { return slices.Contains(names, a) && slices.Contains(names, b) }
-	return a == b || slices.ContainsFunc(synonyms, hasBoth)
+// Likeness is equal for the names that may stand for one column.
+func Likeness(name string) string {
+	name = FoldName(name)
+	for _, names := range synonyms {
+		if slices.Contains(names, name) {
+			return names[0]
+		}
+	}
+	return name
 }
+
+// AreAlike reports whether two names may stand for one column.
+func AreAlike(a, b string) bool { return Likeness(a) == Likeness(b) }
 
 func isAnswerName(name string) bool {
 	return AreAlike(name, "answer") || strings.Contains(FoldName(name), "answer") || strings.Contains(name, "答案")
 }
 
-// CountAlike counts the names that may stand for the column of another.
-func CountAlike(names []string, other string) (count int) {
+// CountAlike counts names by their Likeness.
+func CountAlike(names []string) map[string]int {
+	counts := map[string]int{}
 	for _, name := range names {
-		if AreAlike(name, other) {
-			count++
-		}
+		counts[Likeness(name)]++
 	}
-	return count
+	return counts
 }
 
 // soleAmong returns the folded name of the column that has one of these names, if there is just one.
