@@ -60,13 +60,13 @@ func TestTargets(t *testing.T) {
 	equal(t, "targets", targets, []Target{{filepath.FromSlash("out/a.csv"), 0, 1, nil}, {filepath.FromSlash("out/sub/b.jsonl.gz"), 1, 2, nil}})
 
 	for line, want := range map[string]string{
-		"in out.csv":           "cannot go into one file",
-		"a.csv out.parquet":    "end its name in .csv",
-		"a.csv out.xls":        "end its name in .csv",
-		"a.csv in/a.csv out/":  "would both be written",
+		"in out.txt":          "cannot go into one file",
+		"a.csv out.txt":       "end its name in .csv",
+		"a.csv out.xls":       "end its name in .csv",
+		"a.csv in/a.csv out/": "would both be written",
 		"w.xlsx x.xlsx o.txt": "cannot go into one",
-		"- out/":               "no name",
-		"a.csv ./a.csv out/":   "twice",
+		"- out/":              "no name",
+		"a.csv ./a.csv out/":  "twice",
 	} {
 		words := strings.Fields(line)
 		in, err := Find(words[:len(words)-1], Options{})
