@@ -88,8 +88,7 @@ func newJob(spec Spec, events Events) (*job, error) {
 	j.Reading.Stdin = os.Stdin
 	j.Reading.OwnSuffixes = []string{reportSuffix, companion.DecisionsSuffix, "/" + companion.DecisionsSuffix[1:]}
 	j.Reading.CompanionSuffix = companion.Suffix
-	j.Reading.HasPool = len(j.Against) > 0 && !j.Reading.EveryField // test items need no telling apart from records
-	j.Reading.NameFiles = j.Reading.HasPool
+	j.Reading.NameFiles = len(j.Against) > 0 && !j.Reading.EveryField // test items have a column of their own
 	if !j.Reading.Drops { // content only bears on a drop
 		j.Reading.Agree.None = true
 	}

@@ -31,7 +31,6 @@ type Options struct {
 
 	Drops         bool // records may be dropped, so a file whose records may be misread is refused
 	IsPool        bool // the inputs are matched against these files
-	HasPool       bool // these files are matched against a pool
 	WholeRows     bool // every cell is kept, so that the records can be written in another format
 	NameFiles     bool // ids that are numbers follow the file's path even for one file
 	KeepMalformed bool // pass malformed records through instead of failing
