@@ -9,6 +9,7 @@
 package contain
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/neardup/neardup/internal/text/shingle"
@@ -30,16 +31,11 @@ const (
 	StockItems = 5
 )
 
-// A length is a number of words that depends on the script, since a Chinese character says less than a word.
-type length struct{ spaced, unspaced int }
-
-var (
-	shortest     = length{8, 13}  // of an item that is searched for within texts
-	leastCovered = length{10, 16} // own words that a text must cover, whatever their share
-)
-
-func (l length) of(words, unspaced int) int {
-	return l.spaced + (l.unspaced-l.spaced)*unspaced/max(words, 1)
+// leastWords is the fewest that a text must share with an item for that to be no chance. It depends
+// on how many of the item's words are single characters, since one in Chinese says less than a word.
+func leastWords(words, unspaced int) int {
+	const ifSpaced, ifUnspaced = 8, 13
+	return ifSpaced + (ifUnspaced-ifSpaced)*unspaced/max(words, 1)
 }
 
 // Settled returns the options with their defaults filled in.
@@ -65,19 +61,17 @@ const (
 )
 
 // choose returns how to search for an item, and how many of its own words a text must then cover.
-// A length of run that the user has chosen takes the place of the lengths above.
+// A length of run that the user has chosen takes the place of leastWords.
 func (o Options) choose(words, unspaced, own int) (Way, int) {
-	leastWords, leastOwn := o.Shingle.K, o.Shingle.K
-	if o.Shingle.K == 0 {
-		leastWords, leastOwn = shortest.of(words, unspaced), leastCovered.of(words, unspaced)
-	}
+	least := cmp.Or(o.Shingle.K, leastWords(words, unspaced))
+	leastOwn := least
 	if o.AnyRun {
 		leastOwn = 1
 	}
 	switch {
 	case words == 0:
 		return Never, 0
-	case words < leastWords:
+	case words < least:
 		return AsField, 0
 	case own < leastOwn:
 		return Whole, 0

@@ -87,7 +87,7 @@ func (x *Index) addRuns(ctx context.Context, threads int, texts []string) error 
 			it.hash, it.words = spellings[0].prefixes.whole(), int32(len(spellings[0].words))
 			it.unspaced = int32(spellers[worker].unspacedWords())
 			for k := range spellings {
-				x.addSpelling(fillers[worker], &spellings[k], x.starts[number], k == 0)
+				x.addSpelling(fillers[worker], &spellings[k], x.starts[number])
 			}
 		}
 		return nil
@@ -100,14 +100,11 @@ func (x *Index) addRuns(ctx context.Context, threads int, texts []string) error 
 	return err
 }
 
-// addSpelling leaves out the runs that the plain spelling has too. Those span just their own
-// number of plain words, since a spelling either adds words or joins them.
-func (x *Index) addSpelling(f *filler, s *spelling, start uint32, isPlain bool) {
+func (x *Index) addSpelling(f *filler, s *spelling, start uint32) {
 	w := x.window
 	for at := 0; at+w.words <= len(s.words); at++ {
-		from, to := s.places[at], s.places[at+w.words]
-		if isPlain || int(to-from) != w.words && from < to {
-			f.add(run{w.at(s.prefixes, at), start + from, start + to})
+		if from, to := s.places[at], s.places[at+w.words]; s.isNew(from, to) {
+			f.add(run{w.at(s.prefixes, at), start + from.plain, start + to.plain})
 		}
 	}
 }

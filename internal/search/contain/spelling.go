@@ -1,6 +1,7 @@
 package contain
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -17,19 +18,34 @@ import (
 //	joined      whats 1000 2     five ten     with the punctuation deleted
 //	lettered    what s 1 000 2   a five b ten
 //	numbered    what s 1 000 2   1 five 2 ten
+//
+// The labelled ones come joined too.
 type spelling struct {
-	words []uint64
-	// places has the number of plain words before each word, and then of all.
-	places   []uint32
+	isJoined, isLabelled bool
+
+	words    []uint64
+	places   []place // before each word, and then at the end
 	prefixes prefixes
 }
 
-func (s *spelling) start() { s.words, s.places = s.words[:0], append(s.places[:0], 0) }
+// A place counts what comes before a word of a spelling.
+type place struct{ plain, joined, labels uint32 }
 
-// add adds a word that stands for so many plain ones.
+// add adds a word that stands for so many plain ones, which is none for a label.
 func (s *spelling) add(word uint64, plain int) {
-	s.words = append(s.words, word)
-	s.places = append(s.places, s.places[len(s.places)-1]+uint32(plain))
+	next := s.places[len(s.places)-1]
+	next.plain += uint32(plain)
+	if plain == 0 {
+		next.labels++
+	} else if plain > 1 {
+		next.joined++
+	}
+	s.words, s.places = append(s.words, word), append(s.places, next)
+}
+
+// isNew reports whether the run between two places is in no simpler spelling, and has a plain word.
+func (s *spelling) isNew(from, to place) bool {
+	return (to.joined > from.joined) == s.isJoined && (to.labels > from.labels) == s.isLabelled && to.plain > from.plain
 }
 
 // mostOptions is how many options have labels: A to J.
@@ -41,9 +57,10 @@ type speller struct {
 	letters, numbers [mostOptions][]uint64 // the words of each label
 
 	text      string
-	plain     []int // the cutter's words, without the labels
-	options   []int // the plain words before each option
-	spellings [4]spelling
+	plain     []int  // the cutter's words, without the labels
+	options   []int  // the plain words before each option
+	joins     []bool // for each plain word: it runs into the next if punctuation is deleted
+	spellings [6]spelling
 }
 
 func newSpeller(eachCharacter bool) *speller {
@@ -62,20 +79,44 @@ func (s *speller) spell(text string) []spelling {
 	s.text = text
 	s.cutter.Cut(text)
 	s.findOptions()
-	s.spellLabelled(&s.spellings[0], nil)
-	count := 1
-	if s.spellJoined(&s.spellings[count]) {
-		count++
+	s.joins = s.joins[:0]
+	for k, word := range s.plain {
+		s.joins = append(s.joins, k+1 < len(s.plain) && s.plain[k+1] == word+1 && s.runsIntoNext(word))
 	}
-	if len(s.options) > 0 {
-		s.spellLabelled(&s.spellings[count], s.letters[:])
-		s.spellLabelled(&s.spellings[count+1], s.numbers[:])
-		count += 2
-	}
-	for k := range count {
-		s.spellings[k].prefixes = prefixesOf(s.spellings[k].prefixes, s.spellings[k].words)
+	count, hasJoins := 0, slices.Contains(s.joins, true)
+	for _, labels := range [...][][]uint64{nil, s.letters[:], s.numbers[:]} {
+		for _, isJoined := range [...]bool{false, true} {
+			if (labels == nil || len(s.options) > 0) && (!isJoined || hasJoins) {
+				s.fill(&s.spellings[count], labels, isJoined)
+				count++
+			}
+		}
 	}
 	return s.spellings[:count]
+}
+
+// fill makes one spelling. labels is nil for one that has none.
+func (s *speller) fill(out *spelling, labels [][]uint64, isJoined bool) {
+	out.isJoined, out.isLabelled = isJoined, labels != nil
+	out.words, out.places = out.words[:0], append(out.places[:0], place{})
+	option := 0
+	for from := 0; from < len(s.plain); {
+		for ; labels != nil && option < len(s.options) && s.options[option] <= from; option++ {
+			for _, label := range labels[option] {
+				out.add(label, 0)
+			}
+		}
+		last, word := from, s.cutter.Hashes[s.plain[from]]
+		for isJoined && s.joins[last] {
+			last++
+		}
+		if last > from {
+			word = s.joined(s.plain[from], s.plain[last])
+		}
+		out.add(word, last+1-from)
+		from = last + 1
+	}
+	out.prefixes = prefixesOf(out.prefixes, out.words)
 }
 
 // findOptions goes by the labels in the text, or else by its columns.
@@ -125,39 +166,11 @@ func (s *speller) isMarked(word int) bool {
 	return strings.ContainsRune(".．、:：)）]】", next)
 }
 
-// spellLabelled puts a label before each option, unless there are none to put.
-func (s *speller) spellLabelled(out *spelling, labels [][]uint64) {
-	out.start()
-	option := 0
-	for place, word := range s.plain {
-		for ; labels != nil && option < len(s.options) && s.options[option] == place; option++ {
-			for _, label := range labels[option] {
-				out.add(label, 0)
-			}
-		}
-		out.add(s.cutter.Hashes[word], 1)
-	}
-}
-
-// spellJoined reports whether the spelling differs from the plain one.
-func (s *speller) spellJoined(out *spelling) bool {
-	out.start()
-	for from := 0; from < len(s.plain); {
-		to := from + 1
-		for to < len(s.plain) && s.plain[to] == s.plain[to-1]+1 && s.joins(s.plain[to-1]) {
-			to++
-		}
-		out.add(s.joined(s.plain[from], s.plain[to-1]), to-from)
-		from = to
-	}
-	return len(out.words) < len(s.plain)
-}
-
-// joins reports whether a word would run into the next if the punctuation between them were deleted.
-func (s *speller) joins(word int) bool {
+// runsIntoNext reports whether two words would be one if the punctuation between them were deleted.
+func (s *speller) runsIntoNext(word int) bool {
 	end := int(s.cutter.Ends[word])
-	const commonestLead = 0xE4 // of a Chinese character, from which on no punctuation starts but the full-width
-	if s.cutter.EachCharacter || s.text[end] == ' ' || s.text[end] >= commonestLead && s.text[end] < 0xEF {
+	startsChinese := 0xE4 <= s.text[end] && s.text[end] <= 0xE9
+	if s.cutter.EachCharacter || s.text[end] == ' ' || startsChinese { // spares most words the rest
 		return false
 	}
 	start := s.cutter.Start(s.text, word+1)
@@ -170,9 +183,6 @@ func (s *speller) joins(word int) bool {
 
 // joined returns the one word that some words make without their punctuation.
 func (s *speller) joined(first, last int) uint64 {
-	if first == last {
-		return s.cutter.Hashes[first]
-	}
 	withoutGaps := func(r rune) rune {
 		if words.IsGap(r) {
 			return -1
