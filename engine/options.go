@@ -26,6 +26,9 @@ type Options struct {
 	// Against is a pool of texts that always win. They are matched by the
 	// others, but never dropped, held or compared with each other.
 	Against Texts
+	// OnlyAgainst has Dedup leave the texts uncompared with each other: each is
+	// dropped or held only for one of Against.
+	OnlyAgainst bool
 
 	// Drop is the loosest verdict that Dedup drops: Same, the default,
 	// Reworded or Similar.

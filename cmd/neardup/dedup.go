@@ -65,6 +65,8 @@ The threshold is of the Jaccard similarity.
 		"count each record as often as its column `COL` says, and not once")
 	flags.StringVar(&spec.Held, string(option.Held), "",
 		"set the held records aside in `FILE`, and leave them out of the output")
+	flags.BoolVar(&spec.Options.OnlyAgainst, string(option.OnlyAgainst), false,
+		"match the records only with those of --against, and not with each other")
 	addRunFlags(flags, &spec.Spec)
 	flags.BoolVar(&listsOutputs, string(option.ListOutputs), false, "print as JSON what would be written, and stop")
 	flags.Lookup(string(option.ListOutputs)).Hidden = true

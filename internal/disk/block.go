@@ -59,7 +59,7 @@ func (j *judging) walkBlock(ctx context.Context, visits []visit, most int, loose
 	for k := range visits {
 		if l := b.walker.LinkOf(b.own[k]); l.Exists() {
 			j.links.set(visits[k].position, link{*l, b.positions[l.Leader]})
-		} else {
+		} else if !j.Settings.OnlyAgainst || visits[k].position < j.texts.pool {
 			j.links.leaders.file(&visits[k])
 		}
 	}

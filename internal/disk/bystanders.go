@@ -52,6 +52,7 @@ func (j *judging) relations(ctx context.Context) (*walk.Relations, error) {
 	return &walk.Relations{
 		Pool:        j.texts.pool,
 		All:         j.texts.all,
+		OnlyAgainst: j.Settings.OnlyAgainst,
 		Decided:     j.decided.Decided(func(i uint32) int { return j.named[i] }),
 		Copies:      relationOf(copies),
 		SameVariant: relationOf(j.variants),

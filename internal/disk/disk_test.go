@@ -144,6 +144,7 @@ func randomTrial(random *rand.Rand, texts []string) trial {
 	}
 	if pool := pick(len(texts) + 1); pick(3) == 0 {
 		tr.pool, tr.texts = texts[:pool], texts[pool:]
+		tr.options.OnlyAgainst = pool%3 == 0 && !tr.pairs
 	}
 	if tr.pairs {
 		return tr

@@ -33,7 +33,7 @@ func (j *judging) saveFindings(ctx context.Context, at *spill.Extent) error {
 		for ; position < j.texts.all && len(batch) <= most; position++ {
 			switch {
 			case repeats.At(uint64(position)):
-				batch = append(batch, j.linkCopy(position, int(repeats.Next().Sub)))
+				batch = j.appendCopy(batch, position, int(repeats.Next().Sub))
 			case !j.links.leads(position):
 				batch = append(batch, linkedRecord{position, j.links.linkOf(position), noOriginal})
 			}
@@ -57,11 +57,18 @@ const (
 	linkedRecordBytes = 250 // with all that is made of it
 )
 
-func (j *judging) linkCopy(position, original int) linkedRecord {
-	if j.links.is(original, dropped) {
-		return linkedRecord{position, j.links.linkOf(original), original}
+func (j *judging) appendCopy(batch []linkedRecord, position, original int) []linkedRecord {
+	var ofOriginal link
+	if !j.links.leads(original) {
+		ofOriginal = j.links.linkOf(original)
 	}
-	return linkedRecord{position, link{walk.CopyOf(0), original}, noOriginal}
+	switch {
+	case !j.Policy().SharesLink(ofOriginal.Link, original < j.texts.pool):
+		return append(batch, linkedRecord{position, link{walk.CopyOf(0), original}, noOriginal})
+	case ofOriginal.Exists():
+		return append(batch, linkedRecord{position, ofOriginal, original})
+	}
+	return batch
 }
 
 // checkCopies applies walk.Policy.InPlaceOfOriginal.

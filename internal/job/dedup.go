@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/neardup/neardup/engine"
+	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/base/publish"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/decision/journal"
@@ -54,6 +55,9 @@ type dedupJob struct {
 }
 
 func newDedupJob(spec DedupSpec, events Events) (_ *dedupJob, err error) {
+	if spec.Options.OnlyAgainst && len(spec.Against) == 0 {
+		return nil, option.Errorf("%s needs a pool; name it with %s", option.OnlyAgainst, option.Against)
+	}
 	spec.Reading.Rank, spec.Reading.Drops = spec.Keep.Column, true
 	switch strings.Join(spec.Agree, ",") {
 	case "", "auto":

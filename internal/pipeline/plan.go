@@ -31,6 +31,8 @@ func (p *Plan) Policy() walk.Policy {
 	return walk.Policy{
 		Policy: judge.Policy{Threshold: p.Threshold(), Conflicts: p.Settings.Conflicts},
 		Drop:   p.Settings.Drop,
+
+		OnlyAgainst: p.Settings.OnlyAgainst,
 	}
 }
 

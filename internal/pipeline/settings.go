@@ -25,6 +25,7 @@ type Settings struct {
 	Verbatim    bool            `json:"verbatim"`
 	Drop        verdict.Verdict `json:"drop"`
 	Conflicts   bool            `json:"conflicts"`
+	OnlyAgainst bool            `json:"only_against,omitempty"`
 	Method      Method          `json:"method"`
 	Bands       int             `json:"bands,omitempty"`
 	Rows        int             `json:"rows,omitempty"`
@@ -70,6 +71,8 @@ func (s Spec) Settle(texts record.Texts) (Settings, error) {
 		Rows:      s.Rows,
 		Recall:    cmp.Or(s.Recall, defaultRecall),
 		Seed:      s.Seed,
+
+		OnlyAgainst: s.OnlyAgainst,
 	}
 	if byLength && s.Shingle == (shingle.Spec{}) {
 		settings.LongestText = preset.LongestText

@@ -29,7 +29,8 @@ type Spec struct {
 	Verbatim  bool
 	Ignore    []*regexp.Regexp
 
-	Against record.Texts `json:"-"`
+	Against     record.Texts `json:"-"`
+	OnlyAgainst bool
 
 	Drop      verdict.Verdict
 	Conflicts Switch
@@ -59,6 +60,7 @@ func (s Spec) ForPairs() Spec {
 	s.Rules = new(wording.Rules)
 	s.Decisions = nil
 	s.Priority = nil
+	s.OnlyAgainst = false
 	return s
 }
 

@@ -30,6 +30,7 @@ func randomSite(t *testing.T, random *rand.Rand, records int) *site {
 	s := newSite(t, "in.jsonl", lines[pool:]...)
 	if pool > 0 {
 		s.spec.Against = []string{s.write("pool.jsonl", lines[:pool])}
+		s.spec.Options.OnlyAgainst = pool%3 == 0
 	}
 	if pick(2) == 0 {
 		s.spec.Held = s.path("held.jsonl")

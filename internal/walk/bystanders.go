@@ -11,7 +11,8 @@ type Relation func(do func(a, b int)) error
 
 // Relations is all that ties the records of a run to each other.
 type Relations struct {
-	Pool, All int // positions
+	Pool, All   int  // positions
+	OnlyAgainst bool // as in Policy
 	// Matches has the edges, and each member of the crowd with itself. Decided has the rulings.
 	Matches, Decided Relation
 	// These have the earlier record first. Copies includes those within the pool.
@@ -54,7 +55,10 @@ func (r *Relations) EachBystander(flags Flags, do func(position int)) error {
 		}),
 		r.Copies(func(original, repeat int) {
 			if repeat >= r.Pool {
-				add(original, isReported|hasCopy)
+				add(original, hasCopy)
+			}
+			if repeat >= r.Pool && (!r.OnlyAgainst || original < r.Pool) {
+				add(original, isReported)
 			}
 		}),
 		r.SameVariant(func(first, other int) {
@@ -68,9 +72,10 @@ func (r *Relations) EachBystander(flags Flags, do func(position int)) error {
 			}
 		}),
 		r.Copies(func(original, repeat int) {
-			if repeat >= r.Pool {
-				add(repeat, isReported)
-			} else if has(original, hasCopy|isInvolved) {
+			switch {
+			case repeat >= r.Pool: // it is as much in the report as its original
+				add(repeat, flags.Get(original)&(isReported|isInvolved))
+			case has(original, hasCopy|isInvolved):
 				add(repeat, isInvolved)
 			}
 		}),
@@ -99,6 +104,7 @@ func (o *Outcome) Relations() *Relations {
 	return &Relations{
 		Pool:        w.sets.Pool,
 		All:         w.sets.Len(),
+		OnlyAgainst: w.OnlyAgainst,
 		Decided:     w.Decided(func(i uint32) int { return int(i) }),
 		Copies:      relationOf(w.Copies, w.PoolCopies),
 		SameVariant: relationOf(w.SameVariant),

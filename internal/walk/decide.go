@@ -37,6 +37,8 @@ type Matches struct {
 type Policy struct {
 	judge.Policy
 	Drop verdict.Verdict // the loosest that is dropped
+	// OnlyAgainst lets only the records of --against lead.
+	OnlyAgainst bool
 }
 
 // Outcome is what Decide has decided.
@@ -60,10 +62,15 @@ func Decide(ctx context.Context, sets *record.Sets, m Matches, p Policy) (*Outco
 	err = sets.InRanges(ctx, len(ofCopies), func(worker, from, to int) error {
 		for k := from; k < to; k++ {
 			original, repeat := m.Copies[k].Records()
-			ofCopies[k] = CopyOf(original)
-			if w.matched.Has(original) && w.LinkOf(original).Drops {
-				ofCopies[k] = p.InPlaceOfOriginal(w.judges[worker], sets.Source, repeat, original,
-					*w.LinkOf(original))
+			var ofOriginal Link
+			if w.matched.Has(original) {
+				ofOriginal = *w.LinkOf(original)
+			}
+			switch {
+			case !p.SharesLink(ofOriginal, int(original) < sets.Against):
+				ofCopies[k] = CopyOf(original)
+			case ofOriginal.Exists():
+				ofCopies[k] = p.InPlaceOfOriginal(w.judges[worker], sets.Source, repeat, original, ofOriginal)
 			}
 		}
 		return nil
@@ -71,8 +78,14 @@ func Decide(ctx context.Context, sets *record.Sets, m Matches, p Policy) (*Outco
 	return &Outcome{overruled, w, ofCopies}, err
 }
 
-// InPlaceOfOriginal returns the link of a copy whose original is dropped by the
-// given link. The copy must name what stays, and that very pair must allow a
+// SharesLink reports whether a copy takes over the link of its original, even if that has
+// none, instead of being dropped for the original.
+func (p Policy) SharesLink(ofOriginal Link, originalIsAgainst bool) bool {
+	return ofOriginal.Drops || p.OnlyAgainst && !originalIsAgainst
+}
+
+// InPlaceOfOriginal returns the link of a copy that takes over the given link of its
+// original. The copy must name what stays, and that very pair must allow a
 // drop: a capital that the original leaves out may part the two.
 func (p Policy) InPlaceOfOriginal(j *judge.Judge, source *record.Source, repeat, original uint32, l Link) Link {
 	own := source.Record(repeat)
@@ -80,7 +93,7 @@ func (p Policy) InPlaceOfOriginal(j *judge.Judge, source *record.Source, repeat,
 		return l
 	}
 	l.Verdict = max(j.Pair(source.Record(l.Leader), own).Verdict, verdict.Conflict)
-	l.Drops = l.Verdict >= p.Drop
+	l.Drops = l.Drops && l.Verdict >= p.Drop
 	return l
 }
 
@@ -119,7 +132,9 @@ func (o *Outcome) Each(ctx context.Context, do func(i uint32, l Link)) error {
 				continue
 			}
 			_, repeat := w.Copies[k-len(w.links)].Records()
-			do(repeat, o.ofCopies[k-len(w.links)])
+			if l := o.ofCopies[k-len(w.links)]; l.Exists() {
+				do(repeat, l)
+			}
 		}
 		return nil
 	})

@@ -55,6 +55,9 @@ func (w *Walker) decidedDrops(ctx context.Context) ([]decidedDrop, error) {
 		if r.Judgement != decision.Same || r.Stays || int(max(r.Record, r.Other)) < w.sets.Pool {
 			continue
 		}
+		if w.OnlyAgainst && int(min(r.Record, r.Other)) >= w.sets.Against {
+			continue
+		}
 		d := decidedDrop{slot: w.matched.Slot(r.Record), keeper: w.matched.Slot(r.Other), decision: int(r.Decision)}
 		switch {
 		case clashing[r.Decision]:

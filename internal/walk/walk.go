@@ -114,7 +114,7 @@ func (w *Walker) Walk(ctx context.Context, loosest verdict.Verdict) error {
 				w.conclude(slot, dropped)
 			}
 		}
-		leads := !best.Exists() && (!w.PoolOnly || int(i) < w.sets.Pool)
+		leads := !best.Exists() && (!w.PoolOnly || int(i) < w.sets.Pool) && w.mayLead(slot)
 		if leads {
 			crowd.add(i)
 			byVariant.add(slot)
@@ -134,6 +134,8 @@ func (w *Walker) Walk(ctx context.Context, loosest verdict.Verdict) error {
 	}
 	return nil
 }
+
+func (w *Walker) mayLead(slot int) bool { return !w.OnlyAgainst || w.isAgainst(slot) }
 
 // conclude has the last word on a record that has had all its offers.
 func (w *Walker) conclude(slot int, droppedBefore []bool) {

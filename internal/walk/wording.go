@@ -96,7 +96,7 @@ func (w *Walker) holdAgainstSameText(slot int) {
 	if w.wording[slot] == 0 || first == own || first == w.links[slot].Leader {
 		return
 	}
-	if w.LinkOf(first).Drops {
+	if w.LinkOf(first).Drops || !w.mayLead(w.matched.Slot(first)) {
 		return
 	}
 	m := w.judgeMatch(slot, w.matched.Slot(first))

@@ -20,18 +20,19 @@ const (
 
 // What is compared, and what is dropped.
 const (
-	Against   Name = "against"
-	Agree     Name = "agree"
-	Disregard Name = "disregard"
-	Keep      Name = "keep"
-	Method    Name = "method"
-	Audit     Name = "audit"
-	Decisions Name = "decisions"
-	Import    Name = "import"
-	Drop      Name = "drop"
-	Conflicts Name = "conflicts"
-	Rules     Name = "rules"
-	MaxDrop   Name = "max-drop"
+	Against     Name = "against"
+	OnlyAgainst Name = "only-against"
+	Agree       Name = "agree"
+	Disregard   Name = "disregard"
+	Keep        Name = "keep"
+	Method      Name = "method"
+	Audit       Name = "audit"
+	Decisions   Name = "decisions"
+	Import      Name = "import"
+	Drop        Name = "drop"
+	Conflicts   Name = "conflicts"
+	Rules       Name = "rules"
+	MaxDrop     Name = "max-drop"
 )
 
 // What is written.

@@ -20,6 +20,7 @@ func TestSameBytesAsInMemory(t *testing.T) {
 		for name, command := range map[string]string{
 			"pairs":   "pairs pool.txt",
 			"default": "dedup pool.txt",
+			"tests":   "decontaminate new.txt --against old.txt",
 			"nightly": "dedup new.txt --against old.txt --drop similar --decisions decisions.jsonl",
 		} {
 			t.Run(corpus+"/"+name, func(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 // Search is the rest of what it takes to repeat the run on the companion's records.
 type Search struct {
 	Against     int             `json:"against"` // the positions that are the pool's
+	OnlyAgainst bool            `json:"only_against,omitzero"`
 	Drop        verdict.Verdict `json:"drop"`
 	Conflicts   bool            `json:"conflicts"`
 	Rules       *wording.Rules  `json:"rules"`
@@ -28,7 +29,9 @@ type Search struct {
 // SetSearch notes the settings of a run with a pool of some size.
 func (h *Header) SetSearch(s pipeline.Settings, rules *wording.Rules, against int) {
 	h.Preset, h.Shingle, h.Threshold, h.Verbatim = string(s.Preset), s.Shingle.String(), s.Threshold, s.Verbatim
-	h.Search = &Search{against, s.Drop, s.Conflicts, rules, s.LongestText, s.Method, s.Bands, s.Rows, s.Seed}
+	h.Search = &Search{
+		against, s.OnlyAgainst, s.Drop, s.Conflicts, rules, s.LongestText, s.Method, s.Bands, s.Rows, s.Seed,
+	}
 }
 
 // Plan returns the run's settings, and how it read its records, for so many threads.
@@ -59,6 +62,8 @@ func (h *Header) spec(search *Search) (spec pipeline.Spec, err error) {
 		Conflicts: pipeline.Off,
 		Rules:     search.Rules,
 		Seed:      search.Seed,
+
+		OnlyAgainst: search.OnlyAgainst,
 	}
 	if search.Conflicts {
 		spec.Conflicts = pipeline.On

@@ -20,10 +20,12 @@ type Index struct {
 	items []item
 	// starts has the position of each item's first word, and then an end. Every item
 	// gets as many positions as it has bytes, which is known before it is cut.
-	starts []uint32
-	stock  []atomic.Uint64 // a bit for each position
+	starts    []uint32
+	itemEvery []int32         // the item of every itemStep-th position
+	stock     []atomic.Uint64 // a bit for each position
 
 	runs   *table
+	filter *filter
 	wholes wholes
 }
 
@@ -38,6 +40,8 @@ type item struct {
 // ErrTooMany says that the positions of the items do not fit 32 bits.
 var ErrTooMany = errors.New("the test sets have over 4 GiB of text; search for a part of them at a time")
 
+const itemStep = 128
+
 // itemsPerTask is enough work to be worth handing to a thread.
 const itemsPerTask = 256
 
@@ -51,6 +55,9 @@ func NewIndex(ctx context.Context, threads int, benchmarks [][]string, opts Opti
 		for _, text := range benchmark {
 			positions += len(text)
 			x.starts = append(x.starts, uint32(positions))
+			for len(x.itemEvery)*itemStep < positions {
+				x.itemEvery = append(x.itemEvery, int32(len(x.items)))
+			}
 			x.items = append(x.items, item{benchmark: int32(number)})
 		}
 	}
@@ -58,7 +65,7 @@ func NewIndex(ctx context.Context, threads int, benchmarks [][]string, opts Opti
 		return nil, ErrTooMany
 	}
 	x.stock = make([]atomic.Uint64, positions/64+1)
-	x.runs = newTable(positions)
+	x.runs, x.filter = newTable(positions), newFilter(positions, x.window.words)
 	if err := x.addRuns(ctx, threads, texts); err != nil {
 		return nil, err
 	}
@@ -101,6 +108,7 @@ func (x *Index) addRuns(ctx context.Context, threads int, texts []string) error 
 }
 
 func (x *Index) addSpelling(f *filler, s *spelling, start uint32) {
+	x.filter.add(s.prefixes)
 	w := x.window
 	for at := 0; at+w.words <= len(s.words); at++ {
 		if from, to := s.places[at], s.places[at+w.words]; s.isNew(from, to) {
@@ -111,7 +119,6 @@ func (x *Index) addSpelling(f *filler, s *spelling, start uint32) {
 
 func (x *Index) sortRuns(ctx context.Context, threads int) error {
 	t := x.runs
-	t.filter = t.newFilter(t.size())
 	scratch := make([][]run, threads)
 	return parallel.Each(ctx, threads, len(t.partitions), func(worker, k int) error {
 		scratch[worker] = t.sort(&t.partitions[k], scratch[worker], x.withoutStock)
@@ -126,7 +133,7 @@ func (x *Index) withoutStock(equal []run) []run {
 		count, isStock := x.inOneBenchmark(equal)
 		if isStock {
 			for _, r := range equal[:count] {
-				eachMask(r.from, r.to, func(word uint32, mask uint64) { x.stock[word].Or(mask) })
+				eachMask(r.from, r.to, x.markStock)
 			}
 		} else {
 			kept = append(kept, equal[:count]...)
@@ -136,11 +143,20 @@ func (x *Index) withoutStock(equal []run) []run {
 	return kept
 }
 
+func (x *Index) markStock(word uint32, mask uint64) {
+	if x.stock[word].Load()&mask != mask { // most runs overlap, and a read is far cheaper
+		x.stock[word].Or(mask)
+	}
+}
+
 // inOneBenchmark counts the runs that are of the same benchmark as the first.
 func (x *Index) inOneBenchmark(equal []run) (count int, isStock bool) {
 	itemOf := func(k int) *item { return &x.items[x.itemAt(equal[k].from)] }
 	benchmark := itemOf(0).benchmark
-	count = sort.Search(len(equal), func(k int) bool { return itemOf(k).benchmark > benchmark })
+	count = len(equal)
+	if itemOf(count-1).benchmark != benchmark {
+		count = sort.Search(count, func(k int) bool { return itemOf(k).benchmark > benchmark })
+	}
 	different := make([]uint64, 0, StockItems)
 	for k := 0; k < count && len(different) < StockItems; k++ {
 		if hash := itemOf(k).hash; !slices.Contains(different, hash) {
@@ -150,8 +166,13 @@ func (x *Index) inOneBenchmark(equal []run) (count int, isStock bool) {
 	return count, len(different) == StockItems
 }
 
+// itemAt returns the item that has a position.
 func (x *Index) itemAt(position uint32) int {
-	return sort.Search(len(x.items), func(number int) bool { return x.starts[number+1] > position })
+	number := int(x.itemEvery[position/itemStep])
+	for x.starts[number+1] <= position {
+		number++
+	}
+	return number
 }
 
 // ownWords counts the words from one position up to another that are not stock.
@@ -177,6 +198,7 @@ func (x *Index) Way(number int) Way { return x.items[number].way }
 
 // Footprint returns about the bytes that the index holds.
 func (x *Index) Footprint() int64 {
-	const perRun, perItem, perWhole = 24, 40, 80
-	return int64(perRun*x.runs.size() + perItem*len(x.items) + perWhole*len(x.wholes.entries) + 8*len(x.stock))
+	const perRun, perItem, perWhole = 21, 40, 80
+	return int64(perRun*x.runs.size() + perItem*len(x.items) + perWhole*len(x.wholes.entries) +
+		8*len(x.stock) + 8*len(x.filter.words))
 }

@@ -22,7 +22,8 @@ type Searcher struct {
 	text     string
 	cutter   words.Cutter
 	prefixes prefixes
-	passing  []uint32 // the words where a run starts that the filter lets through
+	pieces   []uint32 // the words where a piece starts that the filter lets through
+	passing  []uint32 // likewise for the runs
 	fields   []int    // the words before each field, and then all
 	shared   []sharedRun
 	hits     []Hit
@@ -45,7 +46,8 @@ func (s *Searcher) Search(text string) []Hit {
 	s.text, s.hits = text, s.hits[:0]
 	s.cutter.Cut(text)
 	s.prefixes = prefixesOf(s.prefixes, s.cutter.Hashes)
-	s.passing = s.runs.filter.passing(s.passing[:0], s.prefixes, s.window)
+	s.pieces = s.filter.sample(s.pieces, s.prefixes)
+	s.passing = s.filter.appendRuns(s.passing[:0], s.pieces, s.prefixes)
 	if s.wholes.longestField > 0 {
 		s.findFields()
 	}

@@ -30,7 +30,6 @@ type partition struct {
 type table struct {
 	partitionBits int
 	partitions    []partition
-	filter        filter
 }
 
 func newTable(textBytes int) *table {
@@ -103,7 +102,7 @@ func (t *table) bucketOf(hash uint64, buckets int) uint64 {
 	return hash << t.partitionBits >> 32 * uint64(buckets) >> 32
 }
 
-// sort puts a partition's runs into buckets, and into the filter. Where at least StockItems runs
+// sort puts a partition's runs into buckets. Where at least StockItems runs
 // have one hash, sift gets them in the order of their positions, and returns those to keep.
 // It returns the scratch memory for the next call.
 func (t *table) sort(p *partition, scratch []run, sift func(equal []run) []run) []run {
@@ -128,9 +127,6 @@ func (t *table) sort(p *partition, scratch []run, sift func(equal []run) []run) 
 	}
 	p.starts = starts[:buckets+1]
 	kept := siftBuckets(sorted, p.starts, sift)
-	for _, r := range kept {
-		t.filter.add(r.hash)
-	}
 	pages := p.pages[:0]
 	for chunk := range slices.Chunk(kept, runsPerPage) {
 		pages = append(pages, append(p.pages[len(pages)][:0], chunk...))
@@ -188,50 +184,4 @@ func (t *table) each(hash uint64, visit func(run)) {
 			visit(r)
 		}
 	}
-}
-
-// A filter is a Bloom filter that puts all bits of a hash into one word. It turns away
-// all but a few in a thousand of the runs that no item has, with one read each.
-type filter []uint64
-
-// newFilter gives each partition words of its own, so that they can be filled side by side.
-func (t *table) newFilter(hashes int) filter {
-	const hashesPerWord, leastWords = 4, 4 << 10 // a small one may as well be sparse
-	partitions := len(t.partitions)
-	return memory.Touched[uint64]((max(hashes/hashesPerWord, leastWords)/partitions + 1) * partitions)
-}
-
-// masks has words with a few bits each. Looking one up is quicker than making it.
-var masks = func() (masks [1 << 10]uint64) {
-	const bitsPerMask = 5
-	random := uint64(base)
-	for k := range masks {
-		for bits.OnesCount64(masks[k]) < bitsPerMask {
-			random = random*base + 1
-			masks[k] |= 1 << (random >> 58)
-		}
-	}
-	return masks
-}()
-
-func (f filter) locate(hash uint64) (word *uint64, mask uint64) {
-	return &f[hash>>32*uint64(len(f))>>32], masks[hash>>22%uint64(len(masks))]
-}
-
-func (f filter) add(hash uint64) {
-	word, mask := f.locate(hash)
-	*word |= mask
-}
-
-// passing appends the words at which a run starts that some item may have.
-func (f filter) passing(starts []uint32, p prefixes, w window) []uint32 {
-	if p.words() < w.words {
-		return starts
-	}
-	for at, later := range p[w.words:] {
-		if word, mask := f.locate(later - p[at]*w.power); *word&mask == mask {
-			starts = append(starts, uint32(at))
-		}
-	}
-	return starts
 }

@@ -79,7 +79,6 @@ func (x *Index) addWhole(s wholeSpelling) {
 		w.longestField = max(w.longestField, s.words)
 		return
 	}
-	x.runs.filter.add(s.firstRun)
 	if !slices.ContainsFunc(w.windows[s.firstRun], func(known window) bool { return known.words == s.words }) {
 		w.windows[s.firstRun] = append(w.windows[s.firstRun], windowOf(s.words))
 	}
