@@ -42,3 +42,6 @@ func loadAVX2(s *Set, hashes []uint64) int
 
 //go:noescape
 func overlapAVX2(s *Set, hashes []uint64, least int) int
+
+//go:noescape
+func lackingAVX2(lanes *TileLine, t *Tile, rows []uint16, start *counters) bool

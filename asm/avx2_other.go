@@ -23,3 +23,7 @@ func prefetchAVX2(unsafe.Pointer, uintptr) {}
 func loadAVX2(s *Set, hashes []uint64) int { return loadGo(s, hashes) }
 
 func overlapAVX2(s *Set, hashes []uint64, least int) int { return overlapGo(s, hashes, least) }
+
+func lackingAVX2(lanes *TileLine, t *Tile, rows []uint16, start *counters) bool {
+	return lackingGo(lanes, t, rows, start)
+}

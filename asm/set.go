@@ -16,7 +16,7 @@ type Set struct {
 // have room for one more than all of them. Repeats are left out.
 func (k Kernel) Load(s *Set, hashes []uint64) {
 	_, s.Members = s.Slots[len(hashes)], s.Members[:len(hashes)+1]
-	if k == AVX2 {
+	if k.hasAVX2() {
 		s.Members = s.Members[:loadAVX2(s, hashes)]
 	} else {
 		s.Members = s.Members[:loadGo(s, hashes)]
@@ -48,7 +48,7 @@ func indexOr(index, n uint32) (at, empty uint32) {
 // least, once least is out of reach.
 func (k Kernel) Overlap(s *Set, hashes []uint64, least int) int {
 	_, _ = s.Slots[len(s.Members)], s.Members[:len(s.Members)+1]
-	if k == AVX2 {
+	if k.hasAVX2() {
 		return overlapAVX2(s, hashes, least)
 	}
 	return overlapGo(s, hashes, least)

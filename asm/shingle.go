@@ -16,7 +16,7 @@ func (k Kernel) Pack(hashes []uint64, text []uint32, width int) []uint64 {
 	windows := len(text) - width + 1
 	_, text = hashes[len(text)+PackWidth+1], text[:len(text)+PackWidth+2]
 	second, third := uint32(width/2*PointMask), uint32(width/3*PointMask)
-	if k == AVX2 {
+	if k.hasAVX2() {
 		packAVX2(hashes[:windows], text, second, third)
 	} else {
 		packGo(hashes[:windows], text, second, third)
@@ -39,7 +39,7 @@ func packGo(hashes []uint64, text []uint32, second, third uint32) {
 
 // Sketch flips, for each hash, the one of 128 bits that its lowest seven name.
 func (k Kernel) Sketch(hashes []uint64) (low, high uint64) {
-	if k == AVX2 && len(hashes) > 0 {
+	if k.hasAVX2() && len(hashes) > 0 {
 		return sketchAVX2(hashes)
 	}
 	return sketchGo(hashes)

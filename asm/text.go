@@ -17,7 +17,7 @@ func (k Kernel) Decode(points []uint16, s string) int {
 	_ = points[len(s)+DecodeWidth-1]
 	// The kernel reads past the end of s, which is harmless within a page.
 	last := uintptr(unsafe.Pointer(unsafe.StringData(s))) + uintptr(len(s)) - 1
-	if k == AVX2 && s != "" && last&pageMask+DecodeWidth+1 <= pageMask {
+	if k.hasAVX2() && s != "" && last&pageMask+DecodeWidth+1 <= pageMask {
 		return decodeAVX2(points, s)
 	}
 	return decodeGo(points, s)
@@ -53,7 +53,7 @@ const WhereWidth = 64
 // fastest if words has a capacity of WhereWidth, whatever its length.
 func (k Kernel) Where(words []uint32, mask, want uint32) uint64 {
 	n := min(len(words), WhereWidth)
-	if k == AVX2 && cap(words) >= WhereWidth {
+	if k.hasAVX2() && cap(words) >= WhereWidth {
 		return whereAVX2((*[WhereWidth]uint32)(words[:WhereWidth]), mask, want) & (1<<n - 1)
 	}
 	return whereGo(words[:n], mask, want)

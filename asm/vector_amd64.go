@@ -4,6 +4,7 @@ package asm
 
 import "github.com/klauspost/cpuid/v2"
 
-const vector = AVX2
-
-func vectorSupported() bool { return cpuid.CPU.Supports(cpuid.AVX2, cpuid.POPCNT) }
+// levels ascend.
+var levels = []level{
+	{AVX2, func() bool { return cpuid.CPU.Supports(cpuid.AVX2, cpuid.POPCNT) }},
+}

@@ -2,7 +2,5 @@
 
 package asm
 
-const vector = NEON
-
 // Go runs on no arm64 processor without NEON.
-func vectorSupported() bool { return true }
+var levels = []level{{NEON, func() bool { return true }}}

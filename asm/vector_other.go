@@ -2,9 +2,7 @@
 
 package asm
 
-const vector = Go
-
-func vectorSupported() bool { return false }
+var levels []level
 
 func bandKeysVector(keys *[Lanes]uint32, steps [][Lanes]uint32, multipliers []uint32, w Width) {
 	bandKeysGo(keys, steps, multipliers, w)

@@ -9,7 +9,6 @@ import (
 	"github.com/neardup/neardup/internal/decision"
 	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/search/join"
-	"github.com/neardup/neardup/internal/search/prefix"
 	"github.com/neardup/neardup/internal/text/record"
 	"github.com/neardup/neardup/internal/text/shingle"
 	"github.com/neardup/neardup/internal/walk"
@@ -185,8 +184,7 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 		if err := run.Sets.LoadInto(ctx, hashes, crowd); err != nil {
 			return err
 		}
-		m.Prefixes, err = prefix.Of(ctx, run.Sets, crowd, b.Threshold())
-		if err != nil {
+		if err := run.PrepareCrowd(ctx, crowd, &m); err != nil {
 			return err
 		}
 		m.Crowd = crowd

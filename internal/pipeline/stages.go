@@ -12,7 +12,6 @@ import (
 	"github.com/neardup/neardup/internal/search/collapse"
 	"github.com/neardup/neardup/internal/search/join"
 	"github.com/neardup/neardup/internal/search/minhash"
-	"github.com/neardup/neardup/internal/search/prefix"
 	"github.com/neardup/neardup/internal/search/verify"
 	"github.com/neardup/neardup/internal/text/record"
 	"github.com/neardup/neardup/internal/text/shingle"
@@ -215,29 +214,6 @@ func (r *Run) JoinBands(ctx context.Context) error {
 	return nil
 }
 
-// JoinCrowd pairs those left over from crowded buckets, exactly.
-func (r *Run) JoinCrowd(ctx context.Context) error {
-	if r.Crowd.Count() == 0 {
-		return nil
-	}
-	r.Begin("exact join", 0.8)
-	prefixes, err := prefix.Of(ctx, r.Sets, r.Crowd, r.Threshold())
-	if err != nil {
-		return err
-	}
-	table, err := prefixes.Table(ctx)
-	if err != nil {
-		return err
-	}
-	defer table.Release()
-	limits := r.ExactLimits()
-	limits.Loaded = true
-	// What is crowded even now is a family whose members match. Dedup needs none of its pairs.
-	r.Crowd = record.NewBitset(r.Sets.Len())
-	r.Matches.Crowd, r.Matches.Prefixes = r.Crowd, prefixes
-	return r.Join.Scan(ctx, []*join.Table{table}, limits, r.Crowd)
-}
-
 // Verify keeps the pairs whose exact similarity reaches the threshold.
 func (r *Run) Verify(ctx context.Context) error {
 	r.Begin("verify", 0.85)
@@ -249,7 +225,7 @@ func (r *Run) Verify(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.Compared = r.Join.Compared()
+	r.Compared += r.Join.Compared()
 	for piece := range candidates {
 		r.Candidates += int64(len(candidates[piece]))
 		r.Confirmed += int64(len(r.Matches.Edges[piece]))

@@ -16,6 +16,7 @@ import (
 	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/search/join"
 	"github.com/neardup/neardup/internal/search/prefix"
+	"github.com/neardup/neardup/internal/search/tile"
 	"github.com/neardup/neardup/internal/text/record"
 )
 
@@ -27,9 +28,10 @@ type Matches struct {
 	SameVariant []join.Pair     // the same for variants, whose groups take in those of a wording
 	Edges       [][]record.Edge // between originals, ordered by A
 	// Crowd, unless nil, holds records whose matches with each other were too
-	// many to list. Prefixes has theirs.
+	// many to list. Either Prefixes or Rows has theirs.
 	Crowd    record.Bitset
 	Prefixes *prefix.Prefixes
+	Rows     *tile.Rows
 	Rulings  decision.Rulings
 }
 

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"context"
-	"slices"
 
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/judge/verdict"
@@ -10,7 +9,7 @@ import (
 )
 
 // leaders finds a crowd member's best match among the crowd's leaders, exactly,
-// through an index of their prefixes.
+// through an index of their prefixes or of tiles.
 //
 // The walk goes block by block. All threads search the leaders of earlier blocks
 // at once, which leaves the walk itself only those of the block it is in.
@@ -28,28 +27,28 @@ type leaders struct {
 	repeats         map[uint32]bool
 }
 
-// index lists the leaders by token and class.
-type index map[uint64][]sizeList
-
-// sizeList holds the leaders of one size that have a token. How much of them is
-// left from that token on bounds their similarity to any record, so a search can
-// pass over a whole list, or leave it at the first leader that reaches the bound.
-type sizeList struct {
-	size, mostLeft uint32
-	leaders        []listedLeader // in order
+// An index lists leaders by their class.
+type index interface {
+	file(leader uint32, class uint64)
+	// search looks through one class for a better link with the wanted verdict.
+	search(s *search, class uint64, wanted verdict.Verdict)
+	isEmpty() bool
 }
 
-type listedLeader struct {
-	record, left uint32
-	sketch       shingle.Sketch
+// newIndex is told whether the index will last, and so is worth more memory.
+func (w *Walker) newIndex(lasts bool) index {
+	if w.Rows != nil {
+		return newTileIndex(w, lasts)
+	}
+	return &prefixIndex{w, map[uint64][]sizeList{}}
 }
 
 func newLeaders(w *Walker) *leaders {
 	return &leaders{
 		Walker:    w,
 		classes:   w.classesToSearch(),
-		earlier:   index{},
-		recent:    index{},
+		earlier:   w.newIndex(true),
+		recent:    w.newIndex(false),
 		textsSeen: map[string]bool{},
 		repeats:   map[uint32]bool{},
 		searches:  make([]search, w.sets.Threads()),
@@ -61,9 +60,9 @@ func (l *leaders) startBlock(ctx context.Context, from, to int, dropped []bool) 
 	for _, i := range l.recentRecords {
 		l.file(l.earlier, i)
 	}
-	clear(l.recent)
+	l.recent = l.newIndex(false)
 	l.recentRecords = l.recentRecords[:0]
-	if len(l.earlier) == 0 {
+	if l.earlier.isEmpty() {
 		return ctx.Err()
 	}
 	return parallel.Ranges(ctx, len(l.searches), to-from, 16, func(worker, first, end int) error {
@@ -91,43 +90,31 @@ func (l *leaders) add(i uint32) {
 }
 
 func (l *leaders) file(in index, i uint32) {
-	sketch := l.sets.Sketches[i]
-	under := func(class uint64) {
-		for position, token := range l.Prefixes.Tokens(i) {
-			key := uint64(token) ^ class
-			lists := in[key]
-			at := slices.IndexFunc(lists, func(s sizeList) bool { return s.size == sketch.Size })
-			if at < 0 {
-				at, lists = len(lists), append(lists, sizeList{size: sketch.Size})
-				in[key] = lists
-			}
-			s, left := &lists[at], sketch.Size-uint32(position)
-			s.mostLeft, s.leaders = max(s.mostLeft, left), append(s.leaders, listedLeader{i, left, sketch})
-		}
-	}
 	for _, c := range l.classes {
 		if c.wanted == verdict.Conflict && l.repeats[i] {
 			continue
 		}
 		for class := range c.toFileUnder(l.matched.Slot(i)) {
-			under(class)
+			in.file(i, class)
 		}
 	}
 }
 
 // improve replaces the link of a slot if the index has a better one.
 func (l *leaders) improve(worker int, in index, slot int) {
-	if len(in) == 0 || !l.inCrowd(l.matched.Records[slot]) || l.links[slot].Verdict > verdict.Similar {
+	if in.isEmpty() || !l.inCrowd(l.matched.Records[slot]) || l.links[slot].Verdict > verdict.Similar {
 		return
 	}
 	s := &l.searches[worker]
 	s.Walker, s.worker, s.slot, s.loaded = l.Walker, worker, slot, false
+	s.set.Kernel = l.sets.Kernel
 	for _, c := range l.classes {
 		if l.links[slot].Verdict > c.wanted {
 			return
 		}
 		for class := range c.toSearch(slot) {
-			s.run(in, class, c.wanted)
+			clear(s.verified[:])
+			in.search(s, class, c.wanted)
 		}
 	}
 }
@@ -139,44 +126,16 @@ type search struct {
 	slot     int
 	set      shingle.Set
 	loaded   bool
+	lanes    []int
 	verified [256]uint32 // leaders met under an earlier token, as far as they fit, plus one
 }
 
-// run looks through one class for a better link with the wanted verdict.
-func (s *search) run(in index, class uint64, wanted verdict.Verdict) {
-	i, best := s.matched.Records[s.slot], &s.links[s.slot]
-	sketch, least := s.sets.Sketches[i], s.Threshold
-	if best.Verdict == wanted {
-		least = shingle.Threshold(best.Similarity)
+// least is the similarity that a leader with the wanted verdict must reach to be any better than the best so far.
+func (s *search) least(wanted verdict.Verdict) shingle.Threshold {
+	if best := &s.links[s.slot]; best.Verdict == wanted {
+		return shingle.Threshold(best.Similarity)
 	}
-	size := int(sketch.Size)
-	clear(s.verified[:])
-	for position, token := range s.Prefixes.Tokens(i) {
-		if size-position < least.LeastPartner(size) {
-			return
-		}
-		for _, list := range in[uint64(token)^class] {
-			// This bound holds if no earlier token is shared. If one is, the leader has had its turn.
-			mostShared := min(size-position, int(list.mostLeft))
-			needed := least.LeastOverlap(size, int(list.size))
-			for k := 0; k < len(list.leaders) && mostShared >= needed; k++ {
-				leader := &list.leaders[k]
-				if min(int(leader.left), sketch.MostShared(&leader.sketch)) < needed ||
-					s.sets.RulesOut(i, leader.record, size+int(list.size)-2*needed) {
-					continue
-				}
-				most := shingle.Jaccard(mostShared, size, int(list.size))
-				bound := Link{Leader: leader.record, Verdict: wanted, Similarity: most}
-				if !bound.beats(*best) {
-					break
-				}
-				if offer := s.compare(leader.record, wanted, least); offer.beats(*best) {
-					*best, least = offer, shingle.Threshold(offer.Similarity)
-					needed = least.LeastOverlap(size, int(list.size))
-				}
-			}
-		}
-	}
+	return s.Threshold
 }
 
 // compare returns the link to a leader, or none unless it is new, of the wanted

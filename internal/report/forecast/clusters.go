@@ -12,6 +12,7 @@ import (
 	"github.com/neardup/neardup/internal/search/prefix"
 	"github.com/neardup/neardup/internal/text/normalize"
 	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/walk"
 )
 
 // clusters parts the records so that none bears on one of another cluster. A cluster goes by its first record.
@@ -104,10 +105,18 @@ func (c *clusters) joinMatches(run *pipeline.Run) {
 			c.join(e.A, e.B)
 		}
 	}
-	// The matches within the crowd are not listed, but each pair shares a token.
+	c.joinCrowd(&run.Matches)
+}
+
+// joinCrowd is for the matches that are not listed. Each such pair shares a token, if the crowd has prefixes.
+func (c *clusters) joinCrowd(m *walk.Matches) {
 	withToken := map[prefix.Token]uint32{}
-	for i := range run.Matches.Crowd.All() {
-		for _, token := range run.Matches.Prefixes.Tokens(i) {
+	for i := range m.Crowd.All() {
+		tokens := []prefix.Token{0}
+		if m.Prefixes != nil {
+			tokens = m.Prefixes.Tokens(i)
+		}
+		for _, token := range tokens {
 			if earlier, met := withToken[token]; met {
 				c.join(earlier, i)
 			}

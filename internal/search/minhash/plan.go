@@ -24,6 +24,7 @@ const (
 	longHashCost        = 0.1   // as on a slow kernel, since hashing can be most of the run
 	comparisonCost      = 0.27  // two sketches
 	hitCost             = 15    // a pair that they let through
+	candidateCost       = 10    // noting one
 	nearMissCost        = 40    // a candidate that fails, plus nearMissShingleCost
 	nearMissShingleCost = 3     // cutting a shingle again, and looking it up
 	crowdMemberCost     = 3000  // the prefix of a record that is searched exactly instead
@@ -168,7 +169,7 @@ func (p *Planner) Cheapest(ctx context.Context, recall float64) (Plan, error) {
 			best = plan
 		}
 	}
-	exactCost := sync.OnceValue(p.tryPrefixes)
+	exactCost := sync.OnceValue(func() float64 { return min(p.tryPrefixes(), p.tryTiles()) })
 	for _, plan := range crowded {
 		if plan.cost < best.cost { // else there is no need to try the exact search
 			plan.cost += float64(plan.Crowd * plan.Crowd * exactCost())
@@ -178,6 +179,14 @@ func (p *Planner) Cheapest(ctx context.Context, recall float64) (Plan, error) {
 		}
 	}
 	return best, nil
+}
+
+// PrefersTiles reports whether an exact search of all records is much quicker by tiles than by prefixes.
+// Prefixes get the benefit of the doubt, since they also tell one family from another.
+func (p *Planner) PrefersTiles() bool {
+	const worthwhile = 20e6
+	byPrefixes := p.tryPrefixes() + float64(p.records()*crowdMemberCost)
+	return byPrefixes > worthwhile && byPrefixes > p.tryTiles()+worthwhile
 }
 
 // records is how many distinct texts the sample stands for.

@@ -3,12 +3,14 @@ package minhash
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/search/join"
 	"github.com/neardup/neardup/internal/search/prefix"
+	"github.com/neardup/neardup/internal/search/tile"
 	"github.com/neardup/neardup/internal/text/shingle"
 )
 
@@ -91,6 +93,17 @@ func (p *Planner) tryPrefixes() (cost float64) {
 	return cost
 }
 
+// tryTiles is tryPrefixes for the search by tiles.
+func (p *Planner) tryTiles() float64 {
+	sets := make([][]uint64, len(p.sample))
+	for i := range sets {
+		sets[i] = p.sample[i].set
+	}
+	// A tile takes only the first few, which must not all be from the start of the input.
+	rand.New(rand.NewPCG(0, 0)).Shuffle(len(sets), func(i, j int) { sets[i], sets[j] = sets[j], sets[i] })
+	return tile.Cost(sets, p.records(), p.outsidePool, p.threshold)
+}
+
 // bucket is what the sample shows of one.
 type bucket struct {
 	members  int     // of the sample
@@ -125,7 +138,7 @@ func (p *Planner) eachBucket(own *bench, sample []sampled, entries []join.Entry,
 }
 
 // tryPair returns what it costs to compare a and b in a bucket. Verifying a
-// match costs the same under every banding, so it is left out.
+// match costs the same under every banding, so only noting it again counts.
 func (p *Planner) tryPair(set *shingle.Set, a, b *sampled) (cost float64, proposed bool) {
 	least := p.threshold.LeastOverlap(len(a.set), len(b.set))
 	if a.sketch.MostShared(&b.sketch) < least {
@@ -139,7 +152,7 @@ func (p *Planner) tryPair(set *shingle.Set, a, b *sampled) (cost float64, propos
 	}
 	set.Load(a.set)
 	if _, match := set.Match(b.set, p.threshold); match {
-		return comparisonCost, true
+		return hitCost + candidateCost, true
 	}
 	return hitCost + nearMissCost + float64(nearMissShingleCost*p.meanSize), true
 }
