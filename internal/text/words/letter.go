@@ -33,7 +33,7 @@ const (
 )
 
 // anyGap is the letter of all spaces, punctuation and symbols.
-const anyGap letter = classes | gap
+const anyGap letter = classes + gap
 
 // known remembers what became of each common character. It is filled in as they are met.
 var known [1 << 16]atomic.Uint64
@@ -66,6 +66,9 @@ func appendLetters(letters []letter, r rune) []letter {
 
 // parts takes a character apart into plain ones and accents: Ａ is A, and ﬁ is f and i.
 func parts(r rune) string {
+	if unicode.ToLower(r) == 'ß' { // its capital is two letters
+		return "ss"
+	}
 	whole := string(r)
 	apart := norm.NFKD.String(whole)
 	if unicode.Is(unicode.Hangul, r) || utf8.RuneCountInString(apart) > mostLetters {
@@ -76,7 +79,8 @@ func parts(r rune) string {
 
 func letterOf(r rune) letter {
 	c := normalize.Classify(r)
-	hash := shingle.Mix(uint64(han.Simplified(unicode.ToLower(r)))) &^ classMask
+	lower := unicode.ToLower(unicode.ToUpper(r)) // σ and ς have one capital, as have i and ı
+	hash := shingle.Mix(uint64(han.Simplified(lower))) &^ classMask
 	switch {
 	case c.Is(normalize.Mark), unicode.Is(unicode.Cf, r):
 		return nothing

@@ -40,6 +40,7 @@ func TestSpellingMakesNoDifference(t *testing.T) {
 		{"co\u00adop\u200beration", "cooperation", true},
 		{"這個⼭", "这 个 山", true},
 		{"𝐀𝐁 x²", "ab x^2", true},
+		{"Straße κόσμος ışık", "STRASSE ΚΌΣΜΟΣ IŞIK", true},
 		{"ab", "ba", false},
 		{"ab", "a b", false},
 		{"12", "21", false},
