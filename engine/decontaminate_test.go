@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -205,6 +206,39 @@ func TestWhatHidesAnItemAndWhatConvicts(t *testing.T) {
 	}
 }
 
+func TestShortItemsInOtherSpellings(t *testing.T) {
+	for _, c := range []struct {
+		item, text string
+		hits       int
+	}{
+		{"What is f(a) + f(b)?", "What is f(a) + f(b)?", 1},
+		{"What is f(a) + f(b)?", "What is f + f?", 0},
+		{"Which? A. x B. y C. < D. >", "Which? A. x B. y C. < D. >", 1},
+		{"It's Janet's 1,000 ducks' farm", "Its Janets 1000 ducks farm", 1},
+		{"It's Janet's 1,000 ducks' farm", "Its Janets 1000 ducks farm\x1fIt's Janet's 1,000 ducks' farm", 1},
+		{"What is 3 - 4 * 5?", "What is 3 − 4 × 5?", 1},
+		{"What is 3 − 4?", "What is 3.4?", 0},
+	} {
+		tests := must(engine.NewTestSet(t.Context(), []engine.Texts{engine.Slice{c.item}}, engine.ContainOptions{}))
+		if hits := tests.Search(c.text); len(hits) != c.hits {
+			t.Errorf("%q in %q: got %+v, want %d hits", c.item, c.text, hits, c.hits)
+		}
+	}
+}
+
+func TestRepeatsOfEqualItemsTakeLittleMemory(t *testing.T) {
+	const copies = 1000
+	items := slices.Repeat(engine.Slice{"yes"}, copies)
+	tests := must(engine.NewTestSet(t.Context(), []engine.Texts{items}, engine.ContainOptions{}))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	hits := tests.Search(strings.Repeat("yes"+engine.FieldSeparator, copies))
+	runtime.ReadMemStats(&after)
+	if bytes := after.TotalAlloc - before.TotalAlloc; len(hits) != copies || bytes > 8<<20 {
+		t.Errorf("got %d hits in %d bytes", len(hits), bytes)
+	}
+}
+
 func TestRunsOfCharacters(t *testing.T) {
 	opts := engine.ContainOptions{Shingle: engine.Chars(10), Threshold: 1}
 	texts := engine.Slice{"so: in ter nationalspace st ation", "international"}
@@ -231,7 +265,7 @@ func TestCompareGivesTheCoverageBothWays(t *testing.T) {
 	}
 }
 
-func realField(t *testing.T, path, name string) (texts engine.Slice) {
+func realField(path, name string) (texts engine.Slice) {
 	for _, line := range must(corpora.Lines(path)) {
 		var record map[string]any
 		must(0, json.Unmarshal([]byte(line), &record))
@@ -245,8 +279,8 @@ func TestRealItemsPlantedInRealStories(t *testing.T) {
 	long := slices.DeleteFunc(realTexts(t, "corpora/zh-questions.txt.gz"), func(q string) bool { return len(q) < 110 })
 	word := regexp.MustCompile(`\p{Han}|[^\s\p{Han}]+`)
 	for name, c := range map[string]struct{ items, stories engine.Slice }{
-		"GSM8K":     {realField(t, "corpora/benchmarks/gsm8k-test.jsonl.gz", "question"), english},
-		"HumanEval": {realField(t, "corpora/benchmarks/humaneval.jsonl.gz", "prompt"), english},
+		"GSM8K":     {realField("corpora/benchmarks/gsm8k-test.jsonl.gz", "question"), english},
+		"HumanEval": {realField("corpora/benchmarks/humaneval.jsonl.gz", "prompt"), english},
 		"Chinese":   {long[:1000], chinese},
 	} {
 		random, benchmarks := rand.New(rand.NewPCG(1, 2)), []engine.Texts{c.items}

@@ -35,6 +35,7 @@ type item struct {
 	words, unspaced int32
 	own, needed     int32 // its own words, and how many of them a text must cover
 	way             Way
+	hasShort        bool // some spelling has fewer words than a run
 }
 
 // ErrTooMany says that the positions of the items do not fit 32 bits.
@@ -95,6 +96,7 @@ func (x *Index) addRuns(ctx context.Context, threads int, texts []string) error 
 			it.unspaced = int32(spellers[worker].unspacedWords())
 			for k := range spellings {
 				x.addSpelling(fillers[worker], &spellings[k], x.starts[number])
+				it.hasShort = it.hasShort || len(spellings[k].words) < x.window.words
 			}
 		}
 		return nil

@@ -27,6 +27,7 @@ type Searcher struct {
 	fields   []int    // the words before each field, and then all
 	shared   []sharedRun
 	hits     []Hit
+	met      map[meeting]bool
 }
 
 // A sharedRun is a run of an item, and the word of the text where it first starts.
@@ -37,13 +38,14 @@ type sharedRun struct {
 
 // NewSearcher returns a searcher for one goroutine.
 func (x *Index) NewSearcher() *Searcher {
-	return &Searcher{Index: x, cutter: words.Cutter{EachCharacter: x.cutsCharacters()}}
+	return &Searcher{Index: x, cutter: words.Cutter{EachCharacter: x.cutsCharacters()}, met: map[meeting]bool{}}
 }
 
 // Search returns the items that a text contains, the best covered first, and else
 // in their order. They are valid until the next call. U+001F parts the text's fields.
 func (s *Searcher) Search(text string) []Hit {
 	s.text, s.hits = text, s.hits[:0]
+	clear(s.met)
 	s.cutter.Cut(text)
 	s.prefixes = prefixesOf(s.prefixes, s.cutter.Hashes)
 	s.pieces = s.filter.sample(s.pieces, s.prefixes)
@@ -60,10 +62,17 @@ func (s *Searcher) Search(text string) []Hit {
 	for shared := s.shared; len(shared) > 0; {
 		shared = s.measureFirstItem(shared)
 	}
-	slices.SortFunc(s.hits, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(b.Coverage, a.Coverage), a.Item-b.Item, a.From-b.From, a.To-b.To)
+	return bestOfEachItem(s.hits)
+}
+
+// bestOfEachItem sorts the hits as Search returns them.
+func bestOfEachItem(hits []Hit) []Hit {
+	slices.SortFunc(hits, func(a, b Hit) int {
+		return cmp.Or(a.Item-b.Item, cmp.Compare(b.Coverage, a.Coverage), a.From-b.From, a.To-b.To)
 	})
-	return slices.CompactFunc(s.hits, func(a, b Hit) bool { return a.Item == b.Item })
+	hits = slices.CompactFunc(hits, func(a, b Hit) bool { return a.Item == b.Item })
+	slices.SortFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Coverage, a.Coverage), a.Item-b.Item) })
+	return hits
 }
 
 // findSharedRuns looks each different run up once, however often the text repeats it.

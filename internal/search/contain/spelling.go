@@ -154,6 +154,10 @@ func (s *speller) findLabels() (labels []int) {
 			labels[0] = word // the one before has ended a sentence
 		}
 	}
+	// What no word follows labels no option, as in f(a) + f(b).
+	for last := len(s.cutter.Hashes) - 1; len(labels) > 0 && labels[len(labels)-1] == last; last-- {
+		labels = labels[:len(labels)-1]
+	}
 	if len(labels) < 2 {
 		return nil
 	}

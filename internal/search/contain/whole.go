@@ -6,13 +6,12 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/width"
-
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/text/normalize"
 )
 
-// wholes has the items that are found only whole, by the hash of each spelling.
+// wholes has the spellings that are found only whole, by their hash. They are those of the
+// items that are not searched for by runs, and any other that is shorter than a run.
 type wholes struct {
 	latest  map[uint64]int32 // the entry, from 1
 	entries []whole
@@ -43,7 +42,7 @@ func (x *Index) addWholes(ctx context.Context, threads int, texts []string) erro
 			spellers[worker] = newSpeller(x.cutsCharacters())
 		}
 		for number := from; number < to; number++ {
-			if way := x.Way(number); way == Whole || way == AsField {
+			if way := x.Way(number); way == Whole || way == AsField || way == ByRuns && x.items[number].hasShort {
 				task := from / itemsPerTask
 				found[task] = x.appendSpellings(found[task], spellers[worker], number, texts[number])
 			}
@@ -63,6 +62,9 @@ func (x *Index) appendSpellings(found []wholeSpelling, s *speller, number int, t
 	for _, spelled := range s.spell(text) {
 		next := wholeSpelling{whole: entry, hash: spelled.prefixes.whole(), words: len(spelled.words)}
 		if next.words >= x.window.words {
+			if x.Way(number) == ByRuns {
+				continue
+			}
 			next.firstRun = x.window.at(spelled.prefixes, 0)
 		}
 		found = append(found, next)
@@ -118,15 +120,31 @@ func (s *Searcher) findFields() {
 	}
 }
 
+// A meeting is all that decides which wholes stand at a place in a text.
+type meeting struct {
+	hash        uint64
+	fillsFields bool
+	operators   string
+}
+
 func (s *Searcher) findWhole(w window, at int, fillsFields bool) {
-	for next := s.wholes.latest[w.at(s.prefixes, at)]; next > 0; {
+	m := meeting{hash: w.at(s.prefixes, at), fillsFields: fillsFields}
+	next := s.wholes.latest[m.hash]
+	if next == 0 {
+		return
+	}
+	hit := s.hitOf(0, 1, at, at+w.words)
+	if fillsFields {
+		m.operators = operatorsOf(s.text[hit.From:hit.To])
+	}
+	if s.met[m] { // else each repeat in the text would give a hit for each copy of the item
+		return
+	}
+	s.met[m] = true
+	for next > 0 {
 		entry := &s.wholes.entries[next-1]
-		next = entry.earlier
-		if !fillsFields && s.Way(int(entry.item)) == AsField {
-			continue
-		}
-		hit := s.hitOf(int(entry.item), 1, at, at+w.words)
-		if s.Way(hit.Item) == Whole || entry.operators == operatorsOf(s.text[hit.From:hit.To]) {
+		next, hit.Item = entry.earlier, int(entry.item)
+		if s.Way(hit.Item) != AsField || fillsFields && entry.operators == m.operators {
 			s.hits = append(s.hits, hit)
 		}
 	}
@@ -135,7 +153,7 @@ func (s *Searcher) findWhole(w window, at int, fillsFields bool) {
 // operatorsOf returns the signs that stand between two numbers. A short item has so few
 // words that these are much of what it says: 3 + 4 is not 3 - 4.
 func operatorsOf(text string) string {
-	var operators, pending []rune
+	var operators, pending []byte
 	afterNumber := false
 	for _, r := range text {
 		switch {
@@ -143,9 +161,19 @@ func operatorsOf(text string) string {
 			operators, pending, afterNumber = append(operators, pending...), pending[:0], true
 		case unicode.IsLetter(r):
 			pending, afterNumber = pending[:0], false
-		case afterNumber && strings.ContainsRune("+-*/^<>×÷＋－＊／＜＞", r):
-			pending = append(pending, r)
+		case afterNumber:
+			pending = append(pending, operatorOf(r)...)
 		}
 	}
-	return width.Narrow.String(string(operators))
+	return string(operators)
+}
+
+// operatorOf spells a sign in one way, however it is typed. It is empty for any other character.
+func operatorOf(r rune) string {
+	for _, forms := range [...]string{"+＋", "-－−–", "*＊×", "/／÷", "^＾", "<＜", ">＞"} {
+		if strings.ContainsRune(forms, r) {
+			return forms[:1]
+		}
+	}
+	return ""
 }
