@@ -54,6 +54,21 @@ func TestParquetKeepsSchemaAndMetadata(t *testing.T) {
 	}
 }
 
+func TestEveryFieldOfParquetPassesOverBinaryColumns(t *testing.T) {
+	type row struct {
+		Picture []byte `parquet:"picture"`
+		Caption string `parquet:"zeta"`
+		Sound   []byte `parquet:"sound"`
+	}
+	c, err := readAs("parquet", parquetOf(t, row{[]byte("\x89PNG"), "a cat", []byte("\xff")}), Options{EveryField: true})
+	check(t, err)
+	if text := texts(c)[0]; !strings.Contains(text, "\x1fa cat\x1f") {
+		t.Errorf("got %q", text)
+	}
+	_, err = readAs("parquet", parquetOf(t, row{Caption: "caf\xe9"}), Options{EveryField: true})
+	failsWith(t, err, "not UTF-8")
+}
+
 type examRow struct {
 	Text    *string  `parquet:"text,optional,snappy"`
 	Options []string `parquet:"options,list"`

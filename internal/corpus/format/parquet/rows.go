@@ -130,9 +130,15 @@ func (r *parquetRows) copyFlat(c *parquetColumn) {
 }
 
 // flatText leaves the first text column as it is, so that one in another encoding is refused.
+// Where every column is searched, it leaves those that are meant to hold text, but no pictures and the like.
 func (r *parquetRows) flatText(c *parquetColumn) []byte {
 	text := valueText(&r.spelled, r.pending[0][0], c.node.Type())
-	if len(c.Uses) > 0 && c.Uses[0].Slot > 0 && c.Uses[0].IsText && !utf8.Valid(text) {
+	mayBeBinary := len(c.Uses) > 0 && c.Uses[0].Slot > 0 && c.Uses[0].IsText
+	if r.TakesAll {
+		isNamedText := c.TextSlot() == 1 && column.IsTextName(c.Name)
+		mayBeBinary = c.node.Type().LogicalType() == nil && !isNamedText
+	}
+	if mayBeBinary && !utf8.Valid(text) {
 		return content.AppendDigest(nil, text)
 	}
 	return text
