@@ -14,7 +14,7 @@ import (
 // inputs' options. Nor do they share any: a file that lacks the columns of opts goes by its own.
 func (in *Inputs) FindTests(paths []string, opts Options) (*Inputs, error) {
 	opts = in.beside(opts)
-	opts.Agree = Agreement{None: true}
+	opts.Agree, opts.IsTest = Agreement{None: true}, true
 	tests, err := Find(paths, opts)
 	if err != nil {
 		return nil, err

@@ -89,6 +89,7 @@ func newJob(spec Spec, events Events) (*job, error) {
 	j.Reading.OwnSuffixes = []string{reportSuffix, companion.DecisionsSuffix, "/" + companion.DecisionsSuffix[1:]}
 	j.Reading.CompanionSuffix = companion.Suffix
 	j.Reading.NameFiles = len(j.Against) > 0 && !j.Reading.EveryField // test items have a column of their own
+
 	if !j.Reading.Drops { // content only bears on a drop
 		j.Reading.Agree.None = true
 	}

@@ -130,6 +130,9 @@ func Choose(f *batch.File, columns []Column, opts reading.Options) (Choice, erro
 		if err != nil {
 			return fail(err)
 		}
+		if opts.IsTest || opts.EveryField {
+			chosen.Text = intoQuestion(columns, chosen.Text)
+		}
 		chosen.HasStem = len(chosen.Text) > 1 && !isInputName(columns[chosen.Text[1]].Name)
 	}
 	chosen.IsChat = IsChatName(columns[chosen.Text[0]].Name)

@@ -54,6 +54,26 @@ func findText(columns []Column, id int, opts reading.Options) ([]int, error) {
 	return append(found, optionColumns(columns, found[0], id)...), nil
 }
 
+// intoQuestion returns the stem and the options, if the text is one object that has both,
+// as in ARC. It otherwise returns the text's columns as they are.
+func intoQuestion(columns []Column, text []int) []int {
+	member := func(fits func(name string) bool) int {
+		return slices.IndexFunc(columns, func(c Column) bool {
+			name, isWithin := strings.CutPrefix(c.Name, columns[text[0]].Name+".")
+			return c.Nested && isWithin && !strings.Contains(name, ".") && fits(name)
+		})
+	}
+	stem := member(IsTextName)
+	options := member(func(name string) bool {
+		label, isOption := OptionLabel(name)
+		return isOption && label == ""
+	})
+	if len(text) > 1 || stem < 0 || options < 0 {
+		return text
+	}
+	return []int{stem, options}
+}
+
 // bodyOf returns the column of prose that is longer than the title, or else the title.
 func bodyOf(columns []Column, title, id int) int {
 	length := func(i int) int { return len(strings.Join(columns[i].Values, "")) }

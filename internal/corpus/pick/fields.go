@@ -2,13 +2,16 @@ package pick
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/neardup/neardup/internal/corpus/jsonscan"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // This file serves Choice.EveryField, whose text is a list of all that a record says.
 
-// appendFields appends each string and number within a JSON value. Who speaks is no part of what is said.
+// appendFields appends each string and number within a JSON value. It leaves out speakers and
+// the labels of options, as the reading of a test item does, lest they break up the item's runs.
 func (p *Picker) appendFields(fields [][]byte, value []byte) [][]byte {
 	switch {
 	case value[0] == '"':
@@ -18,8 +21,8 @@ func (p *Picker) appendFields(fields [][]byte, value []byte) [][]byte {
 	case jsonscan.IsContainer(value):
 		s := jsonscan.Scanner{Data: value}
 		s.Members(func(name, member []byte) {
-			const longestRole = len(`"function_response"`)
-			if !isRoleKey(string(name)) || len(member) > longestRole {
+			p.TakeName(name)
+			if !isSpeaker(name, member) && !isLabels(name, member) {
 				fields = p.appendFields(fields, member)
 			}
 		})
@@ -27,25 +30,52 @@ func (p *Picker) appendFields(fields [][]byte, value []byte) [][]byte {
 	return fields
 }
 
-// appendField appends a plain text. One that is itself JSON is taken apart if it is a chat,
-// or if escapes would hide its words.
+// TakeName takes the name of a member if it is long enough to be a text, as in a map from questions to answers.
+func (p *Picker) TakeName(name []byte) {
+	const shortestText = 24 // bytes
+	if len(name) >= shortestText {
+		p.apart = append(p.apart, name)
+	}
+}
+
+// isSpeaker reports whether a member names who speaks, in one word. "from" may also hold a text.
+func isSpeaker(name, value []byte) bool {
+	const longest = len(`"function_response"`)
+	isBeyondAWord := func(r rune) bool { return r == ' ' || r == '\\' || r > '~' }
+	return isRoleKey(string(name)) && len(value) <= longest && !bytes.ContainsFunc(value, isBeyondAWord)
+}
+
+// isLabels reports whether a member is the label of an option, or a list of such.
+func isLabels(name, value []byte) bool {
+	isLong := func(label []byte) bool { return len(label) > len(`"A"`) }
+	if !slices.Contains(content.LabelKeys, string(name)) {
+		return false
+	}
+	return !isLong(value) || value[0] == '[' && !slices.ContainsFunc(jsonscan.ElementsOf(value), isLong)
+}
+
+// appendField appends a plain text. One that is itself JSON is taken apart, since
+// escapes and names would hide its words.
 func (p *Picker) appendField(fields [][]byte, text []byte) [][]byte {
-	if len(text) == 0 || !jsonscan.IsContainer(text) || !jsonscan.IsJSON(text) ||
-		bytes.IndexByte(text, '\\') < 0 && !StartsWithTurn(text) {
+	value := bytes.TrimSpace(text)
+	if len(value) == 0 || !jsonscan.IsContainer(value) && value[0] != '"' || !jsonscan.IsJSON(value) {
 		return append(fields, text)
 	}
 	before := p.Err
-	apart := p.appendFields(fields, text)
+	parts := p.appendFields(fields, value)
 	if p.Err != nil && before == nil { // such as LaTeX within brackets and quotes, which is no JSON after all
 		p.Err = nil
 		return append(fields, text)
 	}
-	return apart
+	if !StartsWithTurn(value) { // a test item may be that very JSON, names and all
+		p.apart = append(p.apart, text)
+	}
+	return parts
 }
 
 // joinFields returns the text: the fields of the chosen columns, and then the others.
 func (p *Picker) joinFields() []byte {
-	if len(p.Text) == 1 && len(p.slots[0]) == 1 && len(p.others) == 0 {
+	if len(p.Text) == 1 && len(p.slots[0]) == 1 && len(p.others)+len(p.apart) == 0 {
 		return p.slots[0][0]
 	}
 	p.joined = p.joined[:0]
@@ -58,5 +88,6 @@ func (p *Picker) joinFields() []byte {
 		join(slot)
 	}
 	join(p.others)
+	join(p.apart)
 	return p.joined
 }

@@ -29,6 +29,7 @@ type Picker struct {
 	parts        [][]byte
 
 	others [][]byte // with EveryField, the fields of the columns that were not chosen
+	apart  [][]byte // and those that come last, so as to stand between no others
 	joined []byte
 }
 
@@ -57,7 +58,7 @@ func (p *Picker) Start() {
 		p.slots[slot] = p.slots[slot][:0]
 	}
 	p.cells, p.added, p.row = p.cells[:0], p.added[:0], p.row[:0]
-	p.others = p.others[:0]
+	p.others, p.apart = p.others[:0], p.apart[:0]
 }
 
 // Copy adds the value of a column to the whole row, if that is kept.

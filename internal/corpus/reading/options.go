@@ -40,6 +40,8 @@ type Options struct {
 	// EveryField makes the text of all that a record says, or of all that the columns of Text say.
 	// Each string is a field of it, and there is no content.
 	EveryField bool
+	// IsTest says that each record is a test item, of which only the question and its options count.
+	IsTest bool
 	// Reduce, unless nil, appends what is kept in place of a text. It is called from many
 	// goroutines as the records are parsed, maybe more than once for each.
 	Reduce func(dst []byte, text string) []byte

@@ -51,6 +51,9 @@ func (p *parser) parse(record []byte, into *batch.Fields) (cause error) {
 	if c := s.Peek(); c == '{' || c == '[' {
 		n := 0
 		s.Members(func(name, value []byte) {
+			if p.TakesAll {
+				p.TakeName(name)
+			}
 			p.take(p.columnNamed(n, name), value)
 			n++
 		})
