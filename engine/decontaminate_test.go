@@ -239,6 +239,15 @@ func TestRepeatsOfEqualItemsTakeLittleMemory(t *testing.T) {
 	}
 }
 
+func TestAnItemOfOneRepeatedWordIsOneRun(t *testing.T) {
+	item := strings.Repeat("a ", 100_000)
+	tests := must(engine.NewTestSet(t.Context(), []engine.Texts{engine.Slice{item}}, engine.ContainOptions{}))
+	hits := tests.Search(strings.Repeat("a ", 8))
+	if len(hits) != 1 || hits[0].Coverage != 1 || tests.Footprint() > int64(len(item)) {
+		t.Errorf("got %+v from an index of %d bytes", hits, tests.Footprint())
+	}
+}
+
 func TestRunsOfCharacters(t *testing.T) {
 	opts := engine.ContainOptions{Shingle: engine.Chars(10), Threshold: 1}
 	texts := engine.Slice{"so: in ter nationalspace st ation", "international"}

@@ -138,9 +138,22 @@ func (x *Index) withoutStock(equal []run) []run {
 				eachMask(r.from, r.to, x.markStock)
 			}
 		} else {
-			kept = append(kept, equal[:count]...)
+			kept = appendMerged(kept, equal[:count])
 		}
 		equal = equal[count:]
+	}
+	return kept
+}
+
+// appendMerged makes one of equal runs that overlap, which cover the same words. An item
+// that repeats a word a million times would otherwise cost that much in each text with the run.
+func appendMerged(kept, equal []run) []run {
+	for _, r := range equal {
+		if last := len(kept) - 1; last >= 0 && r.from < kept[last].to {
+			kept[last].to = max(kept[last].to, r.to)
+		} else {
+			kept = append(kept, r)
+		}
 	}
 	return kept
 }
