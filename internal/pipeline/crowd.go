@@ -77,8 +77,10 @@ func (r *Run) joinByPrefixes(ctx context.Context) error {
 }
 
 func (r *Run) joinByTiles(ctx context.Context) error {
-	j := tile.Join{Rows: r.Matches.Rows, Threshold: r.Threshold(), Found: r.candidates}
-	if !r.ListAll {
+	j := tile.Join{Rows: r.Matches.Rows, Threshold: r.Threshold()}
+	if r.ListAll {
+		j.Found = r.candidates
+	} else {
 		j.Family = r.Crowd
 	}
 	err := j.Run(ctx)

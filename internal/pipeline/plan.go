@@ -64,6 +64,9 @@ func (p *Plan) Fit(ctx context.Context, source *record.Source) error {
 			return err
 		}
 		s.Bands, s.Rows = cheapest.Bands, cheapest.Rows
+		if s.Bands == 0 {
+			s.Method = Exact
+		}
 		p.OfFamilies, p.ChanceHits = cheapest.Crowd > 0.25, cheapest.ChanceHits
 		p.Wide = p.Wide || p.OfFamilies // families abound in near misses
 	}

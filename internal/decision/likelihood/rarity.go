@@ -1,6 +1,7 @@
 package likelihood
 
 import (
+	"math/bits"
 	"strings"
 	"sync"
 
@@ -15,7 +16,13 @@ type Rarity struct {
 	Counts map[uint32]int32 `json:"counts"`
 
 	once   sync.Once
-	byWord map[uint32]float64 // how common each is, from 0 to 1
+	byWord []commonWord // a hash table, since every word of every held pair is looked up
+}
+
+type commonWord struct {
+	key        uint32
+	isUsed     bool
+	commonness float64 // from 0 to 1
 }
 
 const mostOfAText = 1 << 11 // bytes
@@ -65,13 +72,23 @@ func keyOf(word uint64) uint32 { return uint32(word >> 32) }
 
 // of is near 0 for a word that every text has, and 1 for one that a single text has.
 func (r *Rarity) of(word uint64) float64 {
+	r.once.Do(r.fillTable)
+	return 1 - r.slotOf(keyOf(word)).commonness
+}
+
+func (r *Rarity) fillTable() {
 	const few = 8 // keeps a handful of texts from making each word common
-	r.once.Do(func() {
-		all := log2(float64(r.Texts + few))
-		r.byWord = make(map[uint32]float64, len(r.Counts))
-		for key, count := range r.Counts {
-			r.byWord[key] = log2(float64(max(count, 1))) / all
+	all := log2(float64(r.Texts + few))
+	r.byWord = make([]commonWord, 2<<bits.Len(uint(len(r.Counts))))
+	for key, count := range r.Counts {
+		*r.slotOf(key) = commonWord{key, true, log2(float64(max(count, 1))) / all}
+	}
+}
+
+func (r *Rarity) slotOf(key uint32) *commonWord {
+	for at := key; ; at++ {
+		if slot := &r.byWord[at&uint32(len(r.byWord)-1)]; !slot.isUsed || slot.key == key {
+			return slot
 		}
-	})
-	return 1 - r.byWord[keyOf(word)]
+	}
 }

@@ -90,7 +90,10 @@ var mayMatter = func() (table [1024]bool) {
 }()
 
 // Examiner holds one goroutine's scratch memory.
-type Examiner struct{ numbers, negations []byte }
+type Examiner struct {
+	numbers, negations []byte
+	plainWords         [256]uint64 // the hashes of some words that were found to be neither
+}
 
 // Traits reads a normalised text.
 func (e *Examiner) Traits(text normalize.Text) (t Traits) {

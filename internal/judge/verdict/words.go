@@ -32,18 +32,30 @@ func isChineseNegation(text normalize.Text, i int) bool {
 	return false
 }
 
-// readWord notes an English negation or number word, and returns its end.
+// readWord notes a negation or number word, and returns its end.
 func (e *Examiner) readWord(text normalize.Text, from int) (to int) {
 	to = text.WordEnd(from)
-	if e.readForeignNegation(text[from:to]) {
+	hash, noted := text[from:to].Hash(), len(e.numbers)+len(e.negations)
+	plain := &e.plainWords[hash%uint64(len(e.plainWords))]
+	if *plain == hash {
 		return to
 	}
+	if !e.readForeignNegation(text[from:to]) {
+		e.readEnglish(text[from:to])
+	}
+	if len(e.numbers)+len(e.negations) == noted {
+		*plain = hash
+	}
+	return to
+}
+
+func (e *Examiner) readEnglish(text normalize.Text) {
 	var buf [12]byte
-	if to-from > len(buf) {
-		return to
+	if len(text) > len(buf) {
+		return
 	}
-	word := buf[:to-from]
-	for i, c := range text[from:to] {
+	word := buf[:len(text)]
+	for i, c := range text {
 		word[i] = byte(min(c.Rune(), 0x7F)) | 0x20 // lower case, which --normalize none leaves to us
 	}
 
@@ -62,7 +74,6 @@ func (e *Examiner) readWord(text normalize.Text, from int) (to int) {
 			e.numbers = append(append(e.numbers, value...), ' ')
 		}
 	}
-	return to
 }
 
 // englishNumber passes over "one", which like 一个 is seldom a count.

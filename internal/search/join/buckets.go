@@ -1,137 +1,105 @@
 package join
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/base/memory"
+	"github.com/neardup/neardup/internal/base/radix"
 )
 
 // Grouper holds one goroutine's scratch memory for reading tables.
 //
-// Most keys occur once, and the order of the buckets does not matter, so nothing
-// is sorted. One cheap pass over a hash table finds the followers: the entries
-// whose slot an earlier one has used. Only they are looked at again.
+// It sorts entries by their key, so that each bucket is a run. Most keys occur once,
+// so two cheap passes over a table of counts first set nearly all of those aside.
 type Grouper struct {
 	Kernel asm.Kernel // changes only the speed
 
-	entries, grouped []Entry
-	slots            []uint32 // base plus the last entry that used the slot; lower values are stale
-	base             uint32
-	links            []link // by entry
-	followers        []uint32
-	buckets          []span
+	entries, spare []Entry
+	counts         []uint8 // by the low bits of the key: see tally
 }
-
-// link holds the previous entry in the same slot, negative for none, in its low
-// half. The high half is the entry's bucket, from 1, once that has two members.
-type link uint64
-
-type span struct{ first, size uint32 }
 
 // Buckets is Group for the entries of a partition, in the order of filling.
 func (s *Grouper) Buckets(t *Table, partition int) []Entry {
 	const ahead = 8
-	entries, passive := s.entries[:0], false
+	entries := s.entries[:0]
 	for i := -ahead; i < len(t.runs); i++ {
 		if i+ahead < len(t.runs) {
 			asm.Prefetch(s.Kernel, t.runs[i+ahead].partition(partition))
 		}
 		if i >= 0 {
-			entries, passive = append(entries, t.runs[i].partition(partition)...), passive || t.runs[i].passive
+			entries = append(entries, t.runs[i].partition(partition)...)
 		}
 	}
 	s.entries = entries
-	return s.Group(entries, passive)
+	return s.group(entries, keyEnd-t.partitionBits)
 }
 
-// Group returns the entries bucket by bucket, leaving out the buckets that have one
-// member or only passive ones. Within a bucket the passive, if there may be any,
-// come last, and else the order stays. The result is valid until the next call.
-func (s *Grouper) Group(entries []Entry, passive bool) []Entry {
-	n := len(entries)
-	s.grouped = memory.Resize(s.grouped, n)
-	if passive {
-		putPassiveLast(entries, s.grouped)
-	}
+// Group returns the entries in the order of their keys, leaving out the buckets that have one
+// member or only passive ones. Within a bucket the passive come last, and else the order
+// stays. It spoils entries, and the result is valid until the next call.
+func (s *Grouper) Group(entries []Entry) []Entry { return s.group(entries, keyEnd) }
 
-	size := 1 << min(bits.Len(uint(n))+3, 18)
-	if size > cap(s.slots) || int(s.base)+n > math.MaxInt32 {
-		s.slots, s.base = memory.Touched[uint32](max(size, cap(s.slots))), 1
-	}
-	s.links, s.followers = memory.Resize(s.links, n), memory.Resize(s.followers, n)
-	followers := s.followers[:chain(entries, s.links, s.followers, s.slots[:size], s.base)]
-	s.base += uint32(n)
+// The bits of an Entry that are sorted by. Passive is the lowest.
+const keyStart, keyEnd = 32, 64
 
-	s.buckets = memory.Resize(s.buckets, min(len(followers), n/2)+2)
-	clear(s.buckets)
-	members, buckets := count(entries, s.links, followers, s.buckets)
-	return gather(s.grouped, entries, s.links, followers[:members], s.buckets[:buckets])
+// group is told from which bit on the entries are all alike.
+func (s *Grouper) group(entries []Entry, alikeFrom int) []Entry {
+	const mostSlotBits = 18
+	s.counts = memory.Resize(s.counts, 1<<min(bits.Len(uint(len(entries)))+3, mostSlotBits))
+	clear(s.counts)
+	tally(s.counts, entries)
+	entries = withoutLoners(entries, s.counts)
+	s.spare = memory.Resize(s.spare, len(entries))
+	sorted, _ := radix.Sort(entries, s.spare, keyStart, alikeFrom)
+	return withoutSingles(sorted)
 }
 
-func putPassiveLast(entries, spare []Entry) {
-	active, passive := 0, 0
+// The bits of a count.
+const (
+	isMet     = 1 // some entry has the slot
+	isShared  = 2 // another has it too
+	hasActive = 4
+)
+
+//go:noinline
+func tally(counts []uint8, entries []Entry) {
+	mask := Entry(len(counts) - 1)
 	for _, e := range entries {
-		entries[active], spare[passive] = e, e
-		active, passive = active+int(^e>>32&Passive), passive+int(e>>32&Passive)
+		count := &counts[e>>33&mask]
+		*count |= *count&isMet*isShared | isMet | uint8(^e>>32&Passive)*hasActive
 	}
-	copy(entries[active:], spare[:passive])
 }
 
-// chain links the entries of each slot, and lists the followers.
-func chain(entries []Entry, links []link, followers, slots []uint32, base uint32) (n uint32) {
-	links, mask := links[:len(entries)], Entry(len(slots)-1)
-	for i, e := range entries {
-		slot := &slots[e>>33&mask]
-		previous := *slot - base
-		*slot, links[i], followers[n] = base+uint32(i), link(previous), uint32(i)
-		n += ^previous >> 31
+// withoutLoners leaves the entries that share their slot, if one of them is active. They
+// are the members of all buckets, and a few more. A branch here would be a coin toss.
+//
+//go:noinline
+func withoutLoners(entries []Entry, counts []uint8) []Entry {
+	mask, kept := Entry(len(counts)-1), 0
+	for _, e := range entries {
+		entries[kept] = e
+		kept += int(counts[e>>33&mask]+1) >> 3 // all three bits
 	}
-	return n
+	return entries[:kept]
 }
 
-// count numbers and measures the buckets. It keeps the followers that join one.
-func count(entries []Entry, links []link, followers []uint32, buckets []span) (members int, next uint32) {
-	links, next = links[:len(entries)], 1
-	for _, i := range followers {
-		key, like := entries[i].Key(), int32(links[i])
-		for like >= 0 && entries[like].Key() != key {
-			like = int32(links[like])
-		}
-		if like < 0 {
-			continue
-		}
-		bucket := uint32(links[like] >> 32)
-		if !entries[like].Active() && bucket == 0 {
-			continue
-		}
-		// Whether the bucket is new would be a coin toss for a branch.
-		isNew := uint32(int32(bucket-1) >> 31)
-		buckets[next].first = uint32(like)
-		bucket |= next & isNew
-		next -= isNew
-		buckets[bucket].size++
-		links[i] |= link(bucket) << 32
-		followers[members] = i
-		members++
+// withoutSingles leaves the runs of a key that have two members, and start with an active one.
+//
+//go:noinline
+func withoutSingles(sorted []Entry) []Entry {
+	if len(sorted) == 0 {
+		return sorted
 	}
-	return members, next
-}
-
-// gather writes each bucket's first entry, and then its followers behind it.
-func gather(grouped, entries []Entry, links []link, followers []uint32, buckets []span) []Entry {
-	var n uint32
-	for i := 1; i < len(buckets); i++ {
-		b := &buckets[i]
-		grouped[n], b.first = entries[b.first], n
-		n += 1 + b.size
+	isSameKey := func(a, b Entry) uint64 { return (uint64(a^b)>>33 - 1) >> 63 }
+	var kept, follows uint64 // follows is 1 if the entry before is kept, and has the same key
+	last := len(sorted) - 1
+	for i, e := range sorted[:last] {
+		hasNext := isSameKey(e, sorted[i+1])
+		stays := follows | hasNext&uint64(^e>>32&Passive)
+		sorted[kept] = e
+		kept, follows = kept+stays, stays&hasNext
 	}
-	links = links[:len(entries)]
-	for _, i := range followers {
-		last := &buckets[links[i]>>32].first
-		*last++
-		grouped[*last] = entries[i]
-	}
-	return grouped[:n]
+	sorted[kept] = sorted[last]
+	return sorted[:kept+follows]
 }

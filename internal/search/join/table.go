@@ -2,8 +2,8 @@
 //
 // Producers cut their entries into partitions by the top bits of the key. Each
 // partition is then small enough for a core's cache, and is handled on its own:
-// drop the keys that occur once, group the rest, and compare the sketches within
-// each bucket of equal keys.
+// set aside the keys that occur once, sort the rest, and compare the sketches within
+// each run of equal keys, which is a bucket.
 package join
 
 import (
@@ -41,7 +41,6 @@ type Table struct {
 type run struct {
 	entries []Entry
 	starts  []uint32 // of each partition, and the end
-	passive bool     // some of the entries are
 }
 
 const (
@@ -93,7 +92,7 @@ func (r *run) partition(p int) []Entry { return r.entries[r.starts[p]:r.starts[p
 func (r *run) fill(partitionBits int, keys, records []uint32) {
 	var next cursors
 	partitions := uint64(1) << partitionBits
-	r.passive = next.count(keys, partitions)&Passive != 0
+	next.count(keys, partitions)
 	r.starts = memory.Resize(r.starts, int(partitions)+1)
 	r.starts[0] = 0
 	for p, count := range next[:partitions] {
@@ -112,16 +111,12 @@ func (c *cursors) of(key uint32, partitions uint64) *uint32 {
 	return &c[uint64(key)*partitions>>32%uint64(len(c))]
 }
 
-// count also returns the bits that any key has.
-//
 //go:noinline
-func (c *cursors) count(keys []uint32, partitions uint64) (all uint32) {
+func (c *cursors) count(keys []uint32, partitions uint64) {
 	_ = c[0]
 	for _, key := range keys {
 		*c.of(key, partitions)++
-		all |= key
 	}
-	return all
 }
 
 //go:noinline

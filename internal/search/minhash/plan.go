@@ -23,6 +23,7 @@ const (
 	hashCost            = 0.025 // one shingle and one multiplier
 	longHashCost        = 0.1   // as on a slow kernel, since hashing can be most of the run
 	comparisonCost      = 0.27  // two sketches
+	memberCost          = 8     // fetching the sketch of a record that is in a bucket
 	hitCost             = 15    // a pair that they let through
 	candidateCost       = 10    // noting one
 	nearMissCost        = 40    // a candidate that fails, plus nearMissShingleCost
@@ -35,8 +36,9 @@ const (
 const widestNarrow = 16
 
 const (
-	trialRows  = 64 // signature length of the sample
-	trialBands = 12 // bands tried for each number of rows
+	mostPlannedRows = 16
+	trialRows       = 64 // signature length of the sample
+	trialBands      = 12 // bands tried for each number of rows
 	// longestSampled keeps one huge document from doubling the run.
 	longestSampled = 1 << 15
 )
@@ -132,8 +134,8 @@ func NewPlanner(ctx context.Context, source *record.Source, t shingle.Threshold,
 
 // Plan is a banding, and what is expected of it.
 type Plan struct {
-	Banding
-	Crowd float64 // the share of the records that it leaves to the exact search
+	Banding         // zero if all records are to be searched exactly
+	Crowd   float64 // the share of the records that it leaves to the exact search
 	// ChanceHits says that few bands have a crowded bucket. Such a one is no family: its
 	// band just happens to rank the commonest shingles first.
 	ChanceHits bool
@@ -143,19 +145,15 @@ type Plan struct {
 // Cheapest returns the best banding that reaches the recall. With one row, it
 // must be within MaxBands.
 func (p *Planner) Cheapest(ctx context.Context, recall float64) (Plan, error) {
-	const smallCrowd = 0.03 // its comparisons go by its square, so they do not matter
+	const (
+		smallCrowd = 0.03 // its comparisons go by its square, so they do not matter
+		largeCrowd = 0.9  // the bands then spare next to nothing
+	)
 	best := Plan{cost: math.Inf(1)}
 	var crowded []Plan
-	perHash := hashCost
-	if p.Long {
-		perHash = longHashCost
-	}
-	for rows := 1; rows <= 16; rows++ {
-		b, ok := Reaching(rows, float64(p.threshold), recall)
-		_, multipliers := layout(rows, p.longest)
-		// The conversions here forbid fused multiply-adds, which round differently.
-		hashing := float64(perHash * p.meanSize * float64(multipliers))
-		plan := Plan{Banding: b, cost: float64(float64(b.Bands) * p.records() * (entryCost + hashing))}
+	for rows := 1; rows <= mostPlannedRows; rows++ {
+		plan, ok := p.withKeys(rows, recall)
+		b := plan.Banding
 		// A few trial bands cannot foresee the rare huge buckets among very many.
 		if foreseeable := rows <= trialRows/8 || b.Bands <= 64; !ok || !foreseeable || plan.cost >= best.cost {
 			break
@@ -178,7 +176,23 @@ func (p *Planner) Cheapest(ctx context.Context, recall float64) (Plan, error) {
 			}
 		}
 	}
+	if best.Crowd > largeCrowd {
+		return p.cheapestForFamily(exactCost(), recall), nil
+	}
 	return best, nil
+}
+
+// withKeys returns the banding of so many rows, and what its keys cost. It is not ok if it has too many bands.
+func (p *Planner) withKeys(rows int, recall float64) (_ Plan, ok bool) {
+	b, ok := Reaching(rows, float64(p.threshold), recall)
+	_, multipliers := layout(rows, p.longest)
+	perHash := hashCost
+	if p.Long {
+		perHash = longHashCost
+	}
+	// The conversions here forbid fused multiply-adds, which round differently.
+	hashing := float64(perHash * p.meanSize * float64(multipliers))
+	return Plan{Banding: b, cost: float64(float64(b.Bands) * p.records() * (entryCost + hashing))}, ok
 }
 
 // PrefersTiles reports whether an exact search of all records is much quicker by tiles than by prefixes.

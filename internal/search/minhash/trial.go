@@ -62,7 +62,7 @@ func (p *Planner) tryBand(own *bench, firstRow, rows int) (trial bandTrial) {
 	for i := range p.sample {
 		entries[i] = join.Entry(bandKey(p.sample[i].signature[firstRow:][:rows]))<<32 | join.Entry(i)
 	}
-	p.eachBucket(own, p.sample, own.Group(entries, false), func(b bucket) {
+	p.eachBucket(own, p.sample, own.Group(entries), func(b bucket) {
 		all := float64(b.members) * p.scale
 		if b.members >= leastTelling && (all > join.MostMembers || all*b.proposed > 4*join.MostPartners) {
 			trial.crowded += b.members
@@ -89,7 +89,7 @@ func (p *Planner) tryPrefixes() (cost float64) {
 		}
 	}
 	own := &p.benches[0]
-	p.eachBucket(own, sample, own.Group(entries, true), func(b bucket) { cost += b.cost })
+	p.eachBucket(own, sample, own.Group(entries), func(b bucket) { cost += b.cost })
 	return cost
 }
 

@@ -14,17 +14,13 @@ import (
 	"github.com/neardup/neardup/internal/text/shingle"
 )
 
-// MostPartners is how many matches of a record are worth listing. One with more is of
-// a family, where it costs less to compare each member with the few leaders.
-const MostPartners = 4
-
-// Join lists the matches among some records.
+// Join finds the matches among some records.
 type Join struct {
 	*Rows
 	Threshold shingle.Threshold
-	Found     join.Collector // may get a pair twice
-	// Family, unless nil, takes the records that have more than MostPartners.
-	// The matches of two such records may then be left out.
+	// Either Found gets every match, or Family every record that has one. The second is enough
+	// for a walk, which compares each member with the few leaders, and is far quicker if most have.
+	Found  join.Collector
 	Family record.Bitset
 	// OnlyWithPool leaves out the matches that have no record of the pool.
 	OnlyWithPool bool
@@ -48,7 +44,7 @@ func (j *Join) Run(ctx context.Context) error {
 	if err := j.compare(ctx, j.outsideFamily(others), pool, false); err != nil || j.Family == nil {
 		return err
 	}
-	// A record stops when it joins the family, so the rest have yet to meet it.
+	// A record stops at its first match, so the rest have yet to meet it.
 	stopped, _ := split(others, j.Family.Has)
 	if j.OnlyWithPool {
 		bySize = pool
@@ -113,7 +109,8 @@ func (j *Join) compare(ctx context.Context, seekers, sought []uint32, areOne boo
 type team struct {
 	*Join
 	worker  int
-	seekers []seeker // that have not stopped
+	seekers []seeker
+	stopped int      // of them
 	rows    []uint16 // theirs, side by side
 	lanes   []int
 	set     shingle.Set
@@ -121,13 +118,13 @@ type team struct {
 
 type seeker struct {
 	Member
-	first    int // of the sought that it is to meet
-	partners int
+	first      int // of the sought that it is to meet
+	hasStopped bool
 }
 
 func (t *team) start(j *Join, worker int, records []uint32, place int, areOne bool) {
 	t.Join, t.worker, t.set.Kernel = j, worker, j.sets.Kernel
-	t.seekers, t.rows = t.seekers[:0], t.rows[:0]
+	t.seekers, t.stopped, t.rows = t.seekers[:0], 0, t.rows[:0]
 	for k, i := range records {
 		s := seeker{Member: j.Member(i)}
 		t.rows = append(t.rows, s.Rows...)
@@ -141,11 +138,14 @@ func (t *team) start(j *Join, worker int, records []uint32, place int, areOne bo
 
 // lookThrough takes a tile, and the place of its first lane among the sought.
 func (t *team) lookThrough(tile *Tile, place int) {
-	size, needed, compared, stops := 0, 0, 0, false
+	size, needed, compared := 0, 0, 0
 	for k := range t.seekers {
 		s := &t.seekers[k]
 		if s.first >= place+len(tile.Records) {
 			break
+		}
+		if s.hasStopped {
+			continue
 		}
 		if s.Size != size {
 			size, needed = s.Size, tile.Needed(s.Size, t.Threshold)
@@ -156,16 +156,13 @@ func (t *team) lookThrough(tile *Tile, place int) {
 		t.lanes = tile.AppendPassing(t.lanes[:0], t.sets.Kernel, &s.Member, needed)
 		if len(t.lanes) > 0 {
 			compared += t.measure(s, tile, s.first-place)
-			stops = stops || t.hasStopped(*s)
 		}
 	}
 	t.compared.Add(int64(compared))
-	if stops {
-		t.seekers = slices.DeleteFunc(t.seekers, t.hasStopped)
+	if 8*t.stopped > len(t.seekers) {
+		t.seekers, t.stopped = slices.DeleteFunc(t.seekers, func(s seeker) bool { return s.hasStopped }), 0
 	}
 }
-
-func (t *team) hasStopped(s seeker) bool { return t.Family != nil && s.partners > MostPartners }
 
 // measure compares a seeker exactly with the lanes that have passed, from one on. It returns with how many.
 func (t *team) measure(s *seeker, tile *Tile, firstLane int) (compared int) {
@@ -183,9 +180,10 @@ func (t *team) measure(s *seeker, tile *Tile, firstLane int) (compared int) {
 		if _, matches := t.set.Match(t.sets.Set(other), t.Threshold); !matches {
 			continue
 		}
-		s.partners++
-		if t.hasStopped(*s) {
+		if t.Family != nil {
 			t.Family.Add(s.Record)
+			s.hasStopped = true
+			t.stopped++
 			break
 		}
 		t.Found.Add(t.worker, s.Record, other)

@@ -1,14 +1,7 @@
 // Package difference shows where two texts differ.
 package difference
 
-import (
-	"slices"
-	"unicode/utf8"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
-
-	"github.com/neardup/neardup/internal/text/normalize"
-)
+import "github.com/neardup/neardup/internal/text/normalize"
 
 // Span is the characters of a text from From up to To.
 type Span struct{ From, To int }
@@ -18,14 +11,14 @@ type Edit struct{ A, B Span }
 
 // Finder holds one goroutine's scratch memory.
 type Finder struct {
-	edits []Edit
-	codes map[string]rune // of the words that are longer than a character
-	a, b  words
+	edits  []Edit
+	a, b   words
+	common commonWords
 }
 
-// words is a stretch of text with one code point standing for each word.
+// words is a stretch of text with a hash standing for each word.
 type words struct {
-	codes  []rune
+	hashes []uint64
 	starts []int // of each word, and the end
 }
 
@@ -43,32 +36,28 @@ func (f *Finder) Edits(a, b normalize.Text, limit int) (edits []Edit, whole bool
 		return f.edits, true
 	}
 
-	clear(f.codes)
-	wholeA, wholeB := f.read(&f.a, a, from, limit), f.read(&f.b, b, from, limit)
-	if !slices.ContainsFunc(f.a.codes, func(code rune) bool { return slices.Contains(f.b.codes, code) }) {
-		all := Edit{Span{from, f.a.starts[len(f.a.codes)]}, Span{from, f.b.starts[len(f.b.codes)]}}
-		return append(f.edits, all), wholeA && wholeB
-	}
-	i, j, open := 0, 0, false
-	// The zero value has no time limit, which would make the result depend on the load.
-	for _, step := range new(diffmatchpatch.DiffMatchPatch).DiffMainRunes(f.a.codes, f.b.codes, false) {
-		changed := step.Type != diffmatchpatch.DiffEqual
-		if changed && !open {
+	wholeA, wholeB := f.a.read(a, from, limit), f.b.read(b, from, limit)
+	f.common.measure(f.a.hashes, f.b.hashes)
+	open, spaces := false, 0 // an edit may go on after the words since it
+	for i, j := 0, 0; i < len(f.a.hashes) || j < len(f.b.hashes); {
+		if i < len(f.a.hashes) && j < len(f.b.hashes) && f.a.hashes[i] == f.b.hashes[j] {
+			// A space alone does not part two edits.
+			spaces++
+			open = open && spaces == 1 && f.a.starts[i+1] == f.a.starts[i]+1 && a[f.a.starts[i]].Rune() == ' '
+			i, j = i+1, j+1
+			continue
+		}
+		if !open {
 			f.edits = append(f.edits, Edit{Span{From: f.a.starts[i]}, Span{From: f.b.starts[j]}})
 		}
-		n := utf8.RuneCountInString(step.Text)
-		if step.Type != diffmatchpatch.DiffInsert {
-			i += n
+		if f.common.canSpare(i, j) {
+			i++
+		} else {
+			j++
 		}
-		if step.Type != diffmatchpatch.DiffDelete {
-			j += n
-		}
-		if changed {
-			last := &f.edits[len(f.edits)-1]
-			last.A.To, last.B.To = f.a.starts[i], f.b.starts[j]
-		}
-		// A space alone does not part two edits.
-		open = changed || open && step.Text == " "
+		last := &f.edits[len(f.edits)-1]
+		last.A.To, last.B.To = f.a.starts[i], f.b.starts[j]
+		open, spaces = true, 0
 	}
 	whole = wholeA && wholeB
 	if !whole && open && len(f.edits) > 1 {
@@ -100,23 +89,12 @@ func insideWord(text normalize.Text, i int) bool {
 		1 < i && i < len(text) && text[i-1].Is(normalize.Punctuation) && text[:i+1].WordEnd(i-2) > i
 }
 
-func (f *Finder) read(w *words, text normalize.Text, from, limit int) (whole bool) {
-	const firstWordCode = 0x100000 // a private-use plane
-	w.codes, w.starts = w.codes[:0], append(w.starts[:0], from)
-	for from < len(text) && len(w.codes) < limit {
-		to, code := text.WordEnd(from), text[from].Rune()
-		if to > from+1 || code >= firstWordCode {
-			word := text[from:to].Bytes()
-			code = f.codes[string(word)]
-			if code == 0 {
-				if f.codes == nil {
-					f.codes = map[string]rune{}
-				}
-				code = firstWordCode + rune(len(f.codes))
-				f.codes[string(word)] = code
-			}
-		}
-		w.codes, w.starts, from = append(w.codes, code), append(w.starts, to), to
+func (w *words) read(text normalize.Text, from, limit int) (whole bool) {
+	w.hashes, w.starts = w.hashes[:0], append(w.starts[:0], from)
+	for from < len(text) && len(w.hashes) < limit {
+		to := text.WordEnd(from)
+		w.hashes, w.starts = append(w.hashes, text[from:to].Hash()), append(w.starts, to)
+		from = to
 	}
 	return from == len(text)
 }

@@ -2,6 +2,7 @@ package normalize
 
 import (
 	"iter"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 	"unsafe"
@@ -43,6 +44,9 @@ func (c Char) Is(classes Char) bool { return c&classes != 0 }
 
 // In reports whether c is one of the characters in set.
 func (c Char) In(set string) bool {
+	if c.Rune() < utf8.RuneSelf {
+		return strings.IndexByte(set, byte(c)) >= 0
+	}
 	for _, r := range set {
 		if r == c.Rune() {
 			return true
@@ -109,18 +113,22 @@ func (t Text) WordEnd(i int) int {
 	}
 }
 
-// WordHashes yields a hash of each word but the spaces. It goes by the code points
-// alone, and must not change, since companion files hold such hashes.
+// Hash is for a short text, such as a word. It goes by the code points alone, and must
+// not change, since companion files hold such hashes.
+func (t Text) Hash() (hash uint64) {
+	for _, c := range t {
+		hash = (hash + uint64(c.Rune()) + 1) * 0x9E3779B97F4A7C15
+		hash ^= hash >> 29
+	}
+	return hash
+}
+
+// WordHashes yields the Hash of each word but the spaces.
 func (t Text) WordHashes() iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		for from := 0; from < len(t); {
 			to := t.WordEnd(from)
-			var hash uint64
-			for _, c := range t[from:to] {
-				hash = (hash + uint64(c.Rune()) + 1) * 0x9E3779B97F4A7C15
-				hash ^= hash >> 29
-			}
-			if !t[from].Is(Space) && !yield(hash) {
+			if !t[from].Is(Space) && !yield(t[from:to].Hash()) {
 				return
 			}
 			from = to
