@@ -36,7 +36,7 @@ const (
 const (
 	collapseTexts    memory.Share = 5.0 / 8
 	collapseFirstTry memory.Share = 1.0 / 2  // within collapseTexts
-	collapseSorter   memory.Share = 1.0 / 20 // there are five
+	collapseSorter   memory.Share = 1.0 / 20 // there are three, and one of twice the size
 )
 
 // A join that holds all sketches. The filter and the scan share out what the sketches

@@ -242,6 +242,16 @@ func TestACopyIsNotDroppedThroughItsOriginal(t *testing.T) {
 	trial{texts: []string{"请问Who is WHO", "who is who", "Who is who"}, options: engine.Options{Drop: engine.Reworded}, tasks: 1, room: 1 << 20}.check(t)
 }
 
+func TestCopiesWithTwoWordings(t *testing.T) {
+	texts := []string{"1.我需要了解还款日", "1:我需要了解还款日", "哪个是金属？A.铜B.硫", "哪个是金属？A.铜 B.硫"}
+	if got := must(engine.Dedup(t.Context(), engine.Slice(texts), engine.Options{})); got.Dropped != 2 {
+		t.Errorf("got %+v", got.Findings)
+	}
+	for _, pairs := range []bool{false, true} {
+		trial{texts: texts, pairs: pairs, tasks: 3, room: 1 << 20}.check(t)
+	}
+}
+
 func questionsAndFamilies() []string {
 	random := rand.New(rand.NewPCG(1, 3))
 	texts := slices.Concat(synthetic.Questions(30_000, 1), synthetic.NearMisses.Lines(6000), synthetic.Endings.Lines(2000), synthetic.Numbered.Lines(3000), synthetic.Copies.Lines(9000))

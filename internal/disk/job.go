@@ -31,7 +31,8 @@ const (
 	arrangeStage  = "arrange"  // sort the records into keep order
 	planStage     = "plan"     // choose the preset and the banding
 	shingleStage  = "shingle"  // store each record's sketch, band keys and hash
-	collapseStage = "collapse" // find copies and rewordings, by ranges of the hash
+	collapseStage = "collapse" // find copies, by ranges of the fold's hash
+	rewordStage   = "reword"   // find rewordings and variants among the originals, by ranges of the variant key
 	joinStage     = "join"     // find candidates and the crowd, band by band
 	prefixStage   = "prefix"   // store the rarest shingles of the crowd
 	crowdStage    = "crowd"    // find candidates among those, by ranges of the shingles
@@ -90,6 +91,7 @@ func (j *Job) stages() (stages []work.Stage) {
 	add(planStage, 1, true)
 	add(shingleStage, j.tasks(), true)
 	add(collapseStage, j.tasks(), true)
+	add(rewordStage, j.tasks(), !j.Pairs)
 	add(joinStage, joins, true)
 	add(prefixStage, j.tasks(), true)
 	add(crowdStage, j.tasks(), true)

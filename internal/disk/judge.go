@@ -33,10 +33,10 @@ func (t *task) judge(ctx context.Context) (r pieceIndex, err error) {
 	j := &judging{task: t}
 	var errs [5]error
 	j.edges, errs[0] = streamOf[float64](t.Worker, pairsIn, 0, noEnd, verifyStage)
-	j.reworded, errs[1] = streamOf[none](t.Worker, rewordedIn, 0, noEnd, collapseStage)
+	j.reworded, errs[1] = streamOf[none](t.Worker, rewordedIn, 0, noEnd, rewordStage)
 	j.crowd, errs[2] = streamOf[none](t.Worker, crowdIn, 0, noEnd, crowdStage)
 	j.classes, errs[3] = streamOf[none](t.Worker, classesIn, 0, noEnd, prefixStage)
-	j.variants, errs[4] = streamOf[none](t.Worker, variantsIn, 0, noEnd, collapseStage)
+	j.variants, errs[4] = streamOf[none](t.Worker, variantsIn, 0, noEnd, rewordStage)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return r, err
 	}

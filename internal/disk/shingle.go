@@ -28,14 +28,14 @@ const (
 	mostSegmentKeys    = 1 << 18
 )
 
-// groupHash is equal for copies, rewordings and variants, so one task sees all of them.
-func groupHash(variantKey uint64) uint64 { return variantKey >> 1 }
+// groupHash makes a hash the key of a run.
+func groupHash(hash uint64) uint64 { return hash >> 1 }
 
 type shingler struct {
 	*task
 	hasher   *minhash.Hasher
 	probe    *audit.Probe // nil unless audited
-	hashes   *runWriter[none]
+	hashes   *runWriter[uint64]
 	partners *runWriter[int]
 	workers  []segmentWorker
 }
@@ -64,7 +64,7 @@ func (t *task) shingle(ctx context.Context) (r pieceIndex, err error) {
 			return r, err
 		}
 	}
-	s.hashes = newRunWriter[none](ctx, t.Room.Share(shingleHashes))
+	s.hashes = newRunWriter[uint64](ctx, t.Room.Share(shingleHashes))
 	s.partners = newRunWriter[int](ctx, t.Room.Share(shinglePartners))
 	defer s.hashes.close()
 	defer s.partners.close()
@@ -114,8 +114,8 @@ func (s *shingler) writeSegment(ctx context.Context, worker, first int, texts st
 	defer func() { w.source.Texts = nil }()
 	run := pipeline.New(s.Plan, w.source)
 	run.IsPart, run.Hasher, run.Observe = true, s.hasher, func(_, i int, text pipeline.Shingled) {
-		if text.VariantKey != 0 {
-			s.hashes.add(worker, int(groupHash(text.VariantKey)), first+i, none{})
+		if text.Hash != 0 {
+			s.hashes.add(worker, int(groupHash(text.Hash)), first+i, groupHash(text.VariantKey))
 		}
 		if s.probe != nil {
 			for _, sample := range s.probe.Observe(worker, first+i, text.Key, text.Set, text.Sketch) {

@@ -38,7 +38,7 @@ type task struct {
 type pieceIndex struct {
 	pipeline.Counts
 	Segments             []segment
-	Hashes               spill.Extent // of wordings, with their records
+	Hashes               spill.Extent // of folds, with their records and variant keys; after collapse, of variants
 	Copies               spill.Extent // records, with their first occurrences
 	Reworded             spill.Extent // records, with the first that has their wording
 	Variants             spill.Extent // records, with their first variant
@@ -78,7 +78,7 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 	}
 	r, err := map[string]func(context.Context) (pieceIndex, error){
 		arrangeStage: t.arrange, planStage: t.makePlan, shingleStage: t.shingle, collapseStage: t.collapse,
-		joinStage:   t.join,
+		rewordStage: t.reword, joinStage: t.join,
 		prefixStage: t.prefixes, crowdStage: t.joinCrowd, gatherStage: t.gather,
 		verifyStage: t.verify, auditStage: t.audit, judgeStage: t.judge,
 	}[which.Stage](ctx)

@@ -108,11 +108,12 @@ func (j *Judge) ofTexts(a, b string) (result Result) {
 	}
 	foldsEqual := slices.Equal(j.forms[0], j.forms[1])
 	tooLong := j.source.TooLong(j.forms[0]) || j.source.TooLong(j.forms[1])
-	result.Similarity, result.OneText = 1, foldsEqual
+	result.Similarity = 1
 	if !foldsEqual {
 		result.Similarity = j.similarity()
 	}
-	sharesWording := foldsEqual
+	sharesWording := foldsEqual && (tooLong || j.spellOneWording(a, b))
+	result.OneText = sharesWording
 	j.plain = [2]wording.Plain{{Text: j.texts.Cut(a)}, {Text: j.texts.Cut(b)}}
 	reaches := foldsEqual || !tooLong && result.Similarity >= float64(j.Threshold)
 	if !foldsEqual && !tooLong {

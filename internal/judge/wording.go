@@ -11,7 +11,7 @@ import (
 
 // Why two texts with one wording conflict, beyond their marks.
 const (
-	OtherStress       = "other words are stressed or linked"
+	OtherStress       = "other words are stressed"
 	OptionsReferToAny = "the options stand in another order, and one refers to others"
 )
 
@@ -23,6 +23,16 @@ func (j *Judge) readWordings(a, b string) bool {
 		j.wordings[side] = append(j.wordings[side][:0], j.reader.Wording(j.plain[side], j.forms[side])...)
 	}
 	return slices.Equal(j.wordings[0], j.wordings[1])
+}
+
+// spellOneWording takes two texts whose folds are at hand, and equal. A mark that the fold has lost may still
+// give them two wordings, as in "1.米" and "1米". Unless they are the same, they then meet only by their similarity.
+func (j *Judge) spellOneWording(a, b string) bool {
+	if j.reader.IsPlain(j.forms[0]) || j.readWordings(a, b) {
+		return true
+	}
+	j.readNormalForms(j.texts, a, b)
+	return slices.Equal(j.forms[0], j.forms[1]) && j.MarksAgree(a, b)
 }
 
 // ofOneWording checks what the folds suggest, against the normal forms of the plain texts at hand.

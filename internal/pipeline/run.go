@@ -42,8 +42,9 @@ type Run struct {
 
 // Shingled is what is known of a record while it is observed.
 type Shingled struct {
-	Key        uint32 // collapse.Key
-	VariantKey uint64
+	Key        uint32       // collapse.Key
+	Hash       uint64       // collapse.Hash
+	VariantKey uint64       // zero where every pair is listed
 	Set        *shingle.Set // stale if the sketch has the size zero
 	Sketch     *shingle.Sketch
 }

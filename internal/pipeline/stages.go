@@ -62,23 +62,22 @@ func (r *Run) Shingle(ctx context.Context) error {
 			case r.Sets.TooLong(text):
 				tooLong.Add(1)
 			}
-			r.textKeys[i] = collapse.Key(text)
+			hash := collapse.Hash(text)
+			r.textKeys[i] = collapse.KeyOf(hash)
 			r.Sets.Sketches[i].Draw(r.Settings.Kernel, set)
 			if r.Wide {
 				r.Sets.Wide[i] = shingle.WideSketchOf(set)
 			}
 			var variantKey uint64
-			if r.variantKeys != nil || r.Observe != nil {
-				variantKey = reader.VariantKey(i, text)
-			}
 			if r.variantKeys != nil {
+				variantKey = reader.VariantKey(i, text)
 				r.variantKeys[i] = collapse.KeyOf(variantKey)
 			}
 			if len(set) > 0 && r.Hasher != nil {
 				builder.Add(uint32(i), set)
 			}
 			if r.Observe != nil {
-				r.Observe(worker, i, Shingled{r.textKeys[i], variantKey, &reader.Set, &r.Sets.Sketches[i]})
+				r.Observe(worker, i, Shingled{r.textKeys[i], hash, variantKey, &reader.Set, &r.Sets.Sketches[i]})
 			}
 		}
 		r.shards[from/size], builders[worker] = builder.Finish(), builder

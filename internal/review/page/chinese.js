@@ -31,7 +31,7 @@ export const chinese = {
     "a line break differs": "换行不同",
     "the negations differ": "否定词不同",
     "the same characters stand in another order": "用字相同，顺序不同",
-    "other words are stressed or linked": "强调或链接的词不同",
+    "other words are stressed": "强调的词不同",
     "the options stand in another order, and one refers to others": "选项顺序不同，且有选项提到其他选项",
     "equal after the wording rules": "按措辞规则替换后相同",
     "traditional against simplified script": "繁简不同",

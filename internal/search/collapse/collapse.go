@@ -16,11 +16,14 @@ import (
 )
 
 // Key brings equal folds into one bucket. It is zero only for the empty text.
-func Key(text normalize.Text) uint32 {
+func Key(text normalize.Text) uint32 { return KeyOf(Hash(text)) }
+
+// Hash is what Key is a part of.
+func Hash(text normalize.Text) uint64 {
 	if len(text) == 0 {
 		return 0
 	}
-	return KeyOf(xxhash.Sum64(text.Bytes()) | 1)
+	return xxhash.Sum64(text.Bytes()) | 1
 }
 
 // KeyOf is Key for a hash, which is zero for the empty text.

@@ -95,9 +95,25 @@ func Mutants(random *rand.Rand, n, templates, length, edits int) []string {
 				words[0], words[at] = words[at], words[0]
 			}
 		}
-		texts[i] = strings.Join(words, "")
+		texts[i] = framed(random, strings.Join(words, ""))
 	}
 	return texts
+}
+
+// frames hold a number, options or an entity. Those of a row have one fold, but a mark changes their wording.
+var frames = [][]string{
+	{"1.%s", "1:%s", "1%s", "2、%s"},
+	{"%s？A.甲 B.乙", "%s A:甲 B:乙", "%s？A.甲B.乙", "%s？A.乙 B.甲"},
+	{"%s&amp;", "%s&amp"},
+}
+
+// framed puts one text in four into a frame.
+func framed(random *rand.Rand, text string) string {
+	if random.IntN(4) > 0 {
+		return text
+	}
+	row := frames[random.IntN(len(frames))]
+	return fmt.Sprintf(row[random.IntN(len(row))], text)
 }
 
 // Family is a kind of corpus whose lines all come from one template.
