@@ -106,6 +106,8 @@ func TestOptionsInAnotherOrder(t *testing.T) {
 		{[2]string{"A|B|O", "B|A|O"}, [2]string{"A", "B"}, engine.Conflict}, // it may be the option's own text
 		{[2]string{"铜|硫|以上都对", "硫|铜|以上都对"}, [2]string{}, engine.Conflict},
 		{[2]string{"tin|iron|both A and B", "iron|both A and B|tin"}, [2]string{}, engine.Conflict},
+		{[2]string{"铜|硫|两者都是|氧", "铜|氧|两者都是|硫"}, [2]string{"C", "C"}, engine.Conflict},
+		{[2]string{"tin|iron|Both|air", "tin|air|Both|iron"}, [2]string{"C", "C"}, engine.Conflict},
 		{[2]string{"18岁以上|维生素A", "维生素A|18岁以上"}, [2]string{}, engine.Reworded},
 	} {
 		var table questions
@@ -121,6 +123,43 @@ func TestOptionsInAnotherOrder(t *testing.T) {
 				t.Errorf("%v: columns that are no options were sorted", c)
 			}
 		}
+	}
+}
+
+func TestStemsThatGoByTheOrderOfOptions(t *testing.T) {
+	for _, c := range []struct {
+		stem, answer string
+		want         engine.Verdict
+	}{
+		{"请将下列步骤排序", "ABC", engine.Conflict},
+		{"Arrange these steps", "ABC", engine.Conflict},
+		{"A项的下一步是什么", "C", engine.Conflict},
+		{"哪些是做饭的步骤", "ABC", engine.Reworded},
+	} {
+		var table questions
+		for _, options := range []string{"\x1f淘米\x1f加水\x1f通电", "\x1f加水\x1f淘米\x1f通电"} {
+			table.Records = append(table.Records, engine.Record{Text: c.stem + options, Content: engine.ContentOf(map[string]string{"答案": c.answer})})
+		}
+		if got := dedupTable(t, table, engine.Options{}).Findings; len(got) != 1 || got[0].Verdict != c.want {
+			t.Errorf("%v: got %+v", c, got)
+		}
+	}
+}
+
+func TestOptionsThatMustNotMoveTakeLinearWork(t *testing.T) {
+	const n = 2000
+	random, texts := rand.New(rand.NewPCG(1, 13)), new(countedTexts)
+	for range n {
+		text := "Which is a metal?"
+		for k, option := range random.Perm(9) {
+			text += " " + string(rune('A'+k)) + ". " + strings.Fields("tin air oil wax ice tea fog ash mud")[option]
+		}
+		texts.Slice = append(texts.Slice, text+" J. none of the above")
+	}
+	texts.Slice = append(texts.Slice, "7. "+texts.Slice[n/2])
+	got := dedupTable(t, texts, engine.Options{Drop: engine.Reworded})
+	if got.Keeps(n) || got.Dropped > n/100 || texts.calls.Load() > 100*n {
+		t.Errorf("dropped %d after %d looks", got.Dropped, texts.calls.Load())
 	}
 }
 

@@ -39,6 +39,7 @@ var conflictKinds = []struct {
 	{kind: "question", mark: normalize.OfQuestion},
 	{kind: "line-break", mark: normalize.OfLineBreak},
 	{kind: "stress", mark: judge.OtherStress},
+	{kind: "character", mark: judge.OtherCharacters},
 	{kind: "reference", mark: judge.OptionsReferToAny},
 }
 

@@ -142,3 +142,10 @@ func TestVerdicts(t *testing.T) {
 		t.Errorf("without conflicts, a capital makes %+v", got)
 	}
 }
+
+func TestASimplifiedTextIsNotCalledTraditional(t *testing.T) {
+	got := newJudge(true).Pair(with("哪部是儒家著作？A.论语 B.庄子"), with("哪部是儒家著作？A.庄子 B.论语"))
+	if got.Reason() != "the options stand in another order" {
+		t.Errorf("got %q", got.Reason())
+	}
+}

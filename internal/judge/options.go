@@ -7,10 +7,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/width"
 
 	"github.com/neardup/neardup/internal/text/content"
 	"github.com/neardup/neardup/internal/text/normalize"
+	"github.com/neardup/neardup/internal/text/record"
 	"github.com/neardup/neardup/internal/text/wording"
 )
 
@@ -60,14 +62,50 @@ func (j *Judge) wordingOfOption(option string) string {
 func (j *Judge) agreeInOtherOrder(
 	options [2][]string, name string, column content.Column, kept, own normalize.Written,
 ) bool {
+	if isOrderOfOptions(own) || isOrderOfOptions(kept) {
+		return false
+	}
 	if same, nameOptions := j.nameTheSame(options, [2]string{kept.Text, own.Text}); nameOptions {
 		return same && (column.MayBeAnswer || j.agree(kept, own)) // elsewhere, A and B may be two grades
 	}
-	if !j.agree(kept, own) || ofOneOption().MatchString(name) {
-		return false
+	return j.agree(kept, own) && !j.goesByPlaces(options[0], name, column, own.Text)
+}
+
+// isOrderOfOptions reports whether a cell may put options in an order. Letters that ascend are else a choice.
+func isOrderOfOptions(cell normalize.Written) bool {
+	labels := labelsIn(cell.Text)
+	return len(labels) > 1 && (!slices.IsSorted([]byte(labels)) || wording.AsksForOrder(stemOf(cell.Question)))
+}
+
+// goesByPlaces reports whether a cell that is no plain label holds for only one order of the options.
+func (j *Judge) goesByPlaces(options []string, name string, column content.Column, cell string) bool {
+	isPlaces := column.MayBeAnswer && places().MatchString(width.Fold.String(cell))
+	return ofOneOption().MatchString(name) || (isPlaces || wording.MentionsOption(cell)) && !j.isAmong(options, cell)
+}
+
+// OrderOf returns a hash that the records with one wording share if their options stand in one order.
+// If isFixed, the record conflicts with any whose options stand in another. withPool says that those may be a pool's.
+func (j *Judge) OrderOf(r record.Record, withPool bool) (order uint64, isFixed bool) {
+	j.forms[0], _ = j.texts.Fold(j.forms[0], r.Text)
+	plain := j.reader.Plain(r.Text, j.forms[0])
+	hasOptions := plain.HasOptions
+	plain.HasOptions = false // so that they stay as they stand
+	order = xxhash.Sum64(j.reader.Wording(plain, j.forms[0]).Bytes())
+	if !hasOptions {
+		return order, false
 	}
-	isPlaces := column.MayBeAnswer && places().MatchString(width.Fold.String(own.Text))
-	return !isPlaces && !wording.MentionsOption(own.Text) || j.isAmong(options[0], own.Text)
+	parts := strings.Split(plain.Text, separator)
+	for name, value := range r.Content.All() {
+		column, counts := j.source.Columns.Named(name)
+		if !counts || withPool && !column.InPool {
+			continue
+		}
+		if isOrderOfOptions(normalize.Written{Text: value, Question: r.Text}) ||
+			!NamesOptions(value) && j.goesByPlaces(parts[1:], name, column, value) {
+			return order, true
+		}
+	}
+	return order, wording.OrderMatters(parts[0], parts[1:])
 }
 
 // ofOneOption matches the name of a column such as image_a or 选项A图片.
@@ -126,11 +164,8 @@ func (j *Judge) nameTheSame(options [2][]string, answers [2]string) (agree, ok b
 		if named[0] == nil || named[1] == nil {
 			continue
 		}
-		// Letters that ascend are a choice of several, and any others an order.
-		if slices.IsSorted([]byte(labels[0])) && slices.IsSorted([]byte(labels[1])) {
-			slices.Sort(named[0])
-			slices.Sort(named[1])
-		}
+		slices.Sort(named[0])
+		slices.Sort(named[1])
 		agree, ok = agree && slices.Equal(named[0], named[1]), true
 	}
 	isAnOption := func(answer string) bool {

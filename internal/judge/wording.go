@@ -12,6 +12,7 @@ import (
 // Why two texts with one wording conflict, beyond their marks.
 const (
 	OtherStress       = "other words are stressed"
+	OtherCharacters   = "other characters, which only simplifying makes one"
 	OptionsReferToAny = "the options stand in another order, and one refers to others"
 )
 
@@ -43,6 +44,10 @@ func (j *Judge) ofOneWording(result *Result, reaches bool) {
 	if a.HasOptions && b.HasOptions {
 		j.alignOptions()
 	}
+	scriptsDiffer, merged := wording.CompareScripts(*a, *b)
+	if !scriptsDiffer {
+		taken &^= wording.Script
+	}
 	if needsSteps {
 		result.Evened = j.evened(taken)
 	}
@@ -61,14 +66,23 @@ func (j *Judge) ofOneWording(result *Result, reaches bool) {
 	case !areEqual && !j.equalAfter(j.source.Wording.OfNormalForms):
 		result.Aspects = j.examiner.Differing(j.forms[0], j.forms[1])
 		result.TextConflict = cmp.Or(result.Aspects.Reason(), string(normalize.OfMark))
-	case j.options[0] != nil && wording.OrderMatters(stemOf(a.Text), j.options[0]):
+	case j.options[0] != nil && j.orderMatters():
 		result.TextConflict = OptionsReferToAny
-	case a.Stressed != b.Stressed && a.Stressed != "" && b.Stressed != "":
+	case a.Stressed != b.Stressed:
 		result.TextConflict = OtherStress
+	case merged:
+		result.TextConflict = OtherCharacters
+	case a.Spacers != b.Spacers && a.Spacers != "" && b.Spacers != "":
+		result.TextConflict = string(normalize.OfMark)
 	default:
 		result.TextConflict = string(j.cells.MarkBetween(&j.forms, normalize.Written{Text: a.Text},
 			normalize.Written{Text: b.Text}))
 	}
+}
+
+func (j *Judge) orderMatters() bool {
+	return wording.OrderMatters(stemOf(j.plain[0].Text), j.options[0]) ||
+		wording.OrderMatters(stemOf(j.plain[1].Text), j.options[1])
 }
 
 // evened returns the steps to name in the reason, of those that either text has taken.

@@ -32,6 +32,7 @@ export const chinese = {
     "the negations differ": "否定词不同",
     "the same characters stand in another order": "用字相同，顺序不同",
     "other words are stressed": "强调的词不同",
+    "other characters, which only simplifying makes one": "用字不同，只是简化后成了同一个字",
     "the options stand in another order, and one refers to others": "选项顺序不同，且有选项提到其他选项",
     "equal after the wording rules": "按措辞规则替换后相同",
     "traditional against simplified script": "繁简不同",

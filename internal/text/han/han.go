@@ -15,7 +15,11 @@ const (
 	Count = Last - First + 1
 )
 
-// table has two little-endian 16-bit numbers for each character: its simplified form, and its syllable.
+// AlsoSimplified marks in the table a character that has a simplified form, but that simplified texts use too.
+const AlsoSimplified = 1 << 15
+
+// table has two little-endian 16-bit numbers for each character: its simplified form, and its syllable,
+// which may have the bit AlsoSimplified.
 //
 //go:embed table.bin
 var table string
@@ -38,5 +42,8 @@ func Syllable(r rune) uint16 {
 	if r < First || r > Last {
 		return 0
 	}
-	return entry(r, 1)
+	return entry(r, 1) &^ AlsoSimplified
 }
+
+// IsTraditional reports whether a character shows a text to be traditional. 乾 and 著 do not.
+func IsTraditional(r rune) bool { return Simplified(r) != r && entry(r, 1)&AlsoSimplified == 0 }

@@ -3,8 +3,10 @@ package wording
 import (
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -15,6 +17,47 @@ var entity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&
 var aboutMarkup = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(?:x?html5?|xml|css|tags?|entity|entities|markup)\b|标签|標籤|标记|標記|实体|實體|转义|网页|網頁`)
 })
+
+// mentionedMarkup matches a tag or an entity that stands in a sentence as a word would.
+var mentionedMarkup = sync.OnceValue(func() *regexp.Regexp {
+	const tagName, entityName = `</?\w+ ?/?>`, `&#?\w+;`
+	const either = `(?:` + tagName + `|` + entityName + `)`
+	const spacer = `(?:` + tagName + `|&(?:nb|en|em|thin)sp;)`
+	return regexp.MustCompile(`(?i)(?:^|\pL )` + spacer + `(?: (?:do|does|means?|is|in|for|and|or|vs)\b)|` +
+		`\b(?:is|does|of|use|using|and|or|vs) ` + spacer + `(?: \pL|[?.]|$)|\bdoes ` + either + ` |` +
+		spacer + ` ?(?:是|的|和|与|與|有什|有何|表示|代表|怎[么麼]用)|(?:什[么麼]是|使用) ?` + either + `|` +
+		`^` + entityName + ` ?(?:是|的|表示|代表)|["“'‘]` + either + `["”'’]`)
+})
+
+// isAboutMarkup takes a text with its markup, and without.
+func isAboutMarkup(text, plain string) bool {
+	const longest = 2000 // bytes; an article may well mention a tag
+	return len(plain) < longest &&
+		(aboutMarkup().MatchString(plain) || !enclosesText(text) && mentionedMarkup().MatchString(text))
+}
+
+// enclosesText reports whether some tag is closed, as in a text that is surely written in HTML.
+func enclosesText(text string) bool { return strings.Contains(text, "</") }
+
+// spacersIn returns Plain.Spacers. Two texts that have different ones may be asking about just those.
+func spacersIn(text string) string {
+	if enclosesText(text) {
+		return ""
+	}
+	var names []string
+	for _, parts := range tag().FindAllStringSubmatch(text, -1) {
+		names = append(names, strings.ToLower(parts[2]))
+	}
+	for _, name := range entity().FindAllString(text, -1) {
+		if meant := html.UnescapeString(name); !strings.ContainsFunc(meant, isVisible) {
+			names = append(names, meant)
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), ",")
+}
+
+func isVisible(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) }
 
 // withoutMarkup returns a text without its tags and entities, unless it is about them.
 // It also returns the parts that tags have stressed.
@@ -32,8 +75,7 @@ func withoutMarkup(text string) (plain, stressed string) {
 			return strings.ReplaceAll(html.UnescapeString(name), "\u00a0", " ")
 		})
 	}
-	const longestAbout = 2000 // bytes; an article may well mention a tag
-	if plain == text || len(plain) < longestAbout && aboutMarkup().MatchString(plain) {
+	if plain == text || isAboutMarkup(text, plain) {
 		return text, ""
 	}
 	return strings.TrimSpace(plain), stressed

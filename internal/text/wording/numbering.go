@@ -24,6 +24,19 @@ var afterValue = sync.OnceValue(func() *regexp.Regexp {
 		`Juni|Juli|August|September|Oktober|November|Dezember|Jahrhundert|Klasse|Weltkrieg)\b)`)
 })
 
+// These match a text whose opening looks like a label, but may be a value.
+var (
+	// The first of a list, as in 3、x、5; and a coin, a stamp or a time, as in （5分）硬币.
+	opensWithValue = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\d+ ?、 ?[^\p{Han}\s、，,。]{1,8} ?[、，,和与及]|` +
+			`^[(（\[【][\d.]+ ?分[)）\]】] ?(?:[硬纸紙钱錢铜銅][币幣]|[邮郵]票|面[值额額]|[钱錢钟鐘币幣是等比加减乘除])`)
+	})
+	opensWithQuarter = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)^Q[1-4]\D.*(?:(?:19|20)\d\d|季度|财报|营收|收入|利润|业绩|销[量售]|` +
+			`(?i:\b(?:quarter|revenue|sales|earnings|profit|results|growth|budget|forecast|fy\d|gdp)))`)
+	})
+)
+
 // withoutNumbering returns a text without the question number and the marks that open it.
 func withoutNumbering(text string) string {
 	rest := strings.TrimLeft(text, " \t")
@@ -42,6 +55,10 @@ func withoutNumbering(text string) string {
 		rest = rest[len(label):]
 	}
 	if len(rest) == len(text) || utf8.RuneCountInString(rest) < leastLeft || afterValue().MatchString(rest) {
+		return text
+	}
+	start := strings.TrimLeft(text, " \t")
+	if opensWithValue().MatchString(start) || opensWithQuarter().MatchString(start) {
 		return text
 	}
 	return rest

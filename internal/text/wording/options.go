@@ -77,6 +77,8 @@ func (r *Reader) sortOptions(text normalize.Text) normalize.Text {
 var optionReference = sync.OnceValue(func() *regexp.Regexp {
 	const letter, and = `[(（]?[A-H][)）]?`, `(?:[\s,，、+&/和与及或]|and|or|nor)`
 	return regexp.MustCompile(`^(?:以上|上述|上面|以下|前述|前面?[两二三几]|后[两二三]|[前后]者|第[一二三四1-4][项个]|同上)|` +
+		`^(?:这?[两二三]者|这?[两二三][项个种](?:都|均|皆|全))|` +
+		`^(?i:both|neither|either)(?: of (?:them|these|those)| (?:is|are) .*|\.)?$|` +
 		`(?i:\b(?:of|all) the (?:above|below|foregoing|preceding|previous|following)\b|^(?:all|none) above|` +
 		`\b(?:first|last) (?:two|three) (?:options|answers|choices)\b)|^[a-h](?:(?:, ?| and | or )[a-h])+$|` +
 		`^(?i:both |either |neither |only |仅|只有)?` + letter + `(?:` + and + `+` + letter + `)+(?:$|[\s。.都均皆全正]|only)|` +
@@ -93,6 +95,14 @@ var labelInProse = sync.OnceValue(func() *regexp.Regexp {
 
 // MentionsOption reports whether a text names an option by its label, and so holds only for one order of them.
 func MentionsOption(text string) bool { return labelInProse().MatchString(width.Fold.String(text)) }
+
+// ordering matches a stem that asks to put things in order.
+var ordering = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`排[序列成好]|[顺順次]序|先[后後]|依次|[从從由].到.|(?i:\b(?:(?:re)?(?:order|arrang)|sequenc|rank|sort))`)
+})
+
+// AsksForOrder reports whether an answer of several letters to this stem is an order, and no choice.
+func AsksForOrder(stem string) bool { return ordering().MatchString(stem) }
 
 // OrderMatters reports whether the order of a question's options is part of what it says.
 func OrderMatters(stem string, options []string) bool {

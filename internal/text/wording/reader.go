@@ -84,6 +84,10 @@ type Plain struct {
 	Taken      Steps  // that have changed it
 	Stressed   string // by its markup
 	HasOptions bool   // in its columns after the first
+	// Spacers names the line breaks and spaces that its markup has, if no tag of it encloses anything.
+	Spacers string
+
+	written string // before it was simplified
 }
 
 // Plain takes a text as it was read, and its fold.
@@ -91,6 +95,7 @@ func (r *Reader) Plain(text string, fold normalize.Text) Plain {
 	p := Plain{Text: r.ignoring.Cut(text)}
 	steps := r.stepsFor(fold)
 	if steps == 0 {
+		p.written = p.Text
 		return p
 	}
 	take := func(step Steps, result string) {
@@ -101,11 +106,15 @@ func (r *Reader) Plain(text string, fold normalize.Text) Plain {
 	if steps&Markup != 0 {
 		var plain string
 		plain, p.Stressed = withoutMarkup(p.Text)
+		if plain != p.Text {
+			p.Spacers = spacersIn(p.Text)
+		}
 		take(Markup, plain)
 	}
 	if steps&LaTeX != 0 {
 		take(LaTeX, withAccents(p.Text))
 	}
+	p.written = p.Text
 	if steps&Script != 0 {
 		take(Script, simplified(p.Text))
 	}
@@ -151,23 +160,6 @@ var stepsByCharacter = sync.OnceValue(func() *[1 << 16]Steps {
 	}
 	return table
 })
-
-// simplified leaves a text as it is if it asks about characters, or is Japanese, where 机 is a desk and 機 a machine.
-func simplified(text string) string {
-	simple := strings.Map(han.Simplified, text)
-	if simple == text || strings.ContainsFunc(text, isKana) {
-		return text
-	}
-	for _, cue := range [...]string{"繁体", "简体", "异体", "别字", "字形", "笔画", "笔顺", "部首", "字怎么", "什么字", "读音", "怎么读"} {
-		if strings.Contains(simple, cue) {
-			return text
-		}
-	}
-	return simple
-}
-
-// isKana leaves out の, which Chinese writes for 的.
-func isKana(r rune) bool { return 'ぁ' <= r && r <= 'ヺ' && r != 'の' }
 
 // Wording returns the one wording of a plain text, given the fold of the text as it was read.
 func (r *Reader) Wording(p Plain, fold normalize.Text) normalize.Text {

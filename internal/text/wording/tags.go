@@ -1,8 +1,10 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -26,8 +28,14 @@ func isAmong(name, names string) bool { return strings.Contains(names, " "+name+
 // These match the attributes that do what a tag would.
 var (
 	scriptStyle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`vertical-align\s*:\s*(su[bp])`) })
-	stressStyle = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`underline|emphasis|border|background|color|bold|italic|class`)
+	// property matches an attribute, or a declaration within a style.
+	property = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:style\s*=\s*["']?\s*)?([-\w]+)\s*(?::\s*([^;"']*)|=\s*["']?([^\s"']*))`)
+	})
+	// layoutProperty matches one that makes no words stand out.
+	layoutProperty = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:style|id|lang|xml|dir|face|align|font-family|line-height|text-align|text-indent|` +
+			`vertical-align|white-space|(?:margin|padding|mso|data)[-\w]*):|:(?:normal|none|black|#000|#000000)$`)
 	})
 	removingStyle = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)line-through|display\s*:\s*none`)
@@ -45,19 +53,21 @@ var (
 // An openTag waits for its partner.
 type openTag struct {
 	name    string
-	closing string // what the partner is written as
-	stress  string // the kind that its text has, by this tag or one around it
+	closing string   // what the partner is written as
+	stress  []string // the kinds that its text has, by this tag and those around it
 }
 
 // An untagger writes a text without its tags.
 type untagger struct {
 	plain, stressed strings.Builder
 	open            []openTag
+	ofLine          []string        // the stress by a tag that needs no partner
+	stresses        map[string]bool // that any words have, where "" is none
 }
 
 // withoutTags leaves a text as it is if a tag lacks its partner, as in "what does <b> do", or strikes words out.
 func withoutTags(text string) (_, stressed string) {
-	var u untagger
+	u := untagger{stresses: map[string]bool{}}
 	from := 0
 	for _, at := range tag().FindAllStringSubmatchIndex(text, -1) {
 		u.write(text[from:at[0]])
@@ -69,6 +79,8 @@ func withoutTags(text string) (_, stressed string) {
 		switch {
 		case removingStyle().MatchString(attributes):
 			return text, ""
+		case name == "p" || name == "li":
+			u.ofLine = stressBy(name, attributes)
 		case isAmong(name, unpairedTags):
 		case !closes:
 			u.begin(name, attributes, text[from:])
@@ -82,7 +94,11 @@ func withoutTags(text string) (_, stressed string) {
 	if len(u.open) > 0 {
 		return text, ""
 	}
-	return u.plain.String() + text[from:], u.stressed.String()
+	u.write(text[from:])
+	if len(u.stresses) == 1 && !strings.Contains(u.stressed.String(), "overline") { // no word stands out
+		return u.plain.String(), ""
+	}
+	return u.plain.String(), u.stressed.String()
 }
 
 func (u *untagger) innermost() openTag {
@@ -95,7 +111,14 @@ func (u *untagger) innermost() openTag {
 // write adds what stands between two tags. Of stressed words it notes which of their occurrences this is.
 func (u *untagger) write(text string) {
 	const reach = 1000 // bytes; looking further back would take quadratic time
-	if stress, words := u.innermost().stress, strings.TrimSpace(text); stress != "" && words != "" {
+	stress, words := strings.Join(merged(u.ofLine, u.innermost().stress), " "), strings.TrimSpace(text)
+	if words == "" && text != "" && strings.Contains(stress, "underline") {
+		words = "_" // a blank to fill in
+	}
+	if words != "" {
+		u.stresses[stress] = true
+	}
+	if stress != "" && words != "" {
 		before := u.plain.String()[max(u.plain.Len()-reach, 0):]
 		fmt.Fprintf(&u.stressed, "<%s %d>%s", stress, strings.Count(before, words), words)
 	}
@@ -104,32 +127,47 @@ func (u *untagger) write(text string) {
 
 // begin takes an opening tag, and the text after it.
 func (u *untagger) begin(name, attributes, rest string) {
-	t := openTag{name: name, stress: u.innermost().stress}
-	style := strings.ToLower(attributes)
-	if script := scriptStyle().FindStringSubmatch(style); script != nil {
+	t := openTag{name: name, stress: merged(u.innermost().stress, stressBy(name, attributes))}
+	if script := scriptStyle().FindStringSubmatch(strings.ToLower(attributes)); script != nil {
 		name = script[1]
 	}
-	switch name {
-	case "sup", "sub":
+	if name == "sup" || name == "sub" {
 		t.closing = u.beginScript(name, rest)
-	case "b", "strong":
-		t.stress = "bold"
-	case "i", "em":
-		t.stress = "italic"
-	case "u":
-		t.stress = "underline"
-	case "mark":
-		t.stress = "background"
-	case "span", "font":
-		if kinds := stressStyle().FindAllString(style, mostKinds); kinds != nil {
-			t.stress = strings.Join(kinds, " ")
-		}
 	}
 	u.open = append(u.open, t)
 }
 
-// mostKinds bounds what is noted for each stretch of words within one tag.
-const mostKinds = 4
+// stressNames has one name for the tags and the properties that look alike.
+var stressNames = map[string]string{
+	"b": "bold", "strong": "bold", "font-weight:bold": "bold", "font-weight:700": "bold",
+	"i": "italic", "em": "italic", "font-style:italic": "italic",
+	"u": "underline", "text-decoration:underline": "underline",
+	"mark": "mark", "big": "big", "small": "small",
+}
+
+// stressBy returns the kinds of stress that a tag gives. A property that is not known to be layout is one.
+func stressBy(name, attributes string) (kinds []string) {
+	if kind := stressNames[name]; kind != "" {
+		kinds = append(kinds, kind)
+	}
+	for _, parts := range property().FindAllStringSubmatch(strings.ToLower(attributes), -1) {
+		kind := parts[1] + ":" + strings.ReplaceAll(parts[2]+parts[3], " ", "")
+		if !layoutProperty().MatchString(kind) && (parts[1] != "class" || !isAmong(name, lineTags)) {
+			kinds = append(kinds, cmp.Or(stressNames[kind], kind[:min(len(kind), longestKind)]))
+		}
+	}
+	return merged(kinds, nil)
+}
+
+// These bound what is noted for each stretch of words.
+const mostKinds, longestKind = 8, 60
+
+func merged(a, b []string) []string {
+	kinds := slices.Concat(a, b)
+	slices.Sort(kinds)
+	kinds = slices.Compact(kinds)
+	return kinds[:min(len(kinds), mostKinds)]
+}
 
 // beginScript shows where a script starts and ends, as LaTeX does: 10² is not 102, and 2ⁿ+1 is not 2ⁿ⁺¹.
 func (u *untagger) beginScript(name, rest string) (closing string) {

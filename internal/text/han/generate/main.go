@@ -11,6 +11,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -41,7 +42,7 @@ func main() {
 			syllables[sound] = uint16(len(syllables))
 		}
 		table = binary.LittleEndian.AppendUint16(table, uint16(unihan.simplest(r)))
-		table = binary.LittleEndian.AppendUint16(table, syllables[sound])
+		table = binary.LittleEndian.AppendUint16(table, syllables[sound]|unihan.flags(r))
 	}
 	if err := os.WriteFile(os.Args[2], table, 0o666); err != nil {
 		log.Fatal(err)
@@ -99,6 +100,14 @@ func (d database) simplified(r rune) rune {
 		}
 	}
 	return r
+}
+
+func (d database) flags(r rune) uint16 {
+	isItself := func(value string) bool { return character(value) == r }
+	if d.simplest(r) != r && (d.isIn(r, "G0-") || slices.ContainsFunc(d["kSimplifiedVariant"][r], isItself)) {
+		return han.AlsoSimplified
+	}
+	return 0
 }
 
 // listed returns the first other character within the table that Unihan calls a simplified form.
