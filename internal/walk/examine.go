@@ -41,6 +41,9 @@ func (w *Walker) examine(ctx context.Context, named record.Bitset) error {
 		w.cellHashes = make([][]content.CellHash, count)
 		w.wordingCells = make([][]content.CellHash, count)
 	}
+	if w.dropsOnlyInOrder() {
+		w.orders = make([]optionOrder, count)
+	}
 	w.makeWideFacts(count)
 	return w.sets.InRanges(ctx, count, func(worker, from, to int) error {
 		return w.examineSlots(worker, from, to, examined)
@@ -89,6 +92,10 @@ func (w *Walker) examineSlots(worker, from, to int, examined record.Bitset) erro
 		}
 		if first := w.variant[slot] - 1; w.variant[slot] != 0 && first != i && int(i) >= w.sets.Pool {
 			w.againstFirst[slot] = new(w.judges[worker].Pair(w.sets.Record(first), w.sets.Record(i)))
+		}
+		if w.orders != nil && w.wording[slot] != 0 {
+			order := &w.orders[slot]
+			order.hash, order.isFixed = w.judges[worker].OrderOf(w.sets.Record(i), w.sets.Against > 0)
 		}
 		if w.cellHashes != nil {
 			start := len(cellHashes)

@@ -55,9 +55,11 @@ type Walker struct {
 	cellHashes [][]content.CellHash // nil without content columns
 	wording    []uint32             // the first record with the same wording, plus one; 0 if there is no other
 	variant    []uint32             // likewise
-	// againstFirst is each record judged against its first variant. Most are small groups, so that spares the walk, which has one thread.
+	// againstFirst is each record judged against its first variant. Most
+	// groups are small, so that spares the walk, which has one thread.
 	againstFirst []*judge.Result
 	wordingCells [][]content.CellHash // see noteWordingCells
+	orders       []optionOrder        // nil unless dropsOnlyInOrder
 	wide         wideFacts
 
 	loosest        verdict.Verdict // that the current walk accepts

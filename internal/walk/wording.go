@@ -19,6 +19,20 @@ type sameWording struct {
 	byContent content.Index
 	// forConflicts leaves out those for which isRepeat holds, and goes by the parting cells.
 	forConflicts content.Index
+	// byOrder is byContent for each order of the options. It is nil in a walk that has no use for it.
+	byOrder map[uint64]*content.Index
+}
+
+// An optionOrder is what judge.OrderOf says of a record.
+type optionOrder struct {
+	hash    uint64
+	isFixed bool
+}
+
+// dropsOnlyInOrder reports whether no record is dropped for options that must not move, and have. It then need
+// not meet the leaders in other orders, which may be thousands.
+func (w *Walker) dropsOnlyInOrder() bool {
+	return w.Drop < verdict.Same && (w.Conflicts || w.Drop == verdict.Reworded) && !w.Rulings.Wide.MayDrop()
 }
 
 // isRepeat reports whether a new leader has the very text of an earlier one that no
@@ -56,6 +70,12 @@ func (w *Walker) fileByWording(byWording map[uint32]*sameWording, leader int) {
 		byWording[wording] = leaders
 	}
 	leaders.byContent.Add(uint32(leader), w.isAgainst(leader), cellsIn(w.cellHashes, leader))
+	if w.orders != nil && w.loosest != verdict.Conflict {
+		if leaders.byOrder == nil {
+			leaders.byOrder = map[uint64]*content.Index{}
+		}
+		fileUnder(leaders.byOrder, w.orders[leader].hash, w, leader, w.cellHashes)
+	}
 	if w.loosest == verdict.Conflict && w.cellHashes != nil && !w.isRepeat(leader, w.textsByWording) {
 		leaders.forConflicts.Add(uint32(leader), w.isAgainst(leader), cellsIn(w.wide.parting, leader))
 	}
@@ -70,6 +90,10 @@ func (w *Walker) visitWording(slot int, leaders *sameWording) {
 		for leader := range leaders.Covering(cellsIn(cells, slot)) {
 			w.take(w.judgeMatch(slot, int(leader)))
 		}
+	}
+	if leaders.byOrder != nil && w.orders[slot].isFixed {
+		visit(leaders.byOrder[w.orders[slot].hash], w.wordingCells)
+		return
 	}
 	visit(&leaders.byContent, w.wordingCells)
 	visit(&leaders.forConflicts, w.wide.parting)
