@@ -182,7 +182,15 @@ var chineseNotes = []struct{ english, chinese string }{
 		"a new table with the columns of all inputs; titles, headings and all else around the records are left out",
 		"这是一张新表，包含所有输入的列；标题、小标题等记录以外的内容不保留",
 	},
-	{"a workbook's cells become plain text, without formatting or formulas", "工作簿的单元格变为纯文本，不带格式和公式"},
+	{
+		"a workbook's cells become the text that they show, without formulas or the digits that a format hides",
+		"工作簿的单元格变为它所显示的文本，不带公式，也不带被格式隐藏的数位",
+	},
+	{
+		"some cells of %s, first %s, are NOT as a spreadsheet shows them: a number in a rare " +
+			"format is written as it is stored, and a formula that was never calculated as %s",
+		"%s 的部分单元格（第一个是 %s）与电子表格显示的不同：格式少见的数字按存储的值写出，从未计算过的公式写成 %s",
+	},
 	{
 		"the pictures of %s are NOT in it, only a digest of each; -%s FOLDER/ keeps them",
 		"其中没有 %s 的图片，只有每张图片的摘要；用 -%s FOLDER/ 可以保留图片",

@@ -12,6 +12,7 @@ import (
 	"github.com/neardup/neardup/internal/corpus/format/csv"
 	"github.com/neardup/neardup/internal/corpus/format/parquet"
 	"github.com/neardup/neardup/internal/corpus/format/workbook"
+	"github.com/neardup/neardup/internal/corpus/format/workbook/xlsx"
 	"github.com/neardup/neardup/internal/corpus/merge"
 	"github.com/neardup/neardup/internal/corpus/show"
 	"github.com/neardup/neardup/internal/corpus/source"
@@ -134,7 +135,12 @@ func (c *Corpus) ConversionNotes(t Target, only bool) (notes []string) {
 	for _, f := range c.files[t.from:t.to] {
 		from := formatNamed(f.Kind.Name)
 		if from == workbook.Format {
-			add("a workbook's cells become plain text, without formatting or formulas")
+			add("a workbook's cells become the text that they show, without formulas or the digits that a format hides")
+		}
+		if f.Unshown != "" {
+			add(fmt.Sprintf("some cells of %s, first %s, are NOT as a spreadsheet shows them: a number in a rare "+
+				"format is written as it is stored, and a formula that was never calculated as %s",
+				f.Name(), f.Unshown, xlsx.NoResult))
 		}
 		if slices.Contains(f.Content, column.Pictures) {
 			add(fmt.Sprintf("the pictures of %s are NOT in it, only a digest of each; "+

@@ -3,8 +3,11 @@ package corpus
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 )
 
 func TestTablesThatAreTooWide(t *testing.T) {
@@ -29,4 +32,40 @@ func TestTablesThatAreTooWide(t *testing.T) {
 		check(t, err)
 		failsWith(t, c.Write(t.Context(), targets[0], io.Discard, keeping(without())), "16,384 columns")
 	}
+}
+
+// converted returns the inputs as out.csv, and the notes on that.
+func converted(t *testing.T, paths ...string) (table string, notes []string) {
+	in, err := Find(paths, Options{})
+	check(t, err)
+	targets, err := in.Targets("out.csv")
+	check(t, err)
+	c, err := in.Read(t.Context(), 1<<30)
+	check(t, err)
+	var out strings.Builder
+	check(t, c.Write(t.Context(), targets[0], &out, keeping(without())))
+	return strings.TrimPrefix(out.String(), "\ufeff"), c.ConversionNotes(targets[0], false)
+}
+
+func hasPart(t *testing.T, notes []string, part string) {
+	t.Helper()
+	if !slices.ContainsFunc(notes, func(note string) bool { return strings.Contains(note, part) }) {
+		t.Errorf("no note says %q: %q", part, notes)
+	}
+}
+
+func TestConvertedCellsSayWhatTheyShow(t *testing.T) {
+	book := excelize.NewFile()
+	check(t, book.SetSheetRow("Sheet1", "A1", &[]any{"text", "rate", "truth", "sum"}))
+	check(t, book.SetSheetRow("Sheet1", "A2", &[]any{"q", 0.05, true}))
+	check(t, book.SetCellFormula("Sheet1", "D2", "B2*2"))
+	percent, err := book.NewStyle(&excelize.Style{NumFmt: 10})
+	check(t, err)
+	check(t, book.SetCellStyle("Sheet1", "B2", "B2", percent))
+	data, err := book.WriteToBuffer()
+	check(t, err)
+	create(t, files{"a.xlsx": editSheet(t, data.String(), func(sheet string) string { return strings.ReplaceAll(sheet, ` t="str"`, "") })})
+	table, notes := converted(t, "a.xlsx")
+	equal(t, "table", []string{table}, []string{"text,rate,truth,sum\nq,5.00%,TRUE,[no stored result]\n"})
+	hasPart(t, notes, "first Sheet1!D2")
 }

@@ -48,6 +48,7 @@ type Summary struct {
 	Headerless  bool     // the first row of a table or sheet is a record
 
 	Notes      []string // for the user, without the file's name
+	Unshown    string   // the first cell of a workbook whose whole row may not have what it shows
 	FirstFault string   // where the first malformed record is, and why
 	WriteBytes int64    // what a thread takes to write a format that is not text
 	Details    any      // what else the format's writer needs, in a type that is registered with gob

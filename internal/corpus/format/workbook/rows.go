@@ -63,7 +63,13 @@ func readRows(f *batch.File, chosen *sheet, rows []xlsx.Row, calendar xlsx.Calen
 		b.Start(f, &opts, nil, 0)
 		for ; len(rows) > 0 && !b.Full(); rows = rows[1:] {
 			row := rows[0]
-			found, known := pickRow(p, l.Plans, row, calendar)
+			known := pickRow(p, l.Plans, row, calendar)
+			if p.WholeRows {
+				if place := copyRow(p, l.Plans, row, calendar); place != "" && f.Unshown == "" {
+					f.Unshown = show.Printable(chosen.name) + "!" + place
+				}
+			}
+			found := p.Finish()
 			if chosen.isOneOfAll && opts.WholeRows {
 				found.Row = batch.AppendCell(found.Row, batch.Cell{Name: sheetColumn, Value: []byte(chosen.name)})
 			}
@@ -108,8 +114,8 @@ func readRows(f *batch.File, chosen *sheet, rows []xlsx.Row, calendar xlsx.Calen
 	return nil
 }
 
-// pickRow also reports whether the values of all compared cells are known.
-func pickRow(p *pick.Picker, plans []*column.Plan, row xlsx.Row, calendar xlsx.Calendar) (_ batch.Fields, known bool) {
+// pickRow starts a record. It reports whether the values of all compared cells are known.
+func pickRow(p *pick.Picker, plans []*column.Plan, row xlsx.Row, calendar xlsx.Calendar) (known bool) {
 	p.Start()
 	known = true
 	for _, cell := range row.Cells {
@@ -141,24 +147,29 @@ func pickRow(p *pick.Picker, plans []*column.Plan, row xlsx.Row, calendar xlsx.C
 			addIfWanted(p, column.Links, cell.Link)
 		}
 	}
-	if p.WholeRows {
-		copyRow(p, plans, row, calendar)
-	}
 	addIfWanted(p, column.Pictures, row.Pictures)
 	addIfWanted(p, column.Comments, row.Comments)
-	return p.Finish(), known
+	return known
 }
 
 // copyRow makes the whole row. What a table has no place for goes into further
 // columns, so that rows which differ in it still do.
-func copyRow(p *pick.Picker, plans []*column.Plan, row xlsx.Row, calendar xlsx.Calendar) {
+// It returns the place of a cell of which it cannot tell what it shows, if there is one.
+func copyRow(p *pick.Picker, plans []*column.Plan, row xlsx.Row, calendar xlsx.Calendar) (unshown string) {
+	shown := func(cell xlsx.Cell) []byte {
+		value, known := calendar.Show(cell)
+		if !known && unshown == "" {
+			unshown = row.Place(cell)
+		}
+		return []byte(value)
+	}
 	for i, plan := range plans {
-		p.Copy(plan, []byte(calendar.Spell(row.Cell(i))), false)
+		p.Copy(plan, shown(row.Cell(i)), false)
 	}
 	var emphasis, links []string
 	for _, cell := range row.Cells {
 		if cell.Column >= len(plans) {
-			p.CopyCell(batch.Cell{Name: column.NameAt(cell.Column), Value: []byte(calendar.Spell(cell))})
+			p.CopyCell(batch.Cell{Name: column.NameAt(cell.Column), Value: shown(cell)})
 		}
 		emphasis, links = append(emphasis, cell.Emphasis), append(links, cell.Link)
 	}
@@ -172,6 +183,7 @@ func copyRow(p *pick.Picker, plans []*column.Plan, row xlsx.Row, calendar xlsx.C
 	copyFilled(column.Links, links...)
 	copyFilled(column.Pictures, row.Pictures)
 	copyFilled(column.Comments, row.Comments)
+	return unshown
 }
 
 func addIfWanted(p *pick.Picker, name, value string) {

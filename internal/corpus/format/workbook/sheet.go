@@ -125,6 +125,7 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 	if err != nil {
 		return f.Damaged(err)
 	}
+	chosen.name = name
 	err = readRows(f, chosen, rows, calendar, opts)
 	if len(sheets) > 1 {
 		choices := fmt.Sprintf("the sheet %s; %s picks one of %s, or all",

@@ -34,6 +34,8 @@ type Cell struct {
 	Merged   bool // it spans several of the rows that FillMerged was given
 
 	isNumber  bool
+	isTruth   bool
+	failure   uint8 // an index into failures
 	style     uint16
 	richValue uint32 // from 1
 }
@@ -59,6 +61,9 @@ func (r Row) Cell(column int) Cell {
 	}
 	return Cell{}
 }
+
+// Place returns the name of one of the row's cells, such as B7.
+func (r Row) Place(c Cell) string { return cellAt(c.Column, r.Number).String() }
 
 // A Grid is a sheet that has been read.
 type Grid struct {
@@ -244,7 +249,10 @@ func (w *Workbook) readCell(c *element) (Cell, error) {
 		cell.Value, cell.Emphasis = s.text, w.emphasis(s.rich, c)
 	case "str":
 		cell.Value = unescape(cell.Value)
+	case "b":
+		cell.isTruth = true
 	case "e":
+		cell.failure = uint8(max(slices.Index(failures, cell.Value), 0))
 		cell.Value, cell.State = "", Failed
 	case "", "n":
 		style, _ := strconv.ParseUint(cmp.Or(c.attr("s"), "0"), 10, 16)
