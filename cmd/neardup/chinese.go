@@ -192,6 +192,10 @@ var chineseNotes = []struct{ english, chinese string }{
 		"%s 的部分单元格（第一个是 %s）与电子表格显示的不同：格式少见的数字按存储的值写出，从未计算过的公式写成 %s",
 	},
 	{
+		"the sheets %s of %s are NOT in it; %s all takes every visible sheet that has a header",
+		"其中没有 %[2]s 的工作表 %[1]s；加 %[3]s all 可读取每个有表头的可见工作表",
+	},
+	{
 		"the pictures of %s are NOT in it, only a digest of each; -%s FOLDER/ keeps them",
 		"其中没有 %s 的图片，只有每张图片的摘要；用 -%s FOLDER/ 可以保留图片",
 	},

@@ -137,6 +137,10 @@ func (c *Corpus) ConversionNotes(t Target, only bool) (notes []string) {
 		if from == workbook.Format {
 			add("a workbook's cells become the text that they show, without formulas or the digits that a format hides")
 		}
+		if f.OtherSheets != "" {
+			add(fmt.Sprintf("the sheets %s of %s are NOT in it; %s all takes every visible sheet that has a header",
+				f.OtherSheets, f.Name(), option.Sheet))
+		}
 		if f.Unshown != "" {
 			add(fmt.Sprintf("some cells of %s, first %s, are NOT as a spreadsheet shows them: a number in a rare "+
 				"format is written as it is stored, and a formula that was never calculated as %s",

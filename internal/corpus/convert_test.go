@@ -69,3 +69,19 @@ func TestConvertedCellsSayWhatTheyShow(t *testing.T) {
 	equal(t, "table", []string{table}, []string{"text,rate,truth,sum\nq,5.00%,TRUE,[no stored result]\n"})
 	hasPart(t, notes, "first Sheet1!D2")
 }
+
+func TestSheetsThatATableLacksAreNamed(t *testing.T) {
+	create(t, files{"a.xlsx": workbookOf(t, [][]any{{"text"}, {"one"}}, nil, [][]any{{"text"}, {"two"}})})
+	_, notes := converted(t, "a.xlsx")
+	hasPart(t, notes, `the sheets "Sheet3" of a.xlsx are NOT in it; --sheet all`)
+}
+
+func TestAnEmptyRecordReadsBack(t *testing.T) {
+	for _, data := range []string{`[{"text": "q"}, {"text": ""}]`, `[{"text": "q", "answer": "a"}, {"text": "", "answer": null}]`} {
+		create(t, files{"a.json": data})
+		table, _ := converted(t, "a.json")
+		c, err := readAs("csv", table, Options{})
+		check(t, err)
+		equal(t, table, texts(c), []string{"q", ""})
+	}
+}

@@ -47,11 +47,12 @@ type Summary struct {
 	Width       int      // cells in the widest row of a table or sheet
 	Headerless  bool     // the first row of a table or sheet is a record
 
-	Notes      []string // for the user, without the file's name
-	Unshown    string   // the first cell of a workbook whose whole row may not have what it shows
-	FirstFault string   // where the first malformed record is, and why
-	WriteBytes int64    // what a thread takes to write a format that is not text
-	Details    any      // what else the format's writer needs, in a type that is registered with gob
+	Notes       []string // for the user, without the file's name
+	Unshown     string   // the first cell of a workbook whose whole row may not have what it shows
+	OtherSheets string   // those with data that were not read, as a message lists them; only with whole rows
+	FirstFault  string   // where the first malformed record is, and why
+	WriteBytes  int64    // what a thread takes to write a format that is not text
+	Details     any      // what else the format's writer needs, in a type that is registered with gob
 }
 
 // A Holder holds the batches of a file: in memory, or in the work folder.

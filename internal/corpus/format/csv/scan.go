@@ -176,17 +176,22 @@ func (s *rowScanner) value(i int) []byte {
 	}
 }
 
-// used returns the number of cells up to the last that is not blank. A lone ""
-// counts, since that is how a table of one column spells an empty value.
+// used returns the number of cells up to the last that is not blank. A "" that
+// only bare separators follow counts, since that is how a table spells a record of empty values.
 func (s *rowScanner) used() int {
 	n := len(s.cells)
-	if n == 1 && s.cells[0].quoted {
-		return 1
-	}
 	for n > 0 && source.Blank(s.data[s.cells[n-1].from:s.cells[n-1].to]) {
 		n--
 	}
-	return n
+	if n > 0 || len(s.cells) == 0 || !s.cells[0].quoted {
+		return n
+	}
+	for _, c := range s.cells[1:] {
+		if c.quoted {
+			return 0
+		}
+	}
+	return 1
 }
 
 // checkRow is checkRecord for a row of a table, which may span lines.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -36,6 +37,10 @@ func tableWriter(separator byte) func(io.Writer, format.Table) error {
 			line = format.AppendCells(line[:0], separator, values)
 			if len(values) == 1 && strings.ContainsAny(values[0], csvSeparators) { // lest it pass for a separator
 				line = format.AppendQuoted(line[:1], values[0])
+			}
+			if !slices.ContainsFunc(values, func(value string) bool { return !source.Blank([]byte(value)) }) {
+				line = format.AppendQuoted(line[:1], values[0]) // lest it pass for an empty row
+				line = format.AppendCells(line, separator, values[1:])
 			}
 			line = append(line, '\n')
 			_, err := out.Write(line[1:])

@@ -61,6 +61,7 @@ func readAll(ctx context.Context, f *batch.File, book *xlsx.Workbook, opts readi
 	joinSummaries(&f.Summary, summaries)
 	f.AddNote("reading the sheets %s", sheetNames(read))
 	if left != nil {
+		f.OtherSheets = sheetNames(left)
 		f.AddNote("NOT reading the sheets %s, which are hidden or have no header that names the text", sheetNames(left))
 	}
 	return nil

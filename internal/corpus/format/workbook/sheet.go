@@ -118,6 +118,9 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 			break
 		}
 	}
+	if opts.WholeRows {
+		f.OtherSheets = sheetNames(othersWithData(ctx, book, name, opts.Threads))
+	}
 	if len(rows) == 0 {
 		return nil
 	}
@@ -136,6 +139,17 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 		f.AddNote("reading %s", choices)
 	}
 	return err
+}
+
+// othersWithData takes a sheet that cannot be read to have some.
+func othersWithData(ctx context.Context, book *xlsx.Workbook, chosen string, threads int) []xlsx.Sheet {
+	return slices.DeleteFunc(slices.Clone(book.Sheets), func(s xlsx.Sheet) bool {
+		if s.Name == chosen {
+			return true
+		}
+		grid, err := book.Read(ctx, s, threads)
+		return err == nil && len(grid.TakeValues()) == 0
+	})
 }
 
 // candidates returns the sheet asked for, or else all, the hidden ones last.
