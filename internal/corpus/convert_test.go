@@ -3,6 +3,7 @@ package corpus
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -83,5 +84,29 @@ func TestAnEmptyRecordReadsBack(t *testing.T) {
 		c, err := readAs("csv", table, Options{})
 		check(t, err)
 		equal(t, table, texts(c), []string{"q", ""})
+	}
+}
+
+func TestOptionsAndAnswersFindTheirColumns(t *testing.T) {
+	for _, c := range []struct {
+		inputs files
+		want   string
+	}{
+		{
+			files{"a.txt": "1\t哪个会叫\nA. 鱼   C. 狗\nB. 虾   D. 蟹\n答案：C\n\n2\t哪个会飞\nA. 鱼\nB. 鸟\n答案：B\n"},
+			"number,question,A,B,C,D,answer\n1,哪个会叫,鱼,虾,狗,蟹,C\n2,哪个会飞,鱼,鸟,,,B\n",
+		},
+		{
+			files{"a.json": `[{"question":"p","options":{"B":"y","A":"x","D":"z"}},{"question":"q","options":[{"label":"B","text":"y","n":1},{"label":"A","text":"x"}]}]`},
+			"question,A,B,C,D\np,x,y,,z\n" + `q,x,"{""label"":""B"",""text"":""y"",""n"":1}",,` + "\n",
+		},
+		{
+			files{"a.csv": "题目,答案\n首都,北京\n", "b.csv": "题目,正确答案(只能输入ABCD否则报错)\n省会,南京\n"},
+			"题目,答案\n首都,北京\n省会,南京\n",
+		},
+	} {
+		create(t, c.inputs)
+		table, _ := converted(t, slices.Sorted(maps.Keys(c.inputs))...)
+		equal(t, "table", []string{table}, []string{c.want})
 	}
 }

@@ -11,14 +11,7 @@ import (
 // fold removes the differences between two ways to type one column name.
 func fold(name string) string { return content.FoldName(name) }
 
-// bare is fold without what import templates add, as in "*题干(必填):".
-func bare(name string) string {
-	name = strings.Trim(fold(name), "*:.、")
-	if at := strings.IndexAny(name, "([【"); at > 0 && strings.TrimRight(name, ")]】") != name {
-		return name[:at]
-	}
-	return strings.Trim(name, "()[]【】")
-}
+func bare(name string) string { return content.BareName(name) }
 
 // IsTextName is for the names that most surely mean the text.
 func IsTextName(name string) bool {

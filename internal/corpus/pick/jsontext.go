@@ -130,45 +130,85 @@ func appendNumber(dst, value []byte) []byte {
 //	["x", "y"]    {"A": "x", "B": "y"}    {"label": ["A", "B"], "text": ["x", "y"]}
 //	[{"label": "A", "text": "x"}, {"label": "B", "text": "y"}]
 //
-// It returns nil for an object of any other kind.
-func OptionsOf(value []byte) (options [][]byte) {
-	for k, element := range jsonscan.ElementsOf(value) {
+// An option with a letter goes to that letter's place, and null to a place that none has. An
+// object with further members stays whole. It returns nil for an object of any other kind.
+func OptionsOf(value []byte) [][]byte {
+	var labels []string
+	if listed, texts := labelled(value); texts != nil && texts[0] == '[' {
+		for _, label := range jsonscan.ElementsOf(listed) {
+			labels = append(labels, jsonscan.PlainString(label))
+		}
+		if labels == nil {
+			return jsonscan.ElementsOf(texts)
+		}
+		return inPlaces(jsonscan.ElementsOf(texts), labels)
+	}
+	var options [][]byte
+	if members := filledMembers(value); len(members) > 0 {
+		for _, m := range members {
+			labels, options = append(labels, m.Name), append(options, m.Value)
+		}
+		return inPlaces(options, labels)
+	}
+	elements := jsonscan.ElementsOf(value)
+	if !slices.ContainsFunc(elements, jsonscan.IsContainer) {
+		return elements
+	}
+	for k, element := range elements {
 		label, text := labelled(element)
-		if text != nil && content.IsLabelOf(jsonscan.PlainString(label), k) {
-			element = text
+		labels, options = append(labels, jsonscan.PlainString(label)), append(options, element)
+		if text != nil {
+			options[k] = text
 		}
-		options = append(options, element)
-	}
-	if labels, texts := labelled(value); texts != nil && texts[0] == '[' {
-		for k, label := range jsonscan.ElementsOf(labels) {
-			if !content.IsLabelOf(jsonscan.PlainString(label), k) {
-				return nil
-			}
+		if text != nil && content.IsLabelOf(labels[k], k) {
+			elements[k] = text
 		}
-		return jsonscan.ElementsOf(texts)
 	}
-	for k, m := range filledMembers(value) {
-		if !content.IsLabelOf(m.Name, k) {
-			return nil
-		}
-		options = append(options, m.Value)
+	if placed := inPlaces(options, labels); placed != nil {
+		return placed
 	}
-	return options
+	return elements
 }
 
-// labelled takes an object apart that has just a label and a text.
+// inPlaces returns nil unless each label is the usual one, or each is a letter of its own.
+func inPlaces(options [][]byte, labels []string) (placed [][]byte) {
+	const letters = "abcdefghij"
+	areUsual := true
+	for k, label := range labels {
+		areUsual = areUsual && content.IsLabelOf(label, k)
+	}
+	if areUsual {
+		return options
+	}
+	if len(labels) != len(options) || len(labels) < 2 {
+		return nil
+	}
+	for k, label := range labels {
+		place := strings.Index(letters, strings.ToLower(label))
+		for len(placed) <= place {
+			placed = append(placed, []byte("null"))
+		}
+		if len(label) != 1 || place < 0 || !isNull(placed[place]) {
+			return nil
+		}
+		placed[place] = options[k]
+	}
+	return placed
+}
+
+// labelled returns the label of an object, and its text if it has nothing else.
 func labelled(object []byte) (label, text []byte) {
-	members := filledMembers(object)
+	members, best := filledMembers(object), len(content.LabelKeys)
 	for _, m := range members {
-		switch {
-		case slices.Contains(content.LabelKeys, m.Name):
-			label = m.Value
-		case slices.Contains(content.TextKeys, m.Name):
+		if rank := slices.Index(content.LabelKeys, m.Name); 0 <= rank && rank < best {
+			label, best = m.Value, rank
+		}
+		if slices.Contains(content.TextKeys, m.Name) {
 			text = m.Value
 		}
 	}
 	if len(members) != 2 || label == nil {
-		return nil, nil
+		return label, nil
 	}
 	return label, text
 }

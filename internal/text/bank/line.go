@@ -49,7 +49,7 @@ var linePatterns = sync.OnceValue(func() (patterns []linePattern) {
 		{PlainLine, `()(?i:q|no\.) ?\d+ [a-z]`}, // Q1 revenue
 		{QuestionLine, `(?i:q|question|no\.|题目|问题) ?(\d{1,6}) ?[.．、:：)]?`},
 		{QuestionLine, `第 ?(\d{1,6}) ?[题題][.．、:：]?`},
-		{QuestionLine, `(\d{1,6}) ?[.．、)）]`},
+		{QuestionLine, `(\d{1,6}) ?[.．、)）\t]`},
 		{QuestionLine, `()(?:(?i:q|question|问|问题|题目|题干) ?[:：]|【(?:题目|题干|问题)】)`},
 		{ExplanationLine, `()[【\[]?(?i:(?:答案|试题|题目)?(?:解析|解释|详解)|explanation|rationale)(?:[】\]][:：]?| ?[:：])`},
 		{AnswerLine, `()[【\[]?(?i:(?:参考|正确|标准|參考|正確)?答案|答|(?:correct )?answers?|ans)(?:[】\]][:：]?| ?[:：]|是[:：]?)`},
@@ -68,8 +68,10 @@ type linePattern struct {
 	*regexp.Regexp
 }
 
-// mayBeValue matches a question number that could as well start a decimal or a list of numbers.
-var mayBeValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+(?:\.[\d.]|、\d+、)`) })
+// mayBeValue matches a question number that could as well start a decimal, a list of numbers or a row of a table.
+var mayBeValue = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\d+(?:\.[\d.]|、\d+、| ?\t(?:[-\d.,%]+$|.*\t))`)
+})
 
 // labelStarts has the characters that a label can start with, beyond ASCII.
 const labelStarts = "（【ＡＢＣＤＥＦＧＨＩＪ—─━＝题问第答试解详参正标參一二三四五六七八九十单多选判填简"
@@ -140,15 +142,28 @@ var laterOption = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // SplitOptions cuts the text of the option with this number where later options follow on its line.
+// An option whose label is left out is nil, as B is in the upper line of two columns.
 func SplitOptions(text []byte, number int) (options [][]byte) {
 	from := 0
+	number = max(number, 1)
 	for _, at := range laterOption().FindAllSubmatchIndex(text, -1) {
-		if next := labelNumber(text[at[2]:at[3]]); next == number+1 || number == 0 && next == 2 {
+		next := labelNumber(text[at[2]:at[3]])
+		if next == number+1 || next > number && opensColumn(text[:at[2]], text[at[3]:]) {
 			options = append(options, bytes.TrimSpace(text[from:at[0]]))
+			options = append(options, make([][]byte, next-number-1)...)
 			from, number = at[1], next
 		}
 	}
 	return append(options, bytes.TrimSpace(text[from:]))
+}
+
+// opensColumn tells a label out of turn from an initial, or from a letter as in 维生素 C、D, by what surrounds it.
+func opensColumn(before, after []byte) bool {
+	before = bytes.TrimRight(before, "(（")
+	words := bytes.TrimRightFunc(before, unicode.IsSpace)
+	last, _ := utf8.DecodeLastRune(words)
+	isWide := string(before[len(words):]) != " "
+	return len(words) > 0 && (isWide || unicode.Is(unicode.Han, last) && !bytes.HasPrefix(after, []byte("、")))
 }
 
 // keyEntry matches what follows a number in an answer key, and keyRange a line such as "1-5 ABCDA".

@@ -12,7 +12,8 @@ import (
 
 // Columns are the content columns of a run. A nil one has none.
 type Columns struct {
-	byName map[string]Column // as the files spell it, and folded
+	byName     map[string]Column // as the files spell it, and folded
+	byLikeness map[string]Column // for the names that the inputs give to a listed column
 }
 
 // A Column is one of them, under whichever name.
@@ -45,7 +46,7 @@ func NewColumns(own, pool []string) *Columns {
 	for _, name := range pool {
 		inPool[keyOf(name)] = true
 	}
-	c, isOwn := &Columns{byName: map[string]Column{}}, map[uint64]bool{}
+	c, isOwn := &Columns{map[string]Column{}, map[string]Column{}}, map[uint64]bool{}
 	hasAnswer := slices.ContainsFunc(own, isAnswerName)
 	for k, name := range slices.Concat(own, pool) {
 		key := keyOf(name)
@@ -59,16 +60,14 @@ func NewColumns(own, pool []string) *Columns {
 	}
 	// The inputs may have one column under several names, of which only the first is listed.
 	for _, names := range synonyms {
-		listed, isListed := c.byName[soleAmong(own, names)]
-		for _, name := range names {
-			_, has := c.byName[name]
-			switch {
-			case has || !isListed:
-			case inPool[keyOf(name)]: // the pool tells it from the listed one
-				c.byName[name] = Column{keyOf(name), true, !hasAnswer || isAnswerName(name)}
-			default:
-				c.byName[name] = listed
-			}
+		if sole := soleAmong(own, names); sole != "" {
+			c.byLikeness[names[0]] = c.byName[sole]
+		}
+	}
+	for _, name := range pool {
+		_, has := c.byName[FoldName(name)]
+		if _, isListed := c.byLikeness[Likeness(name)]; isListed && !has { // the pool tells it from the listed one
+			c.byName[FoldName(name)] = Column{keyOf(name), true, !hasAnswer || isAnswerName(name)}
 		}
 	}
 	return c
@@ -85,13 +84,13 @@ var synonyms = [][]string{
 
 // Likeness is equal for the names that may stand for one column.
 func Likeness(name string) string {
-	name = FoldName(name)
+	bare := BareName(name)
 	for _, names := range synonyms {
-		if slices.Contains(names, name) {
+		if slices.Contains(names, bare) {
 			return names[0]
 		}
 	}
-	return name
+	return FoldName(name)
 }
 
 // AreAlike reports whether two names may stand for one column.
@@ -114,7 +113,7 @@ func CountAlike(names []string) map[string]int {
 func soleAmong(columns, names []string) (sole string) {
 	for _, name := range columns {
 		name = FoldName(name)
-		if name == sole || !slices.Contains(names, name) {
+		if name == sole || !slices.Contains(names, BareName(name)) {
 			continue
 		}
 		if sole != "" {
@@ -133,6 +132,9 @@ func (c *Columns) Named(name string) (_ Column, counts bool) {
 	column, counts := c.byName[name]
 	if !counts { // a decision may have been made on a file that spells it another way
 		column, counts = c.byName[FoldName(name)]
+	}
+	if !counts {
+		column, counts = c.byLikeness[Likeness(name)]
 	}
 	return column, counts
 }
@@ -165,4 +167,13 @@ func FoldName(name string) string {
 		}
 		return unicode.ToLower(r)
 	}, width.Fold.String(name))
+}
+
+// BareName is FoldName without what import templates add, as in "*题干(必填):".
+func BareName(name string) string {
+	name = strings.Trim(FoldName(name), "*:.、")
+	if at := strings.IndexAny(name, "([【"); at > 0 && strings.TrimRight(name, ")]】") != name {
+		return name[:at]
+	}
+	return strings.Trim(name, "()[]【】")
 }

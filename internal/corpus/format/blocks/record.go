@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -76,9 +77,9 @@ func (r *reader) fieldsOf(b *block) batch.Fields {
 	r.addSection(answerColumn, nil)
 	r.lines = r.lines[:0]
 	r.addSection(passageColumn, r.passageOf(b))
-	cells, section := [][]byte{nil}, ""
+	cells, section, latest := [][]byte{nil}, "", 0
 	for k, line := range b.lines {
-		last := &cells[len(cells)-1]
+		last := &cells[latest]
 		line.Text = slices.Clip(line.Text) // so that adding to it leaves the file alone
 		switch {
 		case line.Kind == bank.AnswerLine,
@@ -93,7 +94,7 @@ func (r *reader) fieldsOf(b *block) batch.Fields {
 		case section != "":
 			r.addSection(section, line.Text)
 		case line.Kind == bank.OptionLine:
-			cells = appendOptions(cells, line)
+			cells, latest = placeOptions(cells, line)
 		case len(*last) == 0:
 			*last = line.Text
 		default:
@@ -123,17 +124,24 @@ func (r *reader) addSection(name string, value []byte) {
 	r.AddContent(name, value)
 }
 
-// appendOptions leaves an empty cell for a label that is left out, so that each option keeps its letter.
-func appendOptions(cells [][]byte, line bank.Line) [][]byte {
-	for len(cells) < line.Number {
-		cells = append(cells, nil)
+// placeOptions puts each option of a line under its letter, and returns the place of the last.
+// A label that is left out leaves an empty cell.
+func placeOptions(cells [][]byte, line bank.Line) (_ [][]byte, last int) {
+	first := cmp.Or(line.Number, len(cells))
+	for k, option := range bank.SplitOptions(line.Text, line.Number) {
+		last = first + k
+		for len(cells) <= last {
+			cells = append(cells, nil)
+		}
+		switch {
+		case len(cells[last]) == 0:
+			cells[last] = slices.Clip(option)
+		case len(option) > 0: // its label is taken, and so says something
+			cells = append(cells, slices.Concat([]byte{byte('A' + last - 1), '='}, option))
+			last = len(cells) - 1
+		}
 	}
-	options := bank.SplitOptions(line.Text, max(line.Number, 1))
-	options[len(options)-1] = slices.Clip(options[len(options)-1])
-	if 0 < line.Number && line.Number < len(cells) { // out of order, so its label says something
-		options[0] = slices.Concat([]byte{byte('A' + line.Number - 1), '='}, options[0])
-	}
-	return append(cells, options...)
+	return cells, last
 }
 
 // bookkeepingLine matches a line such as 难度：易 below an answer.
