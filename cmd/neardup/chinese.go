@@ -173,6 +173,13 @@ var chineseNotes = []struct{ english, chinese string }{
 		"其中文本文件的每一行是一条记录；加 %s %s 可把每个文件当作一条记录",
 	},
 	{"reading the sheet %s; %s picks one of %s, or all", "读取的工作表是 %s；可用 %s 从 %s 中选择，或用 all 读取全部"},
+	{
+		"reading a Word document as plain text; a copy has marks in place of pictures and formulas, " +
+			"and lacks headers, comments, bold, italics and colours, so an answer shown only by those " +
+			"is neither compared nor kept",
+		"Word 文档按纯文本读取；输出中图片和公式以标记代替，没有页眉、批注、加粗、斜体和颜色，" +
+			"只靠这些标出的答案既不参与比较，也不会保留",
+	},
 	{"reading the sheets %s", "读取的工作表是 %s"},
 	{
 		"NOT reading the sheets %s, which are hidden or have no header that names the text",

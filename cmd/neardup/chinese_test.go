@@ -131,3 +131,16 @@ func TestDurationsInChinese(t *testing.T) {
 		}
 	}
 }
+
+func TestNoSpaceStandsBetweenChineseWords(t *testing.T) {
+	inChinese.Store(true)
+	defer inChinese.Store(false)
+	for from, want := range map[string]string{
+		counted(5, "file"): "从 5 个文件读取了 2 条判定。",
+		"a.csv":            "从 a.csv 读取了 2 条判定。",
+	} {
+		if got := words("Read %s from %s.", counted(2, "decision"), from); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

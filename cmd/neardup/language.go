@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/neardup/neardup/internal/base/phrase"
 )
@@ -32,9 +34,23 @@ func translate(english string) string {
 // words is fmt.Sprintf in the user's language.
 func words(format string, args ...any) string {
 	if translated := translate(format); translated != format {
-		return fmt.Sprintf(translated, args...)
+		return fillChinese(translated, args...)
 	}
 	return fmt.Sprintf(format, args...) // as given, so that go vet checks the callers
+}
+
+// fillChinese leaves out the spaces of a format where Chinese turns out to stand on both sides.
+func fillChinese(format string, args ...any) string {
+	const space = "\x00" // which tells them from those of an argument
+	parts := strings.Split(fmt.Sprintf(strings.ReplaceAll(format, " ", space), args...), space)
+	for k, part := range parts[:len(parts)-1] {
+		before, _ := utf8.DecodeLastRuneInString(part)
+		after, _ := utf8.DecodeRuneInString(parts[k+1])
+		if !unicode.Is(unicode.Han, before) || !unicode.Is(unicode.Han, after) {
+			parts[k] += " "
+		}
+	}
+	return strings.Join(parts, "")
 }
 
 // counted is phrase.Count in the user's language.
