@@ -81,8 +81,8 @@ func (j *Judge) ofOneWording(result *Result, reaches bool) {
 }
 
 func (j *Judge) orderMatters() bool {
-	return wording.OrderMatters(stemOf(j.plain[0].Text), j.options[0]) ||
-		wording.OrderMatters(stemOf(j.plain[1].Text), j.options[1])
+	a, b := j.plain[0].Text, j.plain[1].Text
+	return wording.OrderMatters(stemOf(a), j.options[0]) || a != b && wording.OrderMatters(stemOf(b), j.options[1])
 }
 
 // evened returns the steps to name in the reason, of those that either text has taken.

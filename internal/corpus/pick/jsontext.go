@@ -156,7 +156,10 @@ func OptionsOf(value []byte) [][]byte {
 	}
 	for k, element := range elements {
 		label, text := labelled(element)
-		labels, options = append(labels, jsonscan.PlainString(label)), append(options, element)
+		labels, options = append(labels, ""), append(options, element)
+		if label != nil {
+			labels[k] = jsonscan.PlainString(label)
+		}
 		if text != nil {
 			options[k] = text
 		}

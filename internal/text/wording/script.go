@@ -33,6 +33,9 @@ func CompareScripts(a, b Plain) (differ, merged bool) {
 		return false, false
 	}
 	differ = strings.ContainsFunc(a.written, han.IsTraditional) != strings.ContainsFunc(b.written, han.IsTraditional)
+	if a.written == b.written || differ && !mayKeepCharacters(a.written) && !mayKeepCharacters(b.written) {
+		return differ, false
+	}
 	inA, inB := formsIn(a.written), formsIn(b.written)
 	for simple, own := range inA {
 		other := inB[simple]
@@ -65,12 +68,21 @@ func formsIn(text string) map[rune]*forms {
 		}
 		if simple != r && !han.IsTraditional(r) {
 			startsName := func(name string) bool { return strings.HasPrefix(text[at:], name) }
-			f.isKept = f.isKept || previous == '姓' || slices.ContainsFunc(unsimplifiedNames, startsName)
+			f.isKept = f.isKept || previous == surname || slices.ContainsFunc(unsimplifiedNames, startsName)
 		}
 		previous = r
 	}
 	return found
 }
+
+// mayKeepCharacters spares most texts formsIn.
+func mayKeepCharacters(text string) bool {
+	return strings.ContainsRune(text, surname) ||
+		slices.ContainsFunc(unsimplifiedNames, func(name string) bool { return strings.Contains(text, name) })
+}
+
+// surname comes before one. 於 and 于 are two.
+const surname = '姓'
 
 // unsimplifiedNames are written alike in both scripts.
 var unsimplifiedNames = []string{"乾卦", "乾坤", "乾隆"}
