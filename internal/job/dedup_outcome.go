@@ -1,8 +1,12 @@
 package job
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/text/content"
 )
 
 // Outcome is the part of the summary that only Dedup has.
@@ -72,8 +76,21 @@ func (t *ContentTally) count(columns []string) {
 func (t *ContentTally) add(other *ContentTally) {
 	t.Held += other.Held
 	for name, held := range other.ByColumn {
-		t.ByColumn[name] += held
+		t.ByColumn[t.listedAs(name)] += held
 	}
+}
+
+// listedAs returns the name under which a column is listed, where the inputs have several for it.
+func (t *ContentTally) listedAs(name string) string {
+	if _, isListed := t.ByColumn[name]; isListed {
+		return name
+	}
+	for _, listed := range slices.Sorted(maps.Keys(t.ByColumn)) {
+		if content.AreAlike(listed, name) {
+			return listed
+		}
+	}
+	return name
 }
 
 // outcomeOf counts all but the ContentTally and the groups, which are filled in as they are written.
