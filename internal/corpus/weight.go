@@ -54,7 +54,8 @@ func (c *Corpus) Weights(ctx context.Context, room spill.Room) (*Weights, error)
 			if scale == rank.NoValue {
 				value.Coarse = 1
 			} else if n := value.Coarse; scale != rank.Number || n < 0 || n > mostWeight || n != math.Trunc(n) {
-				return fmt.Errorf("%s: %s cannot count %s; write a whole number from 0 to 10^12, or leave it empty for 1",
+				return fmt.Errorf("%s: %s cannot count %s; "+
+					"write a whole number from 0 to 10^12, or leave it empty for 1",
 					c.place(b.First+i), option.Weight, show.Quote(show.Excerpt(b.Weight(i))))
 			}
 			weights.Set(b.First+i, int64(value.Coarse))

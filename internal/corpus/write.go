@@ -105,8 +105,10 @@ func modelOf(files []*batch.File) (*batch.File, error) {
 	}
 	for _, f := range files[at:] {
 		if f.Records > 0 && f.Shape != files[at].Shape {
-			return nil, fmt.Errorf("%s and %s differ in their columns or layout, so they cannot go into one file as they are; "+
-				"name a table of another format to merge them into, or %s", files[at].Name(), f.Name(), format.UseFolder)
+			return nil, fmt.Errorf("%s and %s differ in their columns or layout, "+
+				"so they cannot go into one file as they are; "+
+				"name a table of another format to merge them into, or %s",
+				files[at].Name(), f.Name(), format.UseFolder)
 		}
 	}
 	return files[at], nil

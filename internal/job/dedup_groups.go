@@ -32,7 +32,8 @@ const (
 )
 
 func (j *dedupJob) noWeights() error {
-	return option.Errorf("%s %q is no column of any file; name one that has the counts", option.Weight, j.Reading.Weight)
+	return option.Errorf("%s %q is no column of any file; name one that has the counts",
+		option.Weight, j.Reading.Weight)
 }
 
 // writeGroups fills in the largest groups of the outcome, and writes all of them if the job asks for that.

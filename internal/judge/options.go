@@ -144,7 +144,7 @@ func labelsIn(cell string) string {
 	if len(labels) == 1 {
 		labels = strings.ToUpper(labels)
 	}
-	if len(labels) == 1 && strings.Contains("0123456789", labels) || strings.Trim(labels, "ABCDEFGHIJ") == "" {
+	if len(labels) == 1 && strings.ContainsAny(labels, "0123456789") || strings.Trim(labels, "ABCDEFGHIJ") == "" {
 		return labels
 	}
 	return ""

@@ -7,14 +7,15 @@ func (t *table[R]) appendJSON(dst []byte, r *R) []byte {
 	for k := range t.columns {
 		c := &t.columns[k]
 		dst = append(append(append(dst, '"'), c.name...), `":`...)
-		if c.number != nil {
+		switch {
+		case c.number != nil:
 			dst = c.number(dst, r)
 			if dst[len(dst)-1] == ':' {
 				dst = append(dst, "null"...)
 			}
-		} else if c.list != nil {
+		case c.list != nil:
 			dst = appendList(dst, c.list(r))
-		} else {
+		default:
 			dst = appendString(dst, c.text(r))
 		}
 		dst = append(dst, ',')

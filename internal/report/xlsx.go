@@ -14,7 +14,8 @@ func (t *table[R]) writeWorkbook(
 ) error {
 	n, useOtherFormat := rows.Count, "write the "+t.what+" as .csv, .tsv or .jsonl"
 	if n > xlsx.MaxTableRows {
-		return fmt.Errorf("the %s has %d rows and an xlsx sheet holds %d: %s", t.what, n, xlsx.MaxTableRows, useOtherFormat)
+		return fmt.Errorf("the %s has %d rows and an xlsx sheet holds %d: %s",
+			t.what, n, xlsx.MaxTableRows, useOtherFormat)
 	}
 	table := xlsx.Table{Sheet: t.sheet}
 	for _, c := range t.columns {

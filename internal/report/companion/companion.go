@@ -45,7 +45,7 @@ const (
 
 // Header describes the run.
 type Header struct {
-	Command    []string `json:"command"`          // dedup's arguments, without the program name, --decisions and --dry-run
+	Command    []string `json:"command"`          // dedup's arguments, without the program, --decisions and --dry-run
 	Directory  string   `json:"directory"`        // where it ran
 	Decisions  string   `json:"decisions"`        // the --decisions path as given, or ""
 	Inputs     []string `json:"inputs,omitempty"` // as they were named, with those of --against

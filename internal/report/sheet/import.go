@@ -174,7 +174,8 @@ func (m *matcher) sift(t *table, pairs []filledPair) (fresh []decision.Decision,
 			result.Overruled++
 		default:
 			result.Recorded++
-			if standing != "" && standing != decision.Open && (standing == decision.Same) != (r.judgement == decision.Same) {
+			if standing != "" && standing != decision.Open &&
+				(standing == decision.Same) != (r.judgement == decision.Same) {
 				result.Reversing = append(result.Reversing, t.Place(r.record))
 			}
 			if r.asNew != nil {

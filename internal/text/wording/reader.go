@@ -144,7 +144,8 @@ func (r *Reader) stepsFor(fold normalize.Text) (steps Steps) {
 		return wanted
 	}
 	first := fold.At(0)
-	if first.Is(normalize.Digit|normalize.Operator) || first.Rune() == '第' || first.Rune() == 'q' || first.Rune() == '本' {
+	if first.Is(normalize.Digit|normalize.Operator) ||
+		first.Rune() == '第' || first.Rune() == 'q' || first.Rune() == '本' {
 		steps |= Numbering
 	}
 	return steps & wanted

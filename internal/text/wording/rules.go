@@ -105,7 +105,8 @@ func (r *Rules) add(line string) (problem string) {
 			phrases, rules = split(line, "~"), &r.alike
 		}
 		if len(phrases) < 2 {
-			return `not a rule; write "PHRASE = PHRASE", "PHRASE ~ PHRASE", or "opening:", "ending:" or "filler:" and a phrase`
+			return `not a rule; write "PHRASE = PHRASE", "PHRASE ~ PHRASE", ` +
+				`or "opening:", "ending:" or "filler:" and a phrase`
 		}
 		*rules = append(*rules, phrases)
 	}

@@ -34,8 +34,9 @@ var (
 	})
 	// layoutProperty matches one that makes no words stand out.
 	layoutProperty = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:style|id|lang|xml|dir|face|align|font-(?:family|size)|line-height|text-(?:align|indent)|` +
-			`vertical-align|white-space|(?:margin|padding|mso|data)[-\w]*):|:(?:normal|none|black|#000|#000000)$`)
+		return regexp.MustCompile(`^(?:style|id|lang|xml|dir|face|align|font-(?:family|size)|line-height|` +
+			`text-(?:align|indent)|vertical-align|white-space|(?:margin|padding|mso|data)[-\w]*):|` +
+			`:(?:normal|none|black|#000|#000000)$`)
 	})
 	removingStyle = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)line-through|display\s*:\s*none`)

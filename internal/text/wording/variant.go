@@ -119,11 +119,14 @@ type character struct {
 }
 
 // newCharacters takes the rules on single characters, and returns the others.
-func newCharacters(alike [][]string, fillers []string) (_ *[han.Count]character, otherAlike [][]string, others []string) {
+func newCharacters(
+	alike [][]string, fillers []string,
+) (_ *[han.Count]character, otherAlike [][]string, others []string) {
 	characters := new([han.Count]character)
 	for k := range characters {
 		r := rune(han.First + k)
-		characters[k] = character{written: uint16(r), sound: cmp.Or(han.Syllable(r), uint16(r)), tokens: 1, begins: soleCue}
+		sound := cmp.Or(han.Syllable(r), uint16(r))
+		characters[k] = character{written: uint16(r), sound: sound, tokens: 1, begins: soleCue}
 	}
 	sole := func(phrase string) *character {
 		r, size := utf8.DecodeRuneInString(phrase)

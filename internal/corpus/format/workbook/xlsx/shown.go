@@ -9,7 +9,9 @@ import (
 )
 
 // failures are the errors that a cell may show. The first stands for any other.
-var failures = []string{"#ERROR!", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
+var failures = []string{
+	"#ERROR!", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+}
 
 // NoResult is shown for a formula that is Pending.
 const NoResult = "[no stored result]"
@@ -197,7 +199,7 @@ func (s formatSection) showFraction(value float64) string {
 	for from > 0 && s[from-1].isDigit() {
 		from--
 	}
-	for to < len(s) && (s[to].isDigit() || len(s[to].text) == 1 && strings.Contains("123456789", s[to].text)) {
+	for to < len(s) && (s[to].isDigit() || len(s[to].text) == 1 && strings.ContainsAny(s[to].text, "123456789")) {
 		to++
 	}
 	const mostPlaces, largest = 4, 1e11
