@@ -191,6 +191,9 @@ func TestRandomDecisionsKeepThePromises(t *testing.T) {
 			allowed := settled && f.Dropped && d.Judgement == engine.JudgedSame && f.Decided ||
 				!settled && !f.Decided && f.Verdict != engine.NoMatch && (!f.Dropped || f.Verdict >= o.Drop)
 			want := o.best(f.Record, []int{f.Match})
+			if originals[f.Record] != f.Record && !f.Dropped {
+				want = o.ofCopy(f.Record, f.Match)
+			}
 			if !allowed || !got.Keeps(f.Match) || f.Verdict != want.Verdict || f.Verdict != engine.NoMatch && f.Similarity != want.Similarity {
 				t.Fatalf("seed %d: got %+v under %+v; the pair is %+v", seed, f, d, want)
 			}

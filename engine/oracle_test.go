@@ -122,6 +122,16 @@ func (o *oracle) best(i int, others []int) (best engine.Finding) {
 	return best
 }
 
+// ofCopy judges a copy against what its original was dropped for. It is held even
+// if only the original matches that, by a mark that gives the two other wordings.
+func (o *oracle) ofCopy(i, keeper int) engine.Finding {
+	if f := o.best(i, []int{keeper}); f.Verdict != engine.NoMatch {
+		return f
+	}
+	similarity := reference.Jaccard(o.sets[i], o.sets[keeper])
+	return engine.Finding{Record: o.indexes[i], Match: o.indexes[keeper], Against: keeper < o.pool, Verdict: engine.Conflict, Similarity: similarity}
+}
+
 // effects sorts the others that match record i by what the wide decisions say of each.
 func (o *oracle) effects(i int, others []int) (dropping, holding []int, kept bool) {
 	if o.wide == nil {
@@ -173,7 +183,7 @@ func (o *oracle) findings() (findings []engine.Finding) {
 			if gone, dropped := droppedAs[keeper]; dropped {
 				keeper = o.matchOf(gone)
 			}
-			f := o.best(i, []int{keeper})
+			f := o.ofCopy(i, keeper)
 			f.Dropped = f.Verdict >= o.Drop
 			if gone := droppedAs[originals[i]]; gone.Decided {
 				f, f.Record = gone, o.indexes[i]

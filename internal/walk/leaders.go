@@ -155,8 +155,7 @@ func (s *search) compare(leader uint32, wanted verdict.Verdict, least shingle.Th
 		s.loaded = true
 	}
 	if similarity, ok := s.set.Match(s.sets.Set(leader), least); ok {
-		m.similarity = similarity
-		return s.offer(s.worker, m)
+		return s.offer(s.worker, s.measured(s.worker, m, similarity))
 	}
 	return Link{}
 }

@@ -25,6 +25,16 @@ func (w *Walker) matchOf(worker, slot, leader int) match {
 	return m
 }
 
+// measured completes what matchOf has begun. Records of two wordings may still have
+// the same text, which a decision on the content that parts them has to know.
+func (w *Walker) measured(worker int, m match, similarity float64) match {
+	m.similarity = similarity
+	if similarity == 1 && m.losesContent && w.Rulings.Wide != nil {
+		m.judged = new(w.judges[worker].Pair(w.recordIn(m.leader), w.recordIn(m.slot)))
+	}
+	return m
+}
+
 // judgeMatch gives two records a careful look.
 func (w *Walker) judgeMatch(slot, leader int) match {
 	pair := w.againstFirst[slot]
@@ -73,8 +83,6 @@ func (w *Walker) take(m match) {
 // followEdge leaves two records with one wording to visitWording.
 func (w *Walker) followEdge(slot, leader int, similarity float64) {
 	if !w.shareWording(slot, leader) {
-		m := w.matchOf(0, slot, leader)
-		m.similarity = similarity
-		w.take(m)
+		w.take(w.measured(0, w.matchOf(0, slot, leader), similarity))
 	}
 }
