@@ -191,6 +191,9 @@ func TestRandomDecisionsKeepThePromises(t *testing.T) {
 			allowed := settled && f.Dropped && d.Judgement == engine.JudgedSame && f.Decided ||
 				!settled && !f.Decided && f.Verdict != engine.NoMatch && (!f.Dropped || f.Verdict >= o.Drop)
 			want := o.best(f.Record, []int{f.Match})
+			if f.Decided { // a copy goes the way of its original
+				want = o.best(originals[f.Record], []int{f.Match})
+			}
 			if originals[f.Record] != f.Record && !f.Dropped {
 				want = o.ofCopy(f.Record, f.Match)
 			}
