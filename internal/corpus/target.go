@@ -81,12 +81,8 @@ func (in *Inputs) checkCopy(output string) error {
 // once they are read. Larger ones are shards, for which whole rows would be a waste.
 func (in *Inputs) mayDifferInColumns() bool {
 	const mostBytes = 64 << 20
-	var bytes int64
-	for _, input := range in.list {
-		bytes += input.Size()
-	}
 	own := in.list[0].format
-	return len(in.list) > 1 && bytes <= mostBytes && own.WriteTable != nil && own != parquet.Format
+	return len(in.list) > 1 && in.Size() <= mostBytes && own.WriteTable != nil && own != parquet.Format
 }
 
 func (in *Inputs) mirror(folder string) ([]Target, error) {

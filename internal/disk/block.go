@@ -10,7 +10,6 @@ import (
 	"github.com/neardup/neardup/internal/judge/verdict"
 	"github.com/neardup/neardup/internal/search/join"
 	"github.com/neardup/neardup/internal/text/record"
-	"github.com/neardup/neardup/internal/text/shingle"
 	"github.com/neardup/neardup/internal/walk"
 )
 
@@ -179,9 +178,7 @@ func (b *block) prepare(ctx context.Context, leaders []leader) error {
 		// A shingle takes more in the index of the leaders' prefixes than in its set.
 		bytes -= len(b.positions)*(p.record+100) + p.textByte*bytesOf(run.Sets)
 		hashes := make([]uint64, max(min(bytes/(10+int(200*(1-b.Settings.Threshold))), 2*bytesOf(run.Sets)), 0))
-		run.Sets.Sketches = make([]shingle.Sketch, len(b.positions))
-		run.Sets.Wide = make([]shingle.WideSketch, len(b.positions))
-		if err := run.Sets.LoadInto(ctx, hashes, crowd); err != nil {
+		if err := loadSets(ctx, run, hashes, crowd); err != nil {
 			return err
 		}
 		if err := run.PrepareCrowd(ctx, crowd, &m); err != nil {

@@ -69,6 +69,13 @@ const (
 	prefixBatch   memory.Share = 1.0 / 16
 )
 
+// The search of the crowd by tiles.
+const (
+	tileRecords  memory.Share = 3.0 / 8
+	tileShingles memory.Share = 3.0 / 8
+	tileOutput   memory.Share = 1.0 / 8
+)
+
 const gatherSorter memory.Share = 1.0 / 2
 
 const (

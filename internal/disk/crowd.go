@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/neardup/neardup/internal/base/spill"
+	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/search/join"
 	"github.com/neardup/neardup/internal/search/prefix"
 )
@@ -20,6 +21,13 @@ type crowdJoiner struct {
 // joinCrowd searches the crowd exactly, for a range of the tokens. What is crowded
 // even now is a family whose members match. Each is listed with the first of them.
 func (t *task) joinCrowd(ctx context.Context) (r pieceIndex, err error) {
+	var prefixes pieceIndex
+	if _, err := t.Room.Folder.Open(work.Task{Stage: prefixStage}, &prefixes); err != nil {
+		return r, err
+	}
+	if prefixes.IsTiled {
+		return t.joinByTiles(ctx)
+	}
 	from, to := t.share(math.MaxInt32 + 1)
 	tokens, err := streamOf[sketches](t.Worker, tokensIn, uint64(from*tokenKinds), uint64(to*tokenKinds), prefixStage)
 	if err != nil || tokens.count() == 0 {

@@ -304,3 +304,19 @@ func TestOnlyLostWorkIsRedone(t *testing.T) {
 		tr.compare(t, must(l.Finish(t.Context(), l.Here)))
 	}
 }
+
+// Digits are no rare shingles, so this family is searched by tiles, in several parts.
+func TestTiledFamilies(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 4))
+	texts := make([]string, 16_000)
+	for i := range texts {
+		texts[i] = fmt.Sprintf("请问这件商品什么时候才能发货%012d", random.IntN(1e12))
+	}
+	for _, tr := range []trial{{texts: texts, pairs: true}, {texts: texts[5000:], pool: texts[:5000]}} {
+		tr.tasks, tr.room, tr.options.Method = 2, 16<<20, engine.Exact
+		tr.check(t)
+	}
+	if funnel := must(engine.Dedup(t.Context(), engine.Slice(texts), engine.Options{Method: engine.Exact})).Funnel; funnel.Candidates > 0 {
+		t.Errorf("the family was not searched by tiles: %+v", funnel)
+	}
+}

@@ -41,8 +41,10 @@ func (t *task) prefixes(ctx context.Context) (r pieceIndex, err error) {
 	if err != nil || t.Index*share >= members {
 		return r, err
 	}
+	var tilesErr error
+	r.IsTiled, tilesErr = t.prefersTiles(ctx, members)
 	order, err := t.orderOf(ctx, crowd, members)
-	if err != nil {
+	if err = cmp.Or(tilesErr, err); err != nil {
 		return r, err
 	}
 
@@ -71,15 +73,15 @@ func (t *task) prefixes(ctx context.Context) (r pieceIndex, err error) {
 				var examiner verdict.Examiner
 				for i := first; i < end; i++ {
 					reader := run.Sets.Reader(worker)
-					_, set, err := reader.Shingles(i)
-					if err != nil {
-						return err
-					}
 					if aspects := t.classAspects(); aspects != 0 {
-						text, _ := reader.NormalForm(i) // it has just been read
+						text, _ := reader.NormalForm(i) // it has been read before
 						traits := examiner.Traits(text)
 						classes.add(worker, own[from+i], int(traits.Class(aspects)), none{})
 					}
+					if r.IsTiled {
+						continue
+					}
+					_, set, _ := reader.Shingles(i)
 					buffer = order.Prefix(buffer, set, t.Threshold())
 					t.addTokens(tokens, worker, own[from+i], buffer, sketches{sketchOf(set), shingle.WideSketchOf(set)})
 				}

@@ -51,6 +51,7 @@ type pieceIndex struct {
 	Partners             spill.Extent // pairs of the audit, with the index into its sample
 	Findings, Bystanders spill.Extent
 
+	IsTiled   bool // the crowd is searched by tiles, and has no Tokens
 	Plan      *pipeline.Plan
 	Audit     *engine.Audit
 	Overruled []engine.Overruled

@@ -13,6 +13,7 @@ import (
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/disk"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/report/sheet"
 )
 
 // DecontaminateSpec is what Decontaminate is told. Against is the test files.
@@ -59,6 +60,11 @@ func Decontaminate(ctx context.Context, spec DecontaminateSpec, events Events) (
 		return DecontaminateResult{}, err
 	}
 	defer outputs.Abort()
+	// The last report of that name may be dedup's, with decisions in it.
+	err = outputs.Inspect(func() error { return sheet.CheckReplaceable(ctx, j.report, "", j.Reading.Threads) })
+	if err != nil {
+		return DecontaminateResult{}, err
+	}
 	j.inspect = func(records *corpus.Corpus) error { return j.checkTargets(ctx, records) }
 
 	defer func() { j.releaseFolder(err) }()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/base/spill"
 	"github.com/neardup/neardup/internal/base/work"
@@ -48,7 +49,7 @@ func (j *job) runOnDisk(ctx context.Context, tasks *disk.Job) (result, error) {
 	}
 	j.events.OnDisk(Folder{
 		Path: j.folder.Dir(), Limit: int64(j.limit.Limit), Finished: finished, Stale: stale,
-		IsUsual: tasks.Tests != nil,
+		IsUsual: tasks.Tests != nil || j.prefersDisk(),
 	})
 
 	schedule := coordinator.Here
@@ -73,6 +74,14 @@ func (j *job) runOnDisk(ctx context.Context, tasks *disk.Job) (result, error) {
 	_, longest := j.records.Lengths()
 	fileRoom := int64(room.Threads) * (perThread + source.RecordCopies*int64(longest) + tasks.Inputs.Needs())
 	return &onDisk{Result: stored, whole: coordinator.Room, fileRoom: fileRoom}, j.takeNotes(ctx)
+}
+
+// prefersDisk is for many long documents, which take no longer on disk and a tenth of the memory.
+// A job without an output folder is left alone, since its temporary one may be small.
+func (j *job) prefersDisk() bool {
+	const leastBytes, leastPerRecord = 1 << 30, 1 << 10
+	return j.Memory == nil && j.beside != "" && j.Options.Method != engine.Reference &&
+		j.inputs.Size() >= leastBytes && j.inputs.LineLength() >= leastPerRecord
 }
 
 // tellTasks gives the progress by the tasks of a stage.

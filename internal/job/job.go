@@ -111,7 +111,7 @@ func (j *job) search(ctx context.Context, tasks *disk.Job, inMemory searchInMemo
 	work.Sweep(j.temporaryParent())
 	j.events.Searching(j.inputs.Paths())
 	defer j.events.Searched()
-	if j.WorkDir == "" {
+	if j.WorkDir == "" && !j.prefersDisk() {
 		found, err := j.tryInMemory(ctx, inMemory)
 		if !errors.Is(err, corpus.ErrTooLarge) {
 			return found, err

@@ -15,13 +15,16 @@ type ContaminationRow struct {
 	Items       int // all that the record contains
 }
 
+// CoverageColumn tells this report from that of dedup.
+const CoverageColumn = "coverage"
+
 // longestShown is the most characters of a passage or an item.
 const longestShown = 2000
 
 var contaminationTable = table[ContaminationRow]{sheet: "report", what: "report", columns: []column[ContaminationRow]{
 	{name: IDColumn, width: 14, text: func(r *ContaminationRow) string { return r.ID }},
 	{name: MatchIDColumn, width: 24, text: func(r *ContaminationRow) string { return r.MatchID }},
-	{name: "coverage", width: 11, number: func(dst []byte, r *ContaminationRow) []byte {
+	{name: CoverageColumn, width: 11, number: func(dst []byte, r *ContaminationRow) []byte {
 		return appendSimilarity(dst, r.Coverage)
 	}},
 	{name: "passage", width: 60, text: func(r *ContaminationRow) string { return Excerpt(r.Passage, longestShown) }},

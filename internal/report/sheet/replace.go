@@ -50,8 +50,7 @@ func CheckReplaceable(ctx context.Context, reportPath, decisionsPath string, thr
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case errors.Is(err, corpus.ErrColumns) &&
-			(isCopy || !hasColumn(ctx, path, report.DecisionColumn) && !hasColumn(ctx, path, report.MatchIDColumn)):
+		case errors.Is(err, corpus.ErrColumns) && (isCopy || isNoSheet(ctx, path)):
 		case err != nil:
 			return fmt.Errorf("%s may hold decisions, which this run would lose, "+
 				"but they cannot be read:\n%w\nMend that and run: %s\nOr move the file away", path, err, command)
@@ -77,6 +76,12 @@ func mayBeReport(path string) bool {
 	}
 	start = bytes.ToLower(bytes.ReplaceAll(start, []byte{0}, nil)) // also for UTF-16
 	return bytes.Contains(start, []byte(report.DecisionColumn)) || bytes.Contains(start, []byte(report.MatchIDColumn))
+}
+
+// isNoSheet is true of a table that never had a column for decisions, such as the report of decontaminate.
+func isNoSheet(ctx context.Context, path string) bool {
+	return !hasColumn(ctx, path, report.DecisionColumn) &&
+		(!hasColumn(ctx, path, report.MatchIDColumn) || hasColumn(ctx, path, report.CoverageColumn))
 }
 
 func hasColumn(ctx context.Context, path, name string) bool {

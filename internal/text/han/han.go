@@ -4,7 +4,10 @@
 // It is used where it lies in the program, so it takes no time to load.
 package han
 
-import _ "embed" // for the table
+import (
+	_ "embed" // for the table
+	"unicode/utf8"
+)
 
 //go:generate go run ./generate /usr/share/unicode table.bin
 
@@ -35,6 +38,29 @@ func Simplified(r rune) rune {
 		return r
 	}
 	return rune(entry(r, 0))
+}
+
+// SimplifiedText is Simplified for each character of a text. It copies only a text that changes.
+func SimplifiedText(text string) string {
+	var simple []byte
+	// All characters of the table take three bytes, of which the first tells them.
+	for at := 0; at+2 < len(text); at++ {
+		if text[at] < 0xE4 || text[at] > 0xE9 {
+			continue
+		}
+		r := rune(text[at]&0x0F)<<12 | rune(text[at+1]&0x3F)<<6 | rune(text[at+2]&0x3F)
+		if other := Simplified(r); other != r {
+			if simple == nil {
+				simple = []byte(text)
+			}
+			utf8.EncodeRune(simple[at:at+3], other)
+		}
+		at += 2
+	}
+	if simple == nil {
+		return text
+	}
+	return string(simple)
 }
 
 // Syllable numbers the commonest Mandarin reading of a character, without its tone. It is 0 if there is none.

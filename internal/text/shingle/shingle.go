@@ -4,6 +4,7 @@ package shingle
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,23 +115,26 @@ func (c *Cutter) withRoom(text normalize.Text) normalize.Text {
 	return text
 }
 
-// windows replaces token hashes by a rolling hash of every k in a row.
+// windows replaces token hashes by a rolling hash of every k in a row: the XOR of the tokens, each
+// rotated by its place. The tokens are well mixed, so that needs no more mixing, and takes no product.
 func windows(tokens []uint64, k int) []uint64 {
-	const base = 0xC2B2AE3D27D4EB4D
 	if len(tokens) == 0 {
 		return nil
 	}
 	k = min(k, len(tokens))
-	var sum, oldest uint64 = 0, 1
+	var sum uint64
 	for _, token := range tokens[:k-1] {
-		sum, oldest = sum*base+token, oldest*base
+		sum = bits.RotateLeft64(sum, windowTurn) ^ token
 	}
 	hashes := tokens[:len(tokens)-k+1]
-	for i, token := range tokens[k-1:] {
-		sum = sum*base + token
-		leaving := hashes[i]
-		hashes[i] = Mix(sum)
-		sum -= leaving * oldest
+	entering, oldest := tokens[k-1:][:len(hashes)], (k-1)*windowTurn
+	for i, leaving := range hashes {
+		sum = bits.RotateLeft64(sum, windowTurn) ^ entering[i]
+		hashes[i] = sum
+		sum ^= bits.RotateLeft64(leaving, oldest)
 	}
 	return hashes
 }
+
+// windowTurn is odd, so that no two places of a window are rotated alike.
+const windowTurn = 23

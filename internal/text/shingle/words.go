@@ -21,8 +21,8 @@ func hashWords(k asm.Kernel, hashes []uint64, text normalize.Text) []uint64 {
 		for limit := min(from+asm.WhereWidth, len(text)); i < limit; {
 			first := text[i]
 			if first.Is(normalize.Unspaced) && !text.At(i+1).Is(normalize.Mark) {
-				hashes[n] = Mix(uint64(first))
-				i, n = i+1, n+1
+				count := hashUnspaced(hashes[n:], text[i:])
+				i, n = i+count, n+count
 				continue
 			}
 			end := i + bits.TrailingZeros64(others>>(uint(i-from)%64)|1<<(uint(limit-i-1)%64)<<1)
@@ -39,6 +39,21 @@ func hashWords(k asm.Kernel, hashes []uint64, text normalize.Text) []uint64 {
 		}
 	}
 	return hashes[:n]
+}
+
+// hashUnspaced hashes the characters at the start of a text that are words by themselves, and counts them.
+func hashUnspaced(hashes []uint64, text normalize.Text) int {
+	hashes = hashes[:len(text)]
+	for i, c := range text {
+		if !c.Is(normalize.Unspaced) {
+			if c.Is(normalize.Mark) { // which belongs to the character before
+				return i - 1
+			}
+			return i
+		}
+		hashes[i] = Mix(uint64(c))
+	}
+	return len(text)
 }
 
 // wordMasks keeps the first so many characters of a step.

@@ -47,7 +47,7 @@ func newMethod(rules *Rules, verbatim, withVariants bool) Method {
 	if m.Steps&Variants != 0 {
 		// These see a text that the other rules have been applied to.
 		reworded := func(buf normalize.Text, phrase string) (normalize.Text, error) {
-			text, err := phrases.Fold(buf, strings.Map(han.Simplified, phrase))
+			text, err := phrases.Fold(buf, han.SimplifiedText(phrase))
 			if m.OfFolds != nil {
 				text, _ = m.OfFolds.Rewrite(new(normalize.Text), text)
 			}

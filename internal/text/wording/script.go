@@ -3,14 +3,15 @@ package wording
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/neardup/neardup/internal/text/han"
 )
 
 // simplified leaves a text as it is if it asks about characters, or is Japanese, where 机 is a desk and 機 a machine.
 func simplified(text string) string {
-	simple := strings.Map(han.Simplified, text)
-	if simple == text || strings.ContainsFunc(text, isKana) {
+	simple := han.SimplifiedText(text)
+	if simple == text || hasKana(text) {
 		return text
 	}
 	for _, cue := range characterCues {
@@ -23,8 +24,18 @@ func simplified(text string) string {
 
 var characterCues = [...]string{"繁体", "简体", "异体", "别字", "字形", "笔画", "笔顺", "部首", "字怎么", "什么字", "读音", "怎么读"}
 
-// isKana leaves out の, which Chinese writes for 的.
-func isKana(r rune) bool { return 'ぁ' <= r && r <= 'ヺ' && r != 'の' }
+// hasKana passes over の, which Chinese writes for 的.
+func hasKana(text string) bool {
+	const firstByte = 0xE3 // of every kana
+	for at := strings.IndexByte(text, firstByte); at >= 0; at = strings.IndexByte(text, firstByte) {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if 'ぁ' <= r && r <= 'ヺ' && r != 'の' {
+			return true
+		}
+		text = text[at+size:]
+	}
+	return false
+}
 
 // CompareScripts takes two texts with one wording. Simplifying merges characters, such as 麵 and 面, so it
 // explains other characters only between a text that is plainly traditional and one that is not.
