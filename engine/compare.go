@@ -28,8 +28,10 @@ type Comparison struct {
 	// AInB is the share of A's words that lie in runs which B has too, as [Decontaminate]
 	// measures it by default. A text that is shorter than a run is one run.
 	AInB, BInA float64
-	Verdict    Verdict // NoMatch if they do not match
-	Reason     string  // for the verdict, in plain English
+	// HasShort says that a text is too short for [Decontaminate] to go by that share.
+	HasShort bool
+	Verdict  Verdict // NoMatch if they do not match
+	Reason   string  // for the verdict, in plain English
 }
 
 // Compare judges one pair as [Dedup] would without decisions. Unless the options
@@ -79,6 +81,7 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 	}
 	c.Estimate, c.Chance = float64(agreeing)/float64(hasher.Bands*hasher.Rows), r.Settings.Chance(c.Similarity)
 	c.AInB, c.BInA = contain.Coverage(a, b), contain.Coverage(b, a)
+	c.HasShort = contain.IsShort(a) || contain.IsShort(b)
 	wording, _ := r.Sets.Reader(0).Wording(0)
 	c.Reason = c.explain(&pair, wording.String())
 	return c, nil

@@ -77,6 +77,7 @@ const (
 	ItemWhole   = contain.Whole   // only without a change, since few of its words are its own
 	ItemAsField = contain.AsField // only as a whole text or field, since it is short
 	ItemEmpty   = contain.Never   // not at all, since it has no words
+	ItemAlike   = contain.Alike   // not at all, since five or more different items have the very same words
 )
 
 // NewTestSet indexes the items of each benchmark. What is found of one

@@ -70,8 +70,9 @@ func (item bruteItem) coverage(text string, opts engine.ContainOptions) float64 
 			covered++
 		}
 	}
+	leastCovered := min(own, cmp.Or(opts.Shingle.K, 10))
 	if opts.AnyRun {
-		least = 1
+		least, leastCovered = 1, 1
 	}
 	switch share := float64(covered) / float64(own); {
 	case len(item.words) == 0:
@@ -85,7 +86,7 @@ func (item bruteItem) coverage(text string, opts engine.ContainOptions) float64 
 		}
 	case own < least && has(item.words):
 		return 1
-	case own >= least && covered >= least && share >= opts.Settled().Threshold:
+	case own >= least && covered >= leastCovered && share >= opts.Settled().Threshold:
 		return share
 	}
 	return 0
@@ -180,21 +181,23 @@ func TestWhatHidesAnItemAndWhatConvicts(t *testing.T) {
 	tests := must(engine.NewTestSet(t.Context(), []engine.Texts{items}, engine.ContainOptions{}))
 	const none = -1
 	for text, want := range map[string]int{
-		"Q: JANETS 1000 DUCKS CANT LAY 25 EGGS PER DAY CAN THEY ITS JANETS FARM A: no": 0,
-		"janet s 1 000 ducks can t lay 2 5 eggs per day can they it s janet s farm":    0,
-		"1. 肺的下界相交于（ ）A.第5肋 B.第6肋 C.第7肋 D.第8肋 答案：B":                                    1,
-		"题：肺 的下界相交於 ①第５肋 ②第６肋 ③第７肋 ④第８肋":                                               1,
-		"题：肺的下界相交于\n第5肋\n第6肋\n第7肋\n第8肋":                                                1,
-		"Quiz. Which metal melts first? 1) tin 2) iron 3) gold 4) lead":                2,
-		"Quiz. Which metal melts first?\x1ftin\x1firon\x1fgold\x1flead":                2,
-		"Which metal melts first? Nobody knows.":                                       none,
-		"You are helpful.\x1fwhat is 3+4\x1f7":                                         3,
-		"What is 3 - 4?":                                                               none,
-		"Tell me: what is 3 + 4?":                                                      none,
-		"":                                                                             none,
-		instruction + "Is it far?":                                                     none,
-		"Now: " + instruction + "Is it south? Yes.":                                    6,
-		"So, how many legs do seven spiders and two beetles have together?":            10,
+		"Q: JANETS 1000 DUCKS CANT LAY 25 EGGS PER DAY CAN THEY ITS JANETS FARM A: no":        0,
+		"janet s 1 000 ducks can t lay 2 5 eggs per day can they it s janet s farm":           0,
+		"1. 肺的下界相交于（ ）A.第5肋 B.第6肋 C.第7肋 D.第8肋 答案：B":                                           1,
+		"题：肺 的下界相交於 ①第５肋 ②第６肋 ③第７肋 ④第８肋":                                                      1,
+		"题：肺的下界相交于\n第5肋\n第6肋\n第7肋\n第8肋":                                                       1,
+		"Quiz. Which metal melts first? 1) tin 2) iron 3) gold 4) lead":                       2,
+		"Quiz. Which metal melts first?\x1ftin\x1firon\x1fgold\x1flead":                       2,
+		"Which metal melts first? Option A: tin Option B: iron Option C: gold Option D: lead": 2,
+		"肺的下界相交于 选项A：第5肋 选项B：第6肋 选项C：第7肋 选项D：第8肋":                                             1,
+		"Which metal melts first? Nobody knows.":                                              none,
+		"You are helpful.\x1fwhat is 3+4\x1f7":                                                3,
+		"What is 3 - 4?":                                                                      none,
+		"Tell me: what is 3 + 4?":                                                             none,
+		"":                                                                                    none,
+		instruction + "Is it far?":                                                            none,
+		"Now: " + instruction + "Is it south? Yes.":                                           6,
+		"So, how many legs do seven spiders and two beetles have together?":                   10,
 	} {
 		got, hits := none, tests.Search(text)
 		if len(hits) > 0 {
@@ -222,6 +225,42 @@ func TestShortItemsInOtherSpellings(t *testing.T) {
 		tests := must(engine.NewTestSet(t.Context(), []engine.Texts{engine.Slice{c.item}}, engine.ContainOptions{}))
 		if hits := tests.Search(c.text); len(hits) != c.hits {
 			t.Errorf("%q in %q: got %+v, want %d hits", c.item, c.text, hits, c.hits)
+		}
+	}
+}
+
+func TestACommonOpeningConvictsNobody(t *testing.T) {
+	items := []engine.Texts{engine.Slice{"Which of the following is not a sign of phlebitis? Swelling or redness"}}
+	texts := engine.Slice{
+		"Which of the following is not a sign of inflation?",
+		"Which of the following is not a sign of phlebitis?",
+	}
+	found := must(engine.Decontaminate(t.Context(), texts, items, engine.ContainOptions{}))
+	if len(found) != 1 || found[0].Record != 1 {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestItemsThatDifferOnlyInSymbols(t *testing.T) {
+	const instruction = "Complete the rest of the sequence, and close all of its parentheses: "
+	for _, c := range []struct {
+		start   string
+		endings []string
+		want    engine.ItemWay
+	}{
+		{instruction, []string{"[", "(", "<", "{", "[ ["}, engine.ItemAlike},
+		{instruction, []string{"[", "(", "<", "[[", "[ [", "[ ["}, engine.ItemByRuns},
+		{"Close: ", []string{"[", "(", "<", "{", "[ ["}, engine.ItemAlike},
+		{"What is 3", []string{"+4", "-4", "*4", "/4", "^4"}, engine.ItemAsField},
+	} {
+		var items engine.Slice
+		for _, ending := range c.endings {
+			items = append(items, c.start+ending)
+		}
+		tests := must(engine.NewTestSet(t.Context(), []engine.Texts{items}, engine.ContainOptions{}))
+		hits := tests.Search(items[0])
+		if way := tests.Way(0, 0); way != c.want || (len(hits) == 0) != (way == engine.ItemAlike) {
+			t.Errorf("%q: got the way %d, and %+v", items, way, hits)
 		}
 	}
 }
@@ -269,7 +308,7 @@ func TestDecontaminateNamesABadText(t *testing.T) {
 
 func TestCompareGivesTheCoverageBothWays(t *testing.T) {
 	c := must(engine.Compare("one two three", "Zero, one, two, three, four, five, six, seven, eight.", engine.Options{}))
-	if c.AInB != 1 || c.BInA != 0 {
+	if c.AInB != 1 || c.BInA != 0 || !c.HasShort {
 		t.Errorf("got %v and %v", c.AInB, c.BInA)
 	}
 }

@@ -73,8 +73,11 @@ func compare(a, b string, options engine.Options, rules string) (err error) {
 	line("only in B", "%s", listShingles(c.OnlyB))
 	line("similarity", "%s (exact Jaccard: %d of %d)",
 		short(c.Similarity), len(c.Shared), len(c.Shared)+len(c.OnlyA)+len(c.OnlyB))
-	line("coverage", "%s of A is in B, and %s of B in A (by runs of words, as in decontaminate)",
-		short(c.AInB), short(c.BInA))
+	measure := "by runs of words, as in decontaminate"
+	if c.HasShort {
+		measure = "by runs of words"
+	}
+	line("coverage", "%s of A is in B, and %s of B in A (%s)", short(c.AInB), short(c.BInA), measure)
 	line("estimate", "%s (MinHash, %d rows; never used for a verdict)",
 		short(c.Estimate), c.Settings.Bands*c.Settings.Rows)
 	if c.Verdict != engine.NoMatch && c.Similarity < c.Settings.Threshold {

@@ -31,12 +31,20 @@ const (
 	StockItems = 5
 )
 
-// leastWords is the fewest that a text must share with an item for that to be no chance. It depends
-// on how many of the item's words are single characters, since one in Chinese says less than a word.
-func leastWords(words, unspaced int) int {
-	const ifSpaced, ifUnspaced = 8, 13
-	return ifSpaced + (ifUnspaced-ifSpaced)*unspaced/max(words, 1)
+// The fewest words that a text must share with an item for that to be no chance.
+const (
+	leastOfAll  = 8  // if they are all of its own words
+	leastOfPart = 10 // if they are not, since a common opening of a question is nearly that long
+	// leastUnspaced takes the place of both where words are single characters, which say less.
+	leastUnspaced = 13
+)
+
+// leastWords weighs one of those by an item's script. A length of run that the user has chosen takes its place.
+func (o Options) leastWords(it *item, ifSpaced int) int {
+	return cmp.Or(o.Shingle.K, ifSpaced+(leastUnspaced-ifSpaced)*int(it.unspaced)/max(int(it.words), 1))
 }
+
+func (o Options) isShort(it *item) bool { return int(it.words) < o.leastWords(it, leastOfAll) }
 
 // Settled returns the options with their defaults filled in.
 func (o Options) Settled() Options {
@@ -58,24 +66,26 @@ const (
 	Whole              // as one run, since it has too few own words
 	AsField            // as one or more whole fields, since it is too short
 	Never              // it has no words
+	Alike              // never either, since its words are those of many different items
 )
 
 // choose returns how to search for an item, and how many of its own words a text must then cover.
-// A length of run that the user has chosen takes the place of leastWords.
-func (o Options) choose(words, unspaced, own int) (Way, int) {
-	least := cmp.Or(o.Shingle.K, leastWords(words, unspaced))
-	leastOwn := least
+func (o Options) choose(it *item) (Way, int) {
+	own := int(it.own)
+	leastOwn, leastCovered := o.leastWords(it, leastOfAll), min(own, o.leastWords(it, leastOfPart))
 	if o.AnyRun {
-		leastOwn = 1
+		leastOwn, leastCovered = 1, 1
 	}
 	switch {
-	case words == 0:
+	case it.words == 0:
 		return Never, 0
-	case words < least:
+	case it.isAlike:
+		return Alike, 0
+	case o.isShort(it):
 		return AsField, 0
 	case own < leastOwn:
 		return Whole, 0
 	}
 	const roundingError = 1e-9 // 0.1 × 30 is a little more than 3
-	return ByRuns, max(leastOwn, int(math.Ceil(o.Settled().Threshold*float64(own)-roundingError)))
+	return ByRuns, max(leastCovered, int(math.Ceil(o.Settled().Threshold*float64(own)-roundingError)))
 }

@@ -30,11 +30,13 @@ type Index struct {
 }
 
 type item struct {
-	hash            uint64 // of its plain words, to tell copies
+	hash            uint64 // of its plain words, whatever its symbols
 	benchmark       int32
+	original        int32 // the first item of the benchmark with its text
 	words, unspaced int32
 	own, needed     int32 // its own words, and how many of them a text must cover
 	way             Way
+	isAlike         bool // see tellCopies
 	hasShort        bool // some spelling has fewer words than a run
 }
 
@@ -70,14 +72,15 @@ func NewIndex(ctx context.Context, threads int, benchmarks [][]string, opts Opti
 	if err := x.addRuns(ctx, threads, texts); err != nil {
 		return nil, err
 	}
+	x.tellCopies(texts)
 	if err := x.sortRuns(ctx, threads); err != nil {
 		return nil, err
 	}
 	for number := range x.items {
 		it, start := &x.items[number], x.starts[number]
-		own := x.ownWords(start, start+uint32(it.words))
-		way, needed := opts.choose(int(it.words), int(it.unspaced), own)
-		it.own, it.needed, it.way = int32(own), int32(needed), way
+		it.own = int32(x.ownWords(start, start+uint32(it.words)))
+		way, needed := opts.choose(it)
+		it.needed, it.way = int32(needed), way
 	}
 	return x, x.addWholes(ctx, threads, texts)
 }
@@ -93,7 +96,7 @@ func (x *Index) addRuns(ctx context.Context, threads int, texts []string) error 
 		for number := from; number < to; number++ {
 			spellings, it := spellers[worker].spell(texts[number]), &x.items[number]
 			it.hash, it.words = spellings[0].prefixes.whole(), int32(len(spellings[0].words))
-			it.unspaced = int32(spellers[worker].unspacedWords())
+			it.unspaced = int32(spellers[worker].unspaced)
 			for k := range spellings {
 				x.addSpelling(fillers[worker], &spellings[k], x.starts[number])
 				it.hasShort = it.hasShort || len(spellings[k].words) < x.window.words
@@ -172,10 +175,10 @@ func (x *Index) inOneBenchmark(equal []run) (count int, isStock bool) {
 	if itemOf(count-1).benchmark != benchmark {
 		count = sort.Search(count, func(k int) bool { return itemOf(k).benchmark > benchmark })
 	}
-	different := make([]uint64, 0, StockItems)
+	different := make([]int32, 0, StockItems)
 	for k := 0; k < count && len(different) < StockItems; k++ {
-		if hash := itemOf(k).hash; !slices.Contains(different, hash) {
-			different = append(different, hash)
+		if original := itemOf(k).original; !slices.Contains(different, original) {
+			different = append(different, original)
 		}
 	}
 	return count, len(different) == StockItems

@@ -138,3 +138,10 @@ func Coverage(item, text string) float64 {
 	}
 	return 0
 }
+
+// IsShort reports whether an item is too short to be searched for by its coverage, under the defaults.
+func IsShort(text string) bool {
+	s := newSpeller(false)
+	count := len(s.spell(text)[0].words)
+	return Options{}.isShort(&item{words: int32(count), unspaced: int32(s.unspaced)})
+}

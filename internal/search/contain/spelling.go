@@ -18,6 +18,7 @@ import (
 //	joined      whats 1000 2     five ten     with the punctuation deleted
 //	lettered    what s 1 000 2   a five b ten
 //	numbered    what s 1 000 2   1 five 2 ten
+//	named       what s 1 000 2   option a five option b ten     or 选项 a, by the item's script
 //
 // The labelled ones come joined too.
 type spelling struct {
@@ -53,23 +54,29 @@ const mostOptions = 10
 
 // A speller makes the spellings of one item after another.
 type speller struct {
-	cutter, other    words.Cutter
-	letters, numbers [mostOptions][]uint64 // the words of each label
+	cutter, other words.Cutter
+	// The words of each label.
+	letters, numbers, named, namedInChinese [mostOptions][]uint64
 
 	text      string
 	plain     []int  // the cutter's words, without the labels
 	options   []int  // the plain words before each option
 	joins     []bool // for each plain word: it runs into the next if punctuation is deleted
-	spellings [6]spelling
+	unspaced  int    // see unspacedWords
+	spellings [8]spelling
 }
 
 func newSpeller(eachCharacter bool) *speller {
 	s := new(speller)
 	s.cutter.EachCharacter, s.other.EachCharacter = eachCharacter, eachCharacter
+	wordsOf := func(label string) []uint64 {
+		s.other.Cut(label)
+		return slices.Clone(s.other.Hashes)
+	}
 	for k := range mostOptions {
-		s.other.Cut(string(rune('a'+k)) + " " + strconv.Itoa(k+1))
-		s.letters[k] = []uint64{s.other.Hashes[0]}
-		s.numbers[k] = append(s.numbers[k], s.other.Hashes[1:]...)
+		letter := string(rune('a' + k))
+		s.letters[k], s.numbers[k] = wordsOf(letter), wordsOf(strconv.Itoa(k+1))
+		s.named[k], s.namedInChinese[k] = wordsOf("option "+letter), wordsOf("选项"+letter)
 	}
 	return s
 }
@@ -83,8 +90,13 @@ func (s *speller) spell(text string) []spelling {
 	for k, word := range s.plain {
 		s.joins = append(s.joins, k+1 < len(s.plain) && s.plain[k+1] == word+1 && s.runsIntoNext(word))
 	}
+	s.unspaced = s.unspacedWords()
+	named := s.named[:]
+	if s.unspaced > 0 {
+		named = s.namedInChinese[:]
+	}
 	count, hasJoins := 0, slices.Contains(s.joins, true)
-	for _, labels := range [...][][]uint64{nil, s.letters[:], s.numbers[:]} {
+	for _, labels := range [...][][]uint64{nil, s.letters[:], s.numbers[:], named} {
 		for _, isJoined := range [...]bool{false, true} {
 			if (labels == nil || len(s.options) > 0) && (!isJoined || hasJoins) {
 				s.fill(&s.spellings[count], labels, isJoined)
