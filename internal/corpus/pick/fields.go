@@ -4,11 +4,30 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/neardup/neardup/internal/corpus/batch"
+	"github.com/neardup/neardup/internal/corpus/column"
 	"github.com/neardup/neardup/internal/corpus/jsonscan"
+	"github.com/neardup/neardup/internal/corpus/reading"
 	"github.com/neardup/neardup/internal/text/content"
 )
 
 // This file serves Choice.EveryField, whose text is a list of all that a record says.
+
+// Plain makes the parsers for records that are just a text. With EveryField, that is a field like any other.
+func Plain(opts reading.Options) func() batch.Parser {
+	if !opts.EveryField {
+		return batch.Verbatim
+	}
+	return func() batch.Parser {
+		p := New(column.Sole(opts))
+		return func(record []byte, into *batch.Fields) error {
+			p.Start()
+			p.SetText(p.appendField(p.slots[0], record))
+			into.Text = p.joinFields()
+			return nil
+		}
+	}
+}
 
 // appendFields appends each string and number within a JSON value. It leaves out speakers and
 // the labels of options, as the reading of a test item does, lest they break up the item's runs.

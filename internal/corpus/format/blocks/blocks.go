@@ -74,7 +74,7 @@ func readBlocks(ctx context.Context, f *batch.File, opts reading.Options, layout
 	cuts = append(cuts, f.Length)
 	pickers := pick.Group{Choice: column.Sole(opts)}
 	err = batch.Read(ctx, f, opts, cuts, batch.Verbatim, func(w *batch.Worker) error {
-		r := reader{Picker: pickers.New(), splitter: startAt[w.Offset], hasKey: hasKey}
+		r := reader{Picker: pickers.New(), splitter: startAt[w.Offset], hasKey: hasKey, reduce: opts.Reduce}
 		return r.readBatch(w)
 	})
 	column.NoteContent(f, nil, pickers.Seen(), opts)

@@ -22,7 +22,8 @@ type reader struct {
 	splitter
 	firstLine int // of the batch, from 0
 	hasKey    bool
-	lines     []batch.Cell // the sections of the question at hand, for its whole row
+	reduce    func(dst []byte, text string) []byte // as in reading.Options
+	lines     []batch.Cell                         // the sections of the question at hand, for its whole row
 
 	abridged   []byte // the passage at abridgedAt
 	abridgedAt batch.Extent
@@ -46,7 +47,7 @@ func (r *reader) readBatch(w *batch.Worker) error {
 	r.trail, r.firstLine, r.line = nil, r.line, 0
 	var b block
 	for r.at < w.Offset+len(w.Raw) && r.next(&b) {
-		if !b.isRecord {
+		if !b.isRecord && !r.hasFinding(&b) {
 			continue
 		}
 		w.LineCount = b.line
@@ -63,8 +64,17 @@ func (r *reader) readBatch(w *batch.Worker) error {
 	return nil
 }
 
+// hasFinding makes a record of a passage or a heading that has a test item, so that it can be dropped.
+func (r *reader) hasFinding(b *block) bool {
+	lines := r.data[b.From:b.To]
+	return r.reduce != nil && utf8.Valid(lines) && len(r.reduce(nil, source.View(lines))) > 0
+}
+
 func (r *reader) fieldsOf(b *block) batch.Fields {
 	r.Start()
+	if !b.isRecord {
+		return batch.Fields{Text: r.data[b.From:b.To], Row: r.plainRow(b)}
+	}
 	if r.layout != asBank {
 		lines := trimSeparators(r.data[b.From:b.To])
 		first := b.lines[0]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/format"
+	"github.com/neardup/neardup/internal/corpus/pick"
 	"github.com/neardup/neardup/internal/corpus/reading"
 	"github.com/neardup/neardup/internal/corpus/source"
 )
@@ -23,7 +24,7 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 	if err := f.CheckRecord(0, f.Length); err != nil {
 		return err
 	}
-	return batch.Read(ctx, f, opts, []int{0, len(f.Data)}, batch.Verbatim, func(w *batch.Worker) error {
+	return batch.Read(ctx, f, opts, []int{0, len(f.Data)}, pick.Plain(opts), func(w *batch.Worker) error {
 		return w.Record(0, len(w.Raw))
 	})
 }

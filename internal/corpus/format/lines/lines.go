@@ -9,6 +9,7 @@ import (
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/format"
 	"github.com/neardup/neardup/internal/corpus/format/blocks"
+	"github.com/neardup/neardup/internal/corpus/pick"
 	"github.com/neardup/neardup/internal/corpus/reading"
 	"github.com/neardup/neardup/internal/corpus/source"
 )
@@ -26,7 +27,7 @@ var Format = &format.Format{
 // plainly belong together.
 func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 	if opts.Format != "" {
-		return batch.ReadLines(ctx, f, opts, batch.Verbatim)
+		return batch.ReadLines(ctx, f, opts, pick.Plain(opts))
 	}
 	start, flag := blocks.NewSurvey(f), opts.Flag(option.Format)
 	switch {
@@ -42,7 +43,7 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 		return option.Errorf("the lines of %s belong together in blocks, which dropping single lines would break up; "+
 			"give %s blocks to make each block a record, or %[2]s text to make each line one", f.Name(), flag)
 	}
-	return batch.ReadLines(ctx, f, opts, batch.Verbatim)
+	return batch.ReadLines(ctx, f, opts, pick.Plain(opts))
 }
 
 // write puts added columns after tabs.

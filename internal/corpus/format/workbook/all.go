@@ -17,7 +17,7 @@ import (
 // sheetColumn says in a new table which sheet a record is from.
 const sheetColumn = "sheet name"
 
-// readAll reads each visible sheet that holds a table, by its own header.
+// readAll reads each visible sheet that holds a table, by its own header. A search of every field takes any sheet.
 func readAll(ctx context.Context, f *batch.File, book *xlsx.Workbook, opts reading.Options) error {
 	calendar, err := book.Calendar()
 	if err != nil {
@@ -39,7 +39,7 @@ func readAll(ctx context.Context, f *batch.File, book *xlsx.Workbook, opts readi
 			continue
 		}
 		isTable := sampleOf(rows).NamedHeader(opts) >= 0 || column.IsHeaderless(opts) || opts.Header == "yes"
-		if candidate.Hidden || !isTable {
+		if (candidate.Hidden || !isTable) && !opts.TakesAll() {
 			left = append(left, candidate)
 			continue
 		}

@@ -124,6 +124,10 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 	if len(rows) == 0 {
 		return nil
 	}
+	if opts.EveryField && len(sheets) > 1 && len(othersWithData(ctx, book, name, opts.Threads)) > 0 {
+		return option.Errorf("%s has data in several sheets, and all but one would stay unsearched; "+
+			"give %s all, or name one of %s", f.Name(), option.Sheet, sheetNames(sheets))
+	}
 	calendar, err := book.Calendar()
 	if err != nil {
 		return f.Damaged(err)
