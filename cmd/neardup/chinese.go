@@ -58,6 +58,9 @@ var chinese = sync.OnceValue(func() map[string]string {
 			"  其中 %s 道太短，只与整个字段或整轮对话比较。",
 		"  With few words of their own, and so found only if unchanged: %s.": "" +
 			"  其中 %s 道独有的字词太少，只有原样出现才能找到。",
+		"  Different from other items only in symbols, and so never found: %s.": "" +
+			"  其中 %s 道与其他题只有符号不同，无法查找。",
+		"All %s benchmarks":                                   "全部 %s 个测试集",
 		"  With no words to search for: %s.":                  "  其中 %s 道没有可查找的字词。",
 		"Would drop %s and keep %s. No records were written.": "将删除 %s 条，保留 %s 条。本次没有写出任何记录。",
 		"Marked %s as dropped, and wrote every record to %s.": "已将 %s 条标为删除，全部记录已写入 %s。",

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/neardup/neardup/internal/base/phrase"
 	"github.com/neardup/neardup/internal/job"
 )
@@ -8,9 +10,7 @@ import (
 // sayDecontaminated gives the closing lines of decontaminate.
 func sayDecontaminated(r job.DecontaminateResult, spec *job.DecontaminateSpec) {
 	sayFilesRead(r.Run, r.Records, r.Against, r.Malformed)
-	for _, b := range r.Benchmarks {
-		sayBenchmark(b)
-	}
+	sayBenchmarks(r.Benchmarks, r.Dropped)
 	dropped, kept, output := phrase.Number(r.Dropped), phrase.Number(r.Kept), outputName(spec.Output)
 	switch {
 	case !r.Written:
@@ -33,15 +33,38 @@ func sayDecontaminated(r job.DecontaminateResult, spec *job.DecontaminateSpec) {
 	}
 }
 
-func sayBenchmark(b job.BenchmarkTally) {
+// sayBenchmarks leaves out those without a find if they are many. The total still counts them.
+func sayBenchmarks(benchmarks []job.BenchmarkTally, dropped int) {
+	const mostInFull = 10
+	total := job.BenchmarkTally{Records: dropped}
+	for _, b := range benchmarks {
+		if b.Found > 0 || len(benchmarks) <= mostInFull {
+			sayBenchmark(outputName(b.Path), b)
+		}
+		total.Items += b.Items
+		total.Found += b.Found
+		total.Short += b.Short
+		total.WholeOnly += b.WholeOnly
+		total.Empty += b.Empty
+		total.Alike += b.Alike
+	}
+	if len(benchmarks) > 1 {
+		sayBenchmark(fmt.Sprintf(translate("All %s benchmarks"), phrase.Number(len(benchmarks))), total)
+	}
+}
+
+func sayBenchmark(name string, b job.BenchmarkTally) {
 	share := 100 * float64(b.Found) / float64(max(b.Items, 1))
 	say("%s: found %s of %s (%.1f%%), in %s.",
-		outputName(b.Path), phrase.Number(b.Found), counted(b.Items, "item"), share, counted(b.Records, "record"))
+		name, phrase.Number(b.Found), counted(b.Items, "item"), share, counted(b.Records, "record"))
 	if b.Short > 0 {
 		say("  Too short to search for, and so matched only against a whole field or turn: %s.", phrase.Number(b.Short))
 	}
 	if b.WholeOnly > 0 {
 		say("  With few words of their own, and so found only if unchanged: %s.", phrase.Number(b.WholeOnly))
+	}
+	if b.Alike > 0 {
+		say("  Different from other items only in symbols, and so never found: %s.", phrase.Number(b.Alike))
 	}
 	if b.Empty > 0 {
 		say("  With no words to search for: %s.", phrase.Number(b.Empty))

@@ -79,6 +79,9 @@ func (in *Inputs) Paths() []string {
 	return paths
 }
 
+// Skipped lists the files in folders that Read will not read.
+func (in *Inputs) Skipped() []string { return in.skipped }
+
 func (in *Inputs) add(path string) error {
 	var info fs.FileInfo
 	if path != source.Stdio {
@@ -137,7 +140,7 @@ func (in *Inputs) addFolder(folder string) error {
 		}
 		known := in.formatFor(path)
 		isRegular := info != nil && info.Mode().IsRegular() // a broken link has no info
-		if known == nil || !isRegular || isCompanion || in.isOwn(entry.Name()) {
+		if known == nil || !isRegular || isCompanion || in.isOwn(entry.Name()) || in.isAboutTests(entry.Name()) {
 			in.skipped = append(in.skipped, show.Printable(path))
 			return nil
 		}

@@ -42,6 +42,7 @@ type decontaminateJob struct {
 	reportFormat               report.Format
 
 	tests      *corpus.Loaded
+	items      []testItem
 	benchmarks []benchmark
 	testSet    *engine.TestSet
 
@@ -133,11 +134,11 @@ func (j *decontaminateJob) readTests(ctx context.Context) (items []engine.Slice,
 	if err := j.cleanTest.check(j.pool); err != nil {
 		return nil, err
 	}
-	j.benchmarks = benchmarksOf(j.tests, j.poolPaths())
+	j.listItems()
 	for _, b := range j.benchmarks {
 		texts := make(engine.Slice, len(b.found))
 		for i := range texts {
-			texts[i] = j.tests.Text(b.first + i)
+			texts[i] = j.items[b.first+i].text
 		}
 		items = append(items, texts)
 	}
@@ -148,7 +149,7 @@ func (j *decontaminateJob) readTests(ctx context.Context) (items []engine.Slice,
 	if err := j.checkSearchable(); err != nil {
 		return nil, err
 	}
-	j.limit.aside += j.tests.Footprint() + j.testSet.Footprint()
+	j.limit.aside += j.tests.Footprint() + int64(len(j.items))*testItemBytes + j.testSet.Footprint()
 	return items, j.limit.check(disk.LeastRoom, "a run with these test sets")
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/neardup/neardup/engine"
@@ -23,7 +24,8 @@ type Decontamination struct {
 	Removed    float64            `json:"share_removed"` // from 0 to 1
 	Benchmarks []BenchmarkTally   `json:"benchmarks"`
 	Inputs     []RemovalTally     `json:"inputs"`
-	Written    bool               `json:"written"` // false for a dry run, and past the DropLimit
+	Skipped    []string           `json:"skipped,omitempty"` // files in the folders of either
+	Written    bool               `json:"written"`           // false for a dry run, and past the DropLimit
 	Malformed  int                `json:"malformed"`
 	Settings   ContainSettings    `json:"settings"`
 	Seconds    map[string]float64 `json:"seconds"`
@@ -41,6 +43,7 @@ type BenchmarkTally struct {
 	Short     int `json:"too_short"`
 	WholeOnly int `json:"whole_only"`
 	Empty     int `json:"empty"`
+	Alike     int `json:"alike"`
 }
 
 // RemovalTally counts the records of one training file.
@@ -66,20 +69,44 @@ type benchmark struct {
 	found []bool // for each
 }
 
-func benchmarksOf(tests *corpus.Loaded, paths []string) (benchmarks []benchmark) {
-	first := 0
-	for file, path := range paths {
-		if tests.IsOneRecord(file) {
+// A testItem is a record of a test file, or one of its several questions.
+type testItem struct {
+	text   string
+	record int
+	place  int // among several, from 1; else 0
+}
+
+const testItemBytes = 32
+
+// listItems fills in the items and the benchmarks.
+func (j *decontaminateJob) listItems() {
+	j.items = make([]testItem, 0, j.tests.Len())
+	record := 0
+	for file, path := range j.poolPaths() {
+		if j.tests.IsOneRecord(file) {
 			path = filepath.Dir(path)
 		}
-		if len(benchmarks) == 0 || benchmarks[len(benchmarks)-1].path != path {
-			benchmarks = append(benchmarks, benchmark{path: path, first: first})
+		if len(j.benchmarks) == 0 || j.benchmarks[len(j.benchmarks)-1].path != path {
+			j.benchmarks = append(j.benchmarks, benchmark{path: path, first: len(j.items)})
 		}
-		last := &benchmarks[len(benchmarks)-1]
-		last.found = append(last.found, make([]bool, tests.RecordsIn(file))...)
-		first += tests.RecordsIn(file)
+		last := &j.benchmarks[len(j.benchmarks)-1]
+		for end := record + j.tests.RecordsIn(file); record < end; record++ {
+			texts := j.tests.Items(record)
+			for k, text := range texts {
+				j.items = append(j.items, testItem{text, record, k + min(len(texts)-1, 1)})
+				last.found = append(last.found, false)
+			}
+		}
 	}
-	return benchmarks
+}
+
+// idOf names an item by its record, as in race.jsonl:7, or race.jsonl:7#2 for the second of several.
+func (j *decontaminateJob) idOf(item int) string {
+	id := j.tests.AppendID(nil, j.items[item].record)
+	if place := j.items[item].place; place > 0 {
+		id = fmt.Appendf(id, "#%d", place)
+	}
+	return string(id)
 }
 
 // checkSearchable refuses test sets in which nothing could be found, lest the inputs pass for clean.
@@ -107,6 +134,8 @@ func (j *decontaminateJob) countItems(number int) BenchmarkTally {
 			tally.WholeOnly++
 		case engine.ItemEmpty:
 			tally.Empty++
+		case engine.ItemAlike:
+			tally.Alike++
 		}
 	}
 	return tally
@@ -136,10 +165,11 @@ func (j *decontaminateJob) tally(ctx context.Context) (Decontamination, error) {
 	})
 	settled := j.spec.Contain.Settled()
 	s := Decontamination{
-		Version: j.Version, Records: j.records.Len(), Against: j.tests.Len(), Dropped: len(j.removed),
+		Version: j.Version, Records: j.records.Len(), Against: len(j.items), Dropped: len(j.removed),
 		Malformed: j.records.Malformed(), Spilled: j.folder != nil,
 		Settings: ContainSettings{settled.Shingle, settled.Threshold, settled.Threads, j.settings()},
 	}
+	s.Skipped = slices.Concat(j.inputs.Skipped(), j.poolInputs.Skipped())
 	s.Settings.MaxDrop = j.spec.MaxDrop.String()
 	s.Kept, s.Removed = s.Records-s.Dropped, float64(s.Dropped)/float64(max(s.Records, 1))
 	for number := range j.benchmarks {

@@ -108,17 +108,20 @@ func (j *decontaminateJob) selection(keepsRemoved bool) corpus.Selection {
 			}
 			r := removed[numbers[i-from]-1]
 			coverage := strconv.FormatFloat(r.coverage, 'f', 6, 64)
-			return append(cells, string(j.tests.AppendID(nil, r.item)), coverage, report.Action(true))
+			return append(cells, j.idOf(r.item), coverage, report.Action(true))
 		}
 		return corpus.Selected{Keep: keep, Values: values}, nil
 	}
 }
 
-// notFound keeps the test items that no record contains.
+// notFound keeps the records of the test files of which no item was found.
 func (j *decontaminateJob) notFound() corpus.Selection {
-	var found []bool
+	found := make([]bool, j.tests.Len())
 	for _, b := range j.benchmarks {
-		found = append(found, b.found...)
+		for k, isFound := range b.found {
+			record := j.items[b.first+k].record
+			found[record] = found[record] || isFound
+		}
 	}
 	return func(int, int) (corpus.Selected, error) {
 		return corpus.Selected{Keep: func(i int) bool { return !found[i] }}, nil
@@ -138,8 +141,8 @@ func (j *decontaminateJob) writeReport(ctx context.Context, w io.Writer) error {
 	row := func(i int) report.ContaminationRow {
 		f, item := contamination.Decode(window[i-first].Text), j.removed[i].item
 		return report.ContaminationRow{
-			ID: window[i-first].ID, MatchID: string(j.tests.AppendID(nil, item)), Coverage: f.Coverage,
-			Passage: f.Passage, MatchText: j.tests.Text(item),
+			ID: window[i-first].ID, MatchID: j.idOf(item), Coverage: f.Coverage,
+			Passage: f.Passage, MatchText: j.items[item].text,
 			Benchmark: j.benchmarks[f.Items[0].Benchmark].path, Items: len(f.Items),
 		}
 	}

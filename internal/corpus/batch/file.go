@@ -42,6 +42,7 @@ type Summary struct {
 	Content     []string // the names of the columns that must agree
 	Compared    int      // columns that make up a text; 0 where a format has none, and -1 if the number varies
 	HasOptions  bool     // the columns of a text after the first are the options of a question
+	HasSeveral  bool     // as in column.Choice
 	HasWeights  bool     // it has the weight column
 	HasSheets   bool     // its records are from several sheets
 	Width       int      // cells in the widest row of a table or sheet

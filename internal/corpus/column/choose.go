@@ -55,6 +55,7 @@ type Choice struct {
 	ID, Weight, Rank int  // -1 for none
 	HasStem          bool // the first text column is the question, and the others its options
 	IsChat           bool // the first text column is named like one
+	HasSeveral       bool // a record has several test items, which lie anywhere within the text columns
 
 	WholeRows  bool // as in reading.Options
 	EveryField bool // likewise
@@ -123,14 +124,14 @@ func Choose(f *batch.File, columns []Column, opts reading.Options) (Choice, erro
 		chosen.Text = append(chosen.Text, i)
 	}
 	if len(opts.Text) == 0 {
-		chosen.Text, err = findText(columns, chosen.ID, opts)
+		err = chosen.chooseText(columns, opts)
 		if err != nil && chosen.TakesAll && len(columns) > 0 { // any column may then come first
 			chosen.Text, err = []int{0}, nil
 		}
 		if err != nil {
 			return fail(err)
 		}
-		if opts.IsTest || opts.EveryField {
+		if opts.IsTest && !chosen.HasSeveral || opts.EveryField {
 			chosen.Text = intoQuestion(columns, chosen.Text)
 		}
 		chosen.HasStem = len(chosen.Text) > 1 && !isInputName(columns[chosen.Text[1]].Name)
@@ -157,7 +158,11 @@ func (c Choice) Note(f *batch.File, columns []Column, opts reading.Options) {
 	if last := columns[c.Text[len(c.Text)-1]]; last.IsList || last.Nested || c.IsChat {
 		f.Compared = -1
 	}
-	if c.EveryField {
+	f.HasSeveral = c.HasSeveral
+	if c.HasSeveral {
+		f.AddNote("each question within a record is an item, as in %s", labels(columns, []int{questionsIn(columns)}))
+	}
+	if c.EveryField || c.HasSeveral {
 		return
 	}
 	switch {
@@ -167,7 +172,7 @@ func (c Choice) Note(f *batch.File, columns []Column, opts reading.Options) {
 	default:
 		f.AddNote("comparing the columns %s together", labels(columns, c.Text))
 	}
-	options := optionColumns(columns, c.ID)
+	options := optionsFor(columns, opts, c.ID)
 	hasStem := slices.ContainsFunc(c.Text, func(i int) bool { return !slices.Contains(options, i) })
 	options = slices.DeleteFunc(options, func(i int) bool { return c.Plan(columns, i).Counts() })
 	if hasStem && len(options) > 0 {

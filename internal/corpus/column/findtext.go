@@ -39,6 +39,9 @@ func findText(columns []Column, id int, opts reading.Options) ([]int, error) {
 		found = top(func(c Column) bool { return c.Name != "" || c.sample() != "" })
 	}
 	if len(found) > 1 && IsTextName(columns[found[0]].Name) {
+		if opts.TakesAll() {
+			return append(questionsLast(columns, found), optionsFor(columns, opts, id)...), nil
+		}
 		return nil, fmt.Errorf("the text could be in any of %s; name one or several with %s",
 			labels(columns, found), opts.Flag(option.Text))
 	}
@@ -51,7 +54,22 @@ func findText(columns []Column, id int, opts reading.Options) ([]int, error) {
 	case name == "instruction" || name == "指令" || name == "prompt":
 		found = append(found, top(func(c Column) bool { return isInputName(c.Name) })...)
 	}
-	return append(found, optionColumns(columns, found[0], id)...), nil
+	return append(found, optionsFor(columns, opts, found[0], id)...), nil
+}
+
+// questionsLast orders several texts so that no other stands between a question and its options.
+func questionsLast(columns []Column, texts []int) []int {
+	isQuestion := func(i int) bool { return IsQuestionName(columns[i].Name) }
+	questions := slices.DeleteFunc(slices.Clone(texts), func(i int) bool { return !isQuestion(i) })
+	return append(slices.DeleteFunc(texts, isQuestion), questions...)
+}
+
+// optionsFor is optionColumns, but in a test file a plural such as "answers" is no option S.
+func optionsFor(columns []Column, opts reading.Options, except ...int) []int {
+	return slices.DeleteFunc(optionColumns(columns, except...), func(i int) bool {
+		label, _ := OptionLabel(columns[i].Name)
+		return opts.IsTest && label == "s"
+	})
 }
 
 // intoQuestion returns the stem and the options, if the text is one object that has both,

@@ -101,3 +101,20 @@ func OptionName(place int) string {
 	}
 	return "option " + strconv.Itoa(place+1)
 }
+
+// IsQuestionName is for the names that can mean nothing but a question.
+func IsQuestionName(name string) bool {
+	const names wordList = " question stem questiontext questioncontent questionstem qstem" +
+		" 问题 题目 题干 试题 问句 提问 問題 題目 題幹 試題 "
+	return names.has(bare(name))
+}
+
+// IsQuestionsName is for the names of a list whose elements are a question each.
+func IsQuestionsName(name string) bool {
+	return wordList(" questions qas qapairs turns ").has(bare(name))
+}
+
+// isPassageName is for the names of a text that questions may be about.
+func isPassageName(name string) bool {
+	return wordList(" text content body document article rawcontent 文本 内容 正文 內容 ").has(bare(name))
+}

@@ -31,6 +31,8 @@ type Picker struct {
 	others [][]byte // with EveryField, the fields of the columns that were not chosen
 	apart  [][]byte // and those that come last, so as to stand between no others
 	joined []byte
+
+	members []jsonscan.Member // with HasSeveral, the values of the text columns
 }
 
 // namedValue is content that may come in several parts.
@@ -58,7 +60,7 @@ func (p *Picker) Start() {
 		p.slots[slot] = p.slots[slot][:0]
 	}
 	p.cells, p.added, p.row = p.cells[:0], p.added[:0], p.row[:0]
-	p.others, p.apart = p.others[:0], p.apart[:0]
+	p.others, p.apart, p.members = p.others[:0], p.apart[:0], p.members[:0]
 }
 
 // Copy adds the value of a column to the whole row, if that is kept.
@@ -179,6 +181,12 @@ func (p *Picker) fill(slot int, c *column.Plan, values [][]byte) {
 		}
 		return
 	}
+	if isText && p.HasSeveral {
+		for _, value := range values {
+			p.members = append(p.members, jsonscan.Member{Name: c.Name, Value: value})
+		}
+		return
+	}
 	if len(values) == 1 && isText && jsonscan.IsContainer(values[0]) {
 		if options := OptionsOf(values[0]); options != nil || values[0][0] == '[' {
 			values = options
@@ -264,9 +272,12 @@ func (p *Picker) Finish() (f batch.Fields) {
 	}
 	f.Content, f.Row = p.cells, p.row
 	texts := len(p.Text)
-	if p.EveryField {
+	switch {
+	case p.EveryField:
 		f.Text = p.joinFields()
-	} else {
+	case p.HasSeveral:
+		f.Text = p.joinItems()
+	default:
 		f.Text = p.join(p.slots[:texts])
 	}
 	if p.ID >= 0 {
