@@ -1,6 +1,10 @@
 package corpus
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/neardup/neardup/internal/corpus/source"
+)
 
 func TestEachQuestionOfARecordIsAnItem(t *testing.T) {
 	for record, want := range map[string][]string{
@@ -38,12 +42,16 @@ func TestEachQuestionOfAParquetRowIsAnItem(t *testing.T) {
 }
 
 func TestEveryFieldLeavesNoSheetUnsearched(t *testing.T) {
-	first, second := [][]any{{"text"}, {"one"}}, [][]any{{"two"}}
+	first, second := [][]any{{"text"}, {"one"}}, [][]any{{"two"}, {"three"}}
 	_, err := readAs("xlsx", workbookOf(t, first, nil), Options{EveryField: true})
 	check(t, err)
 	_, err = readAs("xlsx", workbookOf(t, first, second), Options{EveryField: true})
 	failsWith(t, err, "--sheet all")
-	c, err := readAs("xlsx", workbookOf(t, first, second), Options{EveryField: true, Sheet: "all"})
+	all := Options{EveryField: true, Sheet: "all"}
+	c, err := readAs("xlsx", workbookOf(t, first, second), all)
 	check(t, err)
-	equal(t, "records", []int{c.Len()}, []int{2})
+	before := texts(c)
+	c, err = readAs("xlsx", written(t, c, source.Stdio, without(1)), all)
+	check(t, err)
+	equal(t, "texts", texts(c), []string{before[0], before[2]})
 }
