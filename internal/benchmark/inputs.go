@@ -64,13 +64,20 @@ func writeCorpus(w io.Writer, name string) error {
 	return encode(w, format, lines)
 }
 
-// linesOf knows the template families and, for each language such as zh:
+// linesOf knows the template families, N lines of a shape such as links-N and, for each language such as zh:
 //
 //	zh-questions    the real questions
 //	zh-shuffled     all of them in random order
 //	zh-N            N of them
 //	zh-spliced-N    N lines made of their halves
 func linesOf(name string) ([]string, error) {
+	if shape, n, ok := parseShape(name); ok {
+		words, err := commonWords(5000)
+		if err != nil {
+			return nil, err
+		}
+		return shape.Lines(n, words), nil
+	}
 	language, variant, _ := strings.Cut(name, "-")
 	if family := synthetic.Family(name); family == synthetic.Copies {
 		return family.Lines(1_000_000), nil

@@ -15,6 +15,8 @@ type job struct {
 	tier    tier
 	recall  recallSource
 	goal    goal
+	// versus is the command that the goal's ratio refers to, unless that is the job's twin in memory.
+	versus string
 }
 
 // A tier says which runs of the benchmark include a job.
@@ -33,24 +35,26 @@ type group struct {
 
 const unitInput = "zh-questions.txt"
 
+var halfAGibibyte = goal{mebibytes: 512, ratio: 2}
+
 var groups = []group{
 	{"Corpora and sizes", []job{
 		{command: "pairs zh-6000.txt", goal: goal{units: 0.05}},
 		{command: "pairs zh-100000.txt"},
-		{command: "pairs zh-questions.txt", goal: goal{units: 1.5, mebibytes: 250}},
-		{command: "pairs zh-shuffled.txt", goal: goal{units: 1.5, mebibytes: 250}},
+		{command: "pairs zh-questions.txt", goal: goal{units: 0.75, mebibytes: 250}},
+		{command: "pairs zh-shuffled.txt", goal: goal{units: 0.75, mebibytes: 250}},
 		{command: "pairs zh-spliced-10000000.txt", tier: slow, recall: byAudit, goal: goal{units: 28, mebibytes: 2560}},
 		{command: "pairs en-6000.txt", goal: goal{units: 0.05}},
 		{command: "pairs en-100000.txt"},
-		{command: "pairs en-questions.txt", goal: goal{units: 3}},
+		{command: "pairs en-questions.txt", goal: goal{units: 1.3}},
 		{command: "pairs en-spliced-1000000.txt", recall: byAudit},
-		{command: "pairs zh-docs.jsonl", goal: goal{units: 0.8}},
-		{command: "pairs en-docs.jsonl", goal: goal{units: 0.5}},
+		{command: "pairs zh-docs.jsonl", goal: goal{units: 0.22}},
+		{command: "pairs en-docs.jsonl", goal: goal{units: 0.17}},
 	}},
 	{"Settings", []job{
 		{command: "pairs zh-questions.txt --threshold 0.5"},
 		{command: "pairs zh-questions.txt --threshold 0.9"},
-		{command: "pairs en-questions.txt --threshold 0.5", tier: slow, recall: byAudit},
+		{command: "pairs en-questions.txt --threshold 0.5", tier: slow, recall: byAudit, goal: goal{units: 25}},
 		{command: "pairs en-questions.txt --threshold 0.5 --shingle char:3", tier: slow, recall: byAudit},
 		{command: "pairs en-questions.txt --threshold 0.9"},
 		{command: "pairs zh-questions.txt --method exact"},
@@ -60,11 +64,12 @@ var groups = []group{
 		{command: "pairs zh-questions.txt --kernel go"},
 	}},
 	{"Commands and the library", []job{
-		{command: "dedup zh-questions.txt -o out.txt"},
+		{command: "dedup zh-questions.txt -o out.txt", goal: goal{units: 1.3}},
 		{command: "dedup en-questions.txt -o out.txt"},
 		{command: "dedup zh-docs.jsonl -o out.jsonl"},
 		{command: "dedup zh-questions.txt -o out.txt --drop similar"},
 		{command: "dedup zh-questions.txt -o out.txt --keep longest"},
+		{command: "dedup zh-questions.txt -o out.txt --groups out.groups.csv"},
 		{command: "dedup zh-questions.csv -o out.csv --annotate"},
 		{command: "dedup zh-questions.txt -o out.txt --decisions zh-100000.decisions"},
 		{command: "dedup zh-questions.txt -o out.txt --audit"},
@@ -79,6 +84,7 @@ var groups = []group{
 		{command: "dedup zh-questions.csv -o out.csv"},
 		{command: "dedup zh-questions.jsonl -o out.jsonl"},
 		{command: "dedup zh-questions.parquet -o out.parquet"},
+		{command: "dedup zh-questions.csv -o out.parquet"},
 		{command: "dedup zh-questions.txt.gz -o out.txt.gz"},
 		{command: "dedup zh-questions.txt.zst -o out.txt.zst"},
 		{command: "dedup zh-100000.xlsx -o out.xlsx"},
@@ -90,17 +96,25 @@ var groups = []group{
 		{command: "dedup endings.txt -o out.txt --drop similar"},
 		{command: "dedup numbered.txt -o out.txt"},
 		{command: "dedup near-misses.txt -o out.txt"},
-		{command: "dedup long-numbers.txt -o out.txt"},
+		{command: "dedup long-numbers.txt -o out.txt", goal: goal{units: 8}},
 	}},
+	{"Templated text", shapeJobs()},
 	{"Larger than memory", slices.Concat(
-		underLimit("pairs zh-questions.txt", quick, byExact, goal{mebibytes: 128}),
-		underLimit("dedup zh-questions.txt -o out.txt", quick, unmeasured, goal{mebibytes: 128}),
-		underLimit("pairs zh-spliced-10000000.txt", slow, byAudit, goal{mebibytes: 512, ratio: 2}),
-		underLimit("dedup zh-spliced-10000000.txt -o out.txt", slow, unmeasured, goal{mebibytes: 512, ratio: 2}),
-		underLimit("dedup zh-spliced-10000.txt -o out.txt --against zh-spliced-10000000.txt",
-			slow, unmeasured, goal{mebibytes: 128}),
-		underLimit("pairs docs-4g.jsonl", slow, unmeasured, goal{mebibytes: 512, ratio: 2}),
-		underLimit("dedup docs-4g.jsonl -o out.jsonl", slow, unmeasured, goal{mebibytes: 512, ratio: 2}),
+		underLimit(job{command: "pairs zh-questions.txt"}, goal{mebibytes: 128}),
+		underLimit(job{command: "dedup zh-questions.txt -o out.txt"}, goal{mebibytes: 128}),
+		underLimit(job{command: "pairs zh-spliced-10000000.txt", tier: slow, recall: byAudit}, halfAGibibyte),
+		underLimit(job{command: "dedup zh-spliced-10000000.txt -o out.txt", tier: slow}, halfAGibibyte),
+		underLimit(job{
+			command: "dedup zh-spliced-10000.txt -o out.txt --against zh-spliced-10000000.txt",
+			tier:    slow,
+			goal:    goal{units: 7, mebibytes: 512},
+		}, goal{mebibytes: 128}),
+		underLimit(job{command: "pairs docs-4g.jsonl", tier: slow, recall: unmeasured}, halfAGibibyte),
+		underLimit(job{
+			command: "dedup docs-4g.jsonl -o out.jsonl",
+			tier:    slow,
+			goal:    goal{units: 50, mebibytes: 1024},
+		}, halfAGibibyte),
 	)},
 	{"Peers", slices.Concat(
 		rivalsOn("zh-6000.txt", quick),
@@ -111,12 +125,12 @@ var groups = []group{
 	)},
 }
 
-// underLimit is a command in memory, and then with the goal's memory as its limit.
-func underLimit(command string, t tier, recall recallSource, g goal) []job {
-	return []job{
-		{command: command, tier: t, recall: recall},
-		{command: command + " --memory " + g.limit(), tier: t, recall: recall, goal: g},
-	}
+// underLimit is a job as it stands, and then with the goal's memory as its limit.
+func underLimit(j job, g goal) []job {
+	limited := j
+	limited.command += " --memory " + g.limit()
+	limited.goal = g
+	return []job{j, limited}
 }
 
 func rivalsOn(input string, t tier) []job {
@@ -137,6 +151,9 @@ func (j job) isLimited() bool { return strings.Contains(j.command, " --memory ")
 // baseline is the command that the job's time is compared with, if any: its twin
 // in memory, or neardup on a rival's input.
 func (j job) baseline() string {
+	if j.versus != "" {
+		return j.versus
+	}
 	if j.isRival() {
 		return "pairs " + j.input()
 	}

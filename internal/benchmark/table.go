@@ -61,8 +61,10 @@ func notes(j job, o *outcome, ratio float64) string {
 	var notes []string
 	if ratio > 0 && j.isRival() {
 		notes = append(notes, figure(ratio)+" × neardup")
-	} else if ratio > 0 {
+	} else if ratio > 0 && j.isLimited() {
 		notes = append(notes, figure(ratio)+" × in memory", "same bytes")
+	} else if ratio > 0 {
+		notes = append(notes, figure(ratio)+" × "+code(j.baseline()))
 	}
 	if j.isPeer() {
 		notes = append(notes, fmt.Sprintf("%d bands of %d", peerTaskFor(j.input()).bands(), peerRows))
