@@ -50,10 +50,7 @@ func encodeTable(w io.Writer, format string, lines []string) (err error) {
 	case "csv":
 		return csv.NewWriter(w).WriteAll(cells)
 	case "jsonl":
-		for _, r := range records {
-			err = errors.Join(err, json.NewEncoder(w).Encode(r))
-		}
-		return err
+		return writeRows(w, records)
 	case "parquet":
 		return parquet.Write(w, records, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<17))
 	case "xlsx":
@@ -64,4 +61,11 @@ func encodeTable(w io.Writer, format string, lines []string) (err error) {
 		return errors.Join(err, book.Write(w))
 	}
 	return fmt.Errorf("cannot make a %s file", format)
+}
+
+func writeRows[T any](w io.Writer, rows []T) (err error) {
+	for _, row := range rows {
+		err = errors.Join(err, json.NewEncoder(w).Encode(row))
+	}
+	return err
 }

@@ -6,13 +6,11 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -22,25 +20,38 @@ import (
 	"github.com/neardup/neardup/internal/text/synthetic"
 )
 
-// makeInput writes the file that the name describes into the current folder.
+// makeInput writes the file or folder that the name describes into the current folder.
 func makeInput(name string) error {
 	// An interrupted run must not leave half an input for the next to find.
 	part := name + ".part"
-	file, err := os.Create(part)
+	err := os.RemoveAll(part)
 	if err != nil {
 		return err
 	}
-	if filepath.Ext(name) == ".decisions" {
+	switch stem, kind, _ := strings.Cut(name, "."); kind {
+	case "shards":
+		err = writeShards(part, stem)
+	case "tests":
+		err = writeTestSet(part)
+	case "decisions":
 		err = writeDecisions(part, 100_000)
-	} else {
-		buffer := bufio.NewWriterSize(file, 1<<20)
-		err = errors.Join(writeCorpus(buffer, name), buffer.Flush())
+	default:
+		err = writeSynced(part, func(w io.Writer) error { return writeCorpus(w, name) })
 	}
-	// Unsynced, the file would reach the disk during the timings.
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+	if err != nil {
 		return err
 	}
 	return os.Rename(part, name)
+}
+
+// writeSynced makes a file that will not reach the disk during the timings.
+func writeSynced(path string, write func(io.Writer) error) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	buffer := bufio.NewWriterSize(file, 1<<20)
+	return errors.Join(write(buffer), buffer.Flush(), file.Sync(), file.Close())
 }
 
 func writeCorpus(w io.Writer, name string) error {
@@ -97,23 +108,18 @@ func linesOf(name string) ([]string, error) {
 		// With one seed for all sizes, a small file would be the start of a large one.
 		return spliceQuestions(lines, n, uint64(n)), nil
 	}
-	rand.New(rand.NewPCG(1, 0)).Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
+	shuffle(lines)
 	return lines[:cmp.Or(n, len(lines))], nil
 }
 
-func stories(language string) ([]string, error) {
-	lines, err := corpora.Lines("corpora/" + language + "-docs.jsonl.gz")
-	if err != nil {
-		return nil, err
-	}
-	for i, line := range lines {
-		var story struct{ Text string }
-		if err := json.Unmarshal([]byte(line), &story); err != nil {
-			return nil, err
-		}
-		lines[i] = story.Text
-	}
-	return lines, nil
+func shuffle(lines []string) {
+	rand.New(rand.NewPCG(1, 0)).Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
+}
+
+func stories(language string) ([]string, error) { return corpusTexts[passage](language + "-docs") }
+
+func corpusTexts[T fmt.Stringer](name string) ([]string, error) {
+	return readTexts[T](corpora.Path("corpora/" + name + ".jsonl.gz"))
 }
 
 // writeDecisions judges n real pairs, a few by their difference.
