@@ -60,11 +60,13 @@ lint-python:
 	git ls-files -z '*.py' ':!:*testdata/*' ':!:*test_*.py' | xargs -0 "$(PYTHON)" -m mypy --cache-dir /dev/null
 
 # Needs NEARDUP_SHARED. FULL=1 adds the slow jobs; ONLY picks among all by a regular expression.
-# DATASKETCH_PYTHON is a Python that has that peer. CHART names an SVG file to draw.
+# CHART names an SVG file to draw. A rival's rows are skipped unless it is at hand:
+#   RIVALS_PYTHON      a Python 3.12 or later with datasketch, rensa, FastSketchLSH, text-dedup,
+#                      datatrove[processing], spacy, jieba and orjson
+#   DECON, DUPLODOCUS  those programs, unless they are on the PATH
 bench:
 	@$(MAKE) --no-print-directory build >&2
-	@go run ./internal/benchmark -only '$(value ONLY)' -python '$(DATASKETCH_PYTHON)' -chart '$(CHART)' \
-		$(if $(FULL),-full) $(if $(RUNS),-runs $(RUNS))
+	@go run ./internal/benchmark -only '$(value ONLY)' -chart '$(CHART)' $(if $(FULL),-full) $(if $(RUNS),-runs $(RUNS))
 
 # The manual page and the completions, below the folder $(1).
 define share

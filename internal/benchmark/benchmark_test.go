@@ -65,7 +65,7 @@ func TestChartIsWellFormed(t *testing.T) {
 	var chart struct {
 		Dots []struct{} `xml:"g"`
 	}
-	svg := draw([]panel{{"zh-6000.txt", []dot{{"neardup", 0.04}, {datasketch, 3}}}})
+	svg := draw([]panel{{"zh-6000.txt", []dot{{"neardup", 0.04}, {"datasketch", 3}}}})
 	if err := xml.Unmarshal([]byte(svg), &chart); err != nil || len(chart.Dots) != 2 || strings.Contains(svg, "%!") {
 		t.Errorf("%v in\n%s", err, svg)
 	}

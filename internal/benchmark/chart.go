@@ -42,7 +42,7 @@ func writeChart(path string, jobs []job, r *results) error {
 	var panels []panel
 	for _, j := range jobs {
 		o := r.outcomes[j.command]
-		if !j.isRival() || !o.timed() || !r.outcomes[j.baseline()].timed() {
+		if !j.isRival() || !j.listsPairs() || !o.timed() || !r.outcomes[j.baseline()].timed() {
 			continue
 		}
 		if !slices.ContainsFunc(panels, func(p panel) bool { return p.input == j.input() }) {

@@ -7,11 +7,12 @@ import (
 	"strings"
 )
 
-// A goal holds the figures that a job must not exceed. Zero is no bound.
+// A goal holds the figures that a job must reach. Zero is no bound.
 type goal struct {
 	units     float64
 	ratio     float64 // to the baseline's time
 	mebibytes float64
+	lead      float64 // the least ratio, for a rival
 }
 
 func (g goal) limit() string { return fmt.Sprintf("%gMiB", g.mebibytes) }
@@ -19,15 +20,16 @@ func (g goal) limit() string { return fmt.Sprintf("%gMiB", g.mebibytes) }
 // judge lists the bounds, and marks those that are missed.
 func (g goal) judge(units, ratio, mebibytes float64) string {
 	var bounds []string
-	check := func(bound, measured float64, unit string) {
-		if measured > bound && bound > 0 {
-			bounds = append(bounds, fmt.Sprintf("**%g %s: missed**", bound, unit))
+	check := func(bound float64, isMissed bool, format string) {
+		if text := fmt.Sprintf(format, bound); bound > 0 && isMissed {
+			bounds = append(bounds, "**"+text+": missed**")
 		} else if bound > 0 {
-			bounds = append(bounds, fmt.Sprintf("%g %s", bound, unit))
+			bounds = append(bounds, text)
 		}
 	}
-	check(g.units, units, "U")
-	check(g.ratio, ratio, "×")
-	check(g.mebibytes, mebibytes, "MiB")
+	check(g.units, units > g.units, "%g U")
+	check(g.ratio, ratio > g.ratio, "%g ×")
+	check(g.lead, ratio < g.lead, "at least %g ×")
+	check(g.mebibytes, mebibytes > g.mebibytes, "%g MiB")
 	return strings.Join(bounds, ", ")
 }

@@ -15,7 +15,7 @@ type job struct {
 	tier    tier
 	recall  recallSource
 	goal    goal
-	// versus is the command that the goal's ratio refers to, unless that is the job's twin in memory.
+	// versus is the baseline of a job that has no twin in memory.
 	versus string
 }
 
@@ -117,11 +117,28 @@ var groups = []group{
 		}, halfAGibibyte),
 	)},
 	{"Peers", slices.Concat(
-		rivalsOn("zh-6000.txt", quick),
-		rivalsOn("zh-100000.txt", quick),
-		rivalsOn("zh-questions.txt", slowest),
-		rivalsOn("zh-docs.jsonl", quick),
-		rivalsOn("en-docs.jsonl", quick),
+		listersOn("zh-6000.txt", quick),
+		listersOn("zh-100000.txt", quick),
+		listersOn("zh-questions.txt", slowest),
+		listersOn("zh-docs.jsonl", quick),
+		listersOn("en-docs.jsonl", quick),
+	)},
+	{"Rivals at deduplication", slices.Concat(
+		deduplicating.on("en-docs.shards", quick),
+		deduplicating.on("zh-docs.shards", quick),
+		deduplicating.on("zh-100000.shards", quick),
+		deduplicating.on("zh-questions.shards", slowest),
+	)},
+	{"Decontamination", []job{
+		decontaminate("en-docs.jsonl", quick),
+		decontaminate("zh-docs.jsonl", quick),
+		decontaminate("docs-4g.jsonl", slow),
+		{command: "engine.Decontaminate en-docs.jsonl --against " + testSet},
+		{command: "engine.Decontaminate zh-docs.jsonl --against " + testSet},
+	}},
+	{"Rivals at decontamination", slices.Concat(
+		decontaminating.on("en-planted.shards", slow),
+		decontaminating.on("zh-planted.shards", slow),
 	)},
 }
 
@@ -133,29 +150,27 @@ func underLimit(j job, g goal) []job {
 	return []job{j, limited}
 }
 
-func rivalsOn(input string, t tier) []job {
-	return []job{
-		{command: "pairs " + input + " --method reference", tier: t},
-		{command: minhashLSH + " " + input, tier: t},
-		{command: datasketch + " " + input, tier: t},
+// decontaminate holds the search for a whole test set to the time of `pairs` on the same documents.
+func decontaminate(documents string, t tier) job {
+	return job{
+		command: "decontaminate " + documents + " --against " + testSet + " -o out.jsonl",
+		tier:    t,
+		versus:  "pairs " + documents,
+		goal:    goal{ratio: 1, mebibytes: 512},
 	}
 }
 
 func (j job) words() []string { return strings.Fields(j.command) }
 func (j job) program() string { return j.words()[0] }
 func (j job) input() string   { return j.words()[1] }
-func (j job) isPeer() bool    { return j.program() == datasketch || j.program() == minhashLSH }
-func (j job) isRival() bool   { return j.isPeer() || strings.HasSuffix(j.command, "--method reference") }
+func (j job) isPeer() bool    { return j.rival() != nil && j.rival().does == listing }
+func (j job) isRival() bool   { return j.rival() != nil || strings.HasSuffix(j.command, byReference) }
 func (j job) isLimited() bool { return strings.Contains(j.command, " --memory ") }
 
-// baseline is the command that the job's time is compared with, if any: its twin
-// in memory, or neardup on a rival's input.
+// baseline is the command that the job's time is compared with, if any.
 func (j job) baseline() string {
 	if j.versus != "" {
 		return j.versus
-	}
-	if j.isRival() {
-		return "pairs " + j.input()
 	}
 	if twin, _, limited := strings.Cut(j.command, " --memory "); limited {
 		return twin
@@ -165,6 +180,9 @@ func (j job) baseline() string {
 
 // inputs are the files that the job reads.
 func (j job) inputs() (names []string) {
+	if r := j.rival(); r != nil && r.does == decontaminating {
+		names = append(names, testSet)
+	}
 	words := j.words()
 	for i, word := range words[1:] {
 		if i == 0 && j.program() != "compare" || words[i] == "--against" || words[i] == "--decisions" {

@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -32,7 +33,27 @@ func timeDedup(path string) error {
 	return err
 }
 
-// timeCall calls the library on a file's lines, and leaves the time of that call alone in elapsedFile.
+func timeDecontaminate(path string) error {
+	documents, documentsErr := readTexts[passage](path)
+	items, itemsErr := readTexts[item](testSet)
+	if err := errors.Join(documentsErr, itemsErr); err != nil {
+		return err
+	}
+	benchmarks := []engine.Texts{engine.Slice(items)}
+	_, err := timeAlone(func() ([]engine.Contamination, error) {
+		return engine.Decontaminate(context.Background(), engine.Slice(documents), benchmarks, engine.ContainOptions{})
+	})
+	return err
+}
+
+// timeAlone leaves the time of a call in elapsedFile.
+func timeAlone[R any](call func() (R, error)) (R, error) {
+	start := time.Now()
+	result, err := call()
+	return result, errors.Join(err, os.WriteFile(elapsedFile, []byte(time.Since(start).String()), 0o666))
+}
+
+// timeCall times the library on a file's lines.
 func timeCall[R any](path string, call func(context.Context, engine.Texts, engine.Options) (*R, error)) (*R, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -45,10 +66,5 @@ func timeCall[R any](path string, call func(context.Context, engine.Texts, engin
 		return nil, err
 	}
 	lines := strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
-	start := time.Now()
-	result, err := call(context.Background(), engine.Slice(lines), engine.Options{})
-	if err != nil {
-		return nil, err
-	}
-	return result, os.WriteFile(elapsedFile, []byte(time.Since(start).String()), 0o666)
+	return timeAlone(func() (*R, error) { return call(context.Background(), engine.Slice(lines), engine.Options{}) })
 }

@@ -23,10 +23,10 @@ import (
 )
 
 type options struct {
-	binary, peers, python string
-	folder, chart, only   string
-	full                  bool
-	runs                  int
+	binary, peers       string
+	folder, chart, only string
+	full                bool
+	runs                int
 }
 
 // subcommands are what the benchmark runs in a process of its own. Each takes a file.
@@ -35,6 +35,10 @@ var subcommands = map[string]func(string) error{
 	"excelize":     copyWorkbook,
 	"engine.Pairs": timePairs,
 	"engine.Dedup": timeDedup,
+
+	"engine.Decontaminate": timeDecontaminate,
+	scoreDropsCommand:      printDropsScore,
+	scorePlantsCommand:     printPlantsScore,
 }
 
 func main() {
@@ -42,7 +46,6 @@ func main() {
 	var opts options
 	flag.StringVar(&opts.binary, "binary", "./neardup", "the program to time")
 	flag.StringVar(&opts.peers, "peers", "internal/benchmark/peers", "the folder of the peers' drivers")
-	flag.StringVar(&opts.python, "python", "", "a Python that has datasketch; without one, that peer is skipped")
 	flag.StringVar(&opts.folder, "dir", filepath.Join(os.TempDir(), "neardup-bench"),
 		"where the inputs are made and kept")
 	flag.StringVar(&opts.chart, "chart", "", "draw neardup beside its peers in this SVG file")

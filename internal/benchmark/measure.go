@@ -20,11 +20,11 @@ const (
 
 // An outcome is all that is known of one job.
 type outcome struct {
-	costs   []cost
-	recall  string
-	output  output // only of a job under a memory limit, and of its twin
-	skipped bool
-	err     error
+	costs  []cost
+	score  score
+	output output // only of a job under a memory limit, and of its twin
+	lacks  string // the variable for want of which the job is skipped
+	err    error
 }
 
 func (o *outcome) timed() bool { return o.err == nil && len(o.costs) > 0 }
@@ -39,7 +39,7 @@ func measure(ctx context.Context, space *workspace, jobs []job, runs int) (*resu
 	r := &results{outcomes: map[string]*outcome{}}
 	twinned := map[string]bool{}
 	for _, j := range jobs {
-		r.outcomes[j.command] = &outcome{skipped: j.program() == datasketch && space.python == ""}
+		r.outcomes[j.command] = &outcome{lacks: space.lacks(j)}
 		if j.isLimited() {
 			twinned[j.command], twinned[j.baseline()] = true, true
 		}
@@ -54,7 +54,7 @@ func measure(ctx context.Context, space *workspace, jobs []job, runs int) (*resu
 		}
 		for _, j := range jobs {
 			o := r.outcomes[j.command]
-			if o.skipped || round > 0 && (!o.timed() || time.Duration(len(o.costs))*o.costs[0].elapsed > enough) {
+			if o.lacks != "" || round > 0 && (!o.timed() || time.Duration(len(o.costs))*o.costs[0].elapsed > enough) {
 				continue
 			}
 			if time.Since(lastUnit) > unitInterval {
@@ -100,11 +100,11 @@ func (o *outcome) runOnce(ctx context.Context, space *workspace, j job, twinned 
 func (r *results) check(ctx context.Context, space *workspace, j job) (err error) {
 	o := r.outcomes[j.command]
 	if !j.isLimited() {
-		o.recall, err = measureRecall(ctx, space, j)
+		o.score, err = measureScore(ctx, space, j)
 		return err
 	}
 	twin := r.outcomes[j.baseline()]
-	o.recall = twin.recall
+	o.score = twin.score
 	if o.output.digest != twin.output.digest {
 		return errors.New("the output or the report differs from that of the run in memory")
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -15,6 +16,10 @@ Threads: %d, but one for datasketch and the reference.
 Recall is the share of the pairs of --method exact that a row lists, copies included; for the peers, with
 --normalize none. ≈ marks the estimate of --audit in an untimed run, copies aside. It is blank where no pairs
 are listed, and for the 4 GB.
+Where records are dropped, a drop is wrong if --method exact gives the record no partner at the threshold. Recall is
+the right drops, as a share of those and of the kept records that still match an earlier kept one. The measure is
+neardup's, so a rival that cuts words otherwise is wrong near the threshold, but hardly below 0.5. In decontamination,
+recall is the share of the planted records that a row removes. A rival's memory is that of its largest process.
 The library's time is that of the call alone; its memory includes the slice.
 `
 
@@ -37,8 +42,8 @@ func table(groups []group, r *results) string {
 
 func (r *results) cells(j job) []string {
 	o := r.outcomes[j.command]
-	if o.skipped {
-		return []string{code(j.command), "", "", "", "", "", "skipped: set `DATASKETCH_PYTHON`"}
+	if o.lacks != "" {
+		return []string{code(j.command), "", "", "", "", "", "skipped: set " + code(o.lacks)}
 	} else if o.err != nil {
 		return []string{code(j.command), "", "", "", "", "", "**failed**"}
 	}
@@ -52,22 +57,25 @@ func (r *results) cells(j job) []string {
 		peak = "≤ " + peak
 	}
 	return []string{
-		code(j.command), fmt.Sprintf("%.0f", spent.elapsed.Seconds()*1000), figure(units), peak, o.recall,
+		code(j.command), fmt.Sprintf("%.0f", spent.elapsed.Seconds()*1000), figure(units), peak, o.score.Recall,
 		j.goal.judge(units, ratio, mebibytes), notes(j, o, ratio),
 	}
 }
 
 func notes(j job, o *outcome, ratio float64) string {
 	var notes []string
-	if ratio > 0 && j.isRival() {
+	switch {
+	case ratio == 0:
+	case j.isRival():
 		notes = append(notes, figure(ratio)+" × neardup")
-	} else if ratio > 0 && j.isLimited() {
+	case j.isLimited():
 		notes = append(notes, figure(ratio)+" × in memory", "same bytes")
-	} else if ratio > 0 {
+	default:
 		notes = append(notes, figure(ratio)+" × "+code(j.baseline()))
 	}
-	if j.isPeer() {
-		notes = append(notes, fmt.Sprintf("%d bands of %d", peerTaskFor(j.input()).bands(), peerRows))
+	notes = append(notes, o.score.Note)
+	if r := j.rival(); r != nil && r.note != nil {
+		notes = append(notes, r.note(peerTaskFor(j.input())))
 	}
 	// Either spoils the comparison with a twin.
 	if j.isLimited() && !o.output.spilled {
@@ -75,7 +83,7 @@ func notes(j job, o *outcome, ratio float64) string {
 	} else if !j.isLimited() && o.output.spilled {
 		notes = append(notes, "**spilled**")
 	}
-	return strings.Join(notes, ", ")
+	return strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), ", ")
 }
 
 func code(command string) string { return "`" + strings.ReplaceAll(command, "|", `\|`) + "`" }

@@ -30,6 +30,7 @@ const (
 type workspace struct {
 	options
 	scratch string
+	tools   map[tool]string
 }
 
 func newWorkspace(opts options) (_ *workspace, err error) {
@@ -37,25 +38,21 @@ func newWorkspace(opts options) (_ *workspace, err error) {
 	if corpora == "" {
 		return nil, errors.New("set NEARDUP_SHARED to the folder that holds corpora/")
 	}
-	if opts.python != "" {
-		opts.python, err = exec.LookPath(opts.python)
+	tools, err := findTools()
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range []*string{&opts.binary, &opts.peers, &opts.folder, &corpora} {
+		*path, err = filepath.Abs(*path)
 		if err != nil {
 			return nil, err
-		}
-	}
-	for _, path := range []*string{&opts.binary, &opts.peers, &opts.python, &opts.folder, &corpora} {
-		if *path != "" {
-			*path, err = filepath.Abs(*path)
-			if err != nil {
-				return nil, err
-			}
 		}
 	}
 	if err := errors.Join(os.Setenv("NEARDUP_SHARED", corpora), os.MkdirAll(opts.folder, 0o777)); err != nil {
 		return nil, err
 	}
 	scratch, err := os.MkdirTemp(opts.folder, "run-")
-	return &workspace{opts, scratch}, err
+	return &workspace{opts, scratch, tools}, err
 }
 
 // prepare makes the inputs that no earlier run has, and builds the Go peer.
@@ -90,11 +87,8 @@ func (w *workspace) path(name string) string { return filepath.Join(w.scratch, n
 // commandLine is the program that does a job, and its arguments.
 func (w *workspace) commandLine(j job) []string {
 	switch {
-	case j.program() == datasketch:
-		command := []string{w.python, filepath.Join(w.peers, "datasketch_pairs.py")}
-		return append(command, peerTaskFor(j.input()).arguments()...)
-	case j.program() == minhashLSH:
-		return append([]string{w.path(minhashLSH)}, peerTaskFor(j.input()).arguments()...)
+	case j.rival() != nil:
+		return j.rival().commandLine(w, j.input())
 	case subcommands[j.program()] != nil:
 		return append([]string{self}, j.words()...)
 	}
@@ -125,8 +119,10 @@ func (w *workspace) run(ctx context.Context, commandLine ...string) (cost, error
 // warm brings a job's inputs into the page cache.
 func (w *workspace) warm(j job) error {
 	for _, name := range j.inputs() {
-		if err := copyFile(io.Discard, w.path(name)); err != nil {
-			return err
+		for _, path := range filesOf(w.path(name)) {
+			if err := copyFile(io.Discard, path); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
