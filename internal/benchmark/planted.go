@@ -17,7 +17,7 @@ const (
 	testSet   = "items.tests"
 	itemCount = 100_000
 	// itemWords is the least length of an item that is made of questions. The mean is then about 45, as in GSM8K.
-	itemWords = 39
+	itemWords = 40
 )
 
 const plantedBytes = 100e6
@@ -49,7 +49,7 @@ func writeTestSet(folder string) error {
 }
 
 // testItems returns one language's half of the test set: the problems of GSM8K
-// for English, and then random questions strung together. News has none of them.
+// for English, and then random questions strung together.
 func testItems(language string) (items []string, _ error) {
 	if language == "en" {
 		test, testErr := corpusTexts[item]("benchmarks/gsm8k-test")
@@ -63,9 +63,10 @@ func testItems(language string) (items []string, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	questions = distinct(questions)
-	shuffle(questions)
 	s := scripts[language]
+	// Long questions often quote the news, and one of them could make up half an item.
+	questions = slices.DeleteFunc(distinct(questions), func(q string) bool { return len(s.words(q)) > itemWords/2 })
+	shuffle(questions)
 	var words []string
 	for _, question := range questions {
 		words = append(words, s.words(question)...)
