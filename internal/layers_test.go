@@ -19,7 +19,7 @@ const module = "github.com/neardup/neardup/"
 var layers = []string{
 	"internal/benchmark internal/testutil",
 	"cmd",
-	"internal/review",
+	"internal/review internal/serve",
 	"internal/job",
 	"internal/report",
 	"internal/disk",
@@ -34,6 +34,7 @@ var layers = []string{
 	"internal/corpus/reading internal/corpus/show",
 	"internal/contamination",
 	"engine",
+	"internal/index",
 	"internal/pipeline",
 	"internal/walk",
 	"internal/decision",

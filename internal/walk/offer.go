@@ -75,7 +75,7 @@ func (w *Walker) offer(worker int, m match) Link {
 // take makes a match the link of its record, if that is the best offer so far.
 func (w *Walker) take(m match) {
 	offer := w.offer(0, m)
-	if offer.beats(w.links[m.slot]) {
+	if offer.Beats(w.links[m.slot]) {
 		w.links[m.slot] = offer
 	}
 }

@@ -63,10 +63,10 @@ func (x *prefixIndex) search(s *search, class uint64, wanted verdict.Verdict) {
 				}
 				most := shingle.Jaccard(mostShared, size, int(list.size))
 				bound := Link{Leader: leader.record, Verdict: wanted, Similarity: most}
-				if !bound.beats(*best) {
+				if !bound.Beats(*best) {
 					break
 				}
-				if offer := s.compare(leader.record, wanted, least); offer.beats(*best) {
+				if offer := s.compare(leader.record, wanted, least); offer.Beats(*best) {
 					*best, least = offer, shingle.Threshold(offer.Similarity)
 					needed = least.LeastOverlap(size, int(list.size))
 				}

@@ -105,7 +105,7 @@ func (s *search) lookThrough(t *tile.Tile, m *tile.Member, wanted verdict.Verdic
 		if shared < needed || s.sets.RulesOut(m.Record, leader, m.Size+size-2*needed) {
 			continue
 		}
-		if offer := s.compare(leader, wanted, least); offer.beats(*best) {
+		if offer := s.compare(leader, wanted, least); offer.Beats(*best) {
 			*best, least = offer, shingle.Threshold(offer.Similarity)
 		}
 	}

@@ -38,13 +38,13 @@ func (l *variantLeaders) visit(slot int) {
 	}
 	best := &l.links[slot]
 	for leader := range l.agreeing[group].Covering(cellsIn(l.cellHashes, slot)) {
-		if !(Link{Leader: l.matched.Records[leader], Verdict: verdict.Variant, IsLoose: true}).beats(*best) {
+		if !(Link{Leader: l.matched.Records[leader], Verdict: verdict.Variant, IsLoose: true}).Beats(*best) {
 			break
 		}
 		l.offerVariant(slot, int(leader))
 	}
 	for leader := range l.conflicting[group].Covering(cellsIn(l.wide.parting, slot)) {
-		if !(Link{Leader: l.matched.Records[leader], Verdict: verdict.Conflict, IsLoose: true}).beats(*best) {
+		if !(Link{Leader: l.matched.Records[leader], Verdict: verdict.Conflict, IsLoose: true}).Beats(*best) {
 			break
 		}
 		l.offerVariant(slot, int(leader))

@@ -26,7 +26,8 @@ func CopyOf(original uint32) Link {
 // Exists tells a link from the zero value.
 func (l Link) Exists() bool { return l.Verdict != verdict.None || l.Decided }
 
-func (l Link) beats(o Link) bool {
+// Beats reports whether a record would rather take this link than another.
+func (l Link) Beats(o Link) bool {
 	switch {
 	case l.Verdict != o.Verdict:
 		return l.Verdict > o.Verdict

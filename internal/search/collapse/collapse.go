@@ -41,9 +41,12 @@ type Form func(r *record.Reader, i int) (normalize.Text, error)
 // Records with the key zero are left out.
 func Equal(ctx context.Context, source *record.Source, keys []uint32, form Form) ([]join.Pair, error) {
 	threads, size := source.Threads(), join.RunEntries(len(keys), source.Threads())
+	finders := slices.Repeat([]finder{{form: form, Grouper: join.Grouper{Kernel: source.Kernel}}}, threads)
+	if len(keys) <= fewKeys {
+		return confirm(ctx, source, finders, suspectsAmongFew(keys))
+	}
 	table := join.NewTable(len(keys), (len(keys)+size-1)/size)
 	defer table.Release()
-	finders := slices.Repeat([]finder{{form: form, Grouper: join.Grouper{Kernel: source.Kernel}}}, threads)
 	err := parallel.Ranges(ctx, threads, len(keys), size, func(worker, from, to int) error {
 		f := &finders[worker]
 		wanted, records, n := memory.Resize(f.keys, to-from), memory.Resize(f.records, to-from), 0
@@ -87,6 +90,21 @@ func Equal(ctx context.Context, source *record.Source, keys []uint32, form Form)
 	return confirm(ctx, source, finders, suspects)
 }
 
+// fewKeys is as many as are quicker to compare with each other than to put in a table.
+const fewKeys = 128
+
+// suspectsAmongFew pairs every record with the first that has its key, in order.
+func suspectsAmongFew(keys []uint32) (suspects []join.Pair) {
+	for i, key := range keys {
+		first := slices.Index(keys, key)
+		if key != 0 && first < i {
+			suspects = append(suspects, join.NewPair(uint32(first), uint32(i)))
+		}
+	}
+	slices.Sort(suspects)
+	return suspects
+}
+
 type finder struct {
 	join.Grouper
 	form          Form
@@ -96,11 +114,14 @@ type finder struct {
 
 // confirm compares the texts of records that share a key with the first of them.
 func confirm(ctx context.Context, source *record.Source, finders []finder, suspects []join.Pair) ([]join.Pair, error) {
+	if len(suspects) == 0 {
+		return nil, nil
+	}
 	equal, strangers, err := divide(ctx, source, suspects, func(worker int, pair join.Pair) (bool, error) {
 		return finders[worker].equal(source, worker, pair)
 	})
-	if err != nil {
-		return nil, err
+	if err != nil || len(strangers) == 0 {
+		return equal, err
 	}
 	// The few that differ from the first under their key may still equal each other.
 	again, err := regroup(ctx, source, finders[0].form, strangers)

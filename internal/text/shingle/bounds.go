@@ -1,5 +1,7 @@
 package shingle
 
+import "math"
+
 // Jaccard is the similarity of two sets of sizes a and b with shared members
 // in common. The division is correctly rounded, so 7 of 10 equals 0.7.
 func Jaccard(shared, a, b int) float64 {
@@ -28,3 +30,11 @@ func (t Threshold) LeastPartner(n int) int { return int(float64(n)*t.safe()) + 1
 // DifferingShare bounds the members that only one of two matching sets has, as
 // a share of their sizes added together.
 func (t Threshold) DifferingShare() float64 { return (1 - t.safe()) / (1 + t.safe()) }
+
+// LeastShare bounds what two matching sets share, as a share of their sizes added together.
+func (t Threshold) LeastShare() float64 { return t.safe() / (1 + t.safe()) }
+
+// LargestPartner is the size of the largest set that one of size n can match by sharing so many members.
+func (t Threshold) LargestPartner(n, shared int) int {
+	return int(min(float64(shared)/t.LeastShare(), math.MaxInt32)) - n
+}

@@ -1,0 +1,156 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/neardup/neardup/internal/decision"
+	"github.com/neardup/neardup/internal/judge"
+	"github.com/neardup/neardup/internal/judge/verdict"
+	"github.com/neardup/neardup/internal/pipeline"
+	"github.com/neardup/neardup/internal/text/content"
+	"github.com/neardup/neardup/internal/text/record"
+	"github.com/neardup/neardup/internal/text/shingle"
+	"github.com/neardup/neardup/internal/walk"
+)
+
+// A finder finds the matches of one record after another. It holds one goroutine's scratch memory.
+type finder struct {
+	*Index
+	describer *describer
+	run       *pipeline.Shortlist
+
+	// What is known of the record at hand.
+	own record.List // has just that
+	description
+	set shingle.Set
+	// Its cells that a keeper must have: for a drop, and not to be parted from it by a decision.
+	bindingCells, partingCells cellMask
+
+	taken     []uint32 // matches that are listed already
+	folds     []uint32 // of the shortlist
+	shortlist []uint32
+	list      record.List
+	nearest   nearest
+}
+
+func (x *Index) newFinder() *finder {
+	f := &finder{Index: x, own: make(record.List, 1), set: shingle.Set{Kernel: x.reading.Kernel}}
+	f.describer = x.newDescriber(x.reading.Of(f.own, 0, 1), 0)
+	f.run = pipeline.NewShortlist(x.plan, x.reading, x.wide)
+	f.nearest = nearest{finder: f, reader: x.reading.Of(&x.records, 0, 1).Reader(0)}
+	return f
+}
+
+// read makes a record the one at hand.
+func (f *finder) read(r record.Record) error {
+	r.InPool = false
+	f.own[0] = r
+	fold, set, err := f.describer.reader.Shingles(0)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	f.set.Load(set)
+	f.keys[byBytes] = keyOfBytes(r)
+	f.describer.describe(&f.description, 0, fold)
+	f.bindingCells = f.maskOf(func(j decision.Judgement) bool { return j != decision.Same })
+	f.partingCells = f.maskOf(func(j decision.Judgement) bool { return j == decision.Different })
+	return nil
+}
+
+// maskOf goes by the judgement on each column. It leaves out an answer that
+// names options: with the options in another order, that has other letters.
+func (f *finder) maskOf(wanted func(decision.Judgement) bool) cellMask {
+	if f.cells == 0 {
+		return 0
+	}
+	return f.describer.maskOf(f.own[0].Content, func(c content.Column, value string) bool {
+		return wanted(f.wide.OnColumn(c)) && !judge.NamesOptions(value)
+	})
+}
+
+func (f *finder) closest(ctx context.Context, r record.Record, n int) (matches []Match, _ error) {
+	err := f.read(r)
+	if err != nil || f.keys[byFold] == 0 { // an empty text matches nothing
+		return nil, err
+	}
+	f.taken = f.taken[:0]
+	for len(matches) < n {
+		link, err := f.best(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if !link.Exists() {
+			break
+		}
+		matches = append(matches, f.explain(link))
+		f.taken = append(f.taken, link.Leader)
+	}
+	return matches, nil
+}
+
+// best judges ever longer shortlists, until no record that is left out can change the link. The first is
+// nearly always the last.
+func (f *finder) best(ctx context.Context) (walk.Link, error) {
+	f.findRelatives()
+	link, err := f.judgeShortlist(ctx)
+	leftOut := walk.Link{Verdict: verdict.Similar, Similarity: 1} // at best
+	for wanted := 1; err == nil && f.mayChange(link, leftOut); wanted *= 8 {
+		found := f.nearest.find(wanted)
+		for _, l := range found {
+			f.folds = append(f.folds, f.records.keys[byFold][l.Leader])
+		}
+		if len(found) > 0 {
+			link, err = f.judgeShortlist(ctx)
+		}
+		if len(found) < wanted {
+			break
+		}
+		leftOut = found[len(found)-1]
+	}
+	return link, err
+}
+
+// mayChange reports whether a record whose link is worse than a bound could replace the link so far.
+// One that drops outranks any that holds.
+func (f *finder) mayChange(link, bound walk.Link) bool {
+	if bound.Verdict >= f.plan.Settings.Drop {
+		return !link.Drops || bound.Beats(link)
+	}
+	return !link.Drops && bound.Beats(link)
+}
+
+// judgeShortlist returns the link that the records with the folds so far give, in the index's numbers.
+func (f *finder) judgeShortlist(ctx context.Context) (walk.Link, error) {
+	f.fillShortlist()
+	if len(f.shortlist) == 0 {
+		return walk.Link{}, ctx.Err()
+	}
+	f.list = f.list[:0]
+	for _, i := range f.shortlist {
+		f.list = append(f.list, f.records.at(i))
+	}
+	f.list = append(f.list, f.own[0])
+	link, err := f.run.Link(ctx, f.list, f.decisions.among(f.folds))
+	if link.Exists() {
+		link.Leader = f.shortlist[link.Leader]
+	}
+	return link, err
+}
+
+func (f *finder) isTaken(i uint32) bool { return slices.Contains(f.taken, i) }
+
+func (f *finder) explain(l walk.Link) Match {
+	keeper := f.records.at(l.Leader)
+	pair := f.describer.judge.Explain(l.Verdict, l.Similarity, keeper, f.own[0])
+	return Match{
+		ID:         int(l.Leader),
+		Text:       keeper.Text,
+		Verdict:    l.Verdict,
+		Reason:     pair.Reason(),
+		Similarity: l.Similarity,
+		Dropped:    l.Drops,
+		Decided:    l.Decided,
+	}
+}

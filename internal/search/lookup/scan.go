@@ -1,0 +1,92 @@
+package lookup
+
+import (
+	"math/bits"
+	"sort"
+
+	"github.com/neardup/neardup/internal/text/shingle"
+)
+
+// A List is the postings under one token, among a few under others.
+type List struct {
+	Postings []Posting
+	tag      uint8
+	isSorted bool // by size
+}
+
+// A Seeker looks for the records that are most like one set.
+type Seeker interface {
+	// Least returns the similarity below which it has no use for a record. It may only rise.
+	Least() shingle.Threshold
+	// Consider is shown a record that may reach that, and the most that their similarity can be.
+	// It reports whether Least may have risen.
+	Consider(record uint32, most float64) bool
+}
+
+// Scan shows a seeker the records of the list that may match its set, given that set's sketch
+// and the position of the list's token in its prefix. It goes by the positions, as if no earlier
+// token were shared: a record that shares one has had its turn in that token's list.
+func (l List) Scan(sketch *shingle.Sketch, position int, seeker Seeker) {
+	for len(l.Postings) > 0 {
+		l.Postings = l.scanUntilRise(sketch, position, seeker)
+	}
+}
+
+// scanUntilRise returns the postings that are left when the seeker asks for more than it did.
+func (l *List) scanUntilRise(sketch *shingle.Sketch, position int, seeker Seeker) []Posting {
+	least := seeker.Least()
+	size := int(sketch.Size)
+	left := size - position
+	largest := least.LargestPartner(size, left)
+	postings := l.within(least.LeastPartner(size), largest)
+	own := bitsOf(sketch)
+	allowed := int(float64(size+largest) * least.DifferingShare())
+	leastShare := least.LeastShare()
+	for k := skipUnlike(postings, 0, own, allowed); k < len(postings); k = skipUnlike(postings, k+1, own, allowed) {
+		p := &postings[k]
+		if p.tag != l.tag {
+			continue
+		}
+		most := 1.0
+		if p.size != hugeSize {
+			other := int(p.size)
+			shared := min(left, other-int(p.position), (size+other-p.differing(own))/2)
+			if float64(shared) < float64(size+other)*leastShare {
+				continue
+			}
+			most = shingle.Jaccard(shared, size, other)
+		}
+		if seeker.Consider(p.record, most) && seeker.Least() > least {
+			return postings[k+1:]
+		}
+	}
+	return nil
+}
+
+// within leaves out the sizes outside a range, if the list is sorted.
+func (l *List) within(smallest, largest int) []Posting {
+	if !l.isSorted {
+		return l.Postings
+	}
+	firstOf := func(postings []Posting, size int) int {
+		return sort.Search(len(postings), func(k int) bool { return int(postings[k].size) >= size })
+	}
+	postings := l.Postings[firstOf(l.Postings, min(smallest, hugeSize)):]
+	return postings[:firstOf(postings, largest+1)]
+}
+
+// skipUnlike returns the first posting from k on whose sketch differs in no more bits than allowed.
+func skipUnlike(postings []Posting, k int, own [2]uint64, allowed int) int {
+	low, high := own[0], own[1]
+	for ; k < len(postings); k++ {
+		p := &postings[k]
+		if bits.OnesCount64(p.bits[0]^low)+bits.OnesCount64(p.bits[1]^high) <= allowed {
+			break
+		}
+	}
+	return k
+}
+
+func (p *Posting) differing(own [2]uint64) int {
+	return bits.OnesCount64(p.bits[0]^own[0]) + bits.OnesCount64(p.bits[1]^own[1])
+}
