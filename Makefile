@@ -10,7 +10,8 @@ PYTHON = $(or $(NEARDUP_PYTHON),python3)
 
 # The packages that call the kernels, and those that share memory among threads.
 KERNEL_USERS := ./asm ./engine ./internal/search/minhash ./internal/text/normalize ./internal/text/shingle
-CONCURRENT   := ./engine ./internal/base/parallel ./internal/base/publish ./internal/base/spill ./internal/base/work ./internal/disk
+CONCURRENT   := ./engine ./internal/base/parallel ./internal/base/publish ./internal/base/spill ./internal/base/work ./internal/disk \
+                ./internal/serve
 
 # The slower ways of testing leave out the real corpora. The slowest also
 # leave out the longest searches for a counterexample.

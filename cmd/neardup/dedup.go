@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/neardup/neardup/internal/base/option"
 	"github.com/neardup/neardup/internal/job"
@@ -47,15 +48,7 @@ The threshold is of the Jaccard similarity.
 	}
 	flags := cmd.Flags()
 	addOutputFlags(flags, &spec.OutputSpec, "group, verdict")
-	flags.Var(choice(&spec.Options.Drop, verdict.Droppable()...), string(option.Drop),
-		"the loosest verdict that is dropped (default same)")
-	flags.StringSliceVar(&spec.Agree, string(option.Agree), nil,
-		"`auto|none|COL[,COL]` are the columns that must agree for a drop (default auto: all but evident bookkeeping)")
-	flags.StringSliceVar(&spec.Reading.Agree.Disregard, string(option.Disregard), nil,
-		"let records differ in the columns `COL[,COL]`, which --agree auto would take")
-	addVerdictFlags(flags, &spec.Options, &spec.Rules)
-	flags.StringVar(&spec.Decisions, string(option.Decisions), "",
-		"follow the judgements that neardup review recorded in `FILE`")
+	addDropFlags(flags, &spec)
 	orders := completed{flagValue{"ORDER", spec.Keep.Set}, slices.Concat(keep.Plain, []string{"max:", "min:"})}
 	flags.Var(orders, string(option.Keep),
 		"which record stays: first, last, longest, shortest, commonest, max:COL or min:COL (default first)")
@@ -71,6 +64,19 @@ The threshold is of the Jaccard similarity.
 	flags.BoolVar(&listsOutputs, string(option.ListOutputs), false, "print as JSON what would be written, and stop")
 	flags.Lookup(string(option.ListOutputs)).Hidden = true
 	return cmd
+}
+
+// addDropFlags adds the flags that say whether a match is dropped or held.
+func addDropFlags(flags *pflag.FlagSet, spec *job.DedupSpec) {
+	flags.Var(choice(&spec.Options.Drop, verdict.Droppable()...), string(option.Drop),
+		"the loosest verdict that is dropped (default same)")
+	flags.StringSliceVar(&spec.Agree, string(option.Agree), nil,
+		"`auto|none|COL[,COL]` are the columns that must agree for a drop (default auto: all but evident bookkeeping)")
+	flags.StringSliceVar(&spec.Reading.Agree.Disregard, string(option.Disregard), nil,
+		"let records differ in the columns `COL[,COL]`, which --agree auto would take")
+	addVerdictFlags(flags, &spec.Options, &spec.Rules)
+	flags.StringVar(&spec.Decisions, string(option.Decisions), "",
+		"follow the judgements that neardup review recorded in `FILE`")
 }
 
 func listOutputs(spec job.DedupSpec) error {

@@ -150,9 +150,7 @@ func (m dedupMessages) sayDecisions() {
 		return
 	}
 	say("Read %s from %s.", counted(m.Decisions, "decision"), path)
-	for _, line := range m.Torn { // a person's work is lost, which --quiet must not hide
-		complain(words("%s, line %d: passed over, since it is cut short.", path, line))
-	}
+	sayTorn(path, m.Torn)
 	const shown = 5
 	for _, clash := range m.Overruled[:min(len(m.Overruled), shown)] {
 		say("%s, line %d: a record was kept, since %s.", path, clash.Line, translate(clash.Reason))
@@ -176,5 +174,12 @@ func (m dedupMessages) sayNext() {
 		say("Nothing needs review. %s lists what was dropped.", m.Report)
 	case m.Records > 1 && m.spec.Decisions == "":
 		say("Nothing matched. `neardup plan` shows what a lower --threshold would find.")
+	}
+}
+
+// sayTorn tells that a person's work is lost, which --quiet must not hide.
+func sayTorn(path string, lines []int) {
+	for _, line := range lines {
+		complain(words("%s, line %d: passed over, since it is cut short.", path, line))
 	}
 }

@@ -38,6 +38,7 @@ type app struct {
 	config   string                 // path
 	started  bool                   // the command line was accepted
 	farewell atomic.Pointer[string] // said on a signal, in place of the plain line
+	serving  atomic.Bool            // a signal is the ordinary way to end
 
 	mu       sync.Mutex
 	cleanUps []func() // for a signal
@@ -79,6 +80,9 @@ func run() int {
 		for _, cleanUp := range a.cleanUps {
 			cleanUp()
 		}
+		if a.serving.Load() {
+			return exitDone
+		}
 		if farewell := a.farewell.Load(); farewell != nil {
 			say("%s", *farewell)
 		} else {
@@ -110,7 +114,7 @@ sure duplicates, and lists the doubtful ones for a person to look at.`,
 		return err
 	}
 	root.AddCommand(a.dedupCommand(), a.decontaminateCommand(), a.pairsCommand(), a.reviewCommand(),
-		compareCommand(), a.planCommand(), a.benchCommand(), taskCommand(), manCommand())
+		a.serveCommand(), compareCommand(), a.planCommand(), a.benchCommand(), taskCommand(), manCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
 		addCompletions(cmd)

@@ -54,11 +54,7 @@ type dedupJob struct {
 	forgotten                  string
 }
 
-func newDedupJob(spec DedupSpec, events Events) (_ *dedupJob, err error) {
-	if spec.Options.OnlyAgainst && len(spec.Against) == 0 {
-		return nil, option.Errorf("%s needs a pool; name it with %s", option.OnlyAgainst, option.Against)
-	}
-	spec.Reading.Rank, spec.Reading.Drops = spec.Keep.Column, true
+func (spec *DedupSpec) setAgreement() {
 	switch strings.Join(spec.Agree, ",") {
 	case "", "auto":
 	case "none":
@@ -66,6 +62,14 @@ func newDedupJob(spec DedupSpec, events Events) (_ *dedupJob, err error) {
 	default:
 		spec.Reading.Agree.Columns = spec.Agree
 	}
+}
+
+func newDedupJob(spec DedupSpec, events Events) (_ *dedupJob, err error) {
+	if spec.Options.OnlyAgainst && len(spec.Against) == 0 {
+		return nil, option.Errorf("%s needs a pool; name it with %s", option.OnlyAgainst, option.Against)
+	}
+	spec.Reading.Rank, spec.Reading.Drops = spec.Keep.Column, true
+	spec.setAgreement()
 	j := &dedupJob{spec: spec}
 	j.job, err = newJob(spec.Spec, events)
 	return j, err

@@ -75,8 +75,8 @@ type job struct {
 	folder  *work.Folder               // nil while the job is in memory
 }
 
-// newJob checks the options and finds the inputs, before any work.
-func newJob(spec Spec, events Events) (*job, error) {
+// startJob checks the options, and fills in how every job reads its files.
+func startJob(spec Spec, events Events) (*job, error) {
 	j := &job{Spec: spec, events: events, limit: limitOf(spec.Memory), start: time.Now()}
 	if err := j.Options.Validate(); err != nil {
 		return nil, err
@@ -88,12 +88,20 @@ func newJob(spec Spec, events Events) (*job, error) {
 	j.Reading.Stdin = os.Stdin
 	j.Reading.OwnSuffixes = []string{reportSuffix, companion.DecisionsSuffix, "/" + companion.DecisionsSuffix[1:]}
 	j.Reading.CompanionSuffix = companion.Suffix
+	return j, nil
+}
+
+// newJob checks the options and finds the inputs, before any work.
+func newJob(spec Spec, events Events) (*job, error) {
+	j, err := startJob(spec, events)
+	if err != nil {
+		return nil, err
+	}
 	j.Reading.NameFiles = len(j.Against) > 0 && !j.Reading.EveryField // test items have a column of their own
 
 	if !j.Reading.Drops { // content only bears on a drop
 		j.Reading.Agree.None = true
 	}
-	var err error
 	j.inputs, err = corpus.Find(j.Inputs, j.Reading)
 	switch {
 	case err != nil || len(j.Against) == 0:

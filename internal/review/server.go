@@ -2,22 +2,19 @@ package review
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/subtle"
 	"embed"
 	"errors"
 	"io/fs"
 	"net"
 	"net/http"
-	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/neardup/neardup/internal/base/guard"
 )
 
 //go:embed page
@@ -33,7 +30,7 @@ const (
 // Server offers a Board to whoever has its link.
 type Server struct {
 	listener net.Listener
-	token    string // the first element of every path
+	token    guard.Token // the first element of every path
 	routes   http.Handler
 	runner   Runner
 
@@ -48,7 +45,7 @@ func Listen(b *Board, runner Runner, port uint16) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{listener: listener, token: rand.Text(), runner: runner, board: b}
+	s := &Server{listener: listener, token: guard.NewToken(), runner: runner, board: b}
 	files, _ := fs.Sub(page, "page")
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(files))
@@ -72,16 +69,18 @@ func Listen(b *Board, runner Runner, port uint16) (*Server, error) {
 	} {
 		mux.Handle("POST /"+name, handler)
 	}
-	s.routes = http.StripPrefix("/"+s.token, mux)
+	s.routes = http.StripPrefix("/"+string(s.token), mux)
 	return s, nil
 }
 
 // Link is the page's address, token included.
-func (s *Server) Link() string { return "http://" + s.listener.Addr().String() + "/" + s.token + "/" }
+func (s *Server) Link() string { return "http://" + s.listener.Addr().String() + s.root() }
+
+func (s *Server) root() string { return "/" + string(s.token) + "/" }
 
 // Serve answers requests until Close is called.
 func (s *Server) Serve() error {
-	server := http.Server{Handler: http.HandlerFunc(s.guard), ReadHeaderTimeout: 10 * time.Second}
+	server := http.Server{Handler: http.HandlerFunc(s.guard), ReadHeaderTimeout: guard.HeaderTimeout}
 	err := server.Serve(s.listener)
 	if errors.Is(err, net.ErrClosed) {
 		return server.Close()
@@ -93,26 +92,18 @@ func (s *Server) Serve() error {
 func (s *Server) Close() error { return s.listener.Close() }
 
 func (s *Server) guard(w http.ResponseWriter, r *http.Request) {
-	h := w.Header()
-	h.Set("Content-Security-Policy", contentPolicy)
-	h.Set("Cross-Origin-Resource-Policy", "same-origin")
-	h.Set("Referrer-Policy", "same-origin")
-	h.Set("X-Content-Type-Options", "nosniff")
-	h.Set("Cache-Control", "no-store")
-
+	guard.SetHeaders(w.Header(), contentPolicy)
 	token, _, slash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-	origin := r.Header.Get("Origin")
 	switch {
-	// A foreign name that resolves to this machine is refused. The port is free, as a tunnel may change it.
-	case !slices.Contains([]string{"127.0.0.1", "localhost", "::1"}, (&url.URL{Host: r.Host}).Hostname()):
+	case guard.HasForeignHost(r):
 		http.Error(w, "This page answers only at 127.0.0.1 or localhost.", http.StatusForbidden)
-	case origin != "http://"+r.Host && (origin != "" || r.Method == http.MethodPost):
+	case guard.HasForeignOrigin(r), r.Method == http.MethodPost && r.Header.Get("Origin") == "":
 		http.Error(w, "Only the review page itself may ask this.", http.StatusForbidden)
-	case subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1:
+	case !s.token.Is(token):
 		http.Error(w, "Open the whole link that neardup review printed.\n请打开 neardup review 输出的完整链接。",
 			http.StatusForbidden)
 	case !slash:
-		http.Redirect(w, r, "/"+s.token+"/", http.StatusFound)
+		http.Redirect(w, r, s.root(), http.StatusFound)
 	default:
 		s.routes.ServeHTTP(w, r)
 	}

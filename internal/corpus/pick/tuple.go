@@ -23,6 +23,15 @@ func SplitCells(text string, cells []string) {
 	}
 }
 
+// JoinCells returns the text of a record that has these cells in its compared columns.
+func JoinCells(cells []string) string {
+	var t tuple
+	for _, cell := range cells {
+		t.add([]byte(cell))
+	}
+	return string(t.text())
+}
+
 // A tuple joins the cells of one record after another in the same memory.
 type tuple struct {
 	cells  [][]byte

@@ -31,6 +31,7 @@ type Options struct {
 
 	Drops         bool // records may be dropped, so a file whose records may be misread is refused
 	IsPool        bool // the inputs are matched against these files
+	IsAlone       bool // the pool has no inputs beside it, and so takes the flags that they would
 	WholeRows     bool // every cell is kept, so that the records can be written in another format
 	NameFiles     bool // ids that are numbers follow the file's path even for one file
 	KeepMalformed bool // pass malformed records through instead of failing
@@ -55,7 +56,7 @@ func (o Options) TakesAll() bool { return o.EveryField && len(o.Text) == 0 }
 // Flag returns the option that a message should recommend for these files. It is
 // for the options that have a twin for the pool.
 func (o Options) Flag(name option.Name) option.Name {
-	if o.IsPool {
+	if o.IsPool && !o.IsAlone {
 		return name.ForPool()
 	}
 	return name

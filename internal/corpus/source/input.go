@@ -31,7 +31,7 @@ type Input struct {
 
 // NewInput describes a file that is to be read with the options.
 func NewInput(path string, info fs.FileInfo, k Kind, opts reading.Options) Input {
-	in := Input{Path: path, Kind: k, Info: info, isPool: opts.IsPool}
+	in := Input{Path: path, Kind: k, Info: info, isPool: opts.IsPool && !opts.IsAlone}
 	if in.Size() == 0 {
 		in.pipe = new(pipe)
 	}

@@ -1,0 +1,68 @@
+package serve
+
+import (
+	"context"
+	"runtime/debug"
+)
+
+// Reload reads the pool again, while the one from before goes on answering, and stays if this fails.
+// It forgets the changes so far. Those that come while it works are made to the new pool too,
+// since the files may have been read before they were written there.
+func (s *Server) Reload(ctx context.Context) error {
+	s.reloading.Lock()
+	defer s.reloading.Unlock()
+	defer debug.FreeOSMemory() // of the files and of the pool from before
+
+	var missed []func(*pool)
+	s.changing.Lock()
+	s.missed = &missed
+	s.changing.Unlock()
+
+	loaded, err := s.opts.Load(ctx)
+	var next *pool
+	if err == nil {
+		next = newPool(loaded)
+	}
+
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	s.missed = nil
+	if err != nil {
+		s.reloadError.Store(new(err.Error()))
+		return err
+	}
+	for _, change := range missed {
+		change(next)
+	}
+	if before := s.pool.Load(); before != nil {
+		next.loads += before.loads
+	}
+	s.pool.Store(next)
+	s.reloadError.Store(nil)
+	return nil
+}
+
+// noteAddition tells a reload that is under way. The caller holds s.changing.
+func (s *Server) noteAddition(r record) {
+	if s.missed == nil {
+		return
+	}
+	*s.missed = append(*s.missed, func(next *pool) {
+		if !next.has(*r.ID) {
+			_ = next.add(r) // fails only if the files no longer have its columns
+		}
+	})
+}
+
+// noteRemoval is noteAddition for a removal. A line number may name another record in the new files.
+func (s *Server) noteRemoval(id string) {
+	if s.missed == nil {
+		return
+	}
+	*s.missed = append(*s.missed, func(next *pool) {
+		_, wasAdded := next.addedByID[id]
+		if wasAdded || next.hasIDColumn {
+			next.remove(id)
+		}
+	})
+}
