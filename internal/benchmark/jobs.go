@@ -99,6 +99,7 @@ var groups = []group{
 		{command: "dedup long-numbers.txt -o out.txt", goal: goal{units: 8}},
 	}},
 	{"Templated text", shapeJobs()},
+	{"One text at a time", indexJobs()},
 	{"Larger than memory", slices.Concat(
 		underLimit(job{command: "pairs zh-questions.txt"}, goal{mebibytes: 128}),
 		underLimit(job{command: "dedup zh-questions.txt -o out.txt"}, goal{mebibytes: 128}),

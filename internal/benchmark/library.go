@@ -55,6 +55,14 @@ func timeAlone[R any](call func() (R, error)) (R, error) {
 
 // timeCall times the library on a file's lines.
 func timeCall[R any](path string, call func(context.Context, engine.Texts, engine.Options) (*R, error)) (*R, error) {
+	lines, err := readLines(path)
+	if err != nil {
+		return nil, err
+	}
+	return timeAlone(func() (*R, error) { return call(context.Background(), engine.Slice(lines), engine.Options{}) })
+}
+
+func readLines(path string) ([]string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -65,6 +73,5 @@ func timeCall[R any](path string, call func(context.Context, engine.Texts, engin
 	if err := copyFile(&text, path); err != nil {
 		return nil, err
 	}
-	lines := strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
-	return timeAlone(func() (*R, error) { return call(context.Background(), engine.Slice(lines), engine.Options{}) })
+	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n"), nil
 }

@@ -39,6 +39,8 @@ var subcommands = map[string]func(string) error{
 	"engine.Decontaminate": timeDecontaminate,
 	scoreDropsCommand:      printDropsScore,
 	scorePlantsCommand:     printPlantsScore,
+	ownIndex:               timeIndex,
+	ownServer:              timeServer,
 }
 
 func main() {

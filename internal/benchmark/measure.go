@@ -117,7 +117,7 @@ func (o *outcome) median() cost {
 		return cmp.Compare(a.elapsed, b.elapsed)
 	})
 	highest := slices.MaxFunc(o.costs, func(a, b cost) int { return cmp.Compare(a.peak, b.peak) })
-	highest.elapsed = byTime[len(byTime)/2].elapsed
+	highest.elapsed, highest.asked = byTime[len(byTime)/2].elapsed, byTime[len(byTime)/2].asked
 	return highest
 }
 

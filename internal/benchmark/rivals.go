@@ -37,6 +37,9 @@ var rivals = []rival{
 		onChinese("unfit for Chinese: takes a clause for one word")},
 	{"duplodocus", deduplicating, tool{"DUPLODOCUS", "duplodocus"}, "", duplodocusArguments, nil},
 
+	{"datasketch-index", indexing, rivalsPython, "peer_index.py", indexArguments("datasketch"), nil},
+	{"rensa-index", indexing, rivalsPython, "peer_index.py", indexArguments("rensa"), nil},
+
 	{"decon", decontaminating, tool{"DECON", "decon"}, "", deconArguments,
 		func(peerTask) string { return "writes gzip" }},
 	{"datatrove-decon", decontaminating, rivalsPython, "datatrove_decon.py", peerTask.testSetArguments,

@@ -21,6 +21,8 @@ the right drops, as a share of those and of the kept records that still match an
 neardup's, so a rival that cuts words otherwise is wrong near the threshold, but hardly below 0.5. In decontamination,
 recall is the share of the planted records that a row removes. A rival's memory is that of its largest process.
 The library's time is that of the call alone; its memory includes the slice.
+An index's time is that of building it from 99 lines in 100. It is then asked about the others, one at a time, and
+about as many copies of its own. The server's load comes from 16 connections on the same cores.
 `
 
 // table lays the results out in Markdown.
@@ -56,9 +58,13 @@ func (r *results) cells(j job) []string {
 	if spent.inherited {
 		peak = "≤ " + peak
 	}
+	noted := notes(j, o, ratio)
+	if spent.asked != nil {
+		noted = strings.Join(r.indexNotes(j), ", ")
+	}
 	return []string{
 		code(j.command), fmt.Sprintf("%.0f", spent.elapsed.Seconds()*1000), figure(units), peak, o.score.Recall,
-		j.goal.judge(units, ratio, mebibytes), notes(j, o, ratio),
+		j.goal.judge(units, ratio, mebibytes), noted,
 	}
 }
 

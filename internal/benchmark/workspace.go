@@ -90,7 +90,7 @@ func (w *workspace) commandLine(j job) []string {
 	case j.rival() != nil:
 		return j.rival().commandLine(w, j.input())
 	case subcommands[j.program()] != nil:
-		return append([]string{self}, j.words()...)
+		return append([]string{self, "-binary", w.binary}, j.words()...)
 	}
 	return append([]string{w.binary}, j.words()...)
 }
@@ -112,6 +112,9 @@ func (w *workspace) run(ctx context.Context, commandLine ...string) (cost, error
 	spent, err := execute(ctx, w.scratch, stdout, commandLine...)
 	if inner, missing := os.ReadFile(w.path(elapsedFile)); err == nil && missing == nil {
 		spent.elapsed, err = time.ParseDuration(string(inner))
+	}
+	if err == nil {
+		spent.asked, err = readAsked(w)
 	}
 	return spent, err
 }
@@ -143,6 +146,7 @@ type cost struct {
 	peak    int64 // bytes
 	// inherited means that the peak is this process's, and the child's at most that.
 	inherited bool
+	asked     *asked // nil but for an index
 }
 
 // execute runs a program to its end. A child's peak memory starts from its
@@ -159,5 +163,5 @@ func execute(ctx context.Context, folder string, stdout io.Writer, commandLine .
 	}
 	elapsed := time.Since(start)
 	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10
-	return cost{elapsed, peak, peak <= memory.Peak()}, nil
+	return cost{elapsed: elapsed, peak: peak, inherited: peak <= memory.Peak()}, nil
 }
