@@ -24,13 +24,14 @@ const (
 	keyKinds
 )
 
-// A profile tells the best verdict that a pair can get if it reaches the threshold. Its
-// hashes may collide, which only makes a pair look better until it is judged.
-type profile struct {
-	class   uint32 // equal for texts that agree in numbers and negations
-	parting uint32 // the same for those of the two that are judged different as a kind
-	cells   cellMask
-}
+// A class tells the best verdict that two texts can get if they reach the threshold. Its high half is equal
+// for texts that agree in numbers and negations, and its low half if they agree in those of the two
+// that are judged different as a kind. A collision only makes a pair look better until it is judged.
+type class uint64
+
+func (c class) key() uint32 { return uint32(c >> 32) }
+
+func (c class) isPartedFrom(other class) bool { return uint32(c) != uint32(other) }
 
 // A cellMask has a few bits set for each of some content cells.
 type cellMask uint64
@@ -38,8 +39,8 @@ type cellMask uint64
 func (m cellMask) lacksAnyOf(other cellMask) bool { return other&^m != 0 }
 
 type description struct {
-	keys [keyKinds]uint32
-	profile
+	keys  [keyKinds]uint32
+	cells cellMask
 }
 
 func keyOfBytes(r record.Record) uint32 {
@@ -73,25 +74,27 @@ func (x *Index) newDescriber(source *record.Source, worker int) *describer {
 func (d *describer) describe(into *description, i int, fold normalize.Text) {
 	into.keys[byFold] = collapse.Key(fold)
 	into.keys[byVariant] = collapse.KeyOf(d.reader.VariantKey(i, fold))
-	into.cells = d.maskOf(d.source.Record(uint32(i)).Content, func(content.Column, string) bool { return true })
-	if !d.judge.Conflicts && !d.wide.HasEdits() {
-		return
-	}
-	text, _ := d.reader.NormalForm(i) // it has been read before
-	if d.judge.Conflicts {
-		traits := d.examiner.Traits(text)
-		into.class = uint32(traits.Class(verdict.Numbers | verdict.Negations))
-		into.parting = uint32(traits.Class(d.wide.PartingAspects()))
+	if d.source.Columns != nil {
+		into.cells = d.maskOf(d.source.Record(uint32(i)).Content, func(content.Column, string) bool { return true })
 	}
 	if d.wide.HasEdits() {
+		text, _ := d.reader.NormalForm(i) // it has been read before
 		into.keys[byResidue] = collapse.KeyOf(shingle.Mix(d.wide.Settled.Residue(text)) | 1)
 	}
 }
 
-func (d *describer) maskOf(cells content.Cells, wanted func(content.Column, string) bool) (mask cellMask) {
-	if cells == "" {
-		return 0
+// classOf never returns zero.
+func (d *describer) classOf(i int) class {
+	var traits verdict.Traits
+	if d.judge.Conflicts {
+		text, _ := d.reader.NormalForm(i) // it has been read before
+		traits = d.examiner.Traits(text)
 	}
+	whole, parting := traits.Class(verdict.Numbers|verdict.Negations), traits.Class(d.wide.PartingAspects())
+	return class(whole<<32 | uint64(uint32(parting)) | 1)
+}
+
+func (d *describer) maskOf(cells content.Cells, wanted func(content.Column, string) bool) (mask cellMask) {
 	d.cellHashes = d.judge.AppendCellHashesIn(d.cellHashes[:0], cells, wanted)
 	for _, hash := range d.cellHashes {
 		mixed := shingle.Mix(uint64(hash))

@@ -39,7 +39,7 @@ func (x *Index) newFinder() *finder {
 	f := &finder{Index: x, own: make(record.List, 1), set: shingle.Set{Kernel: x.reading.Kernel}}
 	f.describer = x.newDescriber(x.reading.Of(f.own, 0, 1), 0)
 	f.run = pipeline.NewShortlist(x.plan, x.reading, x.wide)
-	f.nearest = nearest{finder: f, reader: x.reading.Of(&x.records, 0, 1).Reader(0)}
+	f.nearest = nearest{finder: f, pool: x.newDescriber(x.reading.Of(&x.records, 0, 1), 0)}
 	return f
 }
 
@@ -93,8 +93,7 @@ func (f *finder) closest(ctx context.Context, r record.Record, n int) (matches [
 // best judges ever longer shortlists, until no record that is left out can change the link. The first is
 // nearly always the last.
 func (f *finder) best(ctx context.Context) (walk.Link, error) {
-	f.findRelatives()
-	link, err := f.judgeShortlist(ctx)
+	link, err := f.bestRelative(ctx)
 	leftOut := walk.Link{Verdict: verdict.Similar, Similarity: 1} // at best
 	for wanted := 1; err == nil && f.mayChange(link, leftOut); wanted *= 8 {
 		found := f.nearest.find(wanted)
@@ -110,6 +109,22 @@ func (f *finder) best(ctx context.Context) (walk.Link, error) {
 		leftOut = found[len(found)-1]
 	}
 	return link, err
+}
+
+// bestRelative starts the folds afresh.
+func (f *finder) bestRelative(ctx context.Context) (walk.Link, error) {
+	own := f.keys[byFold]
+	f.folds = f.decisions.appendPartners(append(f.folds[:0], own), own)
+	link, err := f.judgeShortlist(ctx)
+	if err != nil || link.Drops && link.Verdict == verdict.Same { // which no other fold can be
+		return link, err
+	}
+	judged := len(f.folds)
+	f.findRelatives()
+	if len(f.folds) == judged {
+		return link, nil
+	}
+	return f.judgeShortlist(ctx)
 }
 
 // mayChange reports whether a record whose link is worse than a bound could replace the link so far.

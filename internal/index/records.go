@@ -22,10 +22,11 @@ const (
 type records struct {
 	bytes []byte // only ever appended to, so that texts may point into it
 	// bounds has the start of each record's text and of its content, and the end of the last.
-	bounds   []int
-	states   []state
-	keys     [keyKinds][]uint32
-	profiles []profile
+	bounds  []int
+	states  []state
+	keys    [keyKinds][]uint32
+	cells   []cellMask
+	classes []uint64 // see classOf
 }
 
 // copyOf fills in the bytes of a pool, and their keys.
@@ -33,7 +34,8 @@ func (r *records) copyOf(ctx context.Context, pool *record.Source) error {
 	n := pool.Len()
 	r.bounds = withRoom[int](2*n + 1)
 	r.states = withRoom[state](n)
-	r.profiles = withRoom[profile](n)
+	r.cells = withRoom[cellMask](n)
+	r.classes = withRoom[uint64](n)
 	for kind := range r.keys {
 		r.keys[kind] = withRoom[uint32](n)
 	}
@@ -72,7 +74,8 @@ func (r *records) add(own record.Record) uint32 {
 	r.bytes = append(r.bytes, own.Content...)
 	r.bounds = append(r.bounds, len(r.bytes))
 	r.states = append(r.states, filed)
-	r.profiles = append(r.profiles, profile{})
+	r.cells = append(r.cells, 0)
+	r.classes = append(r.classes, 0)
 	for kind := range r.keys {
 		r.keys[kind] = append(r.keys[kind], 0)
 	}
@@ -80,9 +83,14 @@ func (r *records) add(own record.Record) uint32 {
 }
 
 func (r *records) describe(i uint32, d *description) {
-	r.profiles[i] = d.profile
+	// A page that only ever has zeros takes no memory, so none are written.
+	if d.cells != 0 {
+		r.cells[i] = d.cells
+	}
 	for kind, key := range d.keys {
-		r.keys[kind][i] = key
+		if key != 0 {
+			r.keys[kind][i] = key
+		}
 	}
 }
 

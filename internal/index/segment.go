@@ -14,9 +14,9 @@ import (
 
 // A segment has the tables of some records. Only the table by bytes has the repeats.
 type segment struct {
-	tables [keyKinds]lookup.Table
-	// postings has each record under its class, and under the tokens of its prefix.
-	postings *lookup.Postings
+	tables   [keyKinds]lookup.Table
+	postings *lookup.Postings // by the tokens of each record's prefix
+	crowd    crowd
 	// The order of the shingles and the sketches are made to suit the segment's own texts.
 	order    *prefix.Order
 	sketchOf func(set []uint64) shingle.Sketch
@@ -124,6 +124,10 @@ func (x *Index) file(ctx context.Context, s *segment, members []uint32, areUndes
 	if err != nil {
 		return err
 	}
+	s.crowd, err = x.findCrowd(ctx, source, s.postings, batches)
+	if err != nil {
+		return err
+	}
 	kinds := []keyKind{byFold, byVariant}
 	if x.wide.HasEdits() {
 		kinds = append(kinds, byResidue)
@@ -164,7 +168,7 @@ func (x *Index) cut(
 	return batches, parallel.Ranges(ctx, source.Threads(), len(members), size, func(worker, from, to int) error {
 		d := x.newDescriber(source, worker)
 		batch := lookup.NewBatch(to-from, lastKeys[worker]*9/8)
-		var own prefixKeys
+		var tokens []prefix.Token
 		for _, i := range members[from:to] {
 			fold, set, err := d.reader.Shingles(int(i))
 			if err != nil {
@@ -178,28 +182,13 @@ func (x *Index) cut(
 			}
 			if len(set) > 0 {
 				sketch := s.sketchOf(set)
-				batch.Add(i, &sketch, own.of(s, x.records.profiles[i].class, set, x.plan.Threshold()))
+				tokens = s.order.Prefix(tokens, set, x.plan.Threshold())
+				batch.Add(i, &sketch, tokens)
 			}
 		}
 		batches[from/size], lastKeys[worker] = batch, batch.Keys()
 		return nil
 	})
-}
-
-// prefixKeys holds the scratch memory for finding a record's keys in the postings.
-type prefixKeys struct {
-	tokens []prefix.Token
-	keys   []uint32
-}
-
-// of returns the class, and then a key for each token of the prefix. They are valid until the next call.
-func (p *prefixKeys) of(s *segment, class uint32, set []uint64, t shingle.Threshold) []uint32 {
-	p.tokens = s.order.Prefix(p.tokens, set, t)
-	p.keys = append(p.keys[:0], class)
-	for _, token := range p.tokens {
-		p.keys = append(p.keys, uint32(token>>16))
-	}
-	return p.keys
 }
 
 // withKey yields the records that have a key and are not removed. It may yield one twice.

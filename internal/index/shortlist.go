@@ -7,17 +7,15 @@ import (
 // A shortlist always has all the records with a fold, or none. Which of them are copies,
 // and which a decision is about, then comes out as in a run on the whole pool.
 
-// findRelatives starts the folds afresh, with those of the records that a key leads to.
+// findRelatives adds the folds of the variants, and of the records that differ only by settled edits.
 func (f *finder) findRelatives() {
-	own := f.keys[byFold]
-	f.folds = f.decisions.appendPartners(append(f.folds[:0], own), own)
 	for _, kind := range [...]keyKind{byVariant, byResidue} {
 		if f.keys[kind] == 0 {
 			continue
 		}
 		for i := range f.withKey(kind, f.keys[kind]) {
 			fold := f.records.keys[byFold][i]
-			if fold != f.folds[len(f.folds)-1] {
+			if fold != f.keys[byFold] && fold != f.folds[len(f.folds)-1] {
 				f.folds = append(f.folds, fold)
 			}
 		}
@@ -69,6 +67,6 @@ func (f *finder) thinOut() {
 			met[text] = true
 		}
 		previous = text
-		return !isFirst && f.records.profiles[i].cells.lacksAnyOf(needed)
+		return !isFirst && f.records.cells[i].lacksAnyOf(needed)
 	})
 }

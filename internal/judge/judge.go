@@ -54,9 +54,15 @@ func New(source *record.Source, p Policy) *Judge {
 
 // ForWorkers returns a judge for each of the source's workers.
 func ForWorkers(source *record.Source, p Policy) []*Judge {
+	if judges, found := source.Reused[p].([]*Judge); found {
+		return judges
+	}
 	judges := make([]*Judge, source.Threads())
 	for worker := range judges {
 		judges[worker] = New(source, p)
+	}
+	if source.Reused != nil {
+		source.Reused[p] = judges
 	}
 	return judges
 }

@@ -28,6 +28,7 @@ type Shortlist struct {
 func NewShortlist(p Plan, reading *record.Source, wide *decision.Wide) *Shortlist {
 	s := &Shortlist{wide: wide, own: shingle.Set{Kernel: reading.Kernel}}
 	s.run = *New(p, reading.Of(&s.records, 0, 1))
+	s.run.Sets.Reused = map[any]any{}
 	return s
 }
 

@@ -3,12 +3,14 @@ package lookup
 import (
 	"context"
 	"errors"
+	"iter"
 	"math"
 	"math/bits"
 
 	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/base/radix"
+	"github.com/neardup/neardup/internal/search/prefix"
 	"github.com/neardup/neardup/internal/text/shingle"
 )
 
@@ -17,17 +19,17 @@ import (
 type Posting struct {
 	bits     [2]uint64
 	record   uint32
-	size     uint16 // of the set, or hugeSize
+	size     uint16 // of the set, or HugeSize
 	position uint8  // of the token in the prefix, or less
 	tag      uint8  // tells the token from most others in its bucket
 }
 
-// hugeSize stands for every size that a Posting has no room for.
-const hugeSize = math.MaxUint16
+// HugeSize stands for every size that a Posting has no room for.
+const HugeSize = math.MaxUint16
 
 // NewPosting returns the posting of a record for a list that is under no token.
 func NewPosting(record uint32, sketch *shingle.Sketch) Posting {
-	return Posting{bits: bitsOf(sketch), record: record, size: uint16(min(sketch.Size, hugeSize))}
+	return Posting{bits: bitsOf(sketch), record: record, size: uint16(min(sketch.Size, HugeSize))}
 }
 
 func bitsOf(s *shingle.Sketch) [2]uint64 {
@@ -49,12 +51,29 @@ func NewBatch(records, keys int) Batch {
 // Keys returns how many the batch holds.
 func (b *Batch) Keys() int { return len(b.keys) }
 
-// Add files a record under keys, which must be hashes. The first is of the caller's choice,
-// and the others are those of the record's prefix, in order.
-func (b *Batch) Add(record uint32, sketch *shingle.Sketch, keys []uint32) {
+// Add files a record under the tokens of its prefix.
+func (b *Batch) Add(record uint32, sketch *shingle.Sketch, tokens []prefix.Token) {
 	b.records = append(b.records, NewPosting(record, sketch))
-	b.counts = append(b.counts, uint32(len(keys)))
-	b.keys = append(b.keys, keys...)
+	b.counts = append(b.counts, uint32(len(tokens)))
+	for _, token := range tokens {
+		b.keys = append(b.keys, KeyOf(token))
+	}
+}
+
+// KeyOf returns the key that a token is filed under.
+func KeyOf(t prefix.Token) uint32 { return uint32(t >> 16) }
+
+// Refile keeps only some of the records, each under one key, which must be a hash, in place of its tokens.
+func (b *Batch) Refile(keeps func(record uint32) bool, keyOf func(record uint32) uint32) {
+	all := b.records
+	b.records, b.counts, b.keys = b.records[:0], b.counts[:0], b.keys[:0]
+	for _, p := range all {
+		if keeps(p.record) {
+			b.records = append(b.records, p)
+			b.counts = append(b.counts, 1)
+			b.keys = append(b.keys, keyOf(p.record))
+		}
+	}
 }
 
 // Postings lists the records under each token.
@@ -132,7 +151,7 @@ func (p *Postings) fill(batches []Batch, next []uint32) {
 				posting := &p.postings[*place]
 				*place++
 				*posting = b.records[k]
-				posting.position = uint8(min(max(at-1, 0), math.MaxUint8))
+				posting.position = uint8(min(at, math.MaxUint8))
 				posting.tag = uint8(key)
 			}
 			keys = keys[b.counts[k]:]
@@ -179,4 +198,18 @@ func (s *sorter) sortBySize(postings []Posting) {
 func (p *Postings) List(key uint32) List {
 	from, to := p.bounds(p.bucketOf(key))
 	return List{Postings: p.postings[from:to], tag: uint8(key), isSorted: to-from > longestUnsorted}
+}
+
+// InLongLists yields the records of the lists that are longer than a limit, once for each list.
+func (p *Postings) InLongLists(limit uint32) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for bucket := range uint32(p.buckets()) {
+			from, to := p.bounds(bucket)
+			for k := from; k < to && to-from > limit; k++ {
+				if !yield(p.postings[k].record) {
+					return
+				}
+			}
+		}
+	}
 }

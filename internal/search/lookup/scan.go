@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sort"
 
+	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/text/shingle"
 )
 
@@ -16,11 +17,11 @@ type List struct {
 
 // A Seeker looks for the records that are most like one set.
 type Seeker interface {
-	// Least returns the similarity below which it has no use for a record. It may only rise.
+	// Least returns the similarity below which it has no use for a record. During a scan, it may only rise.
 	Least() shingle.Threshold
-	// Consider is shown a record that may reach that, and the most that their similarity can be.
-	// It reports whether Least may have risen.
-	Consider(record uint32, most float64) bool
+	// Consider is shown a record that may reach that, the size of its set, and the most that their
+	// similarity can be. It reports whether Least may have risen.
+	Consider(record uint32, size int, most float64) bool
 }
 
 // Scan shows a seeker the records of the list that may match its set, given that set's sketch
@@ -38,7 +39,7 @@ func (l *List) scanUntilRise(sketch *shingle.Sketch, position int, seeker Seeker
 	size := int(sketch.Size)
 	left := size - position
 	largest := least.LargestPartner(size, left)
-	postings := l.within(least.LeastPartner(size), largest)
+	postings := l.Within(least, size, position).Postings
 	own := bitsOf(sketch)
 	allowed := int(float64(size+largest) * least.DifferingShare())
 	leastShare := least.LeastShare()
@@ -48,7 +49,7 @@ func (l *List) scanUntilRise(sketch *shingle.Sketch, position int, seeker Seeker
 			continue
 		}
 		most := 1.0
-		if p.size != hugeSize {
+		if p.size != HugeSize {
 			other := int(p.size)
 			shared := min(left, other-int(p.position), (size+other-p.differing(own))/2)
 			if float64(shared) < float64(size+other)*leastShare {
@@ -56,24 +57,36 @@ func (l *List) scanUntilRise(sketch *shingle.Sketch, position int, seeker Seeker
 			}
 			most = shingle.Jaccard(shared, size, other)
 		}
-		if seeker.Consider(p.record, most) && seeker.Least() > least {
+		if seeker.Consider(p.record, int(p.size), most) && seeker.Least() > least {
 			return postings[k+1:]
 		}
 	}
 	return nil
 }
 
-// within leaves out the sizes outside a range, if the list is sorted.
-func (l *List) within(smallest, largest int) []Posting {
-	if !l.isSorted {
-		return l.Postings
+// Within leaves out most records that are too small or too large to match a set, given
+// that set's size and the position of the list's token in its prefix.
+func (l List) Within(t shingle.Threshold, size, position int) List {
+	if l.isSorted {
+		l.Postings = l.Postings[l.firstOfSize(min(t.LeastPartner(size), HugeSize)):]
+		l.Postings = l.Postings[:l.firstOfSize(t.LargestPartner(size, size-position)+1)]
 	}
-	firstOf := func(postings []Posting, size int) int {
-		return sort.Search(len(postings), func(k int) bool { return int(postings[k].size) >= size })
-	}
-	postings := l.Postings[firstOf(l.Postings, min(smallest, hugeSize)):]
-	return postings[:firstOf(postings, largest+1)]
+	return l
 }
+
+func (l *List) firstOfSize(size int) int {
+	postings := l.Postings
+	switch {
+	case len(postings) == 0 || int(postings[0].size) >= size:
+		return 0
+	case int(postings[len(postings)-1].size) < size:
+		return len(postings)
+	}
+	return sort.Search(len(postings), func(k int) bool { return int(postings[k].size) >= size })
+}
+
+// Prefetch starts to bring the list into the cache.
+func (l List) Prefetch(k asm.Kernel) { asm.Prefetch(k, l.Postings) }
 
 // skipUnlike returns the first posting from k on whose sketch differs in no more bits than allowed.
 func skipUnlike(postings []Posting, k int, own [2]uint64, allowed int) int {

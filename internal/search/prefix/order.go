@@ -49,8 +49,27 @@ func (o *Order) Prefix(buf []Token, set []uint64, t shingle.Threshold) []Token {
 		// The sets that were counted must not rank their own shingles as commoner than unseen ones.
 		tokens[i] = Token(max(o.counts[h&uint64(len(o.counts)-1)], 1))<<48 | Unranked(h)
 	}
-	slices.Sort(tokens)
-	return tokens[:length(len(set), t)]
+	return leastOf(tokens, length(len(set), t))
+}
+
+// leastOf returns the n least tokens, in order and in the memory of all.
+func leastOf(tokens []Token, n int) []Token {
+	const few = 32
+	if n > few {
+		slices.Sort(tokens)
+		return tokens[:n]
+	}
+	// Each token sinks through the least so far. That takes more steps than a sort, but no branches.
+	for k, token := range tokens {
+		least := tokens[:min(k, n)]
+		for at, other := range least {
+			least[at], token = min(token, other), max(token, other)
+		}
+		if k < n {
+			tokens[k] = token
+		}
+	}
+	return tokens[:n]
 }
 
 func length(size int, t shingle.Threshold) int { return size - t.LeastPartner(size) + 1 }

@@ -74,6 +74,8 @@ type Source struct {
 	// Against is how many records at the start are those of --against. It is less
 	// than Pool in a part of a job, whose pool is the leaders of the parts before.
 	Against int
+	// Reused, unless nil, keeps scratch memory from one run to the next, where one goroutine makes many small ones.
+	Reused map[any]any
 
 	readers []*Reader
 }
