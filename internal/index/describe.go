@@ -83,6 +83,11 @@ func (d *describer) describe(into *description, i int, fold normalize.Text) {
 	}
 }
 
+func (d *describer) wordingKey(i int) uint32 {
+	text, _ := d.reader.Wording(i) // it has been read before
+	return collapse.Key(text)
+}
+
 // classOf never returns zero.
 func (d *describer) classOf(i int) class {
 	var traits verdict.Traits

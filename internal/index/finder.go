@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -19,6 +20,7 @@ import (
 type finder struct {
 	*Index
 	describer *describer
+	pool      *describer // of the index's records
 	run       *pipeline.Shortlist
 
 	// What is known of the record at hand.
@@ -28,18 +30,22 @@ type finder struct {
 	// Its cells that a keeper must have: for a drop, and not to be parted from it by a decision.
 	bindingCells, partingCells cellMask
 
-	taken     []uint32 // matches that are listed already
-	folds     []uint32 // of the shortlist
-	shortlist []uint32
-	list      record.List
-	nearest   nearest
+	taken       []uint32 // matches that are listed already
+	variants    []uint32 // the folds of those that do not share the wording
+	folds       []uint32 // of the shortlist
+	foldsJudged int
+	link        walk.Link // that the shortlist gives, in the index's numbers
+	shortlist   []uint32
+	list        record.List
+	nearest     nearest
 }
 
 func (x *Index) newFinder() *finder {
 	f := &finder{Index: x, own: make(record.List, 1), set: shingle.Set{Kernel: x.reading.Kernel}}
 	f.describer = x.newDescriber(x.reading.Of(f.own, 0, 1), 0)
 	f.run = pipeline.NewShortlist(x.plan, x.reading, x.wide)
-	f.nearest = nearest{finder: f, pool: x.newDescriber(x.reading.Of(&x.records, 0, 1), 0)}
+	f.pool = x.newDescriber(x.reading.Of(&x.records, 0, 1), 0)
+	f.nearest = nearest{finder: f}
 	return f
 }
 
@@ -90,68 +96,72 @@ func (f *finder) closest(ctx context.Context, r record.Record, n int) (matches [
 	return matches, nil
 }
 
-// best judges ever longer shortlists, until no record that is left out can change the link. The first is
-// nearly always the last.
+// best adds to the shortlist step by step, as long as a record that is left out could change the link.
 func (f *finder) best(ctx context.Context) (walk.Link, error) {
-	link, err := f.bestRelative(ctx)
+	own := f.keys[byFold]
+	f.folds = f.decisions.appendPartners(append(f.folds[:0], own), own)
+	f.foldsJudged, f.link = 0, walk.Link{}
+	err := f.judgeShortlist(ctx)
+	if err != nil || f.link.Drops && f.link.Verdict == verdict.Same { // which no other fold can be
+		return f.link, err
+	}
+
+	f.addRelatives()
+	err = f.judgeShortlist(ctx)
+
 	leftOut := walk.Link{Verdict: verdict.Similar, Similarity: 1} // at best
-	for wanted := 1; err == nil && f.mayChange(link, leftOut); wanted *= 8 {
+	// The first promise is nearly always kept, and then there is no second round.
+	for wanted := 1; err == nil && f.mayChange(leftOut); wanted *= 8 {
 		found := f.nearest.find(wanted)
 		for _, l := range found {
 			f.folds = append(f.folds, f.records.keys[byFold][l.Leader])
 		}
-		if len(found) > 0 {
-			link, err = f.judgeShortlist(ctx)
-		}
+		err = f.judgeShortlist(ctx)
 		if len(found) < wanted {
 			break
 		}
 		leftOut = found[len(found)-1]
 	}
-	return link, err
-}
 
-// bestRelative starts the folds afresh.
-func (f *finder) bestRelative(ctx context.Context) (walk.Link, error) {
-	own := f.keys[byFold]
-	f.folds = f.decisions.appendPartners(append(f.folds[:0], own), own)
-	link, err := f.judgeShortlist(ctx)
-	if err != nil || link.Drops && link.Verdict == verdict.Same { // which no other fold can be
-		return link, err
+	if err == nil && f.mayChange(walk.Link{Verdict: verdict.Variant}) {
+		f.folds = append(f.folds, f.variants...)
+		err = f.judgeShortlist(ctx)
 	}
-	judged := len(f.folds)
-	f.findRelatives()
-	if len(f.folds) == judged {
-		return link, nil
-	}
-	return f.judgeShortlist(ctx)
+	return f.link, cmp.Or(err, ctx.Err())
 }
 
 // mayChange reports whether a record whose link is worse than a bound could replace the link so far.
 // One that drops outranks any that holds.
-func (f *finder) mayChange(link, bound walk.Link) bool {
+func (f *finder) mayChange(bound walk.Link) bool {
+	link := f.link
 	if bound.Verdict >= f.plan.Settings.Drop {
 		return !link.Drops || bound.Beats(link)
 	}
 	return !link.Drops && bound.Beats(link)
 }
 
-// judgeShortlist returns the link that the records with the folds so far give, in the index's numbers.
-func (f *finder) judgeShortlist(ctx context.Context) (walk.Link, error) {
+// judgeShortlist brings the link up to date with the folds.
+func (f *finder) judgeShortlist(ctx context.Context) (err error) {
+	slices.Sort(f.folds)
+	f.folds = slices.Compact(f.folds)
+	if len(f.folds) == f.foldsJudged {
+		return nil
+	}
+	f.foldsJudged = len(f.folds)
 	f.fillShortlist()
 	if len(f.shortlist) == 0 {
-		return walk.Link{}, ctx.Err()
+		return nil
 	}
 	f.list = f.list[:0]
 	for _, i := range f.shortlist {
 		f.list = append(f.list, f.records.at(i))
 	}
 	f.list = append(f.list, f.own[0])
-	link, err := f.run.Link(ctx, f.list, f.decisions.among(f.folds))
-	if link.Exists() {
-		link.Leader = f.shortlist[link.Leader]
+	f.link, err = f.run.Link(ctx, f.list, f.decisions.among(f.folds))
+	if f.link.Exists() {
+		f.link.Leader = f.shortlist[f.link.Leader]
 	}
-	return link, err
+	return err
 }
 
 func (f *finder) isTaken(i uint32) bool { return slices.Contains(f.taken, i) }

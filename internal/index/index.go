@@ -3,9 +3,10 @@
 // It judges nothing itself. It picks a shortlist of the pool that is sure to hold the
 // record's best match, and has package pipeline run on that. The shortlist has
 //
-//   - the record's relatives, which are found by a key: those with its fold, its variants, those
+//   - the record's relatives, which are found by a key: those with its fold or its wording, those
 //     that differ from it only by settled edits, and those that a decision names with it;
-//   - the best of the rest that reach the threshold, which are found exactly, by their prefixes.
+//   - the best of the rest that reach the threshold, which are found exactly, by their prefixes;
+//   - its variants, unless there is a closer match.
 //
 // The tables for that never change. New records wait in a short list, and then form a
 // segment with tables of its own. Small segments are merged into larger ones.

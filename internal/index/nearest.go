@@ -11,14 +11,13 @@ import (
 	"github.com/neardup/neardup/internal/walk"
 )
 
-// nearest finds the records that reach the threshold and promise the best links, relatives aside.
+// nearest finds the records that reach the threshold and promise the best links, those of the shortlist aside.
 // A promise has the exact similarity, and the best verdict that the classes and the content allow.
 //
 // Once it has as many as are wanted, it seeks only better ones. That leaves out
 // most of a family on one template, and shortens the prefix.
 type nearest struct {
 	*finder
-	pool *describer
 
 	wanted int
 	found  []walk.Link // the best first
@@ -144,7 +143,7 @@ func (n *nearest) Consider(i uint32, size int, most float64) bool {
 		}
 	}
 	*measured = i + 1
-	if n.records.states[i] == removed || n.isRelative(i) || n.isTaken(i) {
+	if n.records.states[i] == removed || n.isListed(i) || n.isTaken(i) {
 		return false
 	}
 	_, set, _ := n.pool.reader.Shingles(int(i)) // it has been read before

@@ -7,30 +7,39 @@ import (
 // A shortlist always has all the records with a fold, or none. Which of them are copies,
 // and which a decision is about, then comes out as in a run on the whole pool.
 
-// findRelatives adds the folds of the variants, and of the records that differ only by settled edits.
-func (f *finder) findRelatives() {
-	for _, kind := range [...]keyKind{byVariant, byResidue} {
-		if f.keys[kind] == 0 {
+// addRelatives adds the folds of the records that share the wording, or differ only by
+// settled edits. It sets the variants aside, since they are many and seldom the best match.
+func (f *finder) addRelatives() {
+	f.variants = f.variants[:0]
+	var wording uint32
+	for i := range f.withKey(byVariant, f.keys[byVariant]) {
+		if f.records.keys[byFold][i] == f.keys[byFold] {
 			continue
 		}
-		for i := range f.withKey(kind, f.keys[kind]) {
-			fold := f.records.keys[byFold][i]
-			if fold != f.keys[byFold] && fold != f.folds[len(f.folds)-1] {
-				f.folds = append(f.folds, fold)
-			}
+		if wording == 0 {
+			wording = f.describer.wordingKey(0)
+		}
+		if f.pool.wordingKey(int(i)) == wording {
+			f.folds = append(f.folds, f.records.keys[byFold][i])
+		} else {
+			f.variants = append(f.variants, f.records.keys[byFold][i])
+		}
+	}
+	if f.wide.HasEdits() {
+		for i := range f.withKey(byResidue, f.keys[byResidue]) {
+			f.folds = append(f.folds, f.records.keys[byFold][i])
 		}
 	}
 }
 
-// isRelative is true of most records that findRelatives has found, and of no others.
-func (f *finder) isRelative(i uint32) bool {
-	return f.records.keys[byFold][i] == f.keys[byFold] || f.records.keys[byVariant][i] == f.keys[byVariant]
+// isListed reports whether the shortlist that was judged last has a record's fold.
+func (f *finder) isListed(i uint32) bool {
+	_, found := slices.BinarySearch(f.folds, f.records.keys[byFold][i])
+	return found
 }
 
 // fillShortlist lists the records with the folds, in order.
 func (f *finder) fillShortlist() {
-	slices.Sort(f.folds)
-	f.folds = slices.Compact(f.folds)
 	f.shortlist = f.shortlist[:0]
 	for _, fold := range f.folds {
 		if fold == 0 {

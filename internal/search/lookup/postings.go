@@ -17,7 +17,7 @@ import (
 // A Posting is a record under one of its tokens. It carries the record's sketch, so that a
 // search reads a list from front to back, and looks nothing up for the many that cannot match.
 type Posting struct {
-	bits     [2]uint64
+	bits     bitmap
 	record   uint32
 	size     uint16 // of the set, or HugeSize
 	position uint8  // of the token in the prefix, or less
@@ -32,8 +32,11 @@ func NewPosting(record uint32, sketch *shingle.Sketch) Posting {
 	return Posting{bits: bitsOf(sketch), record: record, size: uint16(min(sketch.Size, HugeSize))}
 }
 
-func bitsOf(s *shingle.Sketch) [2]uint64 {
-	return [2]uint64{uint64(s.Bits[0]) | uint64(s.Bits[1])<<32, uint64(s.Bits[2]) | uint64(s.Bits[3])<<32}
+// A bitmap is the bits of a sketch, in a form that stays in registers.
+type bitmap struct{ low, high uint64 }
+
+func bitsOf(s *shingle.Sketch) bitmap {
+	return bitmap{uint64(s.Bits[0]) | uint64(s.Bits[1])<<32, uint64(s.Bits[2]) | uint64(s.Bits[3])<<32}
 }
 
 // A Batch holds some records on their way into Postings. The zero value is empty.
@@ -82,7 +85,7 @@ type Postings struct {
 	postings []Posting
 }
 
-// longestUnsorted is the longest bucket that is not ordered by size.
+// longestUnsorted is the longest bucket that is not ordered by size, and then by position.
 const longestUnsorted = 48
 
 // ErrTooMany is the error of NewPostings for more than a directory can number.
@@ -185,10 +188,10 @@ func (s *sorter) sortBySize(postings []Posting) {
 	copy(s.unsorted, postings)
 	var sizes uint16
 	for k := range postings {
-		s.order[k] = uint64(postings[k].size)<<32 | uint64(k)
+		s.order[k] = uint64(postings[k].size)<<40 | uint64(postings[k].position)<<32 | uint64(k)
 		sizes |= postings[k].size
 	}
-	s.order, s.spare = radix.Sort(s.order, s.spare, 32, 32+bits.Len16(sizes))
+	s.order, s.spare = radix.Sort(s.order, s.spare, 32, 40+bits.Len16(sizes))
 	for k, entry := range s.order {
 		postings[k] = s.unsorted[uint32(entry)]
 	}

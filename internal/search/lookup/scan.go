@@ -12,7 +12,7 @@ import (
 type List struct {
 	Postings []Posting
 	tag      uint8
-	isSorted bool // by size
+	isSorted bool // by size, and then by position
 }
 
 // A Seeker looks for the records that are most like one set.
@@ -39,29 +39,39 @@ func (l *List) scanUntilRise(sketch *shingle.Sketch, position int, seeker Seeker
 	size := int(sketch.Size)
 	left := size - position
 	largest := least.LargestPartner(size, left)
-	postings := l.Within(least, size, position).Postings
+	rest := l.Within(least, size, position)
 	own := bitsOf(sketch)
 	allowed := int(float64(size+largest) * least.DifferingShare())
 	leastShare := least.LeastShare()
-	for k := skipUnlike(postings, 0, own, allowed); k < len(postings); k = skipUnlike(postings, k+1, own, allowed) {
-		p := &postings[k]
-		if p.tag != l.tag {
+	// bound returns the most that can be shared with a record whose sketch differs in so many bits.
+	bound := func(p *Posting, differing int) (shared int, isEnough bool) {
+		other := int(p.size)
+		shared = min(left, other-int(p.position), (size+other-differing)/2)
+		return shared, float64(shared) >= float64(size+other)*leastShare || other == HugeSize
+	}
+	for len(rest.Postings) > 0 {
+		const stretch = 64
+		postings := rest.Postings[:min(stretch, len(rest.Postings))]
+		k := skipUnlike(postings, own, allowed)
+		p := &postings[min(k, len(postings)-1)]
+		rest.Postings = rest.Postings[min(k+1, len(postings)):]
+		if _, isEarlyEnough := bound(p, 0); !isEarlyEnough && l.isSorted { // nor are the others of its size
+			rest.Postings = rest.Postings[rest.firstOfSize(int(p.size)+1):]
+			continue
+		}
+		shared, isEnough := bound(p, p.differing(own))
+		if !isEnough || p.tag != l.tag {
 			continue
 		}
 		most := 1.0
 		if p.size != HugeSize {
-			other := int(p.size)
-			shared := min(left, other-int(p.position), (size+other-p.differing(own))/2)
-			if float64(shared) < float64(size+other)*leastShare {
-				continue
-			}
-			most = shingle.Jaccard(shared, size, other)
+			most = shingle.Jaccard(shared, size, int(p.size))
 		}
 		if seeker.Consider(p.record, int(p.size), most) && seeker.Least() > least {
-			return postings[k+1:]
+			break
 		}
 	}
-	return nil
+	return rest.Postings
 }
 
 // Within leaves out most records that are too small or too large to match a set, given
@@ -88,18 +98,16 @@ func (l *List) firstOfSize(size int) int {
 // Prefetch starts to bring the list into the cache.
 func (l List) Prefetch(k asm.Kernel) { asm.Prefetch(k, l.Postings) }
 
-// skipUnlike returns the first posting from k on whose sketch differs in no more bits than allowed.
-func skipUnlike(postings []Posting, k int, own [2]uint64, allowed int) int {
-	low, high := own[0], own[1]
-	for ; k < len(postings); k++ {
-		p := &postings[k]
-		if bits.OnesCount64(p.bits[0]^low)+bits.OnesCount64(p.bits[1]^high) <= allowed {
-			break
+// skipUnlike returns the first posting whose sketch differs in no more bits than allowed, or else the end.
+func skipUnlike(postings []Posting, own bitmap, allowed int) int {
+	for k := range postings {
+		if postings[k].differing(own) <= allowed {
+			return k
 		}
 	}
-	return k
+	return len(postings)
 }
 
-func (p *Posting) differing(own [2]uint64) int {
-	return bits.OnesCount64(p.bits[0]^own[0]) + bits.OnesCount64(p.bits[1]^own[1])
+func (p *Posting) differing(own bitmap) int {
+	return bits.OnesCount64(p.bits.low^own.low) + bits.OnesCount64(p.bits.high^own.high)
 }
