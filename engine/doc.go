@@ -10,6 +10,7 @@
 //	}
 //
 // [Compare] explains one pair, and [Plan] foresees a run without making it.
+// An [Index] matches one text at a time against a pool that it holds.
 //
 // Two texts match if the Jaccard similarity of their shingle sets reaches the
 // threshold. Every similarity reported is exact. MinHash only chooses which

@@ -93,7 +93,8 @@ func (j *serveJob) run(ctx context.Context) error {
 		}()
 	}
 
-	server, err := serve.Listen(wanted, serve.Options{Address: j.address, Token: token, Version: version(), Load: j.load})
+	opts := serve.Options{Address: j.address, Token: token, Version: version(), Load: j.load}
+	server, err := serve.Listen(wanted, opts)
 	switch {
 	case errors.Is(err, context.Canceled):
 		return nil
