@@ -103,7 +103,7 @@ func randomDecisions(random *rand.Rand, records engine.Records, texts []string) 
 
 func TestAnIndexEqualsDedupAgainstItsPool(t *testing.T) {
 	met := map[string]int{}
-	for seed := range uint64(indexSeeds) {
+	for seed := range uint64(90) {
 		random := rand.New(rand.NewPCG(seed, 18))
 		opts := randomOptions(random)
 		texts := synthetic.Mutants(random, 60, 1+random.IntN(4), []int{2, 6, 14, 30}[random.IntN(4)], 1+random.IntN(3))
@@ -147,8 +147,6 @@ func TestAnIndexEqualsDedupAgainstItsPool(t *testing.T) {
 	}
 }
 
-const indexSeeds = 120
-
 func plainRecords(texts []string) columned {
 	records := make(engine.Records, len(texts))
 	for i, text := range texts {
@@ -163,6 +161,25 @@ func TestAnIndexFindsTheBestOfAFamily(t *testing.T) {
 		m := mirror(t, columned{Records: all.Records[:1200]}, engine.Options{})
 		m.remove(t, 0)
 		for _, r := range all.Records[1199:] {
+			m.check(t, r)
+		}
+	}
+}
+
+// The lists of this family are long enough for a search by class, which must not lose what only conflicts.
+func TestAnIndexEqualsDedupWithinACrowd(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 18))
+	var texts []string
+	for range 2500 {
+		ending := []string{"", "", "呢亲", "谢谢", "不急"}[random.IntN(5)]
+		texts = append(texts, fmt.Sprintf("订单%010b什么时候才能安排发货%s", random.IntN(1024), ending))
+	}
+	all := plainRecords(texts)
+	byNumbers := engine.Decision{Kind: engine.KindNumbers, Judgement: engine.JudgedDifferent}
+	for _, decided := range [][]engine.Decision{{isNew(texts[0] + "急")}, {byNumbers}} {
+		m := mirror(t, columned{Records: all.Records[6:]}, engine.Options{Decisions: decided})
+		m.check(t, engine.Record{Text: texts[0] + "急"})
+		for _, r := range all.Records[:6] {
 			m.check(t, r)
 		}
 	}

@@ -111,7 +111,10 @@ func (f *finder) best(ctx context.Context) (walk.Link, error) {
 
 	leftOut := walk.Link{Verdict: verdict.Similar, Similarity: 1} // at best
 	// The first promise is nearly always kept, and then there is no second round.
-	for wanted := 1; err == nil && f.mayChange(leftOut); wanted *= 8 {
+	for _, wanted := range [...]int{1, 8, 64, 512, everyPromise} {
+		if err != nil || !f.mayChange(leftOut) {
+			break
+		}
 		found := f.nearest.find(wanted)
 		for _, l := range found {
 			f.folds = append(f.folds, f.records.keys[byFold][l.Leader])

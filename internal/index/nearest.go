@@ -1,6 +1,7 @@
 package index
 
 import (
+	"math"
 	"slices"
 	"sort"
 
@@ -33,7 +34,10 @@ type nearest struct {
 	wideSketch shingle.WideSketch
 }
 
-// find returns the best promises, as many as are wanted if there are, until its next call.
+// everyPromise asks find for all. They then come in no order, and some of them twice.
+const everyPromise = math.MaxInt
+
+// find returns the best promises, up to as many as are wanted. They are valid until its next call.
 func (n *nearest) find(wanted int) []walk.Link {
 	set := n.set.Members()
 	if len(set) == 0 {
@@ -183,6 +187,10 @@ func (n *nearest) bestVerdict(i uint32, other class) verdict.Verdict {
 
 // keep puts a promise in its place, unless it is there already.
 func (n *nearest) keep(promise walk.Link) {
+	if n.wanted == everyPromise {
+		n.found = append(n.found, promise)
+		return
+	}
 	at := sort.Search(len(n.found), func(k int) bool { return !n.found[k].Beats(promise) })
 	if at == len(n.found) || n.found[at] != promise {
 		n.found = slices.Insert(n.found, at, promise)
