@@ -41,7 +41,7 @@ type Match = index.Match
 // ContentColumns are those of the index.
 //
 // The texts decide the preset Auto for good, and without any it is Question. The search is always
-// exact, so Method, Recall, Bands, Rows and Seed have no effect. Nor have Priority, Audit and
+// exact, so Method, Recall, Bands, Rows and Seed have no effect. Nor have Priority, OnlyAgainst, Audit and
 // Progress. Against must be nil.
 func NewIndex(ctx context.Context, texts Texts, opts Options) (*Index, error) {
 	if opts.Against != nil {
