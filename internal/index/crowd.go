@@ -50,7 +50,7 @@ func (x *Index) findCrowd(
 	if err != nil {
 		return crowd{}, err
 	}
-	c.byClass, err = lookup.NewPostings(ctx, source.Threads(), batches)
+	c.byClass, err = lookup.NewPostings(ctx, source.Threads(), source.Kernel, batches)
 	return c, err
 }
 

@@ -120,7 +120,7 @@ func (x *Index) file(ctx context.Context, s *segment, members []uint32, areUndes
 	if err != nil {
 		return err
 	}
-	s.postings, err = lookup.NewPostings(ctx, threads, batches)
+	s.postings, err = lookup.NewPostings(ctx, threads, source.Kernel, batches)
 	if err != nil {
 		return err
 	}

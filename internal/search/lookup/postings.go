@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/neardup/neardup/asm"
 	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/base/radix"
@@ -92,7 +93,7 @@ const longestUnsorted = 48
 var ErrTooMany = errors.New("the texts are too much for one index; split the pool, or use dedup --against")
 
 // NewPostings sorts the batches by key, by counting.
-func NewPostings(ctx context.Context, threads int, batches []Batch) (*Postings, error) {
+func NewPostings(ctx context.Context, threads int, kernel asm.Kernel, batches []Batch) (*Postings, error) {
 	total := 0
 	for i := range batches {
 		total += batches[i].Keys()
@@ -115,7 +116,7 @@ func NewPostings(ctx context.Context, threads int, batches []Batch) (*Postings, 
 	}
 	p.place(next)
 	err = parallel.Each(ctx, threads, len(next), func(_, k int) error {
-		p.fill(share(k), next[k])
+		p.fill(kernel, share(k), next[k])
 		return nil
 	})
 	if err != nil {
@@ -145,19 +146,28 @@ func (p *Postings) place(counts [][]uint32) {
 	}
 }
 
-func (p *Postings) fill(batches []Batch, next []uint32) {
+// fill finds the places of a batch's postings first, so that it can ask for their scattered memory ahead.
+func (p *Postings) fill(kernel asm.Kernel, batches []Batch, next []uint32) {
+	const ahead = 48
+	var places []uint64
 	for _, b := range batches {
-		keys := b.keys
-		for k := range b.records {
-			for at, key := range keys[:b.counts[k]] {
-				place := &next[p.bucketOf(key)]
-				posting := &p.postings[*place]
-				*place++
-				*posting = b.records[k]
-				posting.position = uint8(min(at, math.MaxUint8))
-				posting.tag = uint8(key)
+		places = memory.Resize(places, len(b.keys))
+		for at, key := range b.keys {
+			place := &next[p.bucketOf(key)]
+			places[at] = uint64(*place)
+			*place++
+		}
+		at := 0
+		for k, posting := range b.records {
+			count := int(b.counts[k])
+			asm.PrefetchAt(kernel, p.postings, places[min(at+ahead, len(places)):min(at+ahead+count, len(places))])
+			for position := range count {
+				filed := &p.postings[places[at]]
+				*filed = posting
+				filed.position = uint8(min(position, math.MaxUint8))
+				filed.tag = uint8(b.keys[at])
+				at++
 			}
-			keys = keys[b.counts[k]:]
 		}
 	}
 }
