@@ -40,7 +40,7 @@ type progress struct {
 // prepare completes a spec from the command line, and returns what its job reports to.
 func (a *app) prepare(spec *job.Spec, inputs []string) *events {
 	spec.Inputs, spec.Config, spec.Version = inputs, a.config, version()
-	return &events{app: a, workDir: spec.WorkDir, logged: !term.IsTerminal(int(os.Stderr.Fd()))}
+	return &events{app: a, workDir: spec.WorkDir, logged: !hasParent && !term.IsTerminal(int(os.Stderr.Fd()))}
 }
 
 func (e *events) Searching(inputs []string) {
@@ -50,6 +50,8 @@ func (e *events) Searching(inputs []string) {
 	// A bar would overwrite what the user is typing.
 	typing := slices.Contains(inputs, "-") && term.IsTerminal(int(os.Stdin.Fd()))
 	switch {
+	case hasParent:
+		e.showing.Go(func() { e.tellParent(working) })
 	case quiet.Load():
 	case e.logged:
 		logf("reading %s", describeFiles(inputs))

@@ -62,6 +62,8 @@ func run() int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
+	ctx, leave := followParent(ctx)
+	defer leave()
 
 	var a app
 	status := make(chan int, 1)
