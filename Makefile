@@ -18,13 +18,16 @@ CONCURRENT   := ./engine ./internal/base/parallel ./internal/base/publish ./inte
 TEST_SYNTHETIC := NEARDUP_SHARED= go test
 TEST_BRIEFLY   := $(TEST_SYNTHETIC) -skip '^Test(PromisesOn(Families|RandomPools)|.*InTinyRooms)$$'
 
-.PHONY: build test test-purego test-race test-arm64 test-no-avx2 test-cluster lint lint-python bench install dist clean
+.PHONY: build test test-python test-purego test-race test-arm64 test-no-avx2 test-cluster lint lint-python bench install dist clean
 
 build:
 	$(BUILD) -o neardup ./cmd/neardup
 
 test:
 	go test ./...
+
+test-python:
+	cd python && "$(PYTHON)" -B -m pytest -q $(TESTFLAGS)
 
 test-purego:
 	$(TEST_SYNTHETIC) -tags purego $(KERNEL_USERS)
@@ -58,7 +61,9 @@ lint:
 
 lint-python:
 	git ls-files -z '*.py' | xargs -0 "$(PYTHON)" -m ruff check --no-cache
-	git ls-files -z '*.py' ':!:*testdata/*' ':!:*test_*.py' | xargs -0 "$(PYTHON)" -m mypy --cache-dir /dev/null
+	"$(PYTHON)" -m ruff format --check --no-cache python
+	git ls-files -z '*.py' ':!:*testdata/*' ':!:*test_*.py' ':!:*conftest.py' | \
+		xargs -0 "$(PYTHON)" -m mypy --cache-dir /dev/null
 
 # Needs NEARDUP_SHARED. FULL=1 adds the slow jobs; ONLY picks among all by a regular expression.
 # CHART names an SVG file to draw. A rival's rows are skipped unless it is at hand:
@@ -83,6 +88,7 @@ install: build
 	install -m 755 neardup "$(DESTDIR)$(PREFIX)/bin/neardup"
 	$(call share,$(DESTDIR)$(PREFIX)/share)
 
+# An archive and a wheel for each platform. The wheels need Python 3.11, and none of its packages.
 dist: build
 	rm -rf dist
 	$(call share,dist/common/share)
@@ -93,6 +99,7 @@ dist: build
 		os=$${platform%/*} arch=$${platform#*/}; name=neardup-$(VERSION)-$$os-$$arch; \
 		cp -R dist/common dist/$$name; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/ ./cmd/neardup; \
+		"$(PYTHON)" python/backend/neardup_build.py dist/$$name/neardup* $$platform '$(VERSION)' dist; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
 		rm -r dist/$$name; \
 	done
