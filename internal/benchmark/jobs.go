@@ -90,6 +90,7 @@ var groups = []group{
 		{command: "dedup zh-100000.xlsx -o out.xlsx"},
 		{command: "excelize zh-100000.xlsx"},
 	}},
+	{"Python", frameJobs},
 	{"Families on one template", []job{
 		{command: "dedup copies.txt -o out.txt"},
 		{command: "dedup endings.txt -o out.txt"},

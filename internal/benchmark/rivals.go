@@ -127,6 +127,9 @@ func findTools() (map[tool]string, error) {
 
 // lacks returns the variable that must be set before the job can run, if any.
 func (w *workspace) lacks(j job) string {
+	if j.isFrame() && framePython() == "" {
+		return "NEARDUP_PYTHON"
+	}
 	if r := j.rival(); r != nil && w.tools[r.tool] == "" {
 		return r.tool.variable
 	}

@@ -13,6 +13,7 @@ import (
 const legend = `
 Times are medians and peaks are maxima; a job is not run again once it has taken %v.
 Threads: %d, but one for datasketch and the reference.
+Python's time is from frame to frame; its memory is that of the larger of its two processes.
 Recall is the share of the pairs of --method exact that a row lists, copies included; for the peers, with
 --normalize none. ≈ marks the estimate of --audit in an untimed run, copies aside. It is blank where no pairs
 are listed, and for the 4 GB.

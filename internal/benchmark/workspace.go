@@ -89,6 +89,8 @@ func (w *workspace) commandLine(j job) []string {
 	switch {
 	case j.rival() != nil:
 		return j.rival().commandLine(w, j.input())
+	case j.isFrame():
+		return w.frameCommandLine(j)
 	case subcommands[j.program()] != nil:
 		return append([]string{self, "-binary", w.binary}, j.words()...)
 	}
