@@ -70,8 +70,8 @@ class Index:
         with contextlib.ExitStack() as resources:
             scratch = resources.enter_context(Scratch())
             arguments, names = job.stage(scratch, ["--listen=127.0.0.1:0", "--quiet"])
-            server, ready = job.serve(arguments, names, scratch, {"NEARDUP_TOKEN": token})
-            resources.callback(server.stop)
+            self._server, ready = job.serve(arguments, names, scratch, {"NEARDUP_TOKEN": token})
+            resources.callback(self._server.stop)
             self._client = Client(json.loads(ready)["url"], token)
             resources.callback(self._client.close)
             self._ids = IndexIDs(job.data, names)
@@ -146,12 +146,7 @@ class Index:
     def _request(self, row: int, record: Record) -> dict[str, Any]:
         if "text" not in record or record.keys() - Record.__annotations__.keys():
             raise record_error(row, "a dict here has the key text, and may have content and id")
-        text: Any = record["text"]
-        request: dict[str, Any] = {"text": [_cell(part) for part in text] if isinstance(text, list | tuple) else text}
-        if is_missing(text):
-            request["text"] = ""
-        elif not isinstance(text, str | list | tuple):
-            raise record_error(row, f"its text is of the type {type(text).__name__}")
+        request: dict[str, Any] = {"text": _text(row, record["text"])}
         content = record.get("content") or {}
         if content:
             request["content"] = {self._pool.column_name(label): _cell(value) for label, value in content.items()}
@@ -184,6 +179,15 @@ def _listed(records: Iterable[Any]) -> list[Record]:
     if isinstance(records, str | Mapping) or hasattr(records, "columns"):
         raise TypeError(f"give a list of texts or of dicts, not a {type(records).__name__}")
     return [record if isinstance(record, dict) else {"text": record} for record in records]  # type: ignore[misc]
+
+
+def _text(row: int, text: Any) -> str | list[str]:
+    if isinstance(text, str) or is_missing(text):
+        return _cell(text)
+    cells = plain(text)
+    if not isinstance(cells, list) or any(isinstance(cell, list | dict) for cell in cells):
+        raise record_error(row, "its text is neither a string nor a list of single values")
+    return [_cell(cell) for cell in cells]
 
 
 def _cell(value: Any) -> str:
