@@ -6,6 +6,7 @@
 The command `neardup` does all the matching. This package hands it the data, and reads its answers.
 """
 
+from ._decontaminate import DecontaminateResult, decontaminate
 from ._dedup import DedupResult, dedup
 from ._errors import Error, RecordError, TooManyDroppedError, UsageError
 from ._index import Check, Index, Match, Matches
@@ -13,6 +14,7 @@ from ._pairs import PairsResult, pairs
 
 __all__ = [
     "Check",
+    "DecontaminateResult",
     "DedupResult",
     "Error",
     "Index",
@@ -22,6 +24,7 @@ __all__ = [
     "RecordError",
     "TooManyDroppedError",
     "UsageError",
+    "decontaminate",
     "dedup",
     "pairs",
 ]

@@ -59,7 +59,8 @@ class DedupResult(Removal[Kept]):
         """A table of the kept records with their counts, the commonest first. It needs `groups=True`."""
         if not self._has_groups:
             raise UsageError("the groups are counted only with groups=True")
-        return as_table(parse_json_lines(self._group_lines, _GROUP_COLUMNS), self._job, self._names, {"id": "row"})
+        columns = parse_json_lines(self._group_lines, _GROUP_COLUMNS)
+        return as_table(columns, self._job, self._names, {"id": "row"}, pool_column="id")
 
     def review(self, decisions: FilePath | None = None, *, port: int | None = None, browser: bool = True) -> Path:
         """Serve the review page until Ctrl-C, and return the path of the decisions, to be given to the next `dedup`.

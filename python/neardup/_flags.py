@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from ._columns import SOLE_COLUMN
 from ._data import Data, InMemory
 from ._errors import UsageError
 
@@ -34,8 +35,6 @@ def flags_for(options: Mapping[str, Any], data: Data, pools: list[Data]) -> list
     """Spell each as --flag=value, so that no value is taken for a flag."""
     _refuse_file_options(options, data, pools)
     options = _with_columns_named(options, data, pools)
-    if isinstance(data, InMemory):
-        _withhold_ids(options, data, pools)
     flags: list[str] = []
     for keyword, value in options.items():
         flags += [f"--{keyword.replace('_', '-')}={word}" for word in _words(keyword, value)]
@@ -63,7 +62,7 @@ def _refuse_file_options(options: Mapping[str, Any], data: Data, pools: list[Dat
     for keyword, value in options.items():
         if keyword in refused and (value is not False or keyword not in _FOR_OUTPUTS):
             raise UsageError(f"`{keyword}` is for files, and does not apply to data in memory")
-        if keyword in _FOR_OUTPUTS and str(value) in ("-", "/dev/stdout"):
+        if keyword in _FOR_OUTPUTS | {"clean_test"} and str(value) in ("-", "/dev/stdout"):
             raise UsageError(f"`{keyword}` needs a file or a folder: neardup's standard output is not Python's")
 
 
@@ -72,7 +71,9 @@ def _with_columns_named(options: Mapping[str, Any], data: Data, pools: list[Data
     named = dict(options)
     for keyword, value in options.items():
         owner = pools[0] if pools and keyword.startswith("against_") else data
-        if keyword in _COLUMN_LISTS:
+        if keyword == "against_text" and value is SOLE_COLUMN:
+            named[keyword] = ["1"]
+        elif keyword in _COLUMN_LISTS:
             named[keyword] = owner.column_names(value)
         elif keyword == "weight":
             named[keyword] = owner.column_name(value)
@@ -81,31 +82,7 @@ def _with_columns_named(options: Mapping[str, Any], data: Data, pools: list[Data
             named[keyword] = f"{order}:{owner.column_name(column)}"
     if named.get("agree") == []:
         named["agree"] = ["none"]
-    # Plain texts lack the columns that the pool would otherwise be read by.
-    if named.keys() & {"text", "id"} and pools and all(pool.is_plain_texts for pool in pools):
-        named.setdefault("against_text", ["1"])
     return named
-
-
-def _withhold_ids(options: dict[str, Any], data: InMemory, pools: list[Data]) -> None:
-    """Have the command call rows in memory by their numbers, since ids may be missing or repeated.
-
-    The id column is still left out of the comparison, and InMemory looks the ids up.
-    """
-    pool_id = pool_id_of(options)
-    options.pop("against_id", None)
-    if pool_id is not None and pools and not any(isinstance(pool, InMemory) for pool in pools):
-        options["against_id"] = pool_id
-    if "id" in options:
-        name = data.column_name(options.pop("id"))
-        if options.get("agree", ["auto"]) == ["auto"]:
-            options["disregard"] = [*options.get("disregard", []), name]
-
-
-def pool_id_of(options: Mapping[str, Any]) -> Any:
-    """Return the pool's id column. As in the command, it is that of the data unless the pool has its own text."""
-    inherited = None if "against_text" in options else options.get("id")
-    return options.get("against_id", inherited)
 
 
 def _words(keyword: str, value: Any) -> list[str]:

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NotRequired, Self, TypedDict, Unpack
 
 from ._client import Client, record_error
+from ._data import is_table
 from ._data.json_rows import is_missing, plain
 from ._errors import Error
 from ._index_ids import IndexIDs
@@ -176,7 +177,7 @@ class Index:
 
 
 def _listed(records: Iterable[Any]) -> list[Record]:
-    if isinstance(records, str | Mapping) or hasattr(records, "columns"):
+    if isinstance(records, str | Mapping) or is_table(records):
         raise TypeError(f"give a list of texts or of dicts, not a {type(records).__name__}")
     return [record if isinstance(record, dict) else {"text": record} for record in records]  # type: ignore[misc]
 

@@ -25,7 +25,7 @@ class IndexIDs:
     def locate(self, server_id: str) -> Place:
         if server_id in self._given:
             return Place(self._given[server_id], None, None)
-        return self._names.locate(server_id)
+        return self._names.locate(server_id, may_be_of_pool=True)
 
     def is_of_pool_row(self, own_id: Hashable) -> bool:
         """Whether the id is taken in a way that the server cannot know."""
@@ -33,7 +33,7 @@ class IndexIDs:
 
     def on_server(self, own_id: Hashable) -> list[str]:
         rows = self._rows.get(own_id, [])
-        return [self._names.command_id(row) for row in rows] or [str(own_id)]
+        return [f"{self._names.path_of(self._pool)}:{row + 1}" for row in rows] or [str(own_id)]
 
     def added(self, server_id: str, own_id: Hashable) -> Hashable:
         """Note the id that the caller gave, if any, and return the one by which they know the record."""

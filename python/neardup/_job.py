@@ -8,9 +8,10 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from . import _progress
-from ._data import Data, InMemory, wrap
+from ._columns import hand_columns_down, take_over_ids
+from ._data import Data, wrap
 from ._errors import Error, TooManyDroppedError, UsageError
-from ._flags import as_keywords, checked, flags_for, pool_id_of
+from ._flags import as_keywords, checked, flags_for
 from ._names import Names
 from ._process import Process
 from ._scratch import Scratch
@@ -22,33 +23,32 @@ _COMPLAINT = "neardup: "
 class Job:
     """It can be staged and run again, as a review does."""
 
-    def __init__(self, command: str, data: Any, options: Mapping[str, Any], keywords: Collection[str]) -> None:
+    def __init__(
+        self,
+        command: str,
+        data: Any,
+        options: Mapping[str, Any],
+        keywords: Collection[str],
+        tests: list[Data] | None = None,
+    ) -> None:
+        """`tests` are pools that, unlike that of the keyword `against`, are not read by the data's columns."""
         self.options = checked("Index" if command == "serve" else command, options, keywords)
         self.data = wrap(data, "data")
-        self.pools: list[Data] = []
+        self.pools = tests or []
         if "against" in self.options:
-            self.pools.append(wrap(self.options.pop("against"), "against"))
+            self.pools = [wrap(self.options.pop("against"), "against")]
+            hand_columns_down(self.options, self.data, self.pools[0])
         self.directory = os.getcwd()  # which relative paths are taken from
-        self.quiet = bool(self.options.pop("quiet", False))
+        self._quiet = bool(self.options.pop("quiet", False))
         self._progress = self.options.pop("progress", None)
         self._command = command
         self._keywords = keywords
-        self._choose_ids()
-
-    def _choose_ids(self) -> None:
-        if not isinstance(self.data, InMemory):
-            return
-        if "id" in self.options:
-            self.data.name_rows_by(self.options["id"], "id")
-        pool_id = pool_id_of(self.options)
-        for pool in self.pools:
-            if isinstance(pool, InMemory) and ("against_id" in self.options or pool.has_column(pool_id)):
-                pool.name_rows_by(pool_id, "against_id")
+        take_over_ids(self.options, self.data, self.pools, has_content="disregard" in keywords)
 
     def stage(self, scratch: Scratch, own_flags: Sequence[str]) -> tuple[list[str], Names]:
         """Write what is in memory, and return the command's arguments."""
         arguments = [self._command, *flags_for(self.options, self.data, self.pools), *own_flags]
-        names = Names(self.data, has_bare_ids=not self.pools and self._command != "serve")
+        names = Names(self.data, has_pool=bool(self.pools))
         for pool in self.pools:
             arguments += [f"--against={path}" for path in names.stage(pool, scratch.path)]
         return [*arguments, "--", *names.stage(self.data, scratch.path)], names
@@ -57,7 +57,7 @@ class Job:
         """Run the command to its end, and return its closing lines."""
         process = Process(arguments, scratch, self.directory, {})
         try:
-            with _progress.shown(self._progress, self.quiet) as progress:
+            with _progress.shown(self._progress, self._quiet) as progress:
                 status = process.wait(progress)
         finally:
             process.stop()
@@ -71,7 +71,7 @@ class Job:
         """Start a server, and return it with the line that it prints when it is ready."""
         process = Process(arguments, scratch, self.directory, variables)
         try:
-            with _progress.shown(self._progress, self.quiet) as progress:
+            with _progress.shown(self._progress, self._quiet) as progress:
                 line = process.first_line(progress)
                 if line is None:
                     raise self._failure(process.wait(progress), process.messages, names, scratch)

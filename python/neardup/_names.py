@@ -20,37 +20,37 @@ class Place(NamedTuple):
 class Names:
     """Knows which temporary file stands for which data."""
 
-    def __init__(self, data: Data, has_bare_ids: bool) -> None:
+    def __init__(self, data: Data, has_pool: bool) -> None:
+        self.has_pool = has_pool
         self._data = data
-        self._has_bare_ids = has_bare_ids  # numbers without a path, as in a sole file
         self._staged: dict[str, InMemory] = {}
 
     def stage(self, data: Data, folder: Path) -> list[str]:
-        paths = data.stage(folder)
+        paths = data.stage(folder / ("data" if data is self._data else f"against-{len(self._staged)}"))
         if isinstance(data, InMemory):
             self._staged[paths[0]] = data
-            if data is self._data and self._has_bare_ids:
-                self._staged[""] = data
         return paths
 
-    def locate(self, command_id: str) -> Place:
-        """Look up an id, which for data in memory is PATH:NUMBER, or just the number."""
+    def path_of(self, data: Data) -> str:
+        return next(path for path, source in self._staged.items() if source is data)
+
+    def locate(self, command_id: str, *, may_be_of_pool: bool) -> Place:
+        """Look up an id. That of a row in memory is PATH:NUMBER, or for the data maybe just the number.
+
+        A pool's file may have numbers for ids too.
+        """
         path, _, number = command_id.rpartition(":")
         source = self._staged.get(path)
+        if not path and not may_be_of_pool and isinstance(self._data, InMemory):
+            source = self._data
         if source is None:
             return Place(command_id, None, None)
         row = int(number) - 1
         return Place(source.ids[row], row, source)
 
-    def command_id(self, row: int) -> str:
-        """Return the id of a row of the data, in a pool."""
-        path = next(path for path, source in self._staged.items() if source is self._data)
-        return f"{path}:{row + 1}"
-
     def without_paths(self, text: str) -> str:
         for path, source in self._staged.items():
-            if path:
-                text = re.sub(_place_pattern(re.escape(path)) + "?", functools.partial(_named, source), text)
+            text = re.sub(_place_pattern(re.escape(path)) + "?", functools.partial(_named, source), text)
         return text
 
     def read_summary(self, path: Path) -> dict[str, Any]:
@@ -59,7 +59,7 @@ class Names:
 
     def _summary_object(self, members: dict[str, Any]) -> dict[str, Any]:
         if members.keys() >= {"id", "count"}:
-            members["id"] = self.locate(members["id"]).id
+            members["id"] = self.locate(members["id"], may_be_of_pool=self.has_pool).id
         if "path" in members:
             members["path"] = self.without_paths(members["path"])
         if isinstance(members.get("against"), list):

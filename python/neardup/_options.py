@@ -97,5 +97,13 @@ class DedupOptions(PairsOptions, _Judging, _Writing, total=False):
     held: FilePath | None
 
 
+class DecontaminateOptions(_Reading, _ReadingAgainst, _Running, _Scaling, _Writing, total=False):
+    """The keywords of `decontaminate`."""
+
+    shingle: str | None
+    threshold: float | None
+    clean_test: bool | FilePath | None
+
+
 class IndexOptions(_Reading, _Running, _Matching, _Judging, total=False):
     """The keywords of `Index`."""

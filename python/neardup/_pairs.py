@@ -40,7 +40,9 @@ class PairsResult:
 
     def __iter__(self) -> Iterator[tuple[Hashable, Hashable, float]]:
         for a, b, similarity in map(_parse, self._lines):
-            yield self._names.locate(a).id, self._names.locate(b).id, similarity
+            earlier = self._names.locate(a, may_be_of_pool=self._names.has_pool)
+            later = self._names.locate(b, may_be_of_pool=False)
+            yield earlier.id, later.id, similarity
 
     def __len__(self) -> int:
         return len(self._lines)

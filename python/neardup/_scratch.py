@@ -28,6 +28,8 @@ class Scratch:
         self.groups = self.path / "groups.jsonl"
         self.output = self.path / "kept"
         self.output_flag = f"--output={self.output}{os.sep}"  # a folder takes any format
+        self.clean_test = self.path / "unseen"
+        self.clean_test_flag = f"--clean-test={self.clean_test}{os.sep}"
 
     def __enter__(self) -> Self:
         return self

@@ -35,6 +35,7 @@ def test_empty_tables_have_the_columns_of_full_ones():
     [
         ("dedup", _options.DedupOptions, {"report", "summary"}),
         ("pairs", _options.PairsOptions, {"summary"}),
+        ("decontaminate", _options.DecontaminateOptions, {"report", "summary", "against"}),
         ("serve", _options.IndexOptions, {"listen", "token_file", "stop_with_stdin"}),
     ],
 )

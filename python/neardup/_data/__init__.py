@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .._errors import UsageError
-from .base import Data, InMemory
+from .base import Data, InMemory, is_table
 from .files import Files
 from .sequence import Items
 
-__all__ = ["Data", "Files", "InMemory", "wrap"]
+__all__ = ["Data", "Files", "InMemory", "is_table", "wrap"]
 
 
 def wrap(value: Any, name: str) -> Data:

@@ -22,20 +22,22 @@ class Data(abc.ABC):
         return False
 
     @abc.abstractmethod
-    def stage(self, folder: Path) -> list[str]:
-        """Return the paths at which the command finds the records, writing them into the folder if need be."""
+    def stage(self, stem: Path) -> list[str]:
+        """Return the paths at which the command finds the records. A copy is named by the stem and its format."""
 
     def column_name(self, label: Hashable) -> str:
         """Return what the command calls a column."""
         return str(label)
 
-    def column_names(self, labels: Any) -> list[str]:
-        """Do so for one label, for several, or for names with commas between them as in a flag."""
-        if isinstance(labels, str):
-            labels = [labels] if "," not in labels or self.has_column(labels) else labels.split(",")
-        elif not isinstance(labels, Iterable):
-            labels = [labels]
-        return [self.column_name(label) for label in labels]
+    def column_names(self, value: Any) -> list[str]:
+        return [self.column_name(label) for label in self.labels_in(value)]
+
+    def labels_in(self, value: Any) -> list[Any]:
+        """Take apart an option: one label, several, or names with commas between them as in a flag."""
+        if isinstance(value, str):
+            return value.split(",") if "," in value and not self.has_column(value) else [value]
+        is_one = not isinstance(value, Iterable) or isinstance(value, tuple) and self.has_column(value)
+        return [value] if is_one else list(value)
 
     def has_column(self, label: Hashable) -> bool:
         """Whether it is known to have one of exactly this label."""
@@ -55,6 +57,7 @@ class InMemory(Data):
         self.labels = list(labels)  # of the columns, if all rows have the same
         self.names = unique_names(self.labels)
         self.id_column: Hashable = None
+        self.needs_json = False
 
     def __len__(self) -> int:
         return len(self.original)
@@ -71,12 +74,12 @@ class InMemory(Data):
         """Write the rows in this faster way, if they fit in it."""
         return False
 
-    def stage(self, folder: Path) -> list[str]:
-        path = folder / f"{self.name}.parquet"
-        if self.write_parquet(path):
+    def stage(self, stem: Path) -> list[str]:
+        path = stem.with_suffix(".parquet")
+        if not self.needs_json and self.write_parquet(path):
             return [str(path)]
         path.unlink(missing_ok=True)
-        path = folder / f"{self.name}.json"
+        path = stem.with_suffix(".json")
         try:
             write_json(self.rows(), path)
         except Unwritable as error:
@@ -92,11 +95,6 @@ class InMemory(Data):
         if label in self.labels:
             return self.names[self.labels.index(label)]
         return name_of(label)
-
-    def column_names(self, labels: Any) -> list[str]:
-        if isinstance(labels, tuple) and labels in self.labels:  # one label, of several levels
-            return [self.column_name(labels)]
-        return super().column_names(labels)
 
     def has_column(self, label: Hashable) -> bool:
         return label in self.labels
@@ -119,6 +117,10 @@ class InMemory(Data):
 
     def default_ids(self) -> Sequence[Any]:
         return range(len(self))
+
+
+def is_table(value: object) -> bool:
+    return hasattr(type(value), "columns") or hasattr(type(value), "column_names")
 
 
 def of_one_type(columns: Columns) -> Columns:

@@ -14,5 +14,5 @@ class Files(Data):
         if "-" in self.paths or "/dev/stdin" in self.paths:
             raise UsageError("standard input cannot be handed to neardup; give its lines as a list")
 
-    def stage(self, folder: Path) -> list[str]:
+    def stage(self, stem: Path) -> list[str]:
         return self.paths

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from .base import InMemory
+from .base import InMemory, is_table
 from .json_rows import is_missing
 from .names import name_of, unique_names
 
@@ -68,7 +68,7 @@ def _fields(value: Any) -> Mapping[Any, Any] | None:
         return dict(value._asdict())
     if dataclasses.is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    if isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0:
+    if isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0 and not is_table(value):
         is_chat = len(value) > 0 and all(isinstance(item, Mapping) for item in value)
         return {"messages": value} if is_chat else dict(enumerate(value))
     return None
