@@ -54,7 +54,9 @@ class _HoldingPath(_LocalPath):
         return repr(Path(self))
 
     def __reduce__(self) -> Any:
-        raise TypeError("this temporary file goes with its path; name a lasting one with output=")
+        if hasattr(self, "scratch"):  # a path made from this one has none
+            raise TypeError("this temporary file goes with its path; name a lasting one with output=")
+        return Path, (str(self),)
 
 
 def _remove(path: Path, owner: int) -> None:

@@ -159,6 +159,7 @@ def test_malformed_rows_can_be_kept():
         ([Q], {"decisions": True}, neardup.UsageError, "takes a value"),
         ([{"text": Q}], {"id": "key"}, neardup.UsageError, "no column"),
         ([{"x": "--text", "y": Q}], {}, neardup.UsageError, '(?s)^data: .* with `text`.*such as "--text"'),
+        (pandas.DataFrame(index=[Q]), {}, neardup.UsageError, "no columns"),
         ("missing.txt", {}, neardup.Error, "missing.txt"),
         ("-", {}, neardup.UsageError, "standard input"),
         ("pool.txt", {"output": "-"}, neardup.UsageError, "standard output"),

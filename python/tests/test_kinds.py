@@ -175,6 +175,7 @@ class Picture:
         (float("inf"), float("-inf")),
         (decimal.Decimal("0.1"), decimal.Decimal("0.2")),
         (datetime.date(2024, 1, 1), datetime.date(2024, 1, 2)),
+        (datetime.date(2024, 1, 1), datetime.datetime(2024, 1, 1, 5, tzinfo=datetime.UTC)),
         ({(1, 2): "a"}, {(1, 2): "b"}),
         ({1, 2}, {1, 3}),
         (1, "one"),
@@ -272,6 +273,7 @@ def test_unusual_types_of_arrow_and_polars():
     assert neardup.dedup(table).kept.equals(table.slice(0, 1), check_metadata=True)
     for data in [table.to_batches()[0], table["text"], table["text"].chunk(0)]:
         assert neardup.dedup(data).kept.equals(data[:1])
+    assert len(neardup.dedup(polars.DataFrame({"text": [Q, Q], "answer": [{}, {}]})).kept) == 1
     frame = polars.DataFrame({"text": [Q] * 3, "image": polars.Series(map(Picture, [1, 2, 1]), dtype=polars.Object)})
     assert [picture.pixels for picture in neardup.dedup(frame).kept["image"]] == [1, 2]
 

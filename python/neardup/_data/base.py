@@ -75,6 +75,8 @@ class InMemory(Data):
         return False
 
     def stage(self, stem: Path) -> list[str]:
+        if is_table(self.original) and len(self) > 0 and not self.labels:
+            raise UsageError(f"{self.name} has rows, but no columns")
         path = stem.with_suffix(".parquet")
         if not self.needs_json and self.write_parquet(path):
             return [str(path)]

@@ -1,5 +1,6 @@
 """pandas' frames and series. Their index names the rows, and is not compared."""
 
+import datetime
 import functools
 import importlib.util
 from collections.abc import Hashable, Sequence
@@ -37,9 +38,12 @@ class PandasFrame(_Pandas):
 
         from .arrow_data import write_table
 
+        columns = [column for _, column in self.original.items()]
         try:
-            arrays = [pyarrow.array(column, from_pandas=True) for _, column in self.original.items()]
+            arrays = [pyarrow.array(column, from_pandas=True) for column in columns]
         except (pyarrow.ArrowException, TypeError, ValueError, OverflowError):  # a column of mixed types
+            return False
+        if any(map(_may_have_lost_times, columns, arrays)):
             return False
         return write_table(pyarrow.table(arrays, names=self.names), path)
 
@@ -54,6 +58,11 @@ class PandasSeries(_Pandas, OneColumn):
     @functools.cached_property
     def values(self) -> Sequence[Any]:
         return list(self.original.tolist())
+
+
+def _may_have_lost_times(column: Any, array: Any) -> bool:
+    """Among dates, pyarrow cuts a datetime to its date without a word."""
+    return "date32" in str(array.type) and set(map(type, column.dropna())) != {datetime.date}
 
 
 def _series(values: list[Any]) -> Any:

@@ -28,7 +28,10 @@ class PolarsFrame(_Polars):
         if polars.Object in self.original.dtypes:
             return False
         renamed = self.original.rename(dict(zip(self.labels, self.names, strict=True)))
-        renamed.write_parquet(path, compression="uncompressed", statistics=False)
+        try:
+            renamed.write_parquet(path, compression="uncompressed", statistics=False)
+        except polars.exceptions.InvalidOperationError:  # as for a struct without fields
+            return False
         return True
 
     def rows(self) -> Sequence[Any]:
