@@ -13,7 +13,7 @@ _COLUMN_LISTS = {"text", "against_text", "agree", "disregard"}
 _REPEATED = {"ignore", "sbatch"}
 # What a flag calls False and True.
 _SWITCHES = {
-    **dict.fromkeys(["audit", "annotate", "dry_run"], ("false", "true")),
+    **dict.fromkeys(["audit", "annotate", "dry_run", "only_against"], ("false", "true")),
     "header": ("no", "yes"),
     "against_header": ("no", "yes"),
     "conflicts": ("off", "on"),

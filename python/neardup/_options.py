@@ -91,6 +91,7 @@ class PairsOptions(_Reading, _ReadingAgainst, _Running, _Matching, _Searching, _
 class DedupOptions(PairsOptions, _Judging, _Writing, total=False):
     """The keywords of `dedup`."""
 
+    only_against: bool | None
     keep: str | None
     weight: Column
     groups: bool | None

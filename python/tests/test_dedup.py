@@ -60,6 +60,7 @@ def test_several_columns(text):
 
 def test_a_pool_of_plain_texts():
     assert neardup.dedup([{"q": Q}, {"q": "new"}], text="q", against=[Q]).kept == [{"q": "new"}]
+    assert neardup.dedup([Q, "new", "new"], against=[Q], only_against=True).kept == ["new", "new"]
 
 
 def test_a_pool_that_cannot_match_is_a_warning():

@@ -1,9 +1,11 @@
 """Progress, Ctrl-C and the review page. conftest.py checks that each test leaves nothing behind."""
 
 import io
+import json
 import os
 import signal
 import sys
+import urllib.parse
 import urllib.request
 from pathlib import Path
 
@@ -68,14 +70,30 @@ def test_progress_is_shown_unless_quiet(monkeypatch, is_terminal, start):
     assert "%" in stream.getvalue()
 
 
-def test_review(python, sample, temporary):
-    child = python(f"print(neardup.dedup({sample!r}).review(browser=False))")
+def ask(link, operation, **request):
+    """Do what the review page does."""
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    headers = {"Origin": "http://" + urllib.parse.urlsplit(link).netloc}
+    with opener.open(urllib.request.Request(link + operation, json.dumps(request).encode(), headers)) as reply:
+        return json.load(reply)
+
+
+def test_a_review_decides_the_next_run(python, temporary):
+    texts = ["会员到期以后怎么续费", "视频会员到期以后怎么续费"]
+    child = python(f"print(neardup.dedup({texts!r}).review(browser=False))")
     link = child.stdout.readline().strip()
     assert link.startswith("http://127.0.0.1:")
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with opener.open(link) as page:
-        assert b"<html" in page.read()
+
+    place = {"view": "groups", "filter": {"status": "open", "order": "commonest"}}
+    listing = ask(link, "list", **place)
+    place |= {"edition": listing["edition"], "item": listing["items"][0], "pair": -1}
+    screen = ask(link, "screen", **place)
+    [offer] = [offer for offer in screen["offers"] if offer["action"] == "same"]
+    ask(link, "act", **place | {"pair": screen["pair"]}, action="same", stamp=offer["stamp"], tab="test")
+    assert ask(link, "apply", stamp=ask(link, "outputs")["stamp"])["dropped"] == 1
 
     os.killpg(child.pid, signal.SIGINT)
-    assert Path(child.communicate()[0].strip()) == Path.cwd() / "decisions.jsonl"
+    decisions = Path(child.communicate()[0].strip())
     assert list(temporary.iterdir()) == []
+    assert list(Path.cwd().iterdir()) == [decisions]
+    assert neardup.dedup(texts, decisions=decisions).kept == texts[:1]
