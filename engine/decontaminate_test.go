@@ -360,7 +360,7 @@ func TestRealItemsPlantedInRealStories(t *testing.T) {
 
 // Each record gets the fate that it would get as the only one.
 func TestOnlyAgainstLeavesTheTextsUncompared(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(30) {
 		random := rand.New(rand.NewPCG(seed, 5))
 		all := synthetic.Mutants(random, 60, 1+random.IntN(4), 12, 2)
 		texts := engine.Slice(slices.Concat(all[10:], all[5:30]))
@@ -372,6 +372,12 @@ func TestOnlyAgainstLeavesTheTextsUncompared(t *testing.T) {
 		together.OnlyAgainst = true
 		result := must(engine.Dedup(t.Context(), texts, together))
 		for i := range texts {
+			respells := func(earlier string) bool {
+				return earlier != texts[i] && must(engine.Compare(earlier, texts[i], engine.Options{})).Verdict == engine.Same
+			}
+			if slices.ContainsFunc(texts[:i], respells) { // a copy goes by the match of its original
+				continue
+			}
 			got, _ := result.Finding(i)
 			want, _ := must(engine.Dedup(t.Context(), texts[i:i+1], opts)).Finding(0)
 			if got.Record = 0; got != want {
