@@ -80,8 +80,8 @@ func Compare(a, b string, opts Options) (*Comparison, error) {
 		}
 	}
 	c.Estimate, c.Chance = float64(agreeing)/float64(hasher.Bands*hasher.Rows), r.Settings.Chance(c.Similarity)
-	c.AInB, c.BInA = contain.Coverage(a, b), contain.Coverage(b, a)
-	c.HasShort = contain.IsShort(a) || contain.IsShort(b)
+	aInB, bInA := contain.MeasurePair(a, b), contain.MeasurePair(b, a)
+	c.AInB, c.BInA, c.HasShort = aInB.Coverage, bInA.Coverage, aInB.IsShort || bInA.IsShort
 	wording, _ := r.Sets.Reader(0).Wording(0)
 	c.Reason = c.explain(&pair, wording.String())
 	return c, nil

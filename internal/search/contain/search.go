@@ -2,10 +2,8 @@ package contain
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
-	"github.com/neardup/neardup/internal/text/shingle"
 	"github.com/neardup/neardup/internal/text/words"
 )
 
@@ -122,26 +120,4 @@ func densest(shared []sharedRun, reach int) (first, last int) {
 
 func (s *Searcher) hitOf(number int, coverage float64, fromWord, toWord int) Hit {
 	return Hit{number, coverage, s.cutter.Start(s.text, fromWord), int(s.cutter.Ends[toWord-1])}
-}
-
-// Coverage returns the share of one item's words that lie in runs which a text has too.
-// An item that is shorter than a run is one run.
-func Coverage(item, text string) float64 {
-	count := len(newSpeller(false).spell(item)[0].words)
-	opts := Options{Shingle: shingle.Spec{Words: true, K: max(min(count, DefaultRun), 1)}, AnyRun: true}
-	x, err := NewIndex(context.Background(), 1, [][]string{{item}}, opts)
-	if err != nil {
-		return 0 // no text can hold an item of that size
-	}
-	for _, hit := range x.NewSearcher().Search(text) {
-		return hit.Coverage
-	}
-	return 0
-}
-
-// IsShort reports whether an item is too short to be searched for by its coverage, under the defaults.
-func IsShort(text string) bool {
-	s := newSpeller(false)
-	count := len(s.spell(text)[0].words)
-	return Options{}.isShort(&item{words: int32(count), unspaced: int32(s.unspaced)})
 }

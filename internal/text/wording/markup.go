@@ -13,29 +13,6 @@ import (
 
 var entity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`&#?[[:alnum:]]{1,10};`) })
 
-// aboutMarkup matches the words that make tags or entities a text's subject.
-var aboutMarkup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:x?html5?|xml|css|tags?|entity|entities|markup)\b|标签|標籤|标记|標記|实体|實體|转义|网页|網頁`)
-})
-
-// mentionedMarkup matches a tag or an entity that stands in a sentence as a word would.
-var mentionedMarkup = sync.OnceValue(func() *regexp.Regexp {
-	const tagName, entityName = `</?\w+ ?/?>`, `&#?\w+;`
-	const either = `(?:` + tagName + `|` + entityName + `)`
-	const spacer = `(?:` + tagName + `|&(?:nb|en|em|thin)sp;)`
-	return regexp.MustCompile(`(?i)(?:^|\pL )` + spacer + `(?: (?:do|does|means?|is|in|for|and|or|vs)\b)|` +
-		`\b(?:is|does|of|use|using|and|or|vs) ` + spacer + `(?: \pL|[?.]|$)|\bdoes ` + either + ` |` +
-		spacer + ` ?(?:是|的|和|与|與|有什|有何|表示|代表|怎[么麼]用)|(?:什[么麼]是|使用) ?` + either + `|` +
-		`^` + entityName + ` ?(?:是|的|表示|代表)|["“'‘]` + either + `["”'’]`)
-})
-
-// isAboutMarkup takes a text with its markup, and without.
-func isAboutMarkup(text, plain string) bool {
-	const longest = 2000 // bytes; an article may well mention a tag
-	return len(plain) < longest &&
-		(aboutMarkup().MatchString(plain) || !enclosesText(text) && mentionedMarkup().MatchString(text))
-}
-
 // enclosesText reports whether some tag is closed, as in a text that is surely written in HTML.
 func enclosesText(text string) bool { return strings.Contains(text, "</") }
 
