@@ -2,7 +2,9 @@ package serve
 
 import (
 	"context"
+	"maps"
 	"runtime/debug"
+	"slices"
 )
 
 // Reload reads the pool again, while the one from before goes on answering, and stays if this fails.
@@ -48,9 +50,13 @@ func (s *Server) noteAddition(r record) {
 		return
 	}
 	*s.missed = append(*s.missed, func(next *pool) {
-		if !next.has(*r.ID) {
-			_ = next.add(r) // fails only if the files no longer have its columns
+		if next.has(*r.ID) {
+			return
 		}
+		// The files may have lost a column, which must not cost a record that was accepted.
+		columns := next.index.ContentColumns()
+		maps.DeleteFunc(r.Content, func(name, _ string) bool { return !slices.Contains(columns, name) })
+		_ = next.add(r) // fails only if the index is full
 	})
 }
 

@@ -149,6 +149,16 @@ func TestAReloadLeavesNoGap(t *testing.T) {
 		`[{"action":"kept","matches":[]},{"action":"kept","matches":[]},{"action":"dropped","matches":[{"id":"during"`)
 }
 
+func TestAReloadKeepsAnAdditionWhoseColumnIsGone(t *testing.T) {
+	s := newSite(t, bank)
+	s.write("id,question\nq1,会员怎么续费\n")
+	s.loaded = func() {
+		s.expect("check-and-add", `{"text": "积分可以转让吗", "content": {"answer": "不能"}, "id": "during"}`, `"added":true`)
+	}
+	s.check(s.server.Reload(t.Context()))
+	s.expect("check-and-add", `{"text": "积分可以转让吗"}`, `"added":false`, `"id":"during"`)
+}
+
 func TestAFailedReloadKeepsThePool(t *testing.T) {
 	s := newSite(t, bank)
 	s.write("number,question\n1,没有编号\n")
