@@ -134,6 +134,18 @@ func TestServeReloadsOnSIGHUPAndStopsOnSIGTERM(t *testing.T) {
 	}
 }
 
+func TestServeRefusesAPipe(t *testing.T) {
+	for _, argument := range []string{"/dev/stdin", "--rules=/dev/stdin", "--decisions=/dev/stdin"} {
+		args := []string{"serve", "--listen=127.0.0.1:0", "--stop-with-stdin", argument}
+		cmd := exec.CommandContext(t.Context(), "neardup", args...)
+		cmd.Stdin = strings.NewReader("") // which the command gets as a pipe
+		messages, _ := cmd.CombinedOutput()
+		if cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(messages), "/dev/stdin is a pipe") {
+			t.Errorf("%s: got %v\n%s", argument, cmd.ProcessState, messages)
+		}
+	}
+}
+
 func TestServeExample(t *testing.T) {
 	for _, program := range []string{"curl", "openssl"} {
 		if _, err := exec.LookPath(program); err != nil {

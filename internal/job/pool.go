@@ -2,6 +2,8 @@ package job
 
 import (
 	"context"
+	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/neardup/neardup/engine"
@@ -31,12 +33,12 @@ func (t emptyTable) ContentColumns() []string { return t.columns }
 // LoadPool reads the inputs of a spec, of which there may be none, as Dedup reads those of
 // Against. It heeds what the spec says about matches and verdicts, and writes nothing.
 func LoadPool(ctx context.Context, spec DedupSpec) (Pool, error) {
-	if slices.Contains(spec.Inputs, "-") {
-		return Pool{}, option.Errorf("standard input cannot be read again for a reload; save the pool in a file")
+	err := checkReloadable(spec)
+	if err != nil {
+		return Pool{}, err
 	}
 	spec.setAgreement()
 	j := &dedupJob{spec: spec}
-	var err error
 	j.job, err = startJob(spec.Spec, nil)
 	if err != nil {
 		return Pool{}, err
@@ -62,6 +64,20 @@ func LoadPool(ctx context.Context, spec DedupSpec) (Pool, error) {
 	}
 	pool.Index, err = engine.NewIndex(ctx, texts, j.Options)
 	return pool, err
+}
+
+// checkReloadable refuses pipes. A reload would find one empty, and take that for the truth.
+func checkReloadable(spec DedupSpec) error {
+	if slices.Contains(spec.Inputs, "-") {
+		return option.Errorf("standard input cannot be read again for a reload; save the pool in a file")
+	}
+	for _, path := range slices.Concat(spec.Inputs, []string{spec.Rules, spec.Decisions}) {
+		info, err := os.Stat(path)
+		if err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+			return option.Errorf("%s is a pipe, which cannot be read again for a reload; save it in a file", path)
+		}
+	}
+	return nil
 }
 
 func (j *job) readAsPool(ctx context.Context) (*corpus.Loaded, error) {
