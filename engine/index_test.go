@@ -222,6 +222,25 @@ func TestAnIndexMissesNothingAsItGrows(t *testing.T) {
 	}
 }
 
+// In quadratic time, this takes minutes.
+func TestEachRemovedRepeatLeavesItsPlaceToTheNext(t *testing.T) {
+	const loaded, added = 300_000, 300
+	r := engine.Record{Text: "one text"}
+	m := mirror(t, columned{Records: slices.Repeat(engine.Records{r}, loaded)}, engine.Options{})
+	for range added {
+		m.add(t, r)
+	}
+	for id := range loaded + added {
+		if id%1000 == 0 || id >= loaded {
+			got, found, err := m.Match(t.Context(), r)
+			if err != nil || !found || got.ID != id {
+				t.Fatalf("got %+v, %v; want record %d", got, err, id)
+			}
+		}
+		m.Remove(id)
+	}
+}
+
 func TestAnIndexTakesDocuments(t *testing.T) {
 	var huge strings.Builder // has more shingles than a posting can count
 	for i := range 70_000 {

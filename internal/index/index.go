@@ -124,7 +124,7 @@ func (x *Index) add(r record.Record) (int, error) {
 	if err != nil {
 		return -1, err
 	}
-	_, isRepeat := x.firstWithBytes(r, f.keys[byBytes])
+	_, isRepeat := x.firstWithBytes(r, f.keys[byBytes], 0)
 
 	x.visible.Lock()
 	defer x.visible.Unlock()
@@ -164,7 +164,8 @@ func (x *Index) Remove(number int) bool {
 	if !wasFiled {
 		return true
 	}
-	next, isRepeated := x.firstWithBytes(r, x.records.keys[byBytes][number])
+	// The earlier ones with these bytes are all removed, and may be very many.
+	next, isRepeated := x.firstWithBytes(r, x.records.keys[byBytes][number], uint32(number))
 	if isRepeated {
 		_ = f.read(r) // it has been read before
 		x.enter(next, f, false)
@@ -173,8 +174,9 @@ func (x *Index) Remove(number int) bool {
 }
 
 // firstWithBytes returns the earliest record that has the very text and content of r, and is not removed.
-func (x *Index) firstWithBytes(r record.Record, key uint32) (uint32, bool) {
-	for i := range x.withKey(byBytes, key) {
+// The caller knows that it does not come before the record from.
+func (x *Index) firstWithBytes(r record.Record, key, from uint32) (uint32, bool) {
+	for i := range x.withKeyFrom(byBytes, key, from) {
 		other := x.records.at(i)
 		if other.Text == r.Text && other.Content == r.Content {
 			return i, true

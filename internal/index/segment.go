@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"sort"
 
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/search/lookup"
@@ -193,11 +194,19 @@ func (x *Index) cut(
 
 // withKey yields the records that have a key and are not removed. It may yield one twice.
 func (x *Index) withKey(kind keyKind, key uint32) iter.Seq[uint32] {
+	return x.withKeyFrom(kind, key, 0)
+}
+
+// withKeyFrom is withKey for a caller who knows that none before some record is of use.
+func (x *Index) withKeyFrom(kind keyKind, key, first uint32) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		for k := range len(x.segments) + 1 {
 			entries := x.recent.entries[kind]
 			if k < len(x.segments) {
 				entries = x.segments[k].tables[kind].Bucket(key)
+				if first > 0 {
+					entries = entriesFrom(entries, first)
+				}
 			}
 			for _, entry := range entries {
 				if entry.Key == key && x.records.states[entry.Record] != removed && !yield(entry.Record) {
@@ -206,4 +215,9 @@ func (x *Index) withKey(kind keyKind, key uint32) iter.Seq[uint32] {
 			}
 		}
 	}
+}
+
+// entriesFrom takes entries in the order of their records.
+func entriesFrom(entries []lookup.Entry, first uint32) []lookup.Entry {
+	return entries[sort.Search(len(entries), func(k int) bool { return entries[k].Record >= first }):]
 }
