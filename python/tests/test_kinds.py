@@ -192,6 +192,22 @@ def test_values_that_differ_keep_their_rows(make, one, other):
     assert column(neardup.dedup(data).report, "action") == ["held", "dropped"]
 
 
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (pandas.Timestamp(1), pandas.Timestamp(2)),
+        (pandas.Timedelta(1), pandas.Timedelta(2)),
+        (datetime.datetime.fromisoformat("2024-01-01T08:00+08:00"), datetime.datetime(2024, 1, 1)),
+        (datetime.time.fromisoformat("08:00+08:00"), datetime.time.fromisoformat("08:00Z")),
+        ([pandas.Timestamp(1)], [pandas.Timestamp(2)]),
+    ],
+    ids=repr,
+)
+def test_times_in_a_column_of_objects_keep_their_rows(one, other):
+    frame = pandas.DataFrame({"text": Q, "answer": pandas.Series([one, other, one], dtype=object)})
+    assert column(neardup.dedup(frame).report, "action") == ["held", "dropped"]
+
+
 @pytest.fixture(params=["with pyarrow", "without"])
 def maybe_pyarrow(request, monkeypatch):
     """Returns dedup, as it runs where pyarrow is installed or is not."""

@@ -3,6 +3,7 @@
 import datetime
 import functools
 import importlib.util
+import re
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import Any
@@ -61,8 +62,16 @@ class PandasSeries(_Pandas, OneColumn):
 
 
 def _may_have_lost_times(column: Any, array: Any) -> bool:
-    """Among dates, pyarrow cuts a datetime to its date without a word."""
-    return "date32" in str(array.type) and set(map(type, column.dropna())) != {datetime.date}
+    """pyarrow fits all objects of a column to one type. It cuts off hours, nanoseconds and zones without a word."""
+    if column.dtype != object or not re.search(r"(date32|time64|timestamp|duration)\[", str(array.type)):
+        return False
+    values = column.dropna().tolist()
+    types = set(map(type, values))
+    if types == {datetime.datetime}:
+        return len({value.tzinfo is None for value in values}) > 1
+    if types == {datetime.time}:
+        return any(value.tzinfo is not None for value in values)
+    return types not in ({datetime.date}, {datetime.timedelta})
 
 
 def _series(values: list[Any]) -> Any:
