@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import decimal
 import json
 import secrets
 import weakref
@@ -194,8 +195,8 @@ def _text(row: int, text: Any) -> str | list[str]:
 def _cell(value: Any) -> str:
     """Spell a value as the command does when it reads one."""
     value = plain(value)
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
+    if isinstance(value, float):  # the shortest digits, without an exponent
+        return format(decimal.Decimal(repr(float(value))), "f").removesuffix(".0")
     if value is None or isinstance(value, str):
         return value or ""
     return json.dumps(value, ensure_ascii=False)

@@ -19,6 +19,7 @@ from typing import Any
 from .names import unique_names
 
 _ROWS_AT_ONCE = 10_000
+_INFINITIES = {math.inf: "+Inf", -math.inf: "-Inf"}  # as the command spells those of Parquet
 
 
 class Unwritable(Exception):
@@ -64,7 +65,7 @@ def plain(value: Any) -> Any:
     if is_missing(value):
         return None
     if isinstance(value, float):
-        return value if math.isfinite(value) else str(value)
+        return _INFINITIES.get(value, value)
     if isinstance(value, Mapping):
         return dict(zip(unique_names(value), map(plain, value.values()), strict=True))
     if isinstance(value, list | tuple):
@@ -72,7 +73,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, set | frozenset):
         return sorted(map(plain, value), key=repr)
     if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
+        return _time_text(value)
     if isinstance(value, decimal.Decimal | uuid.UUID | datetime.timedelta | os.PathLike | enum.Enum):
         return str(value)
     if isinstance(value, bytes | bytearray | memoryview):
@@ -93,6 +94,17 @@ def is_missing(value: Any) -> bool:
         return True
     pandas = sys.modules.get("pandas")
     return pandas is not None and (value is pandas.NA or value is pandas.NaT)
+
+
+def _time_text(value: datetime.date | datetime.time) -> str:
+    """Spell it as the command does one in Parquet, so that the two agree: in UTC, and without trailing zeros."""
+    if isinstance(value, datetime.datetime) and value.utcoffset() is not None:
+        try:
+            return _time_text(value.astimezone(datetime.UTC).replace(tzinfo=None)) + "Z"
+        except OverflowError:  # on the first and the last day of the calendar
+            return value.isoformat()
+    text = value.isoformat()
+    return text.rstrip("0") if "." in text and getattr(value, "tzinfo", None) is None else text
 
 
 def _text_or_digest(data: bytes) -> str:
