@@ -27,7 +27,9 @@ def review(job: Job, decisions: FilePath | None, port: int | None, browser: bool
         server, link = job.serve(arguments, names, scratch, {})
         try:
             with contextlib.suppress(KeyboardInterrupt):
-                _invite(link, path, browser)
+                _invite(link, path)
+                if browser:
+                    _open_privately(link, scratch)
                 status = server.wait(lambda stage, done: None)
                 raise Error(f"the review page's server ended with the status {status}; {path} has the decisions")
         finally:
@@ -35,11 +37,16 @@ def review(job: Job, decisions: FilePath | None, port: int | None, browser: bool
     return path
 
 
-def _invite(link: str, decisions: Path, browser: bool) -> None:
+def _invite(link: str, decisions: Path) -> None:
     print(f"Each decision is saved at once in {decisions}.", file=sys.stderr)
     print("Open this link. When you are done, press Ctrl-C here, or interrupt the kernel:", file=sys.stderr, flush=True)
     print(link, flush=True)
-    if browser:
-        import webbrowser  # slow to import
 
-        webbrowser.open(link)
+
+def _open_privately(link: str, scratch: Scratch) -> None:
+    """Lead the browser there by a private file. The link has the token, and any user can see a process's arguments."""
+    import webbrowser  # slow to import
+
+    page = scratch.path / "review.html"
+    page.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={link}">', encoding="utf-8")
+    webbrowser.open(page.as_uri())

@@ -97,3 +97,16 @@ def test_a_review_decides_the_next_run(python, temporary):
     assert list(temporary.iterdir()) == []
     assert list(Path.cwd().iterdir()) == [decisions]
     assert neardup.dedup(texts, decisions=decisions).kept == texts[:1]
+
+
+def test_a_browser_is_not_given_the_link_as_an_argument(monkeypatch, capsys):
+    def browse(url):
+        link = capsys.readouterr().out.strip()
+        assert urllib.parse.urlsplit(link).path not in url
+        page = Path(urllib.request.url2pathname(urllib.parse.urlsplit(url).path))
+        assert link in page.read_text()
+        assert page.parent.stat().st_mode & 0o077 == 0
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("webbrowser.open", browse)
+    neardup.dedup(["会员到期以后怎么续费", "视频会员到期以后怎么续费"]).review()
