@@ -103,16 +103,19 @@ class Index:
         requests = [self._new_request(row, record) for row, record in enumerate(listed)]
         replies = self._open().post("add", "records", requests)
         server_ids = (server_id for reply in replies for server_id in reply["ids"])
-        return [self._ids.added(new, record.get("id")) for new, record in zip(server_ids, listed, strict=True)]
+        own_ids = [record.get("id") for record in listed]
+        with self._ids.adding(own_ids):
+            return [self._ids.added(new, own_id) for new, own_id in zip(server_ids, own_ids, strict=True)]
 
     def check_and_add(
         self, text: Text, content: Mapping[str, Any] | None = None, *, id: Hashable = None, add_held: bool = False
     ) -> Check:
         """Add a record unless it has a match, in one atomic step. With `add_held`, only a drop keeps it out."""
         request = self._new_request(0, {"text": text, "content": content, "id": id})
-        [reply] = self._open().post("check-and-add", "records", [request], add_held=add_held)
-        [result] = reply["results"]
-        new_id = self._ids.added(result["id"], id) if result["added"] else None
+        with self._ids.adding([id]):
+            [reply] = self._open().post("check-and-add", "records", [request], add_held=add_held)
+            [result] = reply["results"]
+            new_id = self._ids.added(result["id"], id) if result["added"] else None
         return Check(result["added"], new_id, self._matches(result))
 
     def remove(self, *ids: Hashable) -> int:
@@ -157,6 +160,8 @@ class Index:
     def _new_request(self, row: int, record: Record) -> dict[str, Any]:
         request = self._request(row, record)
         own_id = record.get("id")
+        if own_id is None:
+            own_id = self._ids.make()
         if own_id is None:
             return request
         if self._ids.is_of_pool_row(own_id):

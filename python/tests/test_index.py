@@ -1,6 +1,7 @@
 """Index, and the server behind it."""
 
 import concurrent.futures
+import datetime
 import os
 import signal
 from pathlib import Path
@@ -58,6 +59,48 @@ def test_a_frame_with_its_own_ids_and_content():
         assert index.remove(9) == 2
         assert index.add("another", id=9) == index.match("another")[0].id == 9
         assert index.remove(9) == 1
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        *(1e-7, 1e23, -0.0, 2.5, float("inf"), float("-inf")),
+        datetime.datetime(2024, 1, 2),
+        datetime.datetime(2024, 1, 2, 3, 4, 50, 600),
+        datetime.datetime.fromisoformat("2024-01-02T03:00:00.5+08:00"),
+        pandas.Timestamp(10),
+        datetime.time(1, 2, 3, 500),
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize("make", [list, pandas.DataFrame])
+def test_content_agrees_with_the_same_value_in_the_pool(make, answer):
+    with neardup.Index(make([{"question": Q, "answer": answer}])) as index:
+        assert index.match(Q, {"answer": answer}).action == "dropped"
+
+
+def test_a_made_id_is_none_of_the_pool():
+    saved = [{"key": "added:1", "question": Q}, {"key": "added:7", "question": OTHER}]
+    with neardup.Index(saved, id="key") as index:
+        assert (index.add("one more"), index.check_and_add("and another").id) == ("added:8", "added:9")
+        assert (index.remove("added:8"), index.match("one more"), len(index)) == (1, [], 3)
+
+
+def test_a_match_has_the_id_of_a_record_that_is_just_being_added(monkeypatch):
+    with neardup.Index() as index:
+        post = index._client.post
+        seen = []
+
+        def post_and_match(operation, *arguments, **settings):
+            for reply in post(operation, *arguments, **settings):
+                if operation != "match":  # as another thread may, before the reply is read
+                    seen.extend(match.id for match in index.match(Q))
+                yield reply
+
+        monkeypatch.setattr(index._client, "post", post_and_match)
+        index.remove(index.add(Q, id=3))
+        index.check_and_add(Q, id=4)
+        assert seen == [3, 4]
 
 
 def test_a_text_of_several_columns():
