@@ -97,7 +97,8 @@ func (x *Index) Validate(r Record) error {
 		switch {
 		case counts:
 		case len(x.columnNames) == 0:
-			return fmt.Errorf("the pool has no content columns; leave out %q", name)
+			return fmt.Errorf("the pool has no content columns; leave out %q, or name it as a column that must agree",
+				name)
 		default:
 			return fmt.Errorf("the pool has no content column %q; leave it out, or use one of: %s",
 				name, strings.Join(x.columnNames, ", "))

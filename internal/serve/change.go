@@ -85,7 +85,7 @@ func (s *Server) checkAndAdd(ctx context.Context, request *checkAndAddRequest) (
 
 // newRecords returns those of a request, each with an id that is not in use.
 func (s *Server) newRecords(ctx context.Context, p *pool, request *records) ([]record, error) {
-	list, err := request.all(p.index)
+	list, err := request.all(p)
 	if err != nil {
 		return nil, err
 	}

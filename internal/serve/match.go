@@ -47,7 +47,7 @@ func (s *Server) match(ctx context.Context, request *matchRequest) (*matchReply,
 		return nil, badRequest.because("limit must be from 1 to %d", mostMatches)
 	}
 	p := s.pool.Load()
-	list, err := request.Records.all(p.index)
+	list, err := request.Records.all(p)
 	if err != nil {
 		return nil, err
 	}

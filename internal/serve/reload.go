@@ -2,6 +2,7 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"runtime/debug"
 	"slices"
@@ -24,6 +25,10 @@ func (s *Server) Reload(ctx context.Context) error {
 	var next *pool
 	if err == nil {
 		next = newPool(loaded)
+	}
+	// A failed export leaves an empty file, after which every known question would pass for new.
+	if before := s.pool.Load(); err == nil && before != nil && before.loadedRecords() > 0 && next.loadedRecords() == 0 {
+		err = errors.New("the files have no records any more; if that is right, restart the server")
 	}
 
 	s.changing.Lock()

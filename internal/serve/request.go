@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,19 +21,22 @@ type record struct {
 }
 
 func (r *record) forEngine() engine.Record {
-	return engine.Record{Text: string(*r.Text), Content: engine.ContentOf(r.Content)}
+	return engine.Record{Text: r.Text.joined, Content: engine.ContentOf(r.Content)}
 }
 
 // A text is sent as a string, or as the values of several columns.
-type text string
+type text struct {
+	joined string
+	isList bool
+}
 
 func (t *text) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	if d.PeekKind() != '[' {
-		return json.UnmarshalDecode(d, (*string)(t))
+		return json.UnmarshalDecode(d, &t.joined)
 	}
 	var cells batch[string]
 	err := json.UnmarshalDecode(d, &cells)
-	*t = text(pick.JoinCells(cells))
+	*t = text{pick.JoinCells(cells), true}
 	return err
 }
 
@@ -66,8 +70,8 @@ type records struct {
 	Batch batch[record] `json:"records"`
 }
 
-// all returns the records, if the index can take each.
-func (r *records) all(index *engine.Index) ([]record, error) {
+// all returns the records, if the pool can take each.
+func (r *records) all(p *pool) ([]record, error) {
 	list := r.Batch
 	hasOne := r.One.Text != nil || r.One.Content != nil || r.One.ID != nil
 	if hasOne == (list != nil) {
@@ -80,7 +84,12 @@ func (r *records) all(index *engine.Index) ([]record, error) {
 		if list[k].Text == nil {
 			return nil, badRequest.because(`the record has no "text"; send a string, even an empty one`).at(k)
 		}
-		err := index.Validate(list[k].forEngine())
+		// A stem without its options would pass for new.
+		if own := list[k].Text; !own.isList && own.joined != "" && len(p.textColumns) > 1 {
+			return nil, badRequest.because("the pool's text has the columns %s; send a list of their values, even of one",
+				strings.Join(p.textColumns, ", ")).at(k)
+		}
+		err := p.index.Validate(list[k].forEngine())
 		if err != nil {
 			return nil, badRequest.because("%v", err).at(k)
 		}

@@ -30,6 +30,20 @@ func TestATextOfSeveralColumns(t *testing.T) {
 	s.expect("match", `{"text": ["中国的首都是哪里", "北京", "上海", ""]}`, `"dropped"`, `"id":"7"`)
 	s.expect("match", `{"text": ["中国的首都是哪里", "上海", "北京"], "content": {"answer": "B"}}`, `"reworded"`)
 	s.expect("match", `{"text": ["中国的首都是哪里", "上海", "北京"], "content": {"answer": "A"}}`, `"conflict"`)
+	if status, answer := s.send(s.request("match", `{"text": "中国的首都是哪里"}`)); status != 400 || !strings.Contains(answer, "question, A, B, C") {
+		t.Errorf("a stem alone got %d %s", status, answer)
+	}
+}
+
+func TestAnEmptiedFileDoesNotEmptyThePool(t *testing.T) {
+	s := newSite(t, bank)
+	for _, emptied := range []string{"", "id,question,answer\n"} {
+		s.write(emptied)
+		if s.server.Reload(t.Context()) == nil {
+			t.Errorf("%q was loaded", emptied)
+		}
+		s.expect("health", "", `"records":3`, `"reload_error":"`)
+	}
 }
 
 func TestAddAndRemove(t *testing.T) {

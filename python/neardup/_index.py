@@ -12,7 +12,7 @@ from typing import Any, Literal, NotRequired, Self, TypedDict, Unpack
 from ._client import Client, record_error
 from ._data import is_table
 from ._data.json_rows import is_missing, plain
-from ._errors import Error
+from ._errors import Error, RecordError
 from ._index_ids import IndexIDs
 from ._job import Job
 from ._options import IndexOptions
@@ -98,14 +98,21 @@ class Index:
         return self.add_many([{"text": text, "content": content, "id": id}])[0]
 
     def add_many(self, records: Iterable[Text | Record]) -> list[Hashable]:
-        """Add each of many. They are sent in batches, so after an error the first ones may have been added."""
+        """Add each of many. If one is refused, those before it are removed again."""
         listed = _listed(records)
         requests = [self._new_request(row, record) for row, record in enumerate(listed)]
         replies = self._open().post("add", "records", requests)
         server_ids = (server_id for reply in replies for server_id in reply["ids"])
         own_ids = [record.get("id") for record in listed]
-        with self._ids.adding(own_ids):
-            return [self._ids.added(new, own_id) for new, own_id in zip(server_ids, own_ids, strict=True)]
+        added: list[Hashable] = []
+        try:
+            with self._ids.adding(own_ids):
+                for server_id, own_id in zip(server_ids, own_ids, strict=True):
+                    added.append(self._ids.added(server_id, own_id))
+        except RecordError:  # of a later batch than the first
+            self.remove(*added)
+            raise
+        return added
 
     def check_and_add(
         self, text: Text, content: Mapping[str, Any] | None = None, *, id: Hashable = None, add_held: bool = False

@@ -182,3 +182,11 @@ except KeyboardInterrupt:
     assert child.stdout.readline() == "same\n"
     child.kill()
     assert all_gone()
+
+
+def test_a_refused_add_many_adds_nothing():
+    with neardup.Index([Q]) as index:
+        index.add(OTHER, id="taken")
+        with pytest.raises(neardup.RecordError):
+            index.add_many([*(f"question {n}" for n in range(1500)), {"text": "one more", "id": "taken"}])
+        assert len(index) == 2

@@ -312,3 +312,25 @@ def test_no_library_is_needed(python):
     imported = {name.partition(".")[0] for name in child.communicate()[0].split()}
     assert "neardup" in imported
     assert {name for name in imported - sys.stdlib_module_names if not name.startswith("_")} == {"neardup"}
+
+
+def test_class_labels_go_by_their_names():
+    def labelled(label, names):
+        features = datasets.Features(text=datasets.Value("string"), label=datasets.ClassLabel(names=names))
+        return datasets.Dataset.from_dict({"text": ["水的沸点是一百摄氏度吗"], "label": [label]}, features=features)
+
+    data = labelled("yes", ["yes", "no"])
+    assert len(neardup.dedup(data, against=labelled("no", ["no", "yes"])).kept) == 1
+    assert len(neardup.dedup(data, against=labelled("yes", ["no", "yes"])).kept) == 0
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [pandas.Series([1], index=["a"]), pandas.Series([1], index=["b"])],
+        [numpy.timedelta64(1, "ns"), numpy.timedelta64(1, "M")],
+    ],
+)
+def test_labels_and_units_tell_values_apart(values):
+    rows = [{"text": "水的沸点是一百摄氏度吗", "answer": value} for value in [*values, values[0]]]
+    assert len(neardup.dedup(rows).kept) == 2
