@@ -86,7 +86,8 @@ func (r *records) all(p *pool) ([]record, error) {
 		}
 		// A stem without its options would pass for new.
 		if own := list[k].Text; !own.isList && own.joined != "" && len(p.textColumns) > 1 {
-			return nil, badRequest.because("the pool's text has the columns %s; send a list of their values, even of one",
+			return nil, badRequest.because(
+				"the pool's text has the columns %s; send a list of their values, even of one",
 				strings.Join(p.textColumns, ", ")).at(k)
 		}
 		err := p.index.Validate(list[k].forEngine())
