@@ -80,7 +80,7 @@ def plain(value: Any) -> Any:
         return _text_or_digest(bytes(value))
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
-    if hasattr(value, "to_numpy") and hasattr(value, "iloc") and value.ndim == 1:  # a Series, whose labels say something too
+    if hasattr(value, "iloc") and value.ndim == 1:  # a Series, whose labels say something too
         return [plain(list(value.index)), plain(value.to_numpy())]
     if getattr(getattr(value, "dtype", None), "kind", "") == "m":  # a duration's number means nothing without its unit
         return plain(value.astype(str).tolist())
