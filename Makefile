@@ -16,7 +16,7 @@ CONCURRENT   := ./engine ./internal/base/parallel ./internal/base/publish ./inte
 # The slower ways of testing leave out the real corpora. The slowest also
 # leave out the longest searches for a counterexample.
 TEST_SYNTHETIC := NEARDUP_SHARED= go test
-TEST_BRIEFLY   := $(TEST_SYNTHETIC) -skip '^Test(PromisesOn(Families|RandomPools)|.*InTinyRooms)$$'
+TEST_BRIEFLY   := $(TEST_SYNTHETIC) -skip '^Test(PromisesOn(Families|RandomPools|Tables)|WideDecisionsEqualBruteForce|OnlyAgainst.*|.*InTinyRooms)$$'
 
 .PHONY: build test test-python test-purego test-race test-arm64 test-no-avx2 test-cluster lint lint-python bench install dist clean
 
@@ -93,7 +93,7 @@ dist: build
 	rm -rf dist
 	$(call share,dist/common/share)
 	mkdir dist/common/testdata
-	cp testdata/sample.txt dist/common/testdata
+	cp testdata/sample.txt testdata/training.jsonl dist/common/testdata
 	cp -R README.md README.zh.md CHANGELOG.md docs dist/common
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=neardup-$(VERSION)-$$os-$$arch; \

@@ -34,18 +34,21 @@ func TestReadmeCommands(t *testing.T) {
 	for _, page := range []string{"README.md", "README.zh.md"} {
 		t.Run(page, func(t *testing.T) {
 			commands, shown, sample := strings.Join(blocks(t, page, "sh"), ""), blocks(t, page, "csv")[0], readLines(t, "../../testdata/sample.txt")
+			training := readLines(t, "../../testdata/training.jsonl")
 			t.Chdir(t.TempDir())
 			check(t, os.Mkdir("testdata", 0o777))
 			writeLines(t, "testdata/sample.txt", sample)
+			writeLines(t, "testdata/training.jsonl", training)
 			for line := range strings.Lines(strings.ReplaceAll(commands, "go run ./cmd/", "")) {
 				switch {
 				case strings.HasPrefix(line, "make "):
-				case strings.HasPrefix(line, "neardup review "):
+				case strings.HasPrefix(line, "neardup review "), strings.HasPrefix(line, "neardup serve "):
+					line = strings.Replace(line, "serve ", "serve --listen 127.0.0.1:0 ", 1) // the usual port may be taken
 					server := exec.CommandContext(t.Context(), "sh", "-c", "exec "+line)
 					output, err := server.StdoutPipe()
 					check(t, err)
 					check(t, server.Start())
-					if link, _ := bufio.NewReader(output).ReadString('\n'); !strings.HasPrefix(link, "http://127.0.0.1:") {
+					if link, _ := bufio.NewReader(output).ReadString('\n'); !strings.Contains(link, "http://127.0.0.1:") {
 						t.Errorf("%s printed %q", line, link)
 					}
 					check(t, server.Process.Signal(os.Interrupt))

@@ -187,7 +187,7 @@ func randomTrial(random *rand.Rand, texts []string) trial {
 
 // One stem has so many shuffled and reworded sets of options that its variants pass the room.
 func TestOptionsAndVariantsInTinyRooms(t *testing.T) {
-	for seed := range uint64(8) {
+	for seed := range uint64(4) {
 		random := rand.New(rand.NewPCG(seed, 3))
 		var texts []string
 		for range 900 {

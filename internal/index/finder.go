@@ -172,15 +172,11 @@ func (f *finder) isTaken(i uint32) bool { return slices.Contains(f.taken, i) }
 func (f *finder) explain(l walk.Link) Match {
 	keeper := f.records.at(l.Leader)
 	pair := f.describer.judge.Explain(l.Verdict, l.Similarity, keeper, f.own[0])
-	reason := pair.Reason()
-	if l.Decided && l.Verdict == verdict.None {
-		reason = "a person has called them the same"
-	}
 	return Match{
 		ID:         int(l.Leader),
 		Text:       keeper.Text,
 		Verdict:    l.Verdict,
-		Reason:     reason,
+		Reason:     pair.Reason(),
 		Similarity: l.Similarity,
 		Dropped:    l.Drops,
 		Decided:    l.Decided,
