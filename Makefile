@@ -8,15 +8,16 @@ LINT  := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # A Python with the packages of .ci/requirements.txt. `bash .ci/python` makes one and prints its path.
 PYTHON = $(or $(NEARDUP_PYTHON),python3)
 
-# The packages that call the kernels, and those that share memory among threads.
-KERNEL_USERS := ./asm ./engine ./internal/search/minhash ./internal/text/normalize ./internal/text/shingle
-CONCURRENT   := ./engine ./internal/base/parallel ./internal/base/publish ./internal/base/spill ./internal/base/work ./internal/disk \
-                ./internal/serve
+# The packages that call the kernels, and those that share memory among threads, besides the engine.
+KERNEL_USERS := ./asm ./internal/search/minhash ./internal/text/normalize ./internal/text/shingle
+CONCURRENT   := ./internal/base/parallel ./internal/base/publish ./internal/base/spill ./internal/base/work ./internal/disk \
+                ./internal/search/tile ./internal/serve
 
-# The slower ways of testing leave out the real corpora. The slowest also
-# leave out the longest searches for a counterexample.
-TEST_SYNTHETIC := NEARDUP_SHARED= go test
-TEST_BRIEFLY   := $(TEST_SYNTHETIC) -skip '^Test(PromisesOn(Families|RandomPools|Tables)|WideDecisionsEqualBruteForce|OnlyAgainst.*|.*InTinyRooms)$$'
+# The slower ways of testing leave out the real corpora and the longest searches for a counterexample.
+# Of the engine's many tests, each takes those that bear on it.
+TEST_BRIEFLY      := NEARDUP_SHARED= go test -skip 'InTinyRooms$$'
+ENGINE_ON_KERNELS := -run 'EdgeCases|ThreadsAndKernel|TextbookRate|AtTheThreshold|AStoryMatches|AsItGrows' ./engine
+ENGINE_ON_THREADS := -run 'ThreadsAndKernel|Cancelling|AnIndex|Concurrent|Decontaminate|Decisions$$|FamiliesTake' ./engine
 
 .PHONY: build test test-python test-purego test-race test-arm64 test-no-avx2 test-cluster lint lint-python bench install dist clean
 
@@ -30,14 +31,17 @@ test-python:
 	cd python && "$(PYTHON)" -B -m pytest -q $(TESTFLAGS)
 
 test-purego:
-	$(TEST_SYNTHETIC) -tags purego $(KERNEL_USERS)
+	$(TEST_BRIEFLY) -tags purego $(KERNEL_USERS)
+	$(TEST_BRIEFLY) -tags purego $(ENGINE_ON_KERNELS)
 
 test-race:
 	$(TEST_BRIEFLY) -race $(CONCURRENT)
+	$(TEST_BRIEFLY) -race $(ENGINE_ON_THREADS)
 
 # Tests the architecture $(1) under the emulator $(2), and compares its output with this machine's.
 define emulate
 	GOARCH=$(1) $(TEST_BRIEFLY) -exec '$(2)' $(KERNEL_USERS)
+	GOARCH=$(1) $(TEST_BRIEFLY) -exec '$(2)' $(ENGINE_ON_KERNELS)
 	set -e; scratch=$$(mktemp -d); trap 'rm -r "$$scratch"' EXIT; \
 		GOARCH=$(1) go build -o "$$scratch" ./cmd/neardup; \
 		NEARDUP_EMULATED="$(2) $$scratch/neardup" go test -run AnotherProcessor ./cmd/neardup

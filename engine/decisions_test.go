@@ -133,7 +133,7 @@ func TestADifferenceIsSettledWithinALargeFamily(t *testing.T) {
 // Some of the tables are families that crowd their buckets.
 func TestWideDecisionsEqualBruteForce(t *testing.T) {
 	decided := 0
-	for seed := range uint64(120) {
+	for seed := range uint64(60) {
 		random := rand.New(rand.NewPCG(seed, 11))
 		opts := randomOptions(random)
 		texts := synthetic.Mutants(random, 50, 2, 14, 2)

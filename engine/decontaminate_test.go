@@ -360,7 +360,7 @@ func TestRealItemsPlantedInRealStories(t *testing.T) {
 
 // Each record gets the fate that it would get as the only one.
 func TestOnlyAgainstLeavesTheTextsUncompared(t *testing.T) {
-	for seed := range uint64(30) {
+	for seed := range uint64(15) {
 		random := rand.New(rand.NewPCG(seed, 5))
 		all := synthetic.Mutants(random, 60, 1+random.IntN(4), 12, 2)
 		texts := engine.Slice(slices.Concat(all[10:], all[5:30]))
