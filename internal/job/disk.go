@@ -76,7 +76,7 @@ func (j *job) runOnDisk(ctx context.Context, tasks *disk.Job) (result, error) {
 	return &onDisk{Result: stored, whole: coordinator.Room, fileRoom: fileRoom}, j.takeNotes(ctx)
 }
 
-// prefersDisk is for many long documents, which take no longer on disk and a tenth of the memory.
+// prefersDisk is for many long documents, which take little longer on disk and a tenth of the memory.
 // A job without an output folder is left alone, since its temporary one may be small.
 func (j *job) prefersDisk() bool {
 	const leastBytes, leastPerRecord = 1 << 30, 1 << 10
