@@ -64,7 +64,7 @@ type process struct {
 
 // start runs a command, on Slurm if the name for its outputs is "slurm".
 func (s *site) start(name string, args ...string) *process {
-	if args[0] == "dedup" {
+	if args[0] != "pairs" {
 		args = slices.Concat(args, []string{"-o", name + ".txt"})
 	}
 	if name == "slurm" {
@@ -97,7 +97,7 @@ func (s *site) wantSameBytes(onSlurm *process, args ...string) string {
 	wantText(s.t, said, "Submitted to Slurm")
 
 	got, want := onSlurm.stdout.String(), inMemory.stdout.String()
-	if args[0] == "dedup" {
+	if args[0] != "pairs" {
 		if s.read("slurm.txt") != s.read("memory.txt") {
 			s.t.Error("the outputs differ")
 		}
