@@ -36,7 +36,17 @@ func outcomeOf(t *testing.T, line string) (written string, s runSummary) {
 	return written, s
 }
 
+// useBuiltProgram makes neardup the program as users build it. Elsewhere the test binary stands in for it,
+// but a memory limit counts the code too, and the test binary has up to 10 MiB more.
+func useBuiltProgram(t *testing.T) {
+	t.Helper()
+	folder := t.TempDir()
+	succeed(t, "go", "build", "-buildvcs=false", "-o", folder, ".")
+	t.Setenv("PATH", folder+string(os.PathListSeparator)+os.Getenv("PATH"))
+}
+
 func TestASpilledRunKeepsItsLimitAndItsBytes(t *testing.T) {
+	useBuiltProgram(t)
 	t.Chdir(t.TempDir())
 	t.Setenv("TMPDIR", ".")
 	questions := slices.Concat(synthetic.Questions(250_000, 1), synthetic.NearMisses.Lines(20_000), synthetic.Numbered.Lines(5000))
@@ -70,6 +80,7 @@ func TestASpilledRunKeepsItsLimitAndItsBytes(t *testing.T) {
 
 // The input is small, so only the run itself shows that its pairs do not fit.
 func TestARunThatOutgrowsMemoryStartsAgainOnDisk(t *testing.T) {
+	useBuiltProgram(t)
 	t.Chdir(t.TempDir())
 	t.Setenv("TMPDIR", ".")
 	writeLines(t, "family", synthetic.Endings.Lines(2200))
