@@ -19,6 +19,20 @@ var packShuffles = func() (shuffles [256][8]uint16) {
 	return shuffles
 }()
 
+// keptPlaces has, for each byte, the places of its set bits.
+//
+//nolint:unused // the assembly reads it
+var keptPlaces = func() (places [256][8]uint8) {
+	for kept := range places {
+		n := 0
+		for place := range uint8(8) {
+			places[kept][n] = place
+			n += kept >> place & 1
+		}
+	}
+	return places
+}()
+
 //go:noescape
 func decodeAVX2(points []uint16, s string) int
 
@@ -45,3 +59,9 @@ func overlapAVX2(s *Set, hashes []uint64, least int) int
 
 //go:noescape
 func lackingAVX2(lanes *TileLine, t *Tile, rows []uint16, start *counters) bool
+
+//go:noescape
+func planesAVX2(planes *Planes, words *[WhereWidth]uint32, lowest int)
+
+//go:noescape
+func squeezeAVX2(to, from []uint32, n int, kept, blanked uint64, blank uint32)

@@ -27,3 +27,11 @@ func overlapAVX2(s *Set, hashes []uint64, least int) int { return overlapGo(s, h
 func lackingAVX2(lanes *TileLine, t *Tile, rows []uint16, start *counters) bool {
 	return lackingGo(lanes, t, rows, start)
 }
+
+func planesAVX2(planes *Planes, words *[WhereWidth]uint32, lowest int) {
+	planesGo(planes, words[:], lowest)
+}
+
+func squeezeAVX2(to, from []uint32, _ int, kept, blanked uint64, blank uint32) {
+	squeezeGo(to, from, kept, blanked, blank)
+}

@@ -2,6 +2,7 @@ package normalize
 
 import (
 	"iter"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -79,6 +80,23 @@ func (t Text) Words() []uint32 { return *(*[]uint32)(unsafe.Pointer(&t)) }
 // Where has a bit for each of the first asm.WhereWidth characters that equals want under the mask.
 func (t Text) Where(k asm.Kernel, mask, want Char) uint64 {
 	return k.Where(t.Words(), uint32(mask), uint32(want))
+}
+
+// Classes has bitmaps of the first asm.WhereWidth characters of a text, one for each exported class.
+type Classes struct {
+	All    uint64 // a bit for each of the characters
+	planes asm.Planes
+}
+
+// Read takes the start of a text.
+func (c *Classes) Read(k asm.Kernel, t Text) {
+	c.All = 1<<min(len(t), asm.WhereWidth) - 1
+	k.Planes(&c.planes, t.Words(), runeBits)
+}
+
+// Of returns the bitmap of one class.
+func (c *Classes) Of(class Char) uint64 {
+	return c.planes[bits.TrailingZeros32(uint32(class))-runeBits] & c.All
 }
 
 // At returns the character at i, or zero outside the text.

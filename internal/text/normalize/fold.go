@@ -3,8 +3,6 @@ package normalize
 import (
 	"math/bits"
 	"slices"
-
-	"github.com/neardup/neardup/asm"
 )
 
 // Fold returns the form of s that is cut into shingles, reusing the memory of
@@ -20,7 +18,7 @@ func (n *Normalizer) Fold(buf Text, s string) (Text, error) {
 	case !classes.Is(Letter | Unspaced | Digit):
 		return onlyMarks(text), nil
 	case classes.Is(Space | Punctuation):
-		text = n.closeGaps(text, classes)
+		text = n.closeGaps(text)
 	}
 	if classes.Is(separator) {
 		return trimEndings(text), nil
@@ -28,49 +26,75 @@ func (n *Normalizer) Fold(buf Text, s string) (Text, error) {
 	return trimEnding(text), nil
 }
 
-// closeGaps leaves at most one character of each gap, in place.
-func (n *Normalizer) closeGaps(text Text, classes Char) Text {
-	written, read := 0, 0
-	for from := 0; from < len(text); from = max(from+asm.WhereWidth, read) {
-		for gaps := n.doubts(text[from:], classes); gaps != 0; gaps &= ^uint64(0) << uint(read-from) {
-			start := from + bits.TrailingZeros64(gaps)
-			if written < read {
-				copy(text[written:], text[read:start])
-			}
-			written += start - read
-			read = text.skip(start+1, Space|Punctuation)
-			left, right := text.At(written-1), text.At(read)
-			if !(left | right).Is(Unspaced) {
-				text[written] = joint(left, text[start:read], right)
-				written += int(min(text[written], 1))
-			}
+// closeGaps leaves at most one character of each gap, in place. A gap is a run of spaces and punctuation.
+func (n *Normalizer) closeGaps(text Text) Text {
+	var classes Classes
+	written := 0
+	for read := 0; read < len(text); {
+		stretch := text[read:]
+		classes.Read(n.Kernel, stretch)
+		gaps := classes.Of(Space) | classes.Of(Punctuation)
+		length := bits.Len64(classes.All &^ gaps) // so that no gap is cut in two
+		if length == 0 {
+			read += shortenGap(stretch)
+			continue
+		}
+		joints, spaces := jointsOf(stretch, &classes, text.At(written-1))
+		kept := classes.All&^gaps | joints
+		written += n.Kernel.Squeeze(text[written:].Words(), stretch.Words(), length, kept, spaces, uint32(space))
+		read += length
+	}
+	return text[:written]
+}
+
+// shortenGap takes a text that starts with a long gap, or is one. It returns how many characters to pass over.
+func shortenGap(text Text) int {
+	end := text.skip(0, Space|Punctuation)
+	if end == len(text) {
+		return end
+	}
+	// Two characters are left, which come to the same joint as all of them.
+	text[end-2] = text[min(text.skip(0, Space), end-1)]
+	return end - 2
+}
+
+// jointsOf has a bit for the character that stays of each gap, if any does, and one for those that become a
+// plain space. It takes the character before the stretch, and passes over a gap at the stretch's end.
+func jointsOf(stretch Text, classes *Classes, before Char) (joints, spaces uint64) {
+	marks, letters, digits := classes.Of(Punctuation), classes.Of(Letter), classes.Of(Digit)
+	gaps := classes.Of(Space) | marks
+	// A bit that is added at the start of a gap is carried to the character after it.
+	afterLetter := ((letters|classes.Of(Mark))<<1 | bitIf(before.Is(Letter|Mark))) & gaps
+	afterDigit := (digits<<1 | bitIf(before.Is(Digit))) & gaps
+	spaces = (gaps + afterLetter) & letters >> 1
+	joints = spaces
+
+	for single := spaces & afterLetter & marks; single != 0; single &= single - 1 {
+		if at := bits.TrailingZeros64(single); stretch[at].Rune() == '\'' { // we're is one word
+			spaces &^= 1 << at
 		}
 	}
-	if written == read {
-		return text
+	// 1.5, 3:1 and 1 23 stay apart from whole numbers, by the gap's first mark or else a space.
+	for ; afterDigit != 0; afterDigit &= afterDigit - 1 {
+		first := afterDigit & -afterDigit
+		after := (gaps + first) &^ gaps
+		within := marks & (after - first)
+		switch {
+		case after&digits == 0:
+		case within != 0:
+			joints |= within & -within
+		default:
+			joints, spaces = joints|first, spaces|first
+		}
 	}
-	return text[:written+copy(text[written:], text[read:])]
+	return joints, spaces
 }
 
-// joint returns the character that stays of a gap, or zero for none.
-func joint(left Char, gap Text, right Char) Char {
-	switch {
-	case (left & right).Is(Digit): // 1.5, 3:1 and 1 23 stay apart from whole numbers
-		return gap[min(gap.skip(0, Space), len(gap)-1)].orSpace()
-	case !left.Is(Letter|Mark) || !right.Is(Letter):
-		return 0
-	case len(gap) == 1 && gap[0].Rune() == '\'': // we're is one word
-		return gap[0]
+func bitIf(holds bool) uint64 {
+	if holds {
+		return 1
 	}
-	return space
-}
-
-// orSpace turns every kind of white space into the plain one.
-func (c Char) orSpace() Char {
-	if c.Is(Space) {
-		return space
-	}
-	return c
+	return 0
 }
 
 // trimEndings is trimEnding for each column, in place.

@@ -14,46 +14,63 @@ const wordStep = 8
 // hashWords returns a hash of each word, in the memory of hashes, which is as
 // long as text. The capacity of text must be wordStep more than that.
 func hashWords(k asm.Kernel, hashes []uint64, text normalize.Text) []uint64 {
+	var classes normalize.Classes
 	n := 0
-	for i := 0; i < len(text); {
-		// A bitmap of the letters ends most words without a loop, whose exit could not be predicted.
-		from, others := i, ^text[i:].Where(k, normalize.Letter, normalize.Letter)
-		for limit := min(from+asm.WhereWidth, len(text)); i < limit; {
-			first := text[i]
-			if first.Is(normalize.Unspaced) && !text.At(i+1).Is(normalize.Mark) {
-				count := hashUnspaced(hashes[n:], text[i:])
-				i, n = i+count, n+count
+	for from := 0; from < len(text); {
+		stretch := text[from:]
+		classes.Read(k, stretch)
+		firsts, lasts, doubtful := wordBounds(&classes)
+		unspaced := classes.Of(normalize.Unspaced) &^ doubtful
+		end := asm.WhereWidth - 1 // the last character's follower is not known
+		for firsts != 0 {
+			first, last := bits.TrailingZeros64(firsts), bits.TrailingZeros64(lasts)%64
+			if (unspaced|doubtful)>>last&1 == 0 {
+				hashes[n] = hashWord(stretch[first : last+1])
+				n++
+				firsts, lasts = firsts&(firsts-1), lasts&(lasts-1)
 				continue
 			}
-			end := i + bits.TrailingZeros64(others>>(uint(i-from)%64)|1<<(uint(limit-i-1)%64)<<1)
-			next := end + 1
-			if end == i || !text.At(end).Is(normalize.Space) || !text.At(next).Is(normalize.Letter) {
-				end = text.WordEnd(max(end-1, i))
-				next = end
-			}
-			if !first.Is(normalize.Space) {
-				hashes[n] = hashWord(text[i:end])
+			next := first + bits.TrailingZeros64(^(unspaced >> first))
+			if next > first { // each is a word by itself
+				n += hashEach(hashes[n:], stretch[first:next])
+			} else if next = stretch.WordEnd(first); !stretch[first].Is(normalize.Space) {
+				hashes[n] = hashAnyWord(stretch[first:next])
 				n++
 			}
-			i = next
+			end = max(end, next)
+			firsts, lasts = firsts&^(1<<next-1), lasts&^(1<<next-1)
 		}
+		from += end
 	}
 	return hashes[:n]
 }
 
-// hashUnspaced hashes the characters at the start of a text that are words by themselves, and counts them.
-func hashUnspaced(hashes []uint64, text normalize.Text) int {
-	hashes = hashes[:len(text)]
-	for i, c := range text {
-		if !c.Is(normalize.Unspaced) {
-			if c.Is(normalize.Mark) { // which belongs to the character before
-				return i - 1
-			}
-			return i
-		}
+// wordBounds has a bit for the first and the last character of each word. That ends most words without a loop,
+// whose exit could not be predicted. Where the last is doubtful, the word may go on, and WordEnd must tell.
+func wordBounds(classes *normalize.Classes) (firsts, lasts, doubtful uint64) {
+	const final = 1 << (asm.WhereWidth - 1)
+	letters, digits := classes.Of(normalize.Letter), classes.Of(normalize.Digit)
+	goesOn := letters&(letters>>1) | digits&(digits>>1)
+	beforeMark := classes.Of(normalize.Mark) >> 1
+	doubtful = beforeMark | classes.Of(normalize.Punctuation)>>1 | final
+	inWords := classes.All&^classes.Of(normalize.Space) | beforeMark // a mark belongs even to a space
+	return inWords &^ (goesOn << 1) &^ final, inWords &^ goesOn, doubtful
+}
+
+func hashEach(hashes []uint64, characters normalize.Text) int {
+	hashes = hashes[:len(characters)]
+	for i, c := range characters {
 		hashes[i] = Mix(uint64(c))
 	}
-	return len(text)
+	return len(characters)
+}
+
+// hashAnyWord is hashWord, or hashEach for a word that it would take.
+func hashAnyWord(word normalize.Text) uint64 {
+	if len(word) == 1 && word[0].Is(normalize.Unspaced) {
+		return Mix(uint64(word[0]))
+	}
+	return hashWord(word)
 }
 
 // wordMasks keeps the first so many characters of a step.

@@ -12,10 +12,13 @@ import (
 // This file tells a text that asks about markup from one that is merely written in it. Every
 // text with a tag comes here, so it looks at single words rather than search for long patterns.
 
+// longestAbout is the bytes past which a text is not taken to ask about its own form. An article
+// may well mention a tag, or traditional characters.
+const longestAbout = 2000
+
 // isAboutMarkup takes a text with its markup, and without.
 func isAboutMarkup(text, plain string) bool {
-	const longest = 2000 // bytes; an article may well mention a tag
-	return len(plain) < longest && (namesMarkup(plain) || !enclosesText(text) && mentionsMarkup(text))
+	return len(plain) < longestAbout && (namesMarkup(plain) || !enclosesText(text) && mentionsMarkup(text))
 }
 
 func namesMarkup(text string) bool {
@@ -25,8 +28,7 @@ func namesMarkup(text string) bool {
 			return true
 		}
 	}
-	names := []string{"标签", "標籤", "标记", "標記", "实体", "實體", "转义", "网页", "網頁"}
-	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(text, name) })
+	return containsOneOf(text, "标签", "標籤", "标记", "標記", "实体", "實體", "转义", "网页", "網頁")
 }
 
 var bareMarkup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?\w+ ?/?>|&#?\w+;`) })
@@ -78,6 +80,10 @@ func isNoWordCharacter(r rune) bool { return !isWordCharacter(r) }
 // isOneOf takes no heed of case.
 func isOneOf(word string, words ...string) bool {
 	return slices.ContainsFunc(words, func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) })
+}
+
+func containsOneOf(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func startsWithOneOf(text string, starts ...string) bool {

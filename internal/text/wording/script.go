@@ -14,15 +14,13 @@ func simplified(text string) string {
 	if simple == text || hasKana(text) {
 		return text
 	}
-	for _, cue := range characterCues {
-		if strings.Contains(simple, cue) {
-			return text
-		}
+	if len(text) < longestAbout && containsOneOf(simple, characterCues...) {
+		return text
 	}
 	return simple
 }
 
-var characterCues = [...]string{"繁体", "简体", "异体", "别字", "字形", "笔画", "笔顺", "部首", "字怎么", "什么字", "读音", "怎么读"}
+var characterCues = []string{"繁体", "简体", "异体", "别字", "字形", "笔画", "笔顺", "部首", "字怎么", "什么字", "读音", "怎么读"}
 
 // hasKana passes over の, which Chinese writes for 的.
 func hasKana(text string) bool {
@@ -88,8 +86,7 @@ func formsIn(text string) map[rune]*forms {
 
 // mayKeepCharacters spares most texts formsIn.
 func mayKeepCharacters(text string) bool {
-	return strings.ContainsRune(text, surname) ||
-		slices.ContainsFunc(unsimplifiedNames, func(name string) bool { return strings.Contains(text, name) })
+	return strings.ContainsRune(text, surname) || containsOneOf(text, unsimplifiedNames...)
 }
 
 // surname comes before one. 於 and 于 are two.
