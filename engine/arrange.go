@@ -12,6 +12,8 @@ import (
 type arrangement struct {
 	texts, against Texts
 	pool           int
+	sifted         []int           // the indexes of the pool's texts; nil if all are there
+	leftOut        int             // of the pool, by the sieve
 	order          []uint64        // indexes in the low half; nil for the order as given
 	places         func() []uint32 // in order, by index
 }
@@ -47,12 +49,17 @@ func (a *arrangement) findPlaces() []uint32 {
 	return places
 }
 
-// position undoes ref.
+// keepOfPool leaves out all of the pool but these.
+func (a *arrangement) keepOfPool(indexes []int) {
+	a.sifted, a.pool, a.leftOut = indexes, len(indexes), a.pool-len(indexes)
+}
+
+// position is where a record would stand with the whole pool ahead of it.
 func (a *arrangement) position(ref record.Ref) int {
 	if a.order != nil && !ref.InPool() {
-		return a.pool + int(a.places()[ref])
+		return a.pool + a.leftOut + int(a.places()[ref])
 	}
-	return ref.Position(a.pool)
+	return ref.Position(a.pool + a.leftOut)
 }
 
 // view returns the texts in this arrangement.
@@ -78,8 +85,11 @@ func (a *arrangement) Content(position int) Content {
 // ref returns the caller's name for the record at a position.
 func (a *arrangement) ref(position uint32) record.Ref {
 	ref := record.RefAt(int(position), a.pool)
-	if a.order != nil && !ref.InPool() {
+	switch {
+	case a.order != nil && !ref.InPool():
 		return record.Ref(uint32(a.order[ref]))
+	case a.sifted != nil && ref.InPool():
+		return record.RefTo(a.sifted[position], true)
 	}
 	return ref
 }

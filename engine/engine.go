@@ -47,7 +47,7 @@ func Pairs(ctx context.Context, texts Texts, opts Options) (*PairsResult, error)
 }
 
 func (r *run) findMatches(ctx context.Context) error {
-	stages := []func(context.Context) error{r.plan, r.drawAuditSample, r.Search, r.audit}
+	stages := []func(context.Context) error{r.plan, r.sift, r.drawAuditSample, r.Search, r.audit}
 	if r.Settings.Method == Reference {
 		stages = []func(context.Context) error{r.plan, r.Shingle, r.Collapse, r.Reword, r.runReference}
 	}

@@ -143,7 +143,8 @@ func (r *run) dedupResult(ctx context.Context, outcome *walk.Outcome) (*DedupRes
 	}
 	result.Held = len(result.Findings) - result.Dropped
 	err = outcome.Relations().EachBystander(make(walk.FlagsInMemory, r.Sets.Len()), func(position int) {
-		result.Bystanders = append(result.Bystanders, pipeline.NewBystander(r.arranged.ref(uint32(position)), position))
+		ref := r.arranged.ref(uint32(position))
+		result.Bystanders = append(result.Bystanders, pipeline.NewBystander(ref, r.arranged.position(ref)))
 	})
 	result.Stats = r.finish()
 	return result, err

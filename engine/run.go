@@ -64,6 +64,26 @@ func (r *run) plan(ctx context.Context) error {
 	return nil
 }
 
+// sift leaves out most of a pool that is far larger than the other texts.
+func (r *run) sift(ctx context.Context) error {
+	a, source := r.arranged, r.Sets.Source
+	if !r.SiftsPool(a.pool, a.texts.Len(), r.spec.Audit) {
+		return nil
+	}
+	r.begin("sift", 0.01)
+	sieve, err := r.NewSieve(ctx, source.Of(a.texts, 0, source.Threads()), r.Decisions)
+	if err != nil {
+		return err
+	}
+	passed, err := sieve.Sift(ctx, source.Of(a.against, 0, source.Threads()))
+	if err != nil {
+		return err
+	}
+	a.keepOfPool(passed)
+	r.Sets.Source = source.Of(a.view(), a.pool, source.Threads())
+	return nil
+}
+
 func (r *run) begin(stage string, done float64) {
 	r.stopwatch.Begin(stage)
 	r.advance(done)
@@ -82,6 +102,7 @@ func (r *run) advance(done float64) {
 func (r *run) finish() Stats {
 	r.begin("done", 1)
 	r.stats.Settings, r.stats.Stages = r.Settings, r.stopwatch.Stages
+	r.DistinctInPool += r.arranged.leftOut
 	r.Fill(&r.stats)
 	return r.stats
 }

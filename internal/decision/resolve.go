@@ -15,24 +15,34 @@ import (
 // absent stands for the record of a text that no record has.
 const absent = ^uint32(0)
 
-// withDecided lists the two texts of each decision after the records.
-type withDecided struct {
-	record.Texts
-	records   int
-	decisions []Decision
+// Texts lists the two texts of each decision.
+type Texts []Decision
+
+// Len implements record.Texts.
+func (t Texts) Len() int { return 2 * len(t) }
+
+// Text implements record.Texts.
+func (t Texts) Text(i int) string {
+	if i%2 == 0 {
+		return t[i/2].A
+	}
+	return t[i/2].B
 }
 
-func (w *withDecided) Len() int { return w.records + 2*len(w.decisions) }
+// withDecided lists those after the records.
+type withDecided struct {
+	record.Texts
+	records int
+	decided Texts
+}
+
+func (w *withDecided) Len() int { return w.records + w.decided.Len() }
 
 func (w *withDecided) Text(i int) string {
-	switch d := (i - w.records) / 2; {
-	case i < w.records:
+	if i < w.records {
 		return w.Texts.Text(i)
-	case (i-w.records)%2 == 0:
-		return w.decisions[d].A
-	default:
-		return w.decisions[d].B
 	}
+	return w.decided.Text(i - w.records)
 }
 
 // Resolve finds the copies in a run with decisions, and the records that those are

@@ -11,6 +11,7 @@ func (t *task) bytes(share memory.Share) int { return share.Of(t.Room.Bytes) }
 const (
 	mostScratch     memory.Share = 1.0 / 2 // in which the threads work on the longest text
 	auditSample     memory.Share = 3.0 / 4 // at most
+	leftBySieve     memory.Share = 1.0 / 4 // at least
 	leftByDecisions memory.Share = 1.0 / 8 // at least
 )
 
@@ -26,6 +27,8 @@ const (
 	arrangeWeights memory.Share = 1.0 / 16
 	arrangeTexts   memory.Share = 1.0 / 3
 )
+
+const siftTexts memory.Share = 1.0 / 2
 
 const (
 	shingleTexts    memory.Share = 1.0 / 4

@@ -24,7 +24,7 @@ func (j *judging) saveBystanders(ctx context.Context, at *spill.Extent) error {
 	flush := func() {
 		refs, err := j.texts.refs(batch)
 		for k, ref := range refs {
-			out.add(0, batch[k], 0, pipeline.NewBystander(ref, batch[k]))
+			out.add(0, batch[k], 0, pipeline.NewBystander(ref, j.texts.withWholePool(batch[k], ref)))
 		}
 		batch, refsErr = batch[:0], cmp.Or(refsErr, err)
 	}

@@ -129,7 +129,7 @@ func (c *Coordinator) schedule(ctx context.Context, schedule Scheduler, pending 
 		pending = pending[1:]
 	}
 	if c.Inspect != nil {
-		texts, err := c.openTexts(false)
+		texts, err := c.openTexts(readStage)
 		if err == nil {
 			err = c.Inspect(texts.inputs.Corpus)
 		}

@@ -107,6 +107,12 @@ func (tr trial) compare(t *testing.T, got *Result) {
 		findings, _, err := got.Read(0, got.Findings())
 		want = result.Stats
 		expectEqual(t, "findings", must(findings, err), result.Findings)
+		expectEqual(t, "bystanders", must(got.ReadBystanders(0, got.Bystanders())), result.Bystanders)
+		var positions [][2]int
+		for _, f := range findings {
+			positions = append(positions, [2]int{result.Position(f.Record, false), result.Position(f.Match, f.Against)})
+		}
+		expectEqual(t, "positions", must(got.Positions(0, got.Findings())), positions)
 		expectEqual(t, "overruled", got.Overruled, result.Overruled)
 	}
 	// How many pairs were looked at on the way depends on the parts.
@@ -143,6 +149,9 @@ func randomTrial(random *rand.Rand, texts []string) trial {
 		tr.options.Method = engine.Exact
 	}
 	if pool := pick(len(texts) + 1); pick(3) == 0 {
+		if pool%2 == 0 { // so large that it is sifted
+			pool = len(texts) - pool/10
+		}
 		tr.pool, tr.texts = texts[:pool], texts[pool:]
 		tr.options.OnlyAgainst = pool%3 == 0 && !tr.pairs
 	}

@@ -117,7 +117,8 @@ func (j *judging) addFindings(out *runWriter[storedFinding], batch []linkedRecor
 	for k, f := range batch {
 		own, leader, root := refs[3*k], refs[3*k+1], refs[3*k+2]
 		finding := pipeline.NewFinding(own, leader, f.Link)
-		out.add(0, own.Index(), 0, storedFinding{finding, root, [2]int{f.position, f.leader}})
+		positions := [2]int{j.texts.withWholePool(f.position, own), j.texts.withWholePool(f.leader, leader)}
+		out.add(0, own.Index(), 0, storedFinding{finding, root, positions})
 	}
 	return nil
 }

@@ -30,6 +30,7 @@ const (
 	readStage     = "read"     // parse the files, and store the texts
 	arrangeStage  = "arrange"  // sort the records into keep order
 	planStage     = "plan"     // choose the preset and the banding
+	siftStage     = "sift"     // leave out the records of a large pool that match none of a few others
 	shingleStage  = "shingle"  // store each record's sketch, band keys and hash
 	collapseStage = "collapse" // find copies, by ranges of the fold's hash
 	rewordStage   = "reword"   // find rewordings and variants among the originals, by ranges of the variant key
@@ -89,6 +90,7 @@ func (j *Job) stages() (stages []work.Stage) {
 	}
 	add(arrangeStage, 1, j.Keep.Reorders())
 	add(planStage, 1, true)
+	add(siftStage, j.tasks(), j.Pool != nil)
 	add(shingleStage, j.tasks(), true)
 	add(collapseStage, j.tasks(), true)
 	add(rewordStage, j.tasks(), !j.Pairs)

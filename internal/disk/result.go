@@ -22,7 +22,7 @@ type Result struct {
 }
 
 func (c *Coordinator) result() (*Result, error) {
-	texts, err := c.openTexts(false)
+	texts, err := c.openTexts(verifyStage)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (c *Coordinator) result() (*Result, error) {
 			return nil, err
 		}
 	}
-	r.Records, r.Against = texts.inputs.Len(), texts.pool
+	r.Records, r.Against = texts.inputs.Len(), texts.pool+texts.leftOut
 	r.Stages = c.stopwatch.Stages
 	counts.Fill(&r.Stats)
 	if !c.Pairs {
@@ -63,10 +63,19 @@ func (c *Coordinator) result() (*Result, error) {
 // AppendPairs appends the next pairs of a job that lists them, in the order of
 // engine.Pairs, until there are so many or no more.
 func (r *Result) AppendPairs(pairs []engine.Pair, most int) ([]engine.Pair, error) {
+	first := len(pairs)
+	var uses []int
 	for len(pairs) < most && r.pairs.More() {
 		e := r.pairs.Next()
-		a, b := record.RefAt(int(e.Key), r.texts.pool), record.RefAt(int(e.Sub), r.texts.pool)
-		pairs = append(pairs, pipeline.NewPair(a, b, e.Value))
+		uses = append(uses, int(e.Key), int(e.Sub))
+		pairs = append(pairs, engine.Pair{Similarity: e.Value})
+	}
+	refs, err := r.texts.refs(uses)
+	if err != nil {
+		return nil, err
+	}
+	for k := range pairs[first:] {
+		pairs[first+k] = pipeline.NewPair(refs[2*k], refs[2*k+1], pairs[first+k].Similarity)
 	}
 	return pairs, r.pairs.Err()
 }

@@ -68,10 +68,9 @@ func (t *task) shingle(ctx context.Context) (r pieceIndex, err error) {
 	s.partners = newRunWriter[int](ctx, t.Room.Share(shinglePartners))
 	defer s.hashes.close()
 	defer s.partners.close()
-	// In keep order the texts lie all over the store, and it pays to fetch many at once.
-	window := t.bytes(shingleTexts)
-	if t.texts.order == nil {
-		window = min(window, t.Room.Threads*32*mostSegmentText)
+	window := t.orderedWindow(shingleTexts)
+	if t.texts.order != nil { // the texts then lie all over the store, and it pays to fetch many at once
+		window = t.bytes(shingleTexts)
 	}
 	from, to := t.share(t.texts.all)
 	err = t.eachWindow(ctx, from, to, window, func(first int, window *fetched) error {
@@ -91,6 +90,11 @@ func (t *task) shingle(ctx context.Context) (r pieceIndex, err error) {
 	slices.SortFunc(r.Segments, func(a, b segment) int { return cmp.Compare(a.First, b.First) })
 	err = cmp.Or(s.hashes.save(t.out, &r.Hashes), s.partners.save(t.out, &r.Partners))
 	return r, err
+}
+
+// orderedWindow is how many bytes of texts to fetch at a time, where they lie in a row.
+func (t *task) orderedWindow(share memory.Share) int {
+	return min(t.bytes(share), t.Room.Threads*32*mostSegmentText)
 }
 
 func (s *shingler) cut(window *fetched) (stretches []stretch) {

@@ -1,11 +1,11 @@
 package disk
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
 
-	"github.com/neardup/neardup/internal/base/spill"
 	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus"
 	"github.com/neardup/neardup/internal/text/content"
@@ -19,10 +19,13 @@ type texts struct {
 	bytes           int64
 	longest         int
 	contentBytes    int64
-	order           *work.Piece // the index for each position past the pool; nil if they are in order
+	order           indexList // of the positions past the pool; nil if they are in order
+	sifted          indexList // of the pool's positions; nil if it is whole
+	leftOut         int       // of the pool, by the sieve
 }
 
-func (w Worker) openTexts(arranged bool) (_ *texts, err error) {
+// openTexts returns them as the tasks of a stage see them.
+func (w Worker) openTexts(stage string) (_ *texts, err error) {
 	t, own := new(texts), w.Inputs.Parts()
 	t.inputs, err = w.Inputs.Open(w.Room, func(part int) work.Task { return work.Task{Stage: readStage, Index: part} })
 	if err != nil {
@@ -46,8 +49,15 @@ func (w Worker) openTexts(arranged bool) (_ *texts, err error) {
 		}
 	}
 	t.all = t.pool + t.inputs.Len()
-	if arranged && w.Keep.Reorders() {
-		t.order, err = w.Room.Folder.Open(work.Task{Stage: arrangeStage}, nil)
+	if w.isAfter(stage, arrangeStage) {
+		piece, err := w.Room.Folder.Open(work.Task{Stage: arrangeStage}, nil)
+		if err != nil {
+			return nil, err
+		}
+		t.order.add(piece, t.inputs.Len())
+	}
+	if w.isAfter(stage, siftStage) {
+		err = w.leaveOutSifted(t)
 	}
 	return t, err
 }
@@ -72,7 +82,7 @@ func (t *texts) meanLength(withContent bool) int {
 	if withContent {
 		bytes += t.contentBytes
 	}
-	return int(bytes/int64(max(t.all, 1))) + 1
+	return int(bytes/int64(max(t.all+t.leftOut, 1))) + 1
 }
 
 // inPool counts those of the ascending positions that are the pool's.
@@ -81,48 +91,35 @@ func (t *texts) inPool(positions []int) int {
 	return n
 }
 
-// indexes returns the index in the inputs for ascending positions past the pool.
-func (t *texts) indexes(positions []int) ([]int, error) {
-	const windowSize = 1024
-	indexes, window, start := make([]int, len(positions)), []int(nil), 0
-	for k, position := range positions {
-		indexes[k] = position - t.pool
-		if t.order == nil {
-			continue
-		}
-		if indexes[k] >= start+len(window) {
-			start = indexes[k]
-			window = slices.Grow(window[:0], windowSize)[:min(windowSize, positions[len(positions)-1]-position+1)]
-			if err := spill.Read(window, t.order, int64(start*spill.SizeOf[int]())); err != nil {
-				return nil, err
-			}
-		}
-		indexes[k] = window[indexes[k]-start]
-	}
-	return indexes, nil
-}
-
 // refs names the records at some positions as the caller knows them.
 func (t *texts) refs(uses []int) ([]record.Ref, error) {
 	refs := make([]record.Ref, len(uses))
 	for k, position := range uses {
 		refs[k] = record.RefAt(position, t.pool)
 	}
-	if t.order == nil {
+	if t.order == nil && t.sifted == nil {
 		return refs, nil
 	}
 	positions, places := record.Renumber(uses)
 	pool := t.inPool(positions)
-	indexes, err := t.indexes(positions[pool:])
-	if err != nil {
+	inPool, poolErr := t.sifted.at(positions[:pool], 0)
+	inInputs, err := t.order.at(positions[pool:], t.pool)
+	if err := cmp.Or(poolErr, err); err != nil {
 		return nil, err
 	}
+	indexes := slices.Concat(inPool, inInputs)
 	for k, place := range places {
-		if !refs[k].InPool() {
-			refs[k] = record.Ref(indexes[int(place)-pool])
-		}
+		refs[k] = record.RefTo(indexes[place], refs[k].InPool())
 	}
 	return refs, nil
+}
+
+// withWholePool returns the position that a record would have, had the pool not been sifted.
+func (t *texts) withWholePool(position int, ref record.Ref) int {
+	if ref.InPool() {
+		return ref.Index()
+	}
+	return position + t.leftOut
 }
 
 // fetched is some of the texts, in memory.
@@ -162,7 +159,13 @@ func (t *texts) fetch(
 	parts := corpus.Parts{Text: true, Content: withContent}
 	f := &fetched{pool: t.inPool(positions), all: len(positions)}
 	if f.pool > 0 {
-		f.against, err = t.against.Fetch(ctx, threads, positions[:f.pool], mostBytes, parts)
+		indexes := positions[:f.pool]
+		if t.sifted != nil {
+			indexes, err = t.sifted.at(indexes, 0)
+		}
+		if err == nil {
+			f.against, err = t.against.Fetch(ctx, threads, indexes, mostBytes, parts)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -170,7 +173,7 @@ func (t *texts) fetch(
 	}
 	indexes := positions[f.pool:]
 	if t.pool > 0 || t.order != nil {
-		indexes, err = t.indexes(indexes)
+		indexes, err = t.order.at(indexes, t.pool)
 		if err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package disk
 
 import (
 	"context"
+	"slices"
 
 	"github.com/neardup/neardup/engine"
 	"github.com/neardup/neardup/internal/base/spill"
@@ -51,6 +52,8 @@ type pieceIndex struct {
 	Partners             spill.Extent // pairs of the audit, with the index into its sample
 	Findings, Bystanders spill.Extent
 
+	IsSifted  bool // the piece starts with the indexes of so many records of the pool:
+	Passed    int
 	IsTiled   bool // the crowd is searched by tiles, and has no Tokens
 	Plan      *pipeline.Plan
 	Audit     *engine.Audit
@@ -78,8 +81,8 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 		return err
 	}
 	r, err := map[string]func(context.Context) (pieceIndex, error){
-		arrangeStage: t.arrange, planStage: t.makePlan, shingleStage: t.shingle, collapseStage: t.collapse,
-		rewordStage: t.reword, joinStage: t.join,
+		arrangeStage: t.arrange, planStage: t.makePlan, siftStage: t.sift,
+		shingleStage: t.shingle, collapseStage: t.collapse, rewordStage: t.reword, joinStage: t.join,
 		prefixStage: t.prefixes, crowdStage: t.joinCrowd, gatherStage: t.gather,
 		verifyStage: t.verify, auditStage: t.audit, judgeStage: t.judge,
 	}[which.Stage](ctx)
@@ -103,7 +106,7 @@ func (t *task) read(ctx context.Context) error {
 }
 
 func (t *task) prepare() (err error) {
-	t.texts, err = t.openTexts(t.Stage != arrangeStage)
+	t.texts, err = t.openTexts(t.Stage)
 	if err != nil || t.Stage == arrangeStage || t.Stage == planStage {
 		return err
 	}
@@ -122,6 +125,14 @@ func (w Worker) tasksOf(stage string) int {
 		}
 	}
 	return 0
+}
+
+// isAfter reports whether a stage comes after another one that the job has.
+func (w Worker) isAfter(stage, other string) bool {
+	placeOf := func(name string) int {
+		return slices.IndexFunc(w.Room.Folder.Stages, func(s work.Stage) bool { return s.Name == name })
+	}
+	return placeOf(other) >= 0 && placeOf(stage) > placeOf(other)
 }
 
 // share returns the task's range of n things.

@@ -53,7 +53,7 @@ func (r *Run) Shingle(ctx context.Context) error {
 			switch {
 			case err != nil:
 				return err
-			case len(text) > 1<<12 && ctx.Err() != nil:
+			case len(text) > record.LongText && ctx.Err() != nil:
 				return ctx.Err()
 			case len(text) == 0 && i < r.Sets.Pool:
 				emptyInPool.Add(1)

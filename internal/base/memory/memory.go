@@ -94,6 +94,15 @@ func (a *Arena[T]) Make(n int) []T {
 	return s
 }
 
+// Reuse ends the use of every slice so far. Those to come have undefined contents.
+func (a *Arena[T]) Reuse() {
+	if len(a.arrays) > 0 {
+		a.arrays = a.arrays[len(a.arrays)-1:]
+		a.free = a.arrays[0]
+	}
+	a.given = len(a.free) / 2 // a next array would be twice as large
+}
+
 // Release ends the use of the arena, and of every slice from it.
 func (a *Arena[T]) Release() {
 	for _, array := range a.arrays {

@@ -103,23 +103,32 @@ func (b *Bands) Round(ctx context.Context, round int) ([]*join.Table, error) {
 	})
 }
 
+// KeyBuffers is scratch memory for EachBand.
+type KeyBuffers [bandsPerRound][]uint32
+
+// EachBand calls do with the keys that some records have in each band. Those are all of the shard's.
+func (h *Hasher) EachBand(s *Shard, buffers *KeyBuffers, do func(band int, keys, records []uint32)) {
+	for first := 0; first < h.Bands; first += bandsPerRound {
+		round := buffers[:min(bandsPerRound, h.Bands-first)]
+		for k := range round {
+			round[k] = memory.Resize(round[k], s.room())
+		}
+		s.keys(h, first, round, 0)
+		for k, keys := range round {
+			do(first+k, keys[:len(s.records)], s.records)
+		}
+	}
+}
+
 // Keys sets keys[band][record] for all records of the shards.
 func (h *Hasher) Keys(shards []Shard, keys [][]uint32) {
-	buffers := make([][]uint32, bandsPerRound)
+	var buffers KeyBuffers
 	for i := range shards {
-		s := &shards[i]
-		for first := 0; first < h.Bands; first += bandsPerRound {
-			round := buffers[:min(bandsPerRound, h.Bands-first)]
-			for k := range round {
-				round[k] = memory.Resize(round[k], s.room())
+		h.EachBand(&shards[i], &buffers, func(band int, found, records []uint32) {
+			ofBand := keys[band]
+			for at, record := range records {
+				ofBand[record] = found[at]
 			}
-			s.keys(h, first, round, 0)
-			for k, buffer := range round {
-				band := keys[first+k]
-				for at, record := range s.records {
-					band[record] = buffer[at]
-				}
-			}
-		}
+		})
 	}
 }

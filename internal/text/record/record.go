@@ -221,6 +221,9 @@ func (s *Source) Prefetch(i uint32) {
 	asm.Prefetch(s.Kernel, unsafe.Slice(unsafe.StringData(text), len(text)))
 }
 
+// LongText is the characters from which on a text takes long enough to ask whether the run was cancelled.
+const LongText = 1 << 12
+
 // Stretch is how many items to prefetch together, so that their waits for memory overlap.
 const Stretch = 32
 

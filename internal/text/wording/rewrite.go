@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ type Rewriter struct {
 	openings, endings []normalize.Text // longest first
 	replacements      [][]replacement  // each list longest first
 	listOf            [2048]uint16     // by the low bits of a phrase's first character; list 0 is empty
+	followers         [2048]uint32     // likewise: a bit for each second character of those phrases, by its low bits
 	mayOpen, mayEnd   [2048]bool       // likewise, by the character at the very start or end
 }
 
@@ -103,6 +105,7 @@ func newRewriter(rules *Rules, fillers []string, form form) *Rewriter {
 		if *list == 0 {
 			*list, r.replacements = uint16(len(r.replacements)), append(r.replacements, nil)
 		}
+		r.followers[lowBits(phrase[0])] |= followersIn(phrase)
 		rule := strings.Join(named[root(name)], " = ")
 		r.replacements[*list] = append(r.replacements[*list], replacement{phrase, spelled[root(name)], rule})
 	}
@@ -113,6 +116,13 @@ func newRewriter(rules *Rules, fillers []string, form form) *Rewriter {
 }
 
 func lowBits(c normalize.Char) normalize.Char { return c % 2048 }
+
+func followersIn(phrase normalize.Text) uint32 {
+	if len(phrase) == 1 {
+		return math.MaxUint32
+	}
+	return 1 << (phrase[1] % 32)
+}
 
 // Rewrite returns the one wording of a text, and whether that is another than
 // it has. The result may lie in text, or in the scratch memory.
@@ -151,10 +161,18 @@ func (r *Rewriter) rewrite(scratch *normalize.Text, text normalize.Text, used *u
 
 // nextStart returns the first place from one on where a phrase may start, or else the text's length.
 func (r *Rewriter) nextStart(text normalize.Text, from int) int {
-	for k, c := range text[from:] {
-		if r.listOf[lowBits(c)] != 0 {
+	if from >= len(text) {
+		return len(text)
+	}
+	followers := r.followers[lowBits(text[from])]
+	for k, next := range text[from+1:] {
+		if followers>>(next%32)&1 != 0 {
 			return from + k
 		}
+		followers = r.followers[lowBits(next)]
+	}
+	if followers == math.MaxUint32 {
+		return len(text) - 1
 	}
 	return len(text)
 }

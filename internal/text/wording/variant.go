@@ -83,31 +83,45 @@ func (r *Reader) tokensOf(wording normalize.Text) normalize.Text {
 	const mostPerCharacter = 2
 	room := mostPerCharacter*len(wording) + 1
 	written, heard := slices.Grow(r.written[:0], room)[:room], slices.Grow(r.heard[:0], room)[:room]
-	count, characters := 0, r.characters
-	begun, met := soleCue, cueSet(0)
-	for i := 0; i < len(wording); i++ {
-		// Chinese characters are the most, and take no branch but this.
-		if k := uint(wording[i].Rune() - han.First); k < uint(len(characters)) {
-			c := &characters[k]
-			written[count], heard[count] = normalize.Char(c.written), soundToken|normalize.Char(c.sound)
-			count += int(c.tokens)
-			met |= begun & c.ends
-			begun = c.begins
-			continue
+	count, hasCue := 0, false
+	for i := 0; i < len(wording); {
+		read, made, isCued := hearCharacters(r.characters, wording[i:], written[count:], heard[count:])
+		i, count, hasCue = i+read, count+made, hasCue || isCued
+		for ; i < len(wording) && uint(wording[i].Rune()-han.First) >= han.Count; i++ {
+			var tokens normalize.Text
+			tokens, i = r.appendTokensAt(written[count:count], wording, i)
+			count += copy(heard[count:], tokens)
 		}
-		begun = soleCue
-		var tokens normalize.Text
-		tokens, i = r.appendTokensAt(written[count:count], wording, i)
-		count += copy(heard[count:], tokens)
 	}
 	r.written, r.heard = written[:count], heard[:count]
 	switch {
 	case count == 0:
 		return nil
-	case count < leastHeard || met != 0:
+	case count < leastHeard || hasCue:
 		return r.written
 	}
 	return r.heard
+}
+
+// hearCharacters makes the tokens of the Chinese characters at the start of a text, and tells whether those
+// have a cue. They are most of all characters, so this loop has few branches and stays in registers.
+//
+//go:noinline
+func hearCharacters(characters *[han.Count]character, text, written, heard normalize.Text) (read, made int, _ bool) {
+	begun, met := soleCue, cueSet(0)
+	heard = heard[:len(written)]
+	for ; read < len(text); read++ {
+		k := uint(text[read].Rune() - han.First)
+		if k >= han.Count {
+			break
+		}
+		c := &characters[k]
+		written[made], heard[made] = normalize.Char(c.written), soundToken|normalize.Char(c.sound)
+		made += int(c.tokens)
+		met |= begun & c.ends
+		begun = c.begins
+	}
+	return read, made, met != 0
 }
 
 // A character is what a Chinese one comes to.
