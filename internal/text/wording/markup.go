@@ -22,8 +22,8 @@ func spacersIn(text string) string {
 		return ""
 	}
 	var names []string
-	for _, parts := range tag().FindAllStringSubmatch(text, -1) {
-		names = append(names, strings.ToLower(parts[2]))
+	for _, found := range tagsIn(text) {
+		names = append(names, found.name)
 	}
 	for _, name := range entity().FindAllString(text, -1) {
 		if meant := html.UnescapeString(name); !strings.ContainsFunc(meant, isVisible) {

@@ -137,7 +137,11 @@ func (r *Reader) stepsFor(fold normalize.Text) (steps Steps) {
 	if wanted&Variants != 0 {
 		wanted |= LaTeX
 	}
-	for _, c := range fold {
+	rest := fold
+	for ; len(rest) >= 4; rest = rest[4:] { // every character of every text comes here
+		steps |= table[uint16(rest[0])] | table[uint16(rest[1])] | table[uint16(rest[2])] | table[uint16(rest[3])]
+	}
+	for _, c := range rest {
 		steps |= table[uint16(c)]
 	}
 	if steps&Markup != 0 { // it may hide anything

@@ -14,9 +14,35 @@ import (
 // tag matches those that only lay a text out. A link, a picture, a table or a formula says something, and stays.
 // Each attribute needs a value, so that "x<p and y>3" has no tag.
 var tag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)<(/?)(p|div|br|hr|h[1-6]|li|ul|ol|center|blockquote|span|font|label|small|big|` +
+	return regexp.MustCompile(`(?i)^<(/?)(p|div|br|hr|h[1-6]|li|ul|ol|center|blockquote|span|font|label|small|big|` +
 		`b|strong|i|em|u|mark|sub|sup)((?:\s+[-\w:]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*)\s*/?>`)
 })
+
+// A foundTag is one that tag has matched.
+type foundTag struct {
+	from, to         int
+	closes           bool
+	name, attributes string // the name in lower case
+}
+
+// tagsIn shows the pattern only what stands between two angle brackets, since it is slow on a whole document.
+func tagsIn(text string) (tags []foundTag) {
+	for to := 0; ; {
+		skipped := strings.IndexByte(text[to:], '<')
+		if skipped < 0 {
+			return tags
+		}
+		from := to + skipped
+		length := strings.IndexAny(text[from+1:], "<>")
+		if length < 0 {
+			return tags
+		}
+		to = from + 1 + length
+		if parts := tag().FindStringSubmatch(text[from : to+1]); parts != nil {
+			tags = append(tags, foundTag{from, to + 1, parts[1] != "", strings.ToLower(parts[2]), parts[3]})
+		}
+	}
+}
 
 const (
 	lineTags     = " p div br hr h1 h2 h3 h4 h5 h6 li ul ol center blockquote "
@@ -68,12 +94,16 @@ type untagger struct {
 
 // withoutTags leaves a text as it is if a tag lacks its partner, as in "what does <b> do", or strikes words out.
 func withoutTags(text string) (_, stressed string) {
+	tags := tagsIn(text)
+	if tags == nil {
+		return text, ""
+	}
 	u := untagger{stresses: map[string]bool{}}
 	from := 0
-	for _, at := range tag().FindAllStringSubmatchIndex(text, -1) {
-		u.write(text[from:at[0]])
-		from = at[1]
-		closes, name, attributes := at[3] > at[2], strings.ToLower(text[at[4]:at[5]]), text[at[6]:at[7]]
+	for _, found := range tags {
+		u.write(text[from:found.from])
+		from = found.to
+		name, attributes := found.name, found.attributes
 		if isAmong(name, lineTags) {
 			u.plain.WriteByte('\n')
 		}
@@ -83,7 +113,7 @@ func withoutTags(text string) (_, stressed string) {
 		case name == "p" || name == "li":
 			u.ofLine = stressBy(name, attributes)
 		case isAmong(name, unpairedTags):
-		case !closes:
+		case !found.closes:
 			u.begin(name, attributes, text[from:])
 		case u.innermost().name != name:
 			return text, ""
