@@ -20,9 +20,9 @@ import (
 
 // conversionOf returns the format of a target that is written as a new table, or else nil.
 func (c *Corpus) conversionOf(t Target, only bool) *format.Format {
-	files := c.files[t.from:t.to]
-	if t.convertsTo != nil || !c.opts.WholeRows {
-		return t.convertsTo
+	files := c.files[t.From:t.To]
+	if t.ConvertsTo != "" || !c.opts.WholeRows {
+		return formatNamed(t.ConvertsTo)
 	}
 	own := formatNamed(files[0].Kind.Name)
 	_, misfit := modelOf(files)
@@ -132,7 +132,7 @@ func (c *Corpus) ConversionNotes(t Target, only bool) (notes []string) {
 		}
 	}
 	add("a new table with the columns of all inputs; titles, headings and all else around the records are left out")
-	for _, f := range c.files[t.from:t.to] {
+	for _, f := range c.files[t.From:t.To] {
 		from := formatNamed(f.Kind.Name)
 		if from == workbook.Format {
 			add("a workbook's cells become the text that they show, without formulas or the digits that a format hides")

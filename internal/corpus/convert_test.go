@@ -31,7 +31,7 @@ func TestTablesThatAreTooWide(t *testing.T) {
 		check(t, err)
 		c, err := in.Read(t.Context(), 1<<30)
 		check(t, err)
-		failsWith(t, c.Write(t.Context(), targets[0], io.Discard, keeping(without())), "16,384 columns")
+		failsWith(t, c.WriteSelected(t.Context(), targets[0], io.Discard, keeping(without()), true), "16,384 columns")
 	}
 }
 
@@ -44,7 +44,7 @@ func converted(t *testing.T, paths ...string) (table string, notes []string) {
 	c, err := in.Read(t.Context(), 1<<30)
 	check(t, err)
 	var out strings.Builder
-	check(t, c.Write(t.Context(), targets[0], &out, keeping(without())))
+	check(t, c.WriteSelected(t.Context(), targets[0], &out, keeping(without()), true))
 	return strings.TrimPrefix(out.String(), "\ufeff"), c.ConversionNotes(targets[0], false)
 }
 

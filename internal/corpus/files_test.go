@@ -45,9 +45,9 @@ func TestOtherColumnsDoNotJoin(t *testing.T) {
 	create(t, files{"a.csv": "id,text\n1,a\n", "b.csv": "text,id\nb,2\n"})
 	c, err := readPaths(Options{}, "a.csv", "b.csv")
 	check(t, err)
-	check(t, c.CheckTarget(Target{Path: "out/b.csv", from: 1, to: 2}))
-	failsWith(t, c.CheckTarget(Target{Path: "out.csv", to: 2}), "a.csv and b.csv", "FOLDER/")
-	failsWith(t, c.Write(t.Context(), Target{Path: "out.csv", to: 2}, io.Discard, keeping(without())), "a.csv and b.csv", "FOLDER/")
+	check(t, c.CheckTarget(Target{Path: "out/b.csv", From: 1, To: 2}))
+	failsWith(t, c.CheckTarget(Target{Path: "out.csv", To: 2}), "a.csv and b.csv", "FOLDER/")
+	failsWith(t, c.WriteSelected(t.Context(), Target{Path: "out.csv", To: 2}, io.Discard, keeping(without()), true), "a.csv and b.csv", "FOLDER/")
 }
 
 func TestTargets(t *testing.T) {
@@ -57,7 +57,7 @@ func TestTargets(t *testing.T) {
 	equal(t, "paths", in.Paths(), []string{filepath.FromSlash("in/a.csv"), filepath.FromSlash("in/sub/b.jsonl.gz")})
 	targets, err := in.Targets("out/")
 	check(t, err)
-	equal(t, "targets", targets, []Target{{filepath.FromSlash("out/a.csv"), 0, 1, nil}, {filepath.FromSlash("out/sub/b.jsonl.gz"), 1, 2, nil}})
+	equal(t, "targets", targets, []Target{{filepath.FromSlash("out/a.csv"), 0, 1, ""}, {filepath.FromSlash("out/sub/b.jsonl.gz"), 1, 2, ""}})
 
 	for line, want := range map[string]string{
 		"in out.txt":          "cannot go into one file",
@@ -94,7 +94,7 @@ func TestFolderOfDocuments(t *testing.T) {
 		equal(t, "omitted", []any{omits, err}, []any{i == 1, nil})
 	}
 	var out bytes.Buffer
-	check(t, c.Write(t.Context(), targets[0], &out, keeping(without(1))))
+	check(t, c.WriteSelected(t.Context(), targets[0], &out, keeping(without(1)), true))
 	equal(t, "copy", []string{out.String()}, texts(c)[:1])
 }
 
@@ -189,7 +189,7 @@ func TestFailedWritesAreReported(t *testing.T) {
 		for _, name := range []string{"out", "out.gz", "out.zst"} {
 			size := len(written(t, c, name, without(1)))
 			for _, room := range []int{0, size / 2, size - 1} {
-				if err := c.Write(t.Context(), Target{Path: name, to: 1}, &fullDisk{room}, keeping(without(1))); !errors.Is(err, errFull) {
+				if err := c.WriteSelected(t.Context(), Target{Path: name, To: 1}, &fullDisk{room}, keeping(without(1)), true); !errors.Is(err, errFull) {
 					t.Errorf("%s as %s with room for %d of %d bytes: %v", format, name, room, size, err)
 				}
 			}

@@ -105,7 +105,7 @@ func written(t fataler, either eitherCorpus, name string, keep func(int) bool) s
 	t.Helper()
 	c := either.common()
 	var out bytes.Buffer
-	check(t, c.Write(context.Background(), Target{Path: name, to: len(c.files)}, &out, keeping(keep)))
+	check(t, c.WriteSelected(context.Background(), Target{Path: name, To: len(c.files)}, &out, keeping(keep), true))
 	return out.String()
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/neardup/neardup/internal/base/parallel"
 	"github.com/neardup/neardup/internal/base/work"
+	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
 )
 
@@ -16,12 +17,15 @@ type Listing struct {
 	Options Options
 	Files   []listedFile
 	Notes   []string // on the folders that were walked
+	// PartBytes is the least that is worth a task, or zero for the usual.
+	PartBytes int64
 }
 
 type listedFile struct {
 	Input           source.Pinned
 	Format          string
 	Unpacked, Needs int64 // estimates, in bytes
+	MaySplit        bool  // into portions
 }
 
 // Spool lists the inputs for tasks. It copies pipes, with what Read has taken from
@@ -50,7 +54,10 @@ func (in *Inputs) Spool(ctx context.Context, folder *work.Folder, firstSpool int
 			return nil, err
 		}
 		return l, parallel.Each(ctx, in.opts.Threads, len(l.Files), func(_, i int) error {
-			l.Files[i].Unpacked, l.Files[i].Needs = estimate(ctx, l.open(i, folder))
+			f, contents := &l.Files[i], l.open(i, folder)
+			f.Unpacked, f.Needs = estimate(ctx, contents)
+			f.MaySplit = formatNamed(f.Format).Splits && f.Unpacked > batch.TargetBytes &&
+				contents.IsUsedAsItLies(l.Options)
 			return nil
 		})
 	})
@@ -81,28 +88,6 @@ func (l *Listing) Needs() (most int64) {
 		most = max(most, f.Needs)
 	}
 	return most + l.bookkeeping()
-}
-
-// Parts is the number of tasks that Store the files.
-func (l *Listing) Parts() int { return len(l.partBounds()) - 1 }
-
-// partBounds cuts the files into runs that are worth a task each.
-func (l *Listing) partBounds() []int {
-	const (
-		mostParts  = 256
-		leastBytes = 256 << 20
-		perFile    = 64 << 10 // opening one takes as long as reading that
-	)
-	target := max(leastBytes, (l.Bytes()+int64(len(l.Files))*perFile)/mostParts+1)
-	bounds, size := []int{0}, int64(0)
-	for i, f := range l.Files {
-		size += f.Unpacked + perFile
-		if size >= target || i == len(l.Files)-1 {
-			bounds = append(bounds, i+1)
-			size = 0
-		}
-	}
-	return bounds
 }
 
 // open returns the contents of file i, not yet converted.

@@ -169,7 +169,7 @@ func TestParquetKeepsBareKeysAndUnknownTypes(t *testing.T) {
 	create(t, files{"a.parquet": h.String(), "b.parquet": newHandmade(t).add(handmadePage{text: "b"}).String()})
 	c, err := readPaths(Options{}, ".")
 	check(t, err)
-	err = c.Write(t.Context(), Target{Path: source.Stdio, to: 2}, new(bytes.Buffer), keeping(without()))
+	err = c.WriteSelected(t.Context(), Target{Path: source.Stdio, To: 2}, new(bytes.Buffer), keeping(without()), true)
 	failsWith(t, err, `a.parquet and b.parquet differ in the type of the column "text" (the unknown type`)
 }
 

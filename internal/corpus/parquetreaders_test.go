@@ -71,7 +71,7 @@ func writeOutputs(t *testing.T, folder string) (jobs []readersJob) {
 	check(t, err)
 	refusal, err := os.ReadFile(filepath.Join(folder, "refusal"))
 	if err == nil {
-		err := c.Write(t.Context(), Target{Path: source.Stdio, to: len(inputs)}, io.Discard, keeping(without()))
+		err := c.WriteSelected(t.Context(), Target{Path: source.Stdio, To: len(inputs)}, io.Discard, keeping(without()), true)
 		failsWith(t, err, "a.parquet and ", "b.parquet differ in ", string(refusal), "FOLDER/")
 		return nil
 	}

@@ -27,7 +27,7 @@ func BenchmarkParquetCopy(b *testing.B) {
 		check(b, err)
 		selection := func(int, int) (Selected, error) { return Selected{Keep: keep}, nil }
 		for b.Loop() {
-			check(b, c.Write(b.Context(), Target{Path: source.Stdio, to: 1}, io.Discard, selection))
+			check(b, c.WriteSelected(b.Context(), Target{Path: source.Stdio, To: 1}, io.Discard, selection, true))
 		}
 	})
 	b.Run("library", func(b *testing.B) {

@@ -87,9 +87,9 @@ func readAnything(t *testing.T, format, data string, opts Options) *Loaded {
 			t.Fatalf("record %d is %q", i, text)
 		}
 	}
-	_ = c.Write(t.Context(), Target{Path: source.Stdio, to: 1}, new(strings.Builder), keeping(without(0, 2))) // damage may show only now
-	_ = c.WriteOnly(t.Context(), Target{Path: source.Stdio, to: 1}, new(strings.Builder), keeping(without(0, 2)))
-	_ = c.WriteAnnotated(t.Context(), Target{Path: source.Stdio, to: 1}, new(strings.Builder), addedNames, selecting(nil, addedValues))
+	_ = c.WriteSelected(t.Context(), Target{Path: source.Stdio, To: 1}, new(strings.Builder), keeping(without(0, 2)), true) // damage may show only now
+	_ = c.WriteSelected(t.Context(), Target{Path: source.Stdio, To: 1}, new(strings.Builder), keeping(without(0, 2)), false)
+	_ = c.WriteAnnotated(t.Context(), Target{Path: source.Stdio, To: 1}, new(strings.Builder), addedNames, selecting(nil, addedValues))
 	_, _ = c.Ranks(t.Context())
 	return c
 }

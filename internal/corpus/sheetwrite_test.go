@@ -86,7 +86,7 @@ func TestDamagedPartIsNotCopied(t *testing.T) {
 		for _, keep := range []func(int) bool{without(), without(1)} {
 			c, err := readAs("xlsx", fixture(t, "../workbooks/"+name), Options{})
 			if err == nil { // damaged styles are refused already in reading, which needs them for dates
-				err = c.Write(t.Context(), Target{Path: source.Stdio, to: 1}, io.Discard, keeping(keep))
+				err = c.WriteSelected(t.Context(), Target{Path: source.Stdio, To: 1}, io.Discard, keeping(keep), true)
 			}
 			failsWith(t, err, "standard input", "damaged", part)
 		}
@@ -94,7 +94,7 @@ func TestDamagedPartIsNotCopied(t *testing.T) {
 }
 
 func TestFullDiskIsNoDamagedWorkbook(t *testing.T) {
-	err := readWorkbook(t, "leak.xlsx").Write(t.Context(), Target{Path: source.Stdio, to: 1}, new(fullDisk), keeping(without(1)))
+	err := readWorkbook(t, "leak.xlsx").WriteSelected(t.Context(), Target{Path: source.Stdio, To: 1}, new(fullDisk), keeping(without(1)), true)
 	if !errors.Is(err, errFull) || strings.Contains(err.Error(), "damaged") {
 		t.Errorf("got the error %v", err)
 	}

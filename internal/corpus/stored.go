@@ -6,7 +6,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/neardup/neardup/internal/base/spill"
-	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/corpus/batch"
 	"github.com/neardup/neardup/internal/corpus/source"
 	"github.com/neardup/neardup/internal/corpus/store"
@@ -21,19 +20,15 @@ type Stored struct {
 
 // Open returns the corpus whose records are in the pieces of the tasks that did
 // Store. It reads only their indexes, and is valid until the folder is closed.
-func (l *Listing) Open(room spill.Room, task func(part int) work.Task) (*Stored, error) {
+func (l *Listing) Open(room spill.Room, tasks Tasks) (*Stored, error) {
 	room.Bytes, room.Threads = l.roomLeft(room), max(room.Threads, 1)
-	var files []*batch.File
-	for part := range l.Parts() {
-		var index []store.Entry
-		piece, err := room.Folder.Open(task(part), &index)
-		if err != nil {
-			return nil, err
-		}
-		for i := range index {
-			contents := l.open(len(files), room.Folder)
-			files = append(files, index[i].Open(contents, piece))
-		}
+	entries, err := l.entries(room.Folder, tasks)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]*batch.File, len(entries))
+	for i := range entries {
+		files[i] = entries[i].Open(l.open(i, room.Folder))
 	}
 	s := &Stored{room: room, writing: semaphore.NewWeighted(int64(room.Bytes))}
 	opts := l.Options

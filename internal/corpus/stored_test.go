@@ -163,8 +163,8 @@ func TestPin(t *testing.T) {
 func TestPartsAreBoundedRunsOfFiles(t *testing.T) {
 	for _, n := range []int{1, 255, 256, 257, 10_000} {
 		l := &Listing{Files: slices.Repeat([]listedFile{{Unpacked: 1 << 30}}, n)}
-		if bounds := l.partBounds(); l.Parts() > 256 || l.Parts() < min(n, 128) || bounds[l.Parts()] != n {
-			t.Errorf("%d files are cut at %v", n, bounds)
+		if parts := l.parts(); len(parts) > 256 || len(parts) < min(n, 128) || parts[len(parts)-1].to != n {
+			t.Errorf("%d files are cut into %v", n, parts)
 		}
 	}
 
@@ -195,7 +195,7 @@ func TestChangedInputOfTasks(t *testing.T) {
 
 	failsWith(t, f.Guard(func() error { return lines.Format.Read(t.Context(), f, Options{Threads: 2}) }), "a.txt changed")
 	failsWith(t, c.Unchanged(), "a.txt changed")
-	failsWith(t, c.Write(t.Context(), Target{Path: source.Stdio, to: 1}, io.Discard, keeping(without())), "a.txt changed")
+	failsWith(t, c.WriteSelected(t.Context(), Target{Path: source.Stdio, To: 1}, io.Discard, keeping(without()), true), "a.txt changed")
 	_, err = storeAll(l, room)
 	failsWith(t, err, "a.txt changed")
 }
@@ -214,7 +214,7 @@ func TestDamagedPiecesAreNamed(t *testing.T) {
 
 			_, err = spell(c.Corpus, everyNth(c.Corpus, 1))
 			if err == nil {
-				err = c.Write(t.Context(), Target{Path: source.Stdio, to: 1}, io.Discard, keeping(without()))
+				err = c.WriteSelected(t.Context(), Target{Path: source.Stdio, To: 1}, io.Discard, keeping(without()), true)
 			}
 			if damaged, ok := errors.AsType[*work.DamagedError](err); !ok || damaged.Task != task {
 				t.Errorf("%s, %v: %v", format, task, err)
@@ -229,7 +229,7 @@ func TestFailedSelectionsAreReported(t *testing.T) {
 	} {
 		c, err := readAs(format, data, Options{})
 		check(t, err)
-		if err := c.Write(t.Context(), Target{Path: source.Stdio, to: 1}, io.Discard, func(int, int) (Selected, error) { return Selected{}, errFull }); !errors.Is(err, errFull) {
+		if err := c.WriteSelected(t.Context(), Target{Path: source.Stdio, To: 1}, io.Discard, func(int, int) (Selected, error) { return Selected{}, errFull }, true); !errors.Is(err, errFull) {
 			t.Errorf("%s: %v", format, err)
 		}
 	}

@@ -17,9 +17,15 @@ import (
 
 // A Target is one file to write, and the inputs that go into it.
 type Target struct {
-	Path       string         // "-" is standard output
-	from, to   int            // a range of the inputs
-	convertsTo *format.Format // nil if the names of the files do not call for a new table
+	Path       string // "-" is standard output
+	From, To   int    // a range of the inputs
+	ConvertsTo string // a format; "" if the names of the files do not call for a new table
+}
+
+// RecordsOf returns the range of the records of a target's inputs.
+func (c *Corpus) RecordsOf(t Target) (from, to int) {
+	last := c.files[t.To-1]
+	return c.files[t.From].First, last.First + last.Records
 }
 
 // Targets plans an output before any work: one target for each input if it
@@ -33,13 +39,13 @@ func (in *Inputs) Targets(output string) ([]Target, error) {
 	if os.IsPathSeparator(output[len(output)-1]) || output != source.Stdio && err == nil && info.IsDir() {
 		return in.mirror(output)
 	}
-	target, named := Target{Path: output, to: len(in.list)}, formatOf(output)
+	target, named := Target{Path: output, To: len(in.list)}, formatOf(output)
 	err = in.checkCopy(output)
 	isDocument := func(i input) bool { return i.format.IsOneRecord }
 	if err != nil && named != nil && named.WriteTable != nil && !slices.ContainsFunc(in.list, isDocument) {
-		target.convertsTo, err = named, nil
+		target.ConvertsTo, err = named.Kind.Name, nil
 	}
-	in.opts.WholeRows = in.opts.WholeRows || target.convertsTo != nil || in.mayDifferInColumns()
+	in.opts.WholeRows = in.opts.WholeRows || target.ConvertsTo != "" || in.mayDifferInColumns()
 	return []Target{target}, err
 }
 
@@ -100,7 +106,7 @@ func (in *Inputs) mirror(folder string) ([]Target, error) {
 				other.Name(), input.Name(), show.Printable(path))
 		}
 		taken[path] = input
-		targets[i] = Target{Path: path, from: i, to: i + 1}
+		targets[i] = Target{Path: path, From: i, To: i + 1}
 	}
 	return targets, nil
 }

@@ -33,10 +33,33 @@ func (l *Listing) roomLeft(room spill.Room) int {
 }
 
 // Store is the task that parses one part of the files into a piece, and commits it.
-func (l *Listing) Store(ctx context.Context, room spill.Room, part int, w *work.Writer) error {
+func (l *Listing) Store(ctx context.Context, room spill.Room, number int, w *work.Writer) error {
+	p := l.parts()[number]
+	index, err := l.parse(ctx, room, p, w)
+	if err != nil && (p.portion.IsWhole() || ctx.Err() != nil) {
+		return err
+	}
+	return w.Commit(index) // which is empty for a portion that has failed
+}
+
+// StoreAgain is the task that reads a split file whole, unless its portions agree. It then leaves an empty piece.
+func (l *Listing) StoreAgain(ctx context.Context, room spill.Room, tasks Tasks, split int, w *work.Writer) error {
+	first := l.firstPortions()[split]
+	p := l.parts()[first]
+	portions, err := entriesOf(room.Folder, tasks.Read, first, p.portion.Count)
+	var index []store.Entry
+	if err == nil && (len(portions) < p.portion.Count || !store.Agree(portions)) {
+		index, err = l.parse(ctx, room, part{from: p.from, to: p.to}, w)
+	}
+	if err != nil {
+		return err
+	}
+	return w.Commit(index)
+}
+
+func (l *Listing) parse(ctx context.Context, room spill.Room, p part, w *work.Writer) ([]store.Entry, error) {
 	var (
-		bounds     = l.partBounds()
-		listed     = l.Files[bounds[part]:bounds[part+1]]
+		listed     = l.Files[p.from:p.to]
 		index      = make([]store.Entry, len(listed))
 		whole      = l.roomLeft(room)
 		sideBySide = batch.ThreadsWithin(whole, min(max(room.Threads, 1), len(listed)), leastRoom)
@@ -52,8 +75,8 @@ func (l *Listing) Store(ctx context.Context, room spill.Room, part int, w *work.
 			defer lock.Unlock()
 			opts := l.Options
 			opts.Threads = max(threads, 1)
-			contents := l.open(bounds[part]+i, room.Folder)
-			index[i], err = store.Put(ctx, w, contents, bytes, opts, formatNamed(listed[i].Format).Parse)
+			contents := l.open(p.from+i, room.Folder)
+			index[i], err = store.Put(ctx, w, contents, p.portion, bytes, opts, formatNamed(listed[i].Format).Parse)
 			return err
 		}
 		err := try(shared.RLocker(), whole/sideBySide, shareOf(room.Threads, listed[i].Unpacked+1, total))
@@ -63,10 +86,10 @@ func (l *Listing) Store(ctx context.Context, room spill.Room, part int, w *work.
 		return err
 	})
 	if short, ok := errors.AsType[*memory.ShortageError](err); ok { // it should name the whole room
-		return &memory.ShortageError{What: short.What, Bytes: short.Bytes + l.bookkeeping()}
+		return nil, &memory.ShortageError{What: short.What, Bytes: short.Bytes + l.bookkeeping()}
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return w.Commit(index)
+	return index, nil
 }

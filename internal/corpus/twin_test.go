@@ -37,19 +37,27 @@ func list(in *Inputs, folder *work.Folder) (*Listing, error) {
 
 // storeAll runs all tasks of a listing.
 func storeAll(l *Listing, room spill.Room) (*Stored, error) {
-	for part := range l.Parts() {
-		room.Folder.Discard(readTask(part))
-		w, err := room.Folder.Create(readTask(part))
+	tasks := Tasks{readTask, func(split int) work.Task { return work.Task{Stage: "reread", Index: split} }}
+	run := func(task work.Task, store func(w *work.Writer) error) error {
+		room.Folder.Discard(task)
+		w, err := room.Folder.Create(task)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		err = l.Store(context.Background(), room, part, w)
-		w.Close()
-		if err != nil {
+		defer w.Close()
+		return store(w)
+	}
+	for part := range l.Parts() {
+		if err := run(tasks.Read(part), func(w *work.Writer) error { return l.Store(context.Background(), room, part, w) }); err != nil {
 			return nil, err
 		}
 	}
-	return l.Open(room, readTask)
+	for split := range l.Splits() {
+		if err := run(tasks.Reread(split), func(w *work.Writer) error { return l.StoreAgain(context.Background(), room, tasks, split, w) }); err != nil {
+			return nil, err
+		}
+	}
+	return l.Open(room, tasks)
 }
 
 // readTwice reads the inputs into memory, and then again as tasks do. It panics
@@ -70,6 +78,7 @@ func readTwice(in *Inputs) (*Loaded, error) {
 	var twin *Stored
 	l, err := list(in, folder)
 	if err == nil {
+		l.PartBytes = batch.TargetBytes * 2 / 3 // so that some files are split, and some of their portions are empty
 		twin, err = storeAll(l, spill.Room{Folder: folder, Bytes: 1 << 40, Threads: 3})
 	}
 	want, got := describe(c, readErr), describe(twin, err)
@@ -117,14 +126,14 @@ func describe(either eitherCorpus, err error) (all []string) {
 		add(ranks[:min(len(ranks), 1000)])
 	}
 
-	whole, selection := Target{Path: source.Stdio, to: len(c.files)}, selecting(func(i int) bool { return i%3 > 0 }, addedValues)
+	whole, selection := Target{Path: source.Stdio, To: len(c.files)}, selecting(func(i int) bool { return i%3 > 0 }, addedValues)
 	if slices.ContainsFunc(c.files, func(f *batch.File) bool { return f.Kind != c.files[0].Kind || !formatNamed(f.Kind.Name).Joins }) {
-		whole.from = whole.to - 1
+		whole.From = whole.To - 1
 	}
 	add(c.Omits(whole, selection))
 	for _, write := range []func(w io.Writer) error{
-		func(w io.Writer) error { return c.Write(ctx, whole, w, selection) },
-		func(w io.Writer) error { return c.WriteOnly(ctx, whole, w, selection) },
+		func(w io.Writer) error { return c.WriteSelected(ctx, whole, w, selection, true) },
+		func(w io.Writer) error { return c.WriteSelected(ctx, whole, w, selection, false) },
 		func(w io.Writer) error { return c.WriteAnnotated(ctx, whole, w, addedNames, selection) },
 	} {
 		var out bytes.Buffer

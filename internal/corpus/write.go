@@ -12,20 +12,15 @@ import (
 	"github.com/neardup/neardup/internal/corpus/source"
 )
 
-// Write writes the target's records that the selection keeps, in the format that
-// they came in or as a new table, compressed if the target's name says so. It may run beside any
-// other method. The writers of a stored corpus share its room, and wait for it.
-func (c *Corpus) Write(ctx context.Context, t Target, w io.Writer, selection Selection) error {
-	return c.write(ctx, t, format.Output{Writer: w, Selection: selection})
-}
-
-// WriteOnly is Write without the blank lines and empty rows between records.
-func (c *Corpus) WriteOnly(ctx context.Context, t Target, w io.Writer, selection Selection) error {
-	return c.write(ctx, t, format.Output{Writer: w, Selection: selection, Only: true})
+// WriteSelected writes the target's records that the selection keeps, in the format that they came in or as
+// a new table, compressed if the target's name says so. A copy also has the blank lines and empty rows between
+// records. It may run beside any other method. The writers of a stored corpus share its room, and wait for it.
+func (c *Corpus) WriteSelected(ctx context.Context, t Target, w io.Writer, selection Selection, isCopy bool) error {
+	return c.write(ctx, t, format.Output{Writer: w, Selection: selection, Only: !isCopy})
 }
 
 func (c *Corpus) write(ctx context.Context, t Target, out format.Output) error {
-	out.Files, out.Options = c.files[t.from:t.to], c.opts
+	out.Files, out.Options = c.files[t.From:t.To], c.opts
 	compression := source.CompressionOf(t.Path)
 	first, to := out.Files[0], c.conversionOf(t, out.Only)
 	if to == nil && source.CompressionOf(first.Path) != nil && !first.Converted && !first.Kind.IsText {
@@ -79,7 +74,7 @@ func writeCopy(ctx context.Context, out format.Output) (err error) {
 // Omits reports whether the target should not exist at all: it is the copy of
 // a one-document file whose document is not kept.
 func (c *Corpus) Omits(t Target, selection Selection) (bool, error) {
-	f := c.files[t.from]
+	f := c.files[t.From]
 	if !formatNamed(f.Kind.Name).IsOneRecord {
 		return false, nil
 	}
@@ -90,9 +85,9 @@ func (c *Corpus) Omits(t Target, selection Selection) (bool, error) {
 // CheckTarget fails as writing would if the target's inputs do not fit together.
 func (c *Corpus) CheckTarget(t Target) error {
 	if c.conversionOf(t, false) != nil {
-		return checkConversion(t, c.files[t.from:t.to])
+		return checkConversion(t, c.files[t.From:t.To])
 	}
-	_, err := modelOf(c.files[t.from:t.to])
+	_, err := modelOf(c.files[t.From:t.To])
 	return err
 }
 

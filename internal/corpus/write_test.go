@@ -17,14 +17,14 @@ import (
 func only(t fataler, c *Loaded, want func(int) bool) string {
 	t.Helper()
 	var out bytes.Buffer
-	check(t, c.WriteOnly(context.Background(), Target{Path: source.Stdio, to: len(c.files)}, &out, keeping(want)))
+	check(t, c.WriteSelected(context.Background(), Target{Path: source.Stdio, To: len(c.files)}, &out, keeping(want), false))
 	return out.String()
 }
 
 func annotated(t fataler, c *Loaded, values func(int, []string) []string) string {
 	t.Helper()
 	var out bytes.Buffer
-	check(t, c.WriteAnnotated(context.Background(), Target{Path: source.Stdio, to: len(c.files)}, &out, addedNames, selecting(nil, values)))
+	check(t, c.WriteAnnotated(context.Background(), Target{Path: source.Stdio, To: len(c.files)}, &out, addedNames, selecting(nil, values)))
 	return out.String()
 }
 
@@ -124,7 +124,7 @@ func TestAnnotateRefusals(t *testing.T) {
 	} {
 		c, err := readAs(test[0], test[1], Options{})
 		check(t, err)
-		failsWith(t, c.WriteAnnotated(t.Context(), Target{Path: source.Stdio, to: 1}, io.Discard, addedNames, selecting(nil, addedValues)), test[2], "remove or rename")
+		failsWith(t, c.WriteAnnotated(t.Context(), Target{Path: source.Stdio, To: 1}, io.Discard, addedNames, selecting(nil, addedValues)), test[2], "remove or rename")
 	}
 }
 

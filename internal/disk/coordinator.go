@@ -65,7 +65,7 @@ func (c *Coordinator) Begin(decisions []engine.Decision) (done int, stale bool, 
 			t := work.Task{Stage: stage.Name, Index: i}
 			// The coordinator's own reads come too late for a task to be redone.
 			hasPairs := c.Pairs && (t.Stage == verifyStage || t.Stage == collapseStage)
-			if (t.Stage == readStage || t.Stage == judgeStage || hasPairs) && folder.Done(t) {
+			if (isReading(t.Stage) || t.Stage == judgeStage || hasPairs) && folder.Done(t) {
 				check(folder, t)
 			}
 		}
@@ -122,7 +122,7 @@ func (c *Coordinator) Finish(ctx context.Context, schedule Scheduler) (result *R
 
 func (c *Coordinator) schedule(ctx context.Context, schedule Scheduler, pending [][]work.Task) error {
 	defer c.Tell("", 0, 0)
-	if len(pending) > 0 && pending[0][0].Stage == readStage && c.Inspect != nil {
+	for len(pending) > 0 && isReading(pending[0][0].Stage) && c.Inspect != nil {
 		if err := schedule(ctx, pending[:1]); err != nil {
 			return err
 		}

@@ -28,6 +28,7 @@ import (
 // The stages, in order.
 const (
 	readStage     = "read"     // parse the files, and store the texts
+	rereadStage   = "reread"   // parse a split file whole, if its portions were not read alike
 	arrangeStage  = "arrange"  // sort the records into keep order
 	planStage     = "plan"     // choose the preset and the banding
 	siftStage     = "sift"     // leave out the records of a large pool that match none of a few others
@@ -75,9 +76,10 @@ func (j *Job) bytes() int64 {
 func (j *Job) stages() (stages []work.Stage) {
 	// Each join task reads all sketches, and there are seldom more bands than this.
 	joins := min(j.tasks(), max(j.tasks()/8, 2), 64)
-	reads := j.Inputs.Parts()
+	reads, splits := j.Inputs.Parts(), j.Inputs.Splits()
 	if j.Pool != nil {
 		reads += j.Pool.Parts()
+		splits += j.Pool.Splits()
 	}
 	add := func(name string, tasks int, needed bool) {
 		if needed {
@@ -85,6 +87,7 @@ func (j *Job) stages() (stages []work.Stage) {
 		}
 	}
 	add(readStage, reads, true)
+	add(rereadStage, splits, splits > 0)
 	if j.Tests != nil {
 		return stages
 	}

@@ -29,7 +29,7 @@ func (c *Coordinator) result() (*Result, error) {
 	r := &Result{Inputs: texts.inputs, Pool: texts.against, texts: texts}
 	var counts pipeline.Counts
 	for _, stage := range c.Room.Folder.Stages {
-		if stage.Name == readStage {
+		if isReading(stage.Name) {
 			continue
 		}
 		err := c.eachPiece(stage.Name, func(piece *work.Piece, index *pieceIndex) error {

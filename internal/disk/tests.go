@@ -9,10 +9,11 @@ import (
 	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/base/work"
 	"github.com/neardup/neardup/internal/contamination"
+	"github.com/neardup/neardup/internal/corpus"
 )
 
-// Tests makes a job search its inputs for test items. It then has only the stage that reads,
-// which keeps what it finds in each record in place of the text.
+// Tests makes a job search its inputs for test items. It then has only the stages that read,
+// which keep what they find in each record in place of the text.
 type Tests struct {
 	Options engine.ContainOptions
 
@@ -50,27 +51,27 @@ func (t *Tests) store(folder *work.Folder) error {
 	return w.Commit(t.benchmarks)
 }
 
-// readSearching is the task that reads, for a job with Tests.
-func (t *task) readSearching(ctx context.Context) error {
+// searchingInputs returns the inputs of a job with Tests, which are searched as they are read.
+func (t *task) searchingInputs(ctx context.Context) (*corpus.Listing, error) {
 	set := t.Tests.set
 	if set == nil {
 		var benchmarks []engine.Slice
 		if _, err := t.Room.Folder.Open(testsPiece, &benchmarks); err != nil {
-			return err
+			return nil, err
 		}
 		opts := t.Tests.Options
 		opts.Threads = t.threads
 		var err error
 		set, err = contamination.NewTestSet(ctx, benchmarks, opts)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		t.Room.Bytes -= int(set.Footprint())
 		if needs := t.Needs(nil); int64(t.Room.Bytes) < needs {
-			return &memory.ShortageError{What: "a task with these test sets", Bytes: needs + set.Footprint()}
+			return nil, &memory.ShortageError{What: "a task with these test sets", Bytes: needs + set.Footprint()}
 		}
 	}
 	inputs := *t.Inputs
 	inputs.Options.Reduce = contamination.Reducer(set)
-	return inputs.Store(ctx, t.Room, t.Index, t.out)
+	return &inputs, nil
 }

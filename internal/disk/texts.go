@@ -26,16 +26,14 @@ type texts struct {
 
 // openTexts returns them as the tasks of a stage see them.
 func (w Worker) openTexts(stage string) (_ *texts, err error) {
-	t, own := new(texts), w.Inputs.Parts()
-	t.inputs, err = w.Inputs.Open(w.Room, func(part int) work.Task { return work.Task{Stage: readStage, Index: part} })
+	t := new(texts)
+	t.inputs, err = w.Inputs.Open(w.Room, w.readTasks(false))
 	if err != nil {
 		return nil, err
 	}
 	t.bytes, t.longest = t.inputs.Lengths()
 	if w.Pool != nil {
-		t.against, err = w.Pool.Open(w.Room, func(part int) work.Task {
-			return work.Task{Stage: readStage, Index: own + part}
-		})
+		t.against, err = w.Pool.Open(w.Room, w.readTasks(true))
 		if err != nil {
 			return nil, err
 		}

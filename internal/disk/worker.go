@@ -74,8 +74,11 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 		return err
 	}
 	defer t.out.Close()
-	if which.Stage == readStage {
+	switch {
+	case isReading(which.Stage):
 		return t.read(ctx)
+	case which.Stage == WriteStage:
+		return t.write(ctx)
 	}
 	if err := t.prepare(); err != nil {
 		return err
@@ -93,16 +96,6 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 		return err
 	}
 	return t.out.Commit(r)
-}
-
-func (t *task) read(ctx context.Context) error {
-	if t.Tests != nil {
-		return t.readSearching(ctx)
-	}
-	if own := t.Inputs.Parts(); t.Index >= own {
-		return t.Pool.Store(ctx, t.Room, t.Index-own, t.out)
-	}
-	return t.Inputs.Store(ctx, t.Room, t.Index, t.out)
 }
 
 func (t *task) prepare() (err error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/neardup/neardup/internal/base/publish"
 	"github.com/neardup/neardup/internal/contamination"
 	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/disk"
 	"github.com/neardup/neardup/internal/report"
 )
 
@@ -68,6 +69,11 @@ func (j *decontaminateJob) write(ctx context.Context, outputs *publish.Set, writ
 		return writeSelected(ctx, outputs, j.records, t, j.selection(true), false)
 	}
 	writeCleanTest := func(t corpus.Target) error { return writeSelected(ctx, outputs, j.pool, t, j.notFound(), true) }
+	if written {
+		if err := j.writeInTasks(ctx, outputs, j.shards()); err != nil {
+			return err
+		}
+	}
 	writers := slices.Concat(
 		j.cleanTest.writers(outputs, true, writeCleanTest),
 		j.dropped.writers(outputs, written, writeDropped),
@@ -83,6 +89,15 @@ func (j *decontaminateJob) write(ctx context.Context, outputs *publish.Set, writ
 		j.notes = append(j.notes, conversionNotes(j.records, &j.output, &j.dropped)...)
 	}
 	return runWriters(ctx, writers)
+}
+
+// shards leaves out an annotated output, whose values only the coordinator has.
+func (j *decontaminateJob) shards() []disk.Shard {
+	shards := j.dropped.shards(j.selection(true), false)
+	if !j.spec.Annotate {
+		shards = append(shards, j.output.shards(j.selection(false), true)...)
+	}
+	return shards
 }
 
 // removedAmong returns the removals of the records from one up to another.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/neardup/neardup/internal/base/publish"
 	"github.com/neardup/neardup/internal/corpus"
+	"github.com/neardup/neardup/internal/disk"
 	"github.com/neardup/neardup/internal/report"
 	"github.com/neardup/neardup/internal/text/record"
 )
@@ -21,6 +22,11 @@ func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, found result
 			return err
 		}
 		return j.writeGroups(ctx, outputs, found, outcome)
+	}
+	if outcome.Written {
+		if err := j.writeInTasks(ctx, outputs, j.shards(found)); err != nil {
+			return err
+		}
 	}
 	var tasks []func() error
 	for _, d := range j.destinations() {
@@ -36,6 +42,16 @@ func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, found result
 		debug.FreeOSMemory()
 	}
 	return runWriters(ctx, tasks)
+}
+
+// shards leaves out an annotated output, whose values only the coordinator has.
+func (j *dedupJob) shards(found result) (shards []disk.Shard) {
+	for _, d := range j.destinations() {
+		if d != &j.output || !j.spec.Annotate {
+			shards = append(shards, d.shards(d.selection(found), d == &j.output)...)
+		}
+	}
+	return shards
 }
 
 func (j *dedupJob) writeTarget(

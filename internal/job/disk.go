@@ -43,6 +43,7 @@ func (j *job) runOnDisk(ctx context.Context, tasks *disk.Job) (result, error) {
 		Progress: j.tellTasks,
 		Inspect:  j.inspect,
 	}
+	j.coordinator = coordinator
 	finished, stale, err := coordinator.Begin(j.Options.Decisions)
 	if err != nil {
 		return nil, err

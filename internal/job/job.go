@@ -73,6 +73,8 @@ type job struct {
 	inspect func(*corpus.Corpus) error // may refuse the records ahead of the search
 	beside  string                     // where a temporary work folder goes; "" for the system's place
 	folder  *work.Folder               // nil while the job is in memory
+
+	coordinator *disk.Coordinator // likewise
 }
 
 // startJob checks the options, and fills in how every job reads its files.

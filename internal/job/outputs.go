@@ -94,17 +94,13 @@ func writeSelected(
 	selection corpus.Selection, isCopy bool,
 ) error {
 	omits, err := records.Omits(t, selection)
-	if err != nil {
+	switch {
+	case err != nil || outputs.IsWritten(t.Path): // by a task
 		return err
-	}
-	if omits {
+	case omits:
 		return outputs.Omit(t.Path)
 	}
-	fill := records.WriteOnly
-	if isCopy {
-		fill = records.Write
-	}
-	return outputs.Write(t.Path, func(w io.Writer) error { return fill(ctx, t, w, selection) })
+	return outputs.Write(t.Path, func(w io.Writer) error { return records.WriteSelected(ctx, t, w, selection, isCopy) })
 }
 
 // conversionNotes says what the first destination that is a new table cannot carry.

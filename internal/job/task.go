@@ -54,7 +54,7 @@ func RunTask(ctx context.Context, spec Spec, task work.Task) (threads int, err e
 
 // enterJob returns the job of a folder, and changes to the directory that it was started in.
 func enterJob(folder *work.Folder, task work.Task) (*disk.Job, error) {
-	if !folder.Has(task) {
+	if !folder.Has(task) && (task.Stage != disk.WriteStage || task.Index < 0) {
 		var stages []string
 		for _, stage := range folder.Stages {
 			stages = append(stages, fmt.Sprint(stage.Name, " ", stage.Tasks))

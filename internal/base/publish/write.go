@@ -75,9 +75,8 @@ func (s *Set) writeStream(o *output, fill func(io.Writer) error) error {
 	return cmp.Or(s.pour(o, f, fill), o.failure(f.Close()))
 }
 
-func (s *Set) writeTemporary(o *output, fill func(io.Writer) error) error {
-	var f file
-	err := s.unlessStopped(func() (err error) {
+func (s *Set) createTemporary(o *output) (f file, err error) {
+	err = s.unlessStopped(func() (err error) {
 		if o.temporary != "" {
 			return fmt.Errorf("publish: %s was written twice", o.path)
 		}
@@ -88,6 +87,11 @@ func (s *Set) writeTemporary(o *output, fill func(io.Writer) error) error {
 		}
 		return o.failure(err)
 	})
+	return f, err
+}
+
+func (s *Set) writeTemporary(o *output, fill func(io.Writer) error) error {
+	f, err := s.createTemporary(o)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,10 @@ type File struct {
 	First     int  // the corpus's number for its first record
 	PathInIDs bool // ids that are numbers follow its path
 
-	Holder  Holder
+	Holder Holder
+	// Portion is how much of the file is parsed. Only ReadLines heeds it, and then sets ByLines.
+	Portion Portion
+	ByLines bool
 	Batches []*Batch // as parsing has made them
 	Stored  Stored   // takes their place in a stored corpus
 
@@ -24,6 +27,20 @@ type File struct {
 	ParsedBytes int
 
 	rowBytes atomic.Int64 // of the values that FinishRows has seen
+}
+
+// A Portion is one of the Count stretches of a file that tasks parse side by side. The zero value is the whole file.
+type Portion struct{ Index, Count int }
+
+// IsWhole reports whether it is the zero value.
+func (p Portion) IsWhole() bool { return p.Count == 0 }
+
+// of returns its range of n things.
+func (p Portion) of(n int) (from, to int) {
+	if p.IsWhole() {
+		return 0, n
+	}
+	return n * p.Index / p.Count, n * (p.Index + 1) / p.Count
 }
 
 // A Summary is all that later tasks and the writers need to know of a parsed file,

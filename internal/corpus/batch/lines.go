@@ -36,18 +36,29 @@ func (f *finder) search(at int) {
 	}
 }
 
-// CutLines returns the bounds of the data from an offset on, in batches of whole lines.
-func (f *File) CutLines(from int) ([]int, error) {
-	cuts, trail := []int{from}, f.TrailFrom(from)
-	for from < f.Length {
-		end := trail.LineEnd(f.Data, from+TargetBytes)
-		if end-from > f.LongestRecord() {
-			if err := f.CheckRecord(from+bytes.LastIndexAny(f.Data[from:from+TargetBytes], "\r\n")+1, end); err != nil {
+// CutLines returns the bounds of the data from an offset on, in batches of whole lines. Each ends with the
+// line at a multiple of TargetBytes, so a task that takes one portion cuts it as it lies in the whole file.
+func (f *File) CutLines(first int) ([]int, error) {
+	from, end := f.Portion.of((f.Length - first + TargetBytes - 1) / TargetBytes)
+	multiple := func(k int) int { return min(first+k*TargetBytes, f.Length) }
+	at, trail := first, f.TrailFrom(multiple(from))
+	if from > 0 {
+		at = source.SkipBreak(f.Data, trail.LineEnd(f.Data, multiple(from)))
+	}
+	cuts := []int{at}
+	for k := from + 1; k <= end && at < f.Length; k++ {
+		if multiple(k) < at { // within a long line
+			continue
+		}
+		lineEnd := trail.LineEnd(f.Data, multiple(k))
+		if lineEnd-at > f.LongestRecord() {
+			lineStart := at + bytes.LastIndexAny(f.Data[at:multiple(k)], "\r\n") + 1
+			if err := f.CheckRecord(lineStart, lineEnd); err != nil {
 				return nil, err
 			}
 		}
-		from = source.SkipBreak(f.Data, end)
-		cuts = append(cuts, from)
+		at = source.SkipBreak(f.Data, lineEnd)
+		cuts = append(cuts, at)
 	}
 	f.Release(f.Data)
 	return cuts, nil
@@ -55,7 +66,7 @@ func (f *File) CutLines(from int) ([]int, error) {
 
 // ReadLines makes a record of every line that is not blank.
 func ReadLines(ctx context.Context, f *File, opts reading.Options, newParser func() Parser) error {
-	f.IDIsLine = true
+	f.IDIsLine, f.ByLines = true, true
 	cuts, err := f.CutLines(0)
 	if err != nil {
 		return err

@@ -20,6 +20,7 @@ type Format struct {
 	HasSheets   bool     // it heeds --sheet
 	Joins       bool     // several inputs can go into one output
 	Nests       bool     // a value of a table may be a list or an object
+	Splits      bool     // every line break ends a record as a rule, so tasks may each read a batch.Portion
 	IsOneRecord bool     // a file is one record, so it has no room for columns and goes if that is dropped
 
 	// Read fills in the file's batches, and what the summary says beyond their counts.

@@ -32,7 +32,7 @@ type Compression struct {
 var compressions = []Compression{
 	{
 		name: "gzip", extensions: []string{".gz", ".gzip"}, begins: beginsGzip,
-		unpack: unpackGzip, unpackBytes: func(*File) int64 { return 1 << 20 },
+		unpack: unpackGzip, unpackBytes: func(*File) int64 { return 1<<20 + aheadBlocks*windowBytes },
 		Pack: packGzip, ThreadBytes: 5 * memberBytes,
 	},
 	{
@@ -74,7 +74,10 @@ func unpackGzip(f *File) (io.ReadCloser, error) {
 		return nil, err
 	}
 	member.Multistream(false)
-	return io.NopCloser(&paddedGzip{packed, member}), nil
+	if f.Length <= windowBytes {
+		return io.NopCloser(&paddedGzip{packed, member}), nil
+	}
+	return readAhead(&paddedGzip{packed, member}), nil // as the decoder of zstd does by itself
 }
 
 // paddedGzip reads one gzip member after another. Zeros may follow each, since

@@ -130,38 +130,52 @@ func encodingOf(opts reading.Options) (encoding.Encoding, error) {
 	return enc, nil
 }
 
-// decode turns the data into UTF-8 without a byte-order mark. A mark outranks
-// the encoding named. UTF-8 itself is checked later, record by record.
-func (f *File) decode(ctx context.Context, opts reading.Options) error {
-	name := opts.Encoding
-	enc, err := encodingOf(opts)
+// encoding returns that of the data, and its name. A byte-order mark outranks the encoding named.
+func (f *File) encoding(opts reading.Options) (_ encoding.Encoding, name string, _ error) {
+	named, err := encodingOf(opts)
 	if err != nil {
-		return err
+		return nil, "", err
 	}
 	start, err := f.start()
-	if err != nil {
-		return err
-	}
 	switch {
 	case bytes.HasPrefix(start, []byte(ByteOrderMark)):
-		enc = unicode.UTF8
+		return unicode.UTF8, "UTF-8", err
 	case bytes.HasPrefix(start, []byte("\xff\xfe\x00\x00")):
-		enc, name = utf32LE, "UTF-32"
+		return utf32LE, "UTF-32", err
 	case bytes.HasPrefix(start, []byte("\x00\x00\xfe\xff")):
-		enc, name = utf32BE, "UTF-32"
+		return utf32BE, "UTF-32", err
 	case bytes.HasPrefix(start, []byte("\xff\xfe")):
-		enc, name = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "UTF-16"
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "UTF-16", err
 	case bytes.HasPrefix(start, []byte("\xfe\xff")):
-		enc, name = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "UTF-16"
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "UTF-16", err
+	}
+	return named, opts.Encoding, err
+}
+
+// IsUsedAsItLies reports whether a task can parse a text file without unpacking, decoding or copying it.
+func (f *File) IsUsedAsItLies(opts reading.Options) bool {
+	start, err := f.start()
+	if err != nil || f.pinned.Spooled != nil || f.compression(start) != nil || f.holdsWord() {
+		return false
+	}
+	enc, _, err := f.encoding(opts)
+	return err == nil && enc == unicode.UTF8
+}
+
+// decode turns the data into UTF-8 without a byte-order mark. UTF-8 itself is checked later, record by record.
+func (f *File) decode(ctx context.Context, opts reading.Options) error {
+	enc, name, err := f.encoding(opts)
+	if err != nil {
+		return err
 	}
 	if enc != unicode.UTF8 {
 		if err := f.transcode(ctx, enc, name); err != nil {
 			return err
 		}
-		start, err = f.start()
-		if err != nil {
-			return err
-		}
+	}
+	start, err := f.start()
+	if err != nil {
+		return err
 	}
 	start, f.Marked = bytes.CutPrefix(start, []byte(ByteOrderMark))
 	if f.Marked {

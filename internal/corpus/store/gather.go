@@ -55,7 +55,6 @@ func (g *fetcher) read(ctx context.Context, s batch.Section,
 		if _, size := b.section(s); size == 0 {
 			return nil
 		}
-		piece := pieceOf(b.file).piece
 		for k := b.from; k < b.to; {
 			start, size := place(b, k)
 			next, end := k+1, start+int64(size)
@@ -67,7 +66,7 @@ func (g *fetcher) read(ctx context.Context, s batch.Section,
 				end = at + int64(size)
 			}
 			*buf = source.Resized(*buf, int(end-start))
-			if err := spill.Read(*buf, piece, start); err != nil {
+			if err := spill.Read(*buf, b.piece, start); err != nil {
 				return err
 			}
 			for ; k < next; k++ {

@@ -10,22 +10,29 @@ import (
 	"github.com/neardup/neardup/internal/corpus/source"
 )
 
-// Open returns the file that Put has parsed, given its pinned contents and the piece.
-func (s *Entry) Open(contents *source.File, piece *work.Piece) *batch.File {
+// Locate tells the entry which piece it is from.
+func (s *Entry) Locate(piece *work.Piece) {
+	s.piece = piece
+	for k := range s.Batches {
+		s.Batches[k].piece = piece
+	}
+}
+
+// Open returns the file that Put has parsed, given its pinned contents. The entry must have been located.
+func (s *Entry) Open(contents *source.File) *batch.File {
 	var converted io.ReaderAt
 	if s.Copy != nil {
-		converted = storedCopy{piece, s.Copy}
+		converted = storedCopy{s.piece, s.Copy}
 	}
 	contents.Restore(converted, s.Length, s.Marked)
 	f := &batch.File{File: contents, Summary: s.Summary}
-	f.Stored = &inPiece{f, piece, s.Batches}
+	f.Stored = &inPiece{f, s.Batches}
 	return f
 }
 
 // inPiece is the batches of a file that has been opened.
 type inPiece struct {
 	file    *batch.File
-	piece   *work.Piece
 	entries []batchEntry
 }
 
@@ -57,9 +64,9 @@ func (p *inPiece) Load(b *batch.Batch, k int, wanted []batch.Section) (err error
 		case batch.RowSection:
 			b.Rows, err = p.loadValues(b, b.Rows, entry, s)
 		case batch.LineSection:
-			b.Lines, err = loadSection(b.Lines, p.piece, entry, s)
+			b.Lines, err = loadSection(b.Lines, entry, s)
 		case batch.ExtentSection:
-			b.Extents, err = loadSection(b.Extents, p.piece, entry, s)
+			b.Extents, err = loadSection(b.Extents, entry, s)
 		case batch.RawSection:
 			b.Raw, err = p.file.BytesAt(entry.Offset, entry.Offset+int(entry.Size), &b.Raw)
 		}
@@ -70,13 +77,13 @@ func (p *inPiece) Load(b *batch.Batch, k int, wanted []batch.Section) (err error
 	return nil
 }
 
-func loadSection[T any](dst []T, piece *work.Piece, entry *batchEntry, s batch.Section) ([]T, error) {
+func loadSection[T any](dst []T, entry *batchEntry, s batch.Section) ([]T, error) {
 	at, size := entry.section(s)
 	if size == 0 {
 		return nil, nil
 	}
 	dst = source.Resized(dst, size/spill.SizeOf[T]())
-	return dst, spill.Read(dst, piece, at)
+	return dst, spill.Read(dst, entry.piece, at)
 }
 
 // loadValues adds a section with offsets to the batch's built bytes, and returns the spans of its values.
@@ -89,7 +96,7 @@ func (p *inPiece) loadValues(b *batch.Batch, spans []batch.Span, entry *batchEnt
 	start := len(b.Built)
 	b.Built = append(b.Built, make([]byte, size)...)
 	offsets := b.Built[start:]
-	if err := spill.Read(offsets, p.piece, at); err != nil {
+	if err := spill.Read(offsets, entry.piece, at); err != nil {
 		return nil, err
 	}
 	base := uint32(start + (b.Records+1)*numberBytes)

@@ -28,6 +28,8 @@ type batchEntry struct {
 	First, LinesBefore int   // counted in its file
 	Size, Records      uint32
 	Ends               [batch.RawSection]uint32 // of the sections, from At
+
+	piece *work.Piece // see Entry.Locate
 }
 
 func (b *batchEntry) section(s batch.Section) (at int64, size int) {

@@ -17,18 +17,21 @@ import (
 type Entry struct {
 	Summary batch.Summary
 	Batches []batchEntry
+	Lines   int     // in the batches
 	Length  int     // of the contents, which are the end of the input unless there is a copy
 	Marked  bool    // as in source.File
 	Copy    []int64 // where each block of the contents is in the piece
+
+	piece *work.Piece // see Locate
 }
 
-// Put parses a pinned file within so many bytes of room, appends its batches to
+// Put parses a portion of a pinned file within so many bytes of room, appends its batches to
 // the piece, and returns its entry for the index.
-func Put(ctx context.Context, piece *work.Writer, contents *source.File, room int,
+func Put(ctx context.Context, piece *work.Writer, contents *source.File, portion batch.Portion, room int,
 	opts reading.Options, parse func(context.Context, *batch.File, reading.Options) error,
 ) (stored Entry, err error) {
 	s := &pieceWriter{piece: piece, entries: map[*batch.Batch]batchEntry{}}
-	f := &batch.File{File: contents, Holder: s}
+	f := &batch.File{File: contents, Holder: s, Portion: portion}
 	defer f.Close()
 	err = f.Prepare(ctx, room, opts)
 	if err == nil {
@@ -53,8 +56,13 @@ type pieceWriter struct {
 	entries map[*batch.Batch]batchEntry
 }
 
+var errNoLines = errors.New("its records span lines, so it cannot be read in portions")
+
 // Hold leaves only the counts of the batch in memory.
 func (s *pieceWriter) Hold(b *batch.Builder) (*batch.Batch, error) {
+	if !b.File.Portion.IsWhole() && !b.File.ByLines {
+		return nil, errNoLines
+	}
 	entry := encode(b)
 	at, err := s.piece.Append(b.Scratch)
 	entry.At = at
@@ -84,6 +92,7 @@ func (s *pieceWriter) describe(ctx context.Context, f *batch.File) (Entry, error
 		entry := s.entries[b]
 		entry.First, entry.LinesBefore = b.First, b.LinesBefore
 		stored.Batches[k] = entry
+		stored.Lines += b.LineCount
 	}
 	var buf []byte
 	for at := 0; f.Converted && at < f.Length; at += copyBlock {

@@ -37,6 +37,41 @@ func TestSameBytesAsInMemory(t *testing.T) {
 	}
 }
 
+func TestTasksWriteTheShardsThatTheyCan(t *testing.T) {
+	t.Parallel()
+	for name, command := range map[string]string{
+		"dedup": "dedup in --drop similar",
+		"tests": "decontaminate in --against old.txt",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newSite(t, "site")
+			must(t, os.Mkdir(s.file("in"), 0o700))
+			shards := []string{"a.txt", "b.txt", "c.txt", "d.txt"}
+			for k, shard := range shards {
+				s.write("in/"+shard, questions()[k*9001:][:9001])
+			}
+			s.write("old.txt", questions()[5000:30_000])
+			// The task of the kept records notes what it has written, and then one of those files is lost.
+			s.sabotage("write 1", `"$@"; find slurm -name '*.tmp' -size +0 >written; rm $(head -n 1 written); exit`)
+			run := func(name string) *process {
+				return s.start(name, append(strings.Fields(command), "-o", name+"/", "--dropped", name+"-dropped/")...)
+			}
+			run("memory").exits(0)
+			run("slurm").exits(0)
+			for _, shard := range shards {
+				if s.read("slurm/"+shard) != s.read("memory/"+shard) || s.read("slurm-dropped/"+shard) != s.read("memory-dropped/"+shard) {
+					t.Errorf("%s differs", shard)
+				}
+			}
+			left, _ := os.ReadDir(s.file("slurm"))
+			if written := lines(s.file("written")); len(written) == 0 || len(left) != len(shards) {
+				t.Errorf("tasks wrote %q, and the folder has %v", written, left)
+			}
+		})
+	}
+}
+
 // decisionsOn parts some texts that match, and joins some that do not.
 func decisionsOn(s *site, texts []string) (decisions []string) {
 	decide := func(decision string, a, b int) {

@@ -64,7 +64,7 @@ type process struct {
 
 // start runs a command, on Slurm if the name for its outputs is "slurm".
 func (s *site) start(name string, args ...string) *process {
-	if args[0] != "pairs" {
+	if args[0] != "pairs" && !slices.Contains(args, "-o") {
 		args = slices.Concat(args, []string{"-o", name + ".txt"})
 	}
 	if name == "slurm" {

@@ -24,6 +24,7 @@ import (
 var LinesFormat = &format.Format{
 	Kind:       source.Kind{Name: "jsonl", IsText: true, HasLines: true, HasColumns: true},
 	Extensions: []string{".jsonl", ".ndjson"},
+	Splits:     true,
 	Joins:      true,
 	Read:       read,
 	Write:      write,

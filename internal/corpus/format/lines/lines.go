@@ -19,6 +19,7 @@ var Format = &format.Format{
 	Kind:       source.Kind{Name: "text", IsText: true, HasLines: true},
 	Extensions: []string{".txt", ".text"},
 	Joins:      true,
+	Splits:     true,
 	Read:       read,
 	Write:      write,
 }
