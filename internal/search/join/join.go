@@ -32,6 +32,7 @@ type scanner struct {
 	rows
 	worker int
 	hits   []asm.Hit
+	wanted []Entry // see askForWide
 	set    shingle.Set
 	bucket bucket
 }
@@ -79,12 +80,10 @@ func (s *scanner) scan(ctx context.Context, entries []Entry, limits Limits, crow
 		}
 		var found int
 		found, row = s.kernel.Scan(s.hits, &s.block, row)
-		for hits := s.hits[:found]; len(hits) > 0; {
+		for hits := s.confirm(entries, s.hits[:found]); len(hits) > 0; {
 			// Nearly every bucket.
 			if hit := hits[0]; !limits.Loaded && !limits.mayCrowd(entries, int(s.bucketEnds[hit.Row])) {
-				if a, b := entries[hit.Row].Record(), entries[hit.Other].Record(); s.mayMatch(a, b, hit) {
-					s.candidates.Add(s.worker, a, b)
-				}
+				s.candidates.Add(s.worker, entries[hit.Row].Record(), entries[hit.Other].Record())
 				hits = hits[1:]
 				continue
 			}
@@ -135,9 +134,6 @@ func (s *scanner) propose(entries []Entry, hits []asm.Hit, limits Limits) (ok bo
 	partners := hits[:0]
 	for _, hit := range hits {
 		b := entries[hit.Other].Record()
-		if !s.mayMatch(a, b, hit) {
-			continue
-		}
 		if exact {
 			if _, ok := s.set.Match(s.sets.Set(b), s.threshold); !ok {
 				continue
@@ -154,9 +150,34 @@ func (s *scanner) propose(entries []Entry, hits []asm.Hit, limits Limits) (ok bo
 	return true
 }
 
-// mayMatch reports whether the sizes and the wide sketches allow a hit to be a match.
-func (s *scanner) mayMatch(a, b uint32, hit asm.Hit) bool {
-	size, other := s.sizes[hit.Row], s.sizes[hit.Other]
-	allowed := s.allowed(size, other)
-	return a != b && int(max(size, other)-min(size, other)) <= allowed && !s.sets.RulesOut(a, b, allowed)
+// confirm leaves the hits that the sizes and the wide sketches allow to be matches.
+func (s *scanner) confirm(entries []Entry, hits []asm.Hit) []asm.Hit {
+	kept := hits[:0]
+	s.askForWide(entries, hits)
+	for len(hits) > 0 {
+		stretch := hits[:min(len(hits), record.Stretch)]
+		hits = hits[len(stretch):]
+		s.askForWide(entries, hits)
+		for _, hit := range stretch {
+			a, b := entries[hit.Row].Record(), entries[hit.Other].Record()
+			size, other := s.sizes[hit.Row], s.sizes[hit.Other]
+			allowed := s.allowed(size, other)
+			if !s.sets.RulesOut(a, b, allowed) && a != b && int(max(size, other)-min(size, other)) <= allowed {
+				kept = append(kept, hit)
+			}
+		}
+	}
+	return kept
+}
+
+// askForWide prefetches the wide sketches of the first hits, which lie all over memory.
+func (s *scanner) askForWide(entries []Entry, hits []asm.Hit) {
+	if s.sets.Wide == nil {
+		return
+	}
+	s.wanted = s.wanted[:0]
+	for _, hit := range hits[:min(len(hits), record.Stretch)] {
+		s.wanted = append(s.wanted, entries[hit.Row], entries[hit.Other])
+	}
+	asm.PrefetchAt(s.kernel, s.sets.Wide, s.wanted)
 }
