@@ -107,19 +107,24 @@ func (j *dedupJob) writeReport(ctx context.Context, outputs *publish.Set, found 
 	if j.report == "" {
 		return render(io.Discard)
 	}
-	err = outputs.Write(j.report, render)
-	if err != nil || publish.IsStream(j.report) {
-		return err
+	writeCompanion := func(w io.Writer) error {
+		contents := companion.Contents{Header: j.header(found.stats(), hash.Sum64()), Rarity: rarity}
+		contents.Rows, contents.Row = withPositions(rows, current, found), func(worker, i int) report.Entry {
+			k := i - current.first
+			entry := makers[worker].entry(k)
+			entry.Position, entry.MatchPosition = current.positions[k][0], current.positions[k][1]
+			return entry
+		}
+		contents.Bystanders, contents.Bystander = bystandersOf(ctx, found)
+		return contents.Write(ctx, w, threads)
 	}
-	contents := companion.Contents{Header: j.header(found.stats(), hash.Sum64()), Rarity: rarity}
-	contents.Rows, contents.Row = withPositions(rows, current, found), func(worker, i int) report.Entry {
-		k := i - current.first
-		entry := makers[worker].entry(k)
-		entry.Position, entry.MatchPosition = current.positions[k][0], current.positions[k][1]
-		return entry
-	}
-	contents.Bystanders, contents.Bystander = bystandersOf(ctx, found)
-	return outputs.Write(companion.PathOf(j.report), func(w io.Writer) error { return contents.Write(ctx, w, threads) })
+	return outputs.Write(j.report, func(w io.Writer) error {
+		if err := render(w); err != nil || publish.IsStream(j.report) {
+			return err
+		}
+		// The report is synced only after this, so nothing waits while the disk takes it.
+		return outputs.Write(companion.PathOf(j.report), writeCompanion)
+	})
 }
 
 // readingOf returns how the search has read its texts.

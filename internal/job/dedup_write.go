@@ -17,11 +17,13 @@ var annotationColumns = []string{"neardup_group", "neardup_verdict", "neardup_ac
 
 // write fills the outputs: the report, the groups, and the records if the outcome says so.
 func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, found result, outcome *Outcome) error {
-	writeReport := func() error {
-		if err := j.writeReport(ctx, outputs, found, outcome.Content); err != nil {
+	writeReport := func() error { return j.writeReport(ctx, outputs, found, outcome.Content) }
+	writeGroups := func() error { return j.writeGroups(ctx, outputs, found, outcome) }
+	writeBoth := func() error {
+		if err := writeReport(); err != nil {
 			return err
 		}
-		return j.writeGroups(ctx, outputs, found, outcome)
+		return writeGroups()
 	}
 	if outcome.Written {
 		if err := j.writeInTasks(ctx, outputs, j.shards(found)); err != nil {
@@ -33,10 +35,13 @@ func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, found result
 		write := func(t corpus.Target) error { return j.writeTarget(ctx, outputs, found, d, t) }
 		tasks = append(tasks, d.writers(outputs, outcome.Written, write)...)
 	}
-	if found.canWriteAtOnce(len(tasks)) {
-		tasks = slices.Insert(tasks, 0, writeReport)
-	} else {
-		if err := writeReport(); err != nil {
+	switch {
+	case j.folder == nil: // in memory, all fits
+		tasks = slices.Insert(tasks, 0, writeReport, writeGroups)
+	case found.canWriteAtOnce(len(tasks)):
+		tasks = slices.Insert(tasks, 0, writeBoth)
+	default:
+		if err := writeBoth(); err != nil {
 			return err
 		}
 		debug.FreeOSMemory()

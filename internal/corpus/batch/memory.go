@@ -4,20 +4,25 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/neardup/neardup/internal/base/memory"
 	"github.com/neardup/neardup/internal/corpus/source"
 )
 
 // inMemory holds the batches of a file in memory, and counts them in a budget.
-type inMemory struct{ budget *source.Budget }
+type inMemory struct {
+	budget *source.Budget
+	built  *memory.Arena[byte] // these can be as large as the file, and take long to fault in on small pages
+}
 
 // NewInMemory returns a file whose batches stay in memory, as its contents do.
 func NewInMemory(contents *source.File) *File {
-	return &File{File: contents, Holder: inMemory{contents.Budget}}
+	return &File{File: contents, Holder: inMemory{contents.Budget, new(memory.Arena[byte])}}
 }
 
 func (m inMemory) Hold(b *Builder) (*Batch, error) {
 	done := b.Batch
-	done.Built = exact(b.Built)
+	done.Built = m.built.Make(len(b.Built))
+	copy(done.Built, b.Built)
 	done.Texts = exact(b.Texts)
 	done.Contents = exact(b.Contents)
 	done.IDs = exact(b.IDs)
