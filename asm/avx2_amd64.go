@@ -65,3 +65,9 @@ func planesAVX2(planes *Planes, words *[WhereWidth]uint32, lowest int)
 
 //go:noescape
 func squeezeAVX2(to, from []uint32, n int, kept, blanked uint64, blank uint32)
+
+//go:noescape
+func hashWordsAVX2(hashes []uint64, text []uint32, firsts, lasts uint64)
+
+//go:noescape
+func hashSinglesAVX2(hashes []uint64, text []uint32, firsts uint64)

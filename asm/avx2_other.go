@@ -35,3 +35,11 @@ func planesAVX2(planes *Planes, words *[WhereWidth]uint32, lowest int) {
 func squeezeAVX2(to, from []uint32, _ int, kept, blanked uint64, blank uint32) {
 	squeezeGo(to, from, kept, blanked, blank)
 }
+
+func hashWordsAVX2(hashes []uint64, text []uint32, firsts, lasts uint64) {
+	hashWordsGo(hashes, text, firsts, lasts)
+}
+
+func hashSinglesAVX2(hashes []uint64, text []uint32, firsts uint64) {
+	hashWordsGo(hashes, text, firsts, firsts)
+}

@@ -106,7 +106,7 @@ func (c *Cutter) tokens(text normalize.Text) []uint64 {
 
 // withRoom returns text in memory that may be read a little past its end, and makes c.hashes as long.
 func (c *Cutter) withRoom(text normalize.Text) normalize.Text {
-	const room = max(asm.PackWidth+2, wordStep)
+	const room = max(asm.PackWidth+2, asm.WordStep)
 	c.hashes = memory.Resize(c.hashes, len(text)+room)
 	if cap(text) < len(c.hashes) {
 		c.padded = append(slices.Grow(c.padded[:0], len(c.hashes)), text...)
@@ -127,11 +127,12 @@ func windows(tokens []uint64, k int) []uint64 {
 		sum = bits.RotateLeft64(sum, windowTurn) ^ token
 	}
 	hashes := tokens[:len(tokens)-k+1]
-	entering, oldest := tokens[k-1:][:len(hashes)], (k-1)*windowTurn
-	for i, leaving := range hashes {
-		sum = bits.RotateLeft64(sum, windowTurn) ^ entering[i]
-		hashes[i] = sum
-		sum ^= bits.RotateLeft64(leaving, oldest)
+	entering, past := tokens[k-1:][:len(hashes)], k*windowTurn
+	var left uint64 // the token that has just left the window
+	for i, token := range hashes {
+		// Each step waits for the sum, so the tokens are joined first.
+		sum = bits.RotateLeft64(sum, windowTurn) ^ (entering[i] ^ bits.RotateLeft64(left, past))
+		hashes[i], left = sum, token
 	}
 	return hashes
 }
