@@ -282,3 +282,11 @@ func TestVerdictsOnLabelledPairs(t *testing.T) {
 		}
 	}
 }
+
+func TestADecisionOnARuleDropsWhatItExplains(t *testing.T) {
+	texts := []string{"会员到期以后怎么续费", "会员到期以后如何续费", "请问会员到期以后怎么续费"}
+	onRule := engine.Decision{Kind: engine.KindOfRule("怎么 = 如何 = 怎样"), Judgement: engine.JudgedSame}
+	if got := outline(dedupOf(t, texts, engine.Options{Decisions: []engine.Decision{onRule}})); got != "1>0 2?0" {
+		t.Errorf("got %q", got)
+	}
+}
