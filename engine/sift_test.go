@@ -59,3 +59,10 @@ func TestABadTextInASiftedPoolIsNamedByItsOwnIndex(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 }
+
+func TestAPoolOfWhichNothingPasses(t *testing.T) {
+	got, err := Dedup(t.Context(), Slice{"zebra", "zebra?"}, Options{Against: Slice(synthetic.Questions(1000, 1))})
+	if err != nil || got.Against != 1000 || got.Dropped != 1 || got.Findings[0].Against || got.Position(1, false) != 1001 {
+		t.Fatalf("got %+v, %v", got, err)
+	}
+}

@@ -90,6 +90,16 @@ func TestARunThatOutgrowsMemoryStartsAgainOnDisk(t *testing.T) {
 	}
 }
 
+func TestCountingGroupsKeepsTheLimit(t *testing.T) {
+	useBuiltProgram(t)
+	t.Chdir(t.TempDir())
+	t.Setenv("TMPDIR", ".")
+	writeLines(t, "thrice", slices.Repeat(synthetic.Questions(270_000, 1), 3))
+	if _, s := outcomeOf(t, "neardup dedup thrice -o out --groups groups.csv --memory 450MiB"); s.Peak > 450<<20 {
+		t.Errorf("got %+v", s)
+	}
+}
+
 func TestAKilledRunResumesFromEachStage(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeLines(t, "in", slices.Concat(synthetic.Questions(40_000, 2), synthetic.Endings.Lines(5000)))

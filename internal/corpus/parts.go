@@ -39,16 +39,16 @@ func (l *Listing) parts() (parts []part) {
 		leastBytes = 256 << 20
 		perFile    = 64 << 10 // opening one takes as long as reading that
 	)
-	target := max(cmp.Or(l.PartBytes, leastBytes), (l.Bytes()+int64(len(l.Files))*perFile)/usualParts+1)
-	size := target // of the last part, if that takes further files
+	worth := max(cmp.Or(l.PartBytes, leastBytes), (l.Bytes()+int64(len(l.Files))*perFile)/usualParts+1)
+	size := worth // of the last part so far; from worth on, the next file starts another
 	for i, f := range l.Files {
-		switch count := int(f.Unpacked / target); {
+		switch count := int(f.Unpacked / worth); {
 		case f.MaySplit && count > 1:
 			for index := range count {
 				parts = append(parts, part{i, i + 1, batch.Portion{Index: index, Count: count}})
 			}
-			size = target
-		case size >= target:
+			size = worth
+		case size >= worth:
 			parts = append(parts, part{from: i, to: i + 1})
 			size = f.Unpacked + perFile
 		default:
@@ -85,6 +85,19 @@ func entriesOf(folder *work.Folder, task func(int) work.Task, first, count int) 
 	return entries, nil
 }
 
+// joinPortions returns the one entry of a split file whose portions were found to agree.
+func joinPortions(folder *work.Folder, tasks Tasks, firstPart, count, split int) ([]store.Entry, error) {
+	portions, err := entriesOf(folder, tasks.Read, firstPart, count)
+	if err != nil {
+		return nil, err
+	}
+	if len(portions) < count { // one has been read anew since, and has failed
+		folder.Discard(tasks.Reread(split))
+		return nil, &work.DamagedError{Task: tasks.Reread(split)}
+	}
+	return []store.Entry{store.Join(portions)}, nil
+}
+
 // entries returns that of each file.
 func (l *Listing) entries(folder *work.Folder, tasks Tasks) (all []store.Entry, err error) {
 	splits := 0
@@ -95,13 +108,10 @@ func (l *Listing) entries(folder *work.Folder, tasks Tasks) (all []store.Entry, 
 			entries, err = entriesOf(folder, tasks.Read, k, 1)
 		case p.portion.Index == 0:
 			entries, err = entriesOf(folder, tasks.Reread, splits, 1)
-			splits++
 			if err == nil && len(entries) == 0 { // the portions agree
-				entries, err = entriesOf(folder, tasks.Read, k, p.portion.Count)
-				if err == nil {
-					entries = []store.Entry{store.Join(entries)}
-				}
+				entries, err = joinPortions(folder, tasks, k, p.portion.Count, splits)
 			}
+			splits++
 		}
 		if err != nil {
 			return nil, err

@@ -128,7 +128,7 @@ func TestAnnotateRefusals(t *testing.T) {
 	}
 }
 
-func TestWriteOnly(t *testing.T) {
+func TestWhatIsNoCopyHasOnlyTheRecords(t *testing.T) {
 	for _, test := range [][3]string{
 		{"text", "\na\r\n\nb\n \nc", "a\r\nc\n"},
 		{"csv", "T\nid,text\r\n,\r\n1,\"a\n\n\"\r\n2,b\r\n\r\n3,c\r\n\r\n", "T\nid,text\r\n1,\"a\n\n\"\r\n3,c\r\n"},

@@ -22,7 +22,7 @@ type Result struct {
 }
 
 func (c *Coordinator) result() (*Result, error) {
-	texts, err := c.openTexts(verifyStage)
+	texts, err := c.openTexts(verifyStage) // whose positions those of the pairs are
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,8 @@
 package disk
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"io"
 	"maps"
 
@@ -36,11 +36,16 @@ type shardList struct {
 	Tasks  int
 }
 
-// WriteShards has tasks write the shards, and returns the size of each temporary that they have
-// written whole. The others are left to the caller, who then also learns what is wrong with them.
+// Written is what tasks have made of some shards.
+type Written struct {
+	Sizes   map[string]int64 // of each temporary that is whole
+	Failure string           // why one is not
+}
+
+// WriteShards has tasks write the shards. Their failure is no error, since the caller can write the rest.
 func (c *Coordinator) WriteShards(
 	ctx context.Context, schedule Scheduler, records *corpus.Corpus, shards []Shard,
-) (sizes map[string]int64, err error) {
+) (Written, error) {
 	folder, list := c.Room.Folder, shardList{shards, min(c.tasks(), len(shards))}
 	tasks := make([]work.Task, list.Tasks)
 	for i := range tasks {
@@ -48,20 +53,20 @@ func (c *Coordinator) WriteShards(
 		folder.Discard(tasks[i])
 	}
 	if err := list.store(folder, records); err != nil {
-		return nil, err
+		return Written{}, err
 	}
-	err = schedule(ctx, [][]work.Task{tasks})
-	if err != nil && !errors.Is(err, ErrRedo) {
-		return nil, err
+	all := Written{Sizes: map[string]int64{}}
+	if err := schedule(ctx, [][]work.Task{tasks}); err != nil {
+		all.Failure = err.Error()
 	}
-	sizes = map[string]int64{}
 	for _, t := range tasks {
-		var written map[string]int64
+		var written Written
 		if _, err := folder.Open(t, &written); err == nil {
-			maps.Copy(sizes, written)
+			maps.Copy(all.Sizes, written.Sizes)
+			all.Failure = cmp.Or(all.Failure, written.Failure)
 		}
 	}
-	return sizes, nil
+	return all, ctx.Err()
 }
 
 func (l shardList) store(folder *work.Folder, records *corpus.Corpus) error {
@@ -75,7 +80,6 @@ func (l shardList) store(folder *work.Folder, records *corpus.Corpus) error {
 		shard := &l.Shards[k]
 		shard.KeptAt = w.Size()
 		first, end := records.RecordsOf(shard.Target)
-		// All ranges but the last fill whole words.
 		err := shard.Selection.Each(first, end, func(from, to int, selected corpus.Selected) error {
 			kept := make(record.Bitset, wordsFor(to-from))
 			for i := from; i < to; i++ {
@@ -130,10 +134,12 @@ func (t *task) write(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	written := map[string]int64{}
+	written := Written{Sizes: map[string]int64{}}
 	for k := range shards {
 		if failures[k] == nil {
-			written[shards[k].Temporary] = sizes[k]
+			written.Sizes[shards[k].Temporary] = sizes[k]
+		} else {
+			written.Failure = failures[k].Error()
 		}
 	}
 	return t.out.Commit(written)

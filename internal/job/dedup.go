@@ -12,6 +12,7 @@ import (
 	"github.com/neardup/neardup/internal/decision/journal"
 	"github.com/neardup/neardup/internal/disk"
 	"github.com/neardup/neardup/internal/report"
+	"github.com/neardup/neardup/internal/report/group"
 	"github.com/neardup/neardup/internal/text/content"
 	"github.com/neardup/neardup/internal/walk/keep"
 )
@@ -72,6 +73,9 @@ func newDedupJob(spec DedupSpec, events Events) (_ *dedupJob, err error) {
 	spec.setAgreement()
 	j := &dedupJob{spec: spec}
 	j.job, err = newJob(spec.Spec, events)
+	if err == nil && (spec.Groups != "" || spec.Reading.Weight != "" || spec.Keep.Kind == keep.Commonest) {
+		j.countingBytes = group.BytesPerRecord
+	}
 	return j, err
 }
 

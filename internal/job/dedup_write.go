@@ -36,9 +36,9 @@ func (j *dedupJob) write(ctx context.Context, outputs *publish.Set, found result
 		tasks = append(tasks, d.writers(outputs, outcome.Written, write)...)
 	}
 	switch {
-	case j.folder == nil: // in memory, all fits
+	case found.canWriteAtOnce(len(tasks), true):
 		tasks = slices.Insert(tasks, 0, writeReport, writeGroups)
-	case found.canWriteAtOnce(len(tasks)):
+	case found.canWriteAtOnce(len(tasks), false):
 		tasks = slices.Insert(tasks, 0, writeBoth)
 	default:
 		if err := writeBoth(); err != nil {

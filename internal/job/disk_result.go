@@ -42,8 +42,8 @@ func (d *onDisk) windowRows(left int, withTexts bool) int {
 
 func (d *onDisk) room() spill.Room { return d.whole.Share(outputGroups) }
 
-func (d *onDisk) canWriteAtOnce(files int) bool {
-	return files <= 1 && d.fileRoom <= int64(besideReport.Of(d.whole.Bytes))
+func (d *onDisk) canWriteAtOnce(files int, withGroups bool) bool {
+	return !withGroups && files <= 1 && d.fileRoom <= int64(besideReport.Of(d.whole.Bytes))
 }
 
 func (d *onDisk) lookUp(ctx context.Context, r rows, withTexts bool) (lookup, int, error) {

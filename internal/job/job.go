@@ -71,8 +71,10 @@ type job struct {
 	readTime           time.Duration
 
 	inspect func(*corpus.Corpus) error // may refuse the records ahead of the search
-	beside  string                     // where a temporary work folder goes; "" for the system's place
-	folder  *work.Folder               // nil while the job is in memory
+	// countingBytes is what a record takes in the sorters that count groups or uses, which cannot be stopped.
+	countingBytes int64
+	beside        string       // where a temporary work folder goes; "" for the system's place
+	folder        *work.Folder // nil while the job is in memory
 
 	coordinator *disk.Coordinator // likewise
 }

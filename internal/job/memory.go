@@ -104,7 +104,7 @@ func (j *job) mayFit(m *inMemory, most int64) bool {
 		textBytes += int(total)
 		longest = max(longest, length)
 	}
-	least += bytesPerRecord * int64(records)
+	least += max(bytesPerRecord, j.countingBytes) * int64(records)
 	inWork := min(longest*m.threads, textBytes)
 	if inWork > int(most>>10) {
 		settings, _ := options.Settle(m.records) // the options are valid
@@ -171,10 +171,10 @@ func (m *inMemory) lookUp(_ context.Context, r rows, _ bool) (lookup, int, error
 
 func (m *inMemory) lookUpIDs(context.Context, rows) (lookup, error) { return m, nil }
 
-// room has no end, since the search took more than anything that follows it.
+// room has no end, since mayFit has allowed for what is sorted in it.
 func (m *inMemory) room() spill.Room { return spill.Room{Bytes: math.MaxInt / 2, Threads: m.threads} }
 
-func (m *inMemory) canWriteAtOnce(int) bool { return true }
+func (m *inMemory) canWriteAtOnce(int, bool) bool { return true }
 
 func (m *inMemory) side(ref record.Ref) *corpus.Loaded {
 	if ref.InPool() {

@@ -36,8 +36,8 @@ type result interface {
 	lookUpIDs(ctx context.Context, rows rows) (lookup, error)
 	// room is what counting the groups may take.
 	room() spill.Room
-	// canWriteAtOnce reports whether the report and so many files of records fit the memory together.
-	canWriteAtOnce(files int) bool
+	// canWriteAtOnce reports whether the report, so many files of records and perhaps the groups fit together.
+	canWriteAtOnce(files int, withGroups bool) bool
 }
 
 // rows are some rows of an output, each of which names two records.

@@ -42,12 +42,15 @@ func (j *job) writeInTasks(ctx context.Context, outputs *publish.Set, shards []d
 	schedule := func(ctx context.Context, pending [][]work.Task) error {
 		return j.runOnSlurm(ctx, pending, func(string, int, int) {})
 	}
-	sizes, err := j.coordinator.WriteShards(ctx, schedule, j.records, reserved)
+	written, err := j.coordinator.WriteShards(ctx, schedule, j.records, reserved)
 	if err != nil {
 		return err
 	}
+	if written.Failure != "" {
+		j.events.Notice("Writing here what the tasks could not: %s", written.Failure)
+	}
 	for _, shard := range reserved {
-		size, isWritten := sizes[shard.Temporary]
+		size, isWritten := written.Sizes[shard.Temporary]
 		if !isWritten {
 			size = -1
 		}

@@ -42,8 +42,7 @@ func (s *Sorter[V]) Add(ctx context.Context, entries ...Entry[V]) error {
 	most := max(s.room.Bytes/2/SizeOf[Entry[V]](), 16)
 	for len(entries) > 0 {
 		if full := len(s.entries) == cap(s.entries); full && len(s.entries) < most {
-			// Large steps leave little garbage, and untouched pages cost nothing.
-			s.entries = append(memory.Make[Entry[V]](min(max(16*len(s.entries), 1<<12), most))[:0], s.entries...)
+			s.grow(most)
 		} else if full {
 			if err := s.sort(ctx); err != nil {
 				return err
@@ -58,6 +57,17 @@ func (s *Sorter[V]) Add(ctx context.Context, entries ...Entry[V]) error {
 		s.entries, entries = append(s.entries, entries[:n]...), entries[n:]
 	}
 	return nil
+}
+
+// grow takes large steps, which leave little garbage, if the room bounds them. Without a folder it does not.
+func (s *Sorter[V]) grow(most int) {
+	factor := 16
+	if s.room.Folder == nil {
+		factor = 2
+	}
+	earlier := s.entries
+	s.entries = append(memory.Make[Entry[V]](min(max(factor*len(earlier), 1<<12), most))[:0], earlier...)
+	memory.Release(earlier)
 }
 
 func (s *Sorter[V]) sort(ctx context.Context) error {

@@ -135,7 +135,7 @@ func (b *Builder) reject(f *Fault) error {
 	}
 	b.Malformed++
 	if b.FirstFault == nil {
-		b.FirstFault = f
+		b.FirstFault, f.line = f, b.LineCount
 	}
 	return nil
 }

@@ -14,12 +14,15 @@ type Fault struct {
 	file  *File
 	At    int
 	cause error
+	line  int // within its batch, from 0; only for one that was let through
 }
 
 // FaultAt returns a fault at an offset or in a row.
-func (f *File) FaultAt(at int, cause error) *Fault { return &Fault{f, at, cause} }
+func (f *File) FaultAt(at int, cause error) *Fault { return &Fault{file: f, At: at, cause: cause} }
 
-func (f *Fault) Error() string { return f.file.Place(f.At) + ": " + f.file.WithAdvice(f.cause).Error() }
+func (f *Fault) Error() string { return f.file.Place(f.At) + ": " + f.why() }
+
+func (f *Fault) why() string { return f.file.WithAdvice(f.cause).Error() }
 
 // A MalformedError is a fault that KeepMalformed would have let through.
 type MalformedError struct{ *Fault }

@@ -17,30 +17,17 @@ type File struct {
 
 	Holder Holder
 	// Portion is how much of the file is parsed. Only ReadLines heeds it, and then sets ByLines.
-	Portion Portion
-	ByLines bool
-	Batches []*Batch // as parsing has made them
-	Stored  Stored   // takes their place in a stored corpus
+	Portion      Portion
+	ByLines      bool
+	PortionFault PortionFault
+	Batches      []*Batch // as parsing has made them
+	Stored       Stored   // takes their place in a stored corpus
 
 	// Parsed is what the format keeps in memory for its writer, and ParsedBytes its size.
 	Parsed      any
 	ParsedBytes int
 
 	rowBytes atomic.Int64 // of the values that FinishRows has seen
-}
-
-// A Portion is one of the Count stretches of a file that tasks parse side by side. The zero value is the whole file.
-type Portion struct{ Index, Count int }
-
-// IsWhole reports whether it is the zero value.
-func (p Portion) IsWhole() bool { return p.Count == 0 }
-
-// of returns its range of n things.
-func (p Portion) of(n int) (from, to int) {
-	if p.IsWhole() {
-		return 0, n
-	}
-	return n * p.Index / p.Count, n * (p.Index + 1) / p.Count
 }
 
 // A Summary is all that later tasks and the writers need to know of a parsed file,
@@ -88,8 +75,12 @@ func (f *File) SumUp() {
 		b.First, b.LinesBefore = f.Records, lines
 		f.Add(b.Counts)
 		lines += b.LineCount
-		if b.FirstFault != nil && f.FirstFault == "" {
-			f.FirstFault = b.FirstFault.Error()
+		switch fault := b.FirstFault; {
+		case fault == nil || f.FirstFault != "" || f.PortionFault.Line > 0:
+		case f.Portion.IsWhole():
+			f.FirstFault = fault.Error()
+		default:
+			f.PortionFault = PortionFault{b.LinesBefore + fault.line + 1, fault.why()}
 		}
 	}
 	if f.Kind.IsText && !f.IsList {

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/neardup/neardup/internal/base/memory"
@@ -11,17 +12,21 @@ import (
 // inMemory holds the batches of a file in memory, and counts them in a budget.
 type inMemory struct {
 	budget *source.Budget
-	built  *memory.Arena[byte] // these can be as large as the file, and take long to fault in on small pages
+	// The built bytes can be as many as the file has, and take long to fault in on small pages.
+	// They are freed only together, once no batch is left.
+	mu                  sync.Mutex
+	built               *memory.Arena[byte]
+	batches, builtBytes int
 }
 
 // NewInMemory returns a file whose batches stay in memory, as its contents do.
 func NewInMemory(contents *source.File) *File {
-	return &File{File: contents, Holder: inMemory{contents.Budget, new(memory.Arena[byte])}}
+	return &File{File: contents, Holder: &inMemory{budget: contents.Budget, built: new(memory.Arena[byte])}}
 }
 
-func (m inMemory) Hold(b *Builder) (*Batch, error) {
+func (m *inMemory) Hold(b *Builder) (*Batch, error) {
 	done := b.Batch
-	done.Built = m.built.Make(len(b.Built))
+	done.Built = m.makeBuilt(len(b.Built))
 	copy(done.Built, b.Built)
 	done.Texts = exact(b.Texts)
 	done.Contents = exact(b.Contents)
@@ -40,7 +45,24 @@ func (m inMemory) Hold(b *Builder) (*Batch, error) {
 	return &done, m.budget.Take(done.footprint())
 }
 
-func (m inMemory) Forget(b *Batch) { m.budget.Give(b.footprint()) }
+func (m *inMemory) makeBuilt(bytes int) []byte {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.batches++
+	m.builtBytes += bytes
+	return m.built.Make(bytes)
+}
+
+func (m *inMemory) Forget(b *Batch) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.budget.Give(b.footprint() - len(b.Built))
+	m.batches--
+	if m.batches == 0 {
+		m.budget.Give(m.builtBytes)
+		m.built, m.builtBytes = new(memory.Arena[byte]), 0
+	}
+}
 
 // exact returns a copy of s, which is nil if s is empty.
 func exact[T any](s []T) []T { return append([]T(nil), s...) }

@@ -41,6 +41,7 @@ func Read(ctx context.Context, f *File, opts reading.Options, cuts []int,
 	for _, b := range f.Batches {
 		f.Holder.Forget(b)
 	}
+	f.Batches = nil
 	threads, err := f.ThreadsFor(cuts, opts.Threads)
 	if err != nil {
 		return err

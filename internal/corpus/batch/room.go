@@ -23,6 +23,9 @@ func (f *File) CheckRecord(from, to int) error {
 	if to-from <= f.LongestRecord() {
 		return nil
 	}
+	if err := f.NeedsWhole(); err != nil {
+		return err
+	}
 	record := Extent{from, to}
 	if f.Kind.HasLines && !f.IsList {
 		trail := f.TrailFrom(to)

@@ -15,9 +15,10 @@ type Selected struct {
 }
 
 // mostSelected is the longest range that a Selection is asked about.
-const mostSelected = batch.MaxRows
+const mostSelected = batch.MaxRows / 64 * 64
 
 // Each visits the records from one up to another in ranges of a modest length.
+// That of all but the last is a multiple of 64, so a bit for each record fills whole words.
 func (s Selection) Each(from, to int, visit func(from, to int, selected Selected) error) error {
 	for ; from < to; from += mostSelected {
 		end := min(to, from+mostSelected)

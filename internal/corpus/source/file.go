@@ -113,8 +113,11 @@ func (f *File) LinePlace(offset int) string {
 	if err != nil {
 		return f.Name()
 	}
-	return fmt.Sprintf("%s, line %d", f.Name(), line)
+	return f.NameLine(line)
 }
+
+// NameLine names a line, from 1.
+func (f *File) NameLine(line int) string { return fmt.Sprintf("%s, line %d", f.Name(), line) }
 
 // Unchanged fails if the file is no longer as it was when it was found.
 func (f *File) Unchanged() error {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"reflect"
 
 	"github.com/neardup/neardup/internal/corpus/batch"
@@ -12,7 +11,7 @@ import (
 func Agree(portions []Entry) bool {
 	how := func(e *Entry) batch.Summary {
 		summary := e.Summary
-		summary.Counts, summary.FirstFault = batch.Counts{}, ""
+		summary.Counts = batch.Counts{}
 		return summary
 	}
 	for k := range portions {
@@ -33,7 +32,9 @@ func Join(portions []Entry) Entry {
 			whole.Batches = append(whole.Batches, b)
 		}
 		whole.Summary.Add(portion.Summary.Counts)
-		whole.Summary.FirstFault = cmp.Or(whole.Summary.FirstFault, portion.Summary.FirstFault)
+		if whole.Fault.Line == 0 && portion.Fault.Line > 0 {
+			whole.Fault = batch.PortionFault{Line: whole.Lines + portion.Fault.Line, Why: portion.Fault.Why}
+		}
 		whole.Lines += portion.Lines
 	}
 	return whole

@@ -26,6 +26,9 @@ func (s *Entry) Open(contents *source.File) *batch.File {
 	}
 	contents.Restore(converted, s.Length, s.Marked)
 	f := &batch.File{File: contents, Summary: s.Summary}
+	if s.Fault.Line > 0 {
+		f.FirstFault = f.NameLine(s.Fault.Line) + ": " + s.Fault.Why
+	}
 	f.Stored = &inPiece{f, s.Batches}
 	return f
 }

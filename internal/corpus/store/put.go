@@ -17,7 +17,8 @@ import (
 type Entry struct {
 	Summary batch.Summary
 	Batches []batchEntry
-	Lines   int     // in the batches
+	Lines   int // in the batches
+	Fault   batch.PortionFault
 	Length  int     // of the contents, which are the end of the input unless there is a copy
 	Marked  bool    // as in source.File
 	Copy    []int64 // where each block of the contents is in the piece
@@ -43,7 +44,8 @@ func Put(ctx context.Context, piece *work.Writer, contents *source.File, portion
 	if changed := f.Unchanged(); changed != nil {
 		return stored, changed
 	}
-	if errors.As(err, new(*batch.Fault)) || errors.As(err, new(batch.MalformedError)) {
+	isFault := errors.As(err, new(*batch.Fault)) || errors.As(err, new(batch.MalformedError))
+	if isFault && portion.IsWhole() { // that of a portion is never shown
 		err = errors.New(err.Error()) // while its line can still be counted
 	}
 	return stored, err
@@ -56,12 +58,10 @@ type pieceWriter struct {
 	entries map[*batch.Batch]batchEntry
 }
 
-var errNoLines = errors.New("its records span lines, so it cannot be read in portions")
-
 // Hold leaves only the counts of the batch in memory.
 func (s *pieceWriter) Hold(b *batch.Builder) (*batch.Batch, error) {
-	if !b.File.Portion.IsWhole() && !b.File.ByLines {
-		return nil, errNoLines
+	if err := b.File.NeedsWhole(); err != nil && !b.File.ByLines {
+		return nil, err
 	}
 	entry := encode(b)
 	at, err := s.piece.Append(b.Scratch)
@@ -88,6 +88,7 @@ func (s *pieceWriter) describe(ctx context.Context, f *batch.File) (Entry, error
 		return Entry{}, &memory.ShortageError{What: what, Bytes: source.RecordCopies * int64(around)}
 	}
 	stored := Entry{Summary: f.Summary, Batches: make([]batchEntry, len(f.Batches)), Length: f.Length, Marked: f.Marked}
+	stored.Fault = f.PortionFault
 	for k, b := range f.Batches {
 		entry := s.entries[b]
 		entry.First, entry.LinesBefore = b.First, b.LinesBefore

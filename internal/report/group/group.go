@@ -22,6 +22,9 @@ const mostOthers = 20
 // Largest is how many groups a Counter has at least, if there are so many.
 const Largest = 10
 
+// BytesPerRecord is the most that a Counter which lists all takes in memory, with its sorters just grown.
+const BytesPerRecord = 256
+
 // A Group is a kept record, with all that were dropped for it.
 type Group struct {
 	Keeper   int

@@ -186,3 +186,25 @@ func TestNoNumeralHidesAnother(t *testing.T) {
 		}
 	}
 }
+
+// The kernels take 64 characters at a time, so each gap is tried at every place among those, and at many lengths.
+func TestAGapFoldsAlikeWhereverItStands(t *testing.T) {
+	n := New(Options{})
+	for _, test := range []struct{ before, gap, after, want string }{
+		{"a", ", ", "b", "a b"}, {"a", "'", "b", "a'b"}, {"a", "' ", "b", "a b"}, {"ก\u0e31", " ", "b", "ก\u0e31 b"},
+		{"1", " .,", "2", "1.2"}, {"1", "\t", "2", "1 2"}, {"1", ".", "a", "1a"}, {"中", " ", "b", "中b"}, {"a", "!", "", "a"},
+	} {
+		for place := range 130 {
+			for _, spaces := range []int{0, 1, 62, 63, 64, 200} {
+				start, want := strings.Repeat("+", place), test.want
+				if spaces > 0 {
+					want = strings.Replace(want, "'", " ", 1)
+				}
+				s := start + test.before + strings.Repeat(" ", spaces) + test.gap + test.after
+				if got, _ := n.Fold(nil, s); got.String() != start+want {
+					t.Fatalf("%q: got %q, want %q", s, got, start+want)
+				}
+			}
+		}
+	}
+}

@@ -48,6 +48,9 @@ func read(ctx context.Context, f *batch.File, opts reading.Options) error {
 // readBlocks makes a record of each block. In a bank, its text is the stem without
 // its number and the options without their labels, as a table would have them.
 func readBlocks(ctx context.Context, f *batch.File, opts reading.Options, layout blockLayout) error {
+	if err := f.NeedsWhole(); err != nil {
+		return err
+	}
 	f.Shape, f.Compared = "blocks", -1
 	f.InBlocks, f.IDIsLine, f.HasOptions = true, true, layout == asBank
 	for _, want := range opts.Agree.Columns {

@@ -22,6 +22,9 @@ func (j *file) locate(opts reading.Options) error {
 		return nil
 	}
 	firstLine := j.Data[from:s.Trail.LineEnd(j.Data, from)]
+	if err := j.NeedsWhole(); err != nil && !endsValue(firstLine) {
+		return err
+	}
 	if open == '[' {
 		j.walkArray(&s)
 	} else {
@@ -62,6 +65,12 @@ func (j *file) locate(opts reading.Options) error {
 	}
 	j.cuts = append(j.cuts, len(j.Data))
 	return nil
+}
+
+// endsValue reports whether a line ends as an object or a string does.
+func endsValue(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return bytes.HasSuffix(line, []byte("}")) || bytes.HasSuffix(line, []byte(`"`))
 }
 
 // scanFrom starts a pass over the whole file.
