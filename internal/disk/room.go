@@ -72,6 +72,12 @@ func (t *task) shortage(what string) error {
 	return &memory.ShortageError{What: what, Bytes: 2 * int64(t.whole), Guessed: true}
 }
 
+// takeNoMoreThan leaves memory to other uses where more would gain nothing, unless texts are long.
+func (t *task) takeNoMoreThan(ample int) {
+	const perTextByte = 256
+	t.Room.Bytes = min(t.Room.Bytes, max(ample, perTextByte*t.texts.longest))
+}
+
 // freePart frees a part's memory before the next takes its own. In a tiny room, the
 // collector's own timing is soon enough.
 func (t *task) freePart() {

@@ -49,6 +49,7 @@ func (t *task) joinByTiles(ctx context.Context) (r pieceIndex, err error) {
 	if err != nil {
 		return r, err
 	}
+	t.takeNoMoreThan(768 << 20) // in parts of that size, loading takes far less time than comparing
 	found := t.newJoinResults(ctx, tileOutput)
 	defer found.close()
 	pool, _ := slices.BinarySearch(members, uint32(t.texts.pool))

@@ -53,9 +53,7 @@ func (t *task) verify(ctx context.Context) (r pieceIndex, err error) {
 	if err != nil || candidates.count() == 0 {
 		return r, err
 	}
-	// Larger parts would only miss the cache, and take memory that the machine may have better uses for.
-	const ample, perTextByte = 192 << 20, 256
-	t.Room.Bytes = min(t.Room.Bytes, max(ample, perTextByte*t.texts.longest))
+	t.takeNoMoreThan(192 << 20) // larger parts would only miss the cache
 	const pairBytes = 112
 	edges := newRunWriter[float64](ctx, t.Room.Share(verifySorter))
 	most := min(t.bytes(verifyPairs)/pairBytes+1, mostInPart)

@@ -34,9 +34,9 @@ var reportTable = table[Row]{sheet: "report", what: "report", columns: []column[
 	{name: "verdict", width: 10, text: func(r *Row) string { return r.Verdict }},
 	{name: ActionColumn, width: 10, text: func(r *Row) string { return r.Action }},
 	{name: "similarity", width: 11, number: similarityOf},
-	{name: DifferenceColumn, width: 28, text: func(r *Row) string { return divided(r.Difference) }},
-	{name: TextColumn, width: 60, text: func(r *Row) string { return divided(r.Text) }},
-	{name: MatchTextColumn, width: 60, text: func(r *Row) string { return divided(r.MatchText) }},
+	{name: DifferenceColumn, width: 28, text: func(r *Row) string { return Divided(r.Difference) }},
+	{name: TextColumn, width: 60, text: func(r *Row) string { return Divided(r.Text) }},
+	{name: MatchTextColumn, width: 60, text: func(r *Row) string { return Divided(r.MatchText) }},
 	{name: DecisionColumn, width: 12, choices: decisionChoices, text: func(r *Row) string { return r.Decision }},
 	{name: "reason", width: 32, text: func(r *Row) string { return r.Reason }},
 	{name: "likelihood", width: 12, number: likelihoodOf},
@@ -65,7 +65,8 @@ func likelihoodOf(dst []byte, r *Row) []byte {
 // The legacy Chinese encodings have it too.
 const Divider = '│'
 
-func divided(text string) string {
+// Divided puts it there.
+func Divided(text string) string {
 	if strings.IndexByte(text, '\x1f') < 0 {
 		return text
 	}

@@ -18,7 +18,7 @@ type GroupRow struct {
 // The names of the counts mark them as bookkeeping, so that the file can be the input of another run.
 var groupsTable = table[GroupRow]{sheet: "groups", what: "list of groups", columns: []column[GroupRow]{
 	{name: IDColumn, width: 14, text: func(r *GroupRow) string { return r.ID }},
-	{name: TextColumn, width: 60, text: func(r *GroupRow) string { return divided(r.Text) }},
+	{name: TextColumn, width: 60, text: func(r *GroupRow) string { return Divided(r.Text) }},
 	wholeColumn("count", func(r *GroupRow) int64 { return r.Count }),
 	wholeColumn("held_count", func(r *GroupRow) int64 { return int64(r.Held) }),
 	wholeColumn("wording_count", func(r *GroupRow) int64 { return int64(r.Wordings) }),
@@ -29,7 +29,7 @@ var groupsTable = table[GroupRow]{sheet: "groups", what: "list of groups", colum
 
 func othersOf(r *GroupRow) (others []string) {
 	for _, text := range r.Others {
-		others = append(others, divided(text))
+		others = append(others, Divided(text))
 	}
 	return others
 }
@@ -43,9 +43,9 @@ func WriteGroups(ctx context.Context, w io.Writer, f Format, threads int, rows R
 func Excerpt(text string, most int) string {
 	for at := range text {
 		if most == 0 {
-			return divided(text[:at]) + "…"
+			return Divided(text[:at]) + "…"
 		}
 		most--
 	}
-	return strings.Clone(divided(text))
+	return strings.Clone(Divided(text))
 }

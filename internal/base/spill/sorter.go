@@ -59,14 +59,13 @@ func (s *Sorter[V]) Add(ctx context.Context, entries ...Entry[V]) error {
 	return nil
 }
 
-// grow takes large steps, which leave little garbage, if the room bounds them. Without a folder it does not.
+// grow takes large steps at first, which leave little garbage. Later ones would waste
+// too much, since memory that the collector hands out again is touched all over.
 func (s *Sorter[V]) grow(most int) {
-	factor := 16
-	if s.room.Folder == nil {
-		factor = 2
-	}
+	const largeStep = 16 << 20 // bytes
 	earlier := s.entries
-	s.entries = append(memory.Make[Entry[V]](min(max(factor*len(earlier), 1<<12), most))[:0], earlier...)
+	size := max(min(16*len(earlier), largeStep/SizeOf[Entry[V]]()), 2*len(earlier), 1<<12)
+	s.entries = append(memory.Make[Entry[V]](min(size, most))[:0], earlier...)
 	memory.Release(earlier)
 }
 

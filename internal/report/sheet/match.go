@@ -45,7 +45,7 @@ type matcher struct {
 }
 
 func newMatcher(f *companion.File, saved time.Time, threads int) (*matcher, error) {
-	_, reading, err := f.Plan(threads)
+	plan, reading, err := f.Plan(threads)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func newMatcher(f *companion.File, saved time.Time, threads int) (*matcher, erro
 		File:     f,
 		rows:     slices.Clip(f.Rows),
 		reading:  reading,
-		judge:    judge.New(reading, judge.Policy{}),
+		judge:    judge.New(reading, plan.Policy().Policy),
 		saved:    saved,
 		imported: map[int]decision.Judgement{},
 	}
@@ -135,7 +135,7 @@ func (m *matcher) match(e *entry) (r filledRow, filled bool, err error) {
 	case len(rows) == 0:
 		return r, false, fmt.Errorf("the latest run has other texts or content under these ids (%.40q and %.40q); "+
 			"empty a text or difference cell if it was only edited, %s",
-			m.rows[named[0]].Text, m.rows[named[0]].MatchText, olderRunRemedy)
+			report.Divided(m.rows[named[0]].Text), report.Divided(m.rows[named[0]].MatchText), olderRunRemedy)
 	case !slices.ContainsFunc(rows, personFilled):
 		return r, false, nil
 	case slices.ContainsFunc(rows, differs):
@@ -184,8 +184,8 @@ func (m *matcher) parseText(text string) cell {
 // lose. Many rows may have the same texts, and only this tells them apart.
 func (m *matcher) showsContent(difference string, row *report.Entry) bool {
 	match, own := row.Records()
-	lost := m.judge.LostColumns(match, own)
-	if len(lost) == 0 || row.Verdict == verdict.None || squeeze(difference) == "" {
+	lost := m.judge.Explain(row.Verdict, row.Similarity, match, own).Columns // as the report was written
+	if len(lost) == 0 || squeeze(difference) == "" {
 		return true
 	}
 	described := squeeze(string(m.judge.AppendDifferences(nil, match, own, lost)))

@@ -160,7 +160,7 @@ func (c *comparison) compareCase(a, b place) Meaning {
 		return OfCapital
 	case !c.bothUseCase.of(c.findBothUseCase), isShouted(a) || isShouted(b):
 		return ""
-	case !a.text.At(a.end-1).Is(Letter) &&
+	case !a.text.At(a.end-1).Is(Letter) && !isQuote(a.text.At(a.end-1)) && // SQL may pass for a title
 		c.eitherIsTitle.of(func() bool { return isTitle(c.whole[0]) || isTitle(c.whole[1]) }):
 		return ""
 	}
@@ -195,6 +195,10 @@ func (c *comparison) compareGaps(a, b place) Meaning {
 	case inside && !spaced(a) && isInAddress(a.text, a.start-1) && isInAddress(a.text, a.end) &&
 		isAddressCharacter(a.text[a.start]):
 		return OfAddress
+	case dotsInPath(a) != dotsInPath(b):
+		return OfAddress
+	case quotedBlank(a) >= 0 && quotedBlank(b) >= 0 && quotedBlank(a) != quotedBlank(b): // ''.join and ' '.join
+		return OfQuotes
 	case a.has("?") && b.has(".。") && !b.has("?") && !asksByItsWords(a.text[:a.start]):
 		return OfQuestion
 	case isThousandsSeparator(a) && spaced(b): // 1,234 and 1, 234

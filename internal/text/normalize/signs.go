@@ -153,6 +153,32 @@ var address = sync.OnceValue(func() *regexp.Regexp {
 		`\w\.(png|jpe?g|gif|svg|webp|bmp|mp[34]|wav|pdf|docx?|xlsx?|html?|txt|csv|json|zip)\b`)
 })
 
+// dotsInPath counts those that name a folder beside a slash, as in ../src or src/..
+// A single one after a slash may end a sentence.
+func dotsInPath(p place) int {
+	marks, count := p.marks(), 0
+	switch {
+	case p.right().In(`/\`):
+		for marks.At(len(marks)-1-count) == dot {
+			count++
+		}
+	case p.left().In(`/\`) && marks.At(0) == dot && marks.At(1) == dot && marks.At(2) != dot:
+		count = 2
+	}
+	return count
+}
+
+// quotedBlank counts the spaces between two quotes that hold nothing else, or returns -1 if a gap has no such pair.
+func quotedBlank(p place) int {
+	marks := p.marks()
+	for at, c := range marks {
+		if end := marks.skip(at+1, Space); c.In(`'"`) && marks.At(end) == c {
+			return end - at - 1
+		}
+	}
+	return -1
+}
+
 // endsInComment reports whether the last line of a text has the start of a comment in it.
 func endsInComment(text Text) bool {
 	line := text[max(len(text)-reach, 0):].String()

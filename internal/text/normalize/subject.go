@@ -73,7 +73,7 @@ func (s *subject) isLiteral(length int, classes Char) bool {
 		return false
 	}
 	return s.hints&hintsPunctuation != 0 && (length >= 10 || s.isOption) && s.hasAny("标点", "断句") ||
-		classes.Is(Letter) && classes.Is(Operator) && s.hasAny(`("`, "('")
+		classes.Is(Letter) && classes.Is(Operator) && s.hasAny(`("`, "('", `= "`, "= '", "='")
 }
 
 // isProgram reports whether the text has an indented block, as Python does.
