@@ -167,6 +167,7 @@ func (c *Coordinator) Here(ctx context.Context, pending [][]work.Task) error {
 func (c *Coordinator) runStage(ctx context.Context, tasks []work.Task, lanes int) error {
 	w, stage := c.Worker, tasks[0].Stage
 	w.Room.Bytes, w.Room.Threads = w.Room.Bytes/lanes, (w.Room.Threads+lanes-1)/lanes
+	w.stageTexts = sync.OnceValues(func() (*texts, error) { return w.openTexts(stage) })
 	var done atomic.Int64
 	done.Store(int64(c.tasksOf(stage) - len(tasks)))
 	c.Tell(stage, int(done.Load()), c.tasksOf(stage))

@@ -17,6 +17,8 @@ type Worker struct {
 	Room      spill.Room
 	Kernel    engine.Kernel
 	decisions []engine.Decision // if they are at hand already
+	// stageTexts, unless nil, opens the texts once for all tasks of a stage. Their index is large.
+	stageTexts func() (*texts, error)
 }
 
 // task is one attempt at a task.
@@ -99,7 +101,11 @@ func (w Worker) Run(ctx context.Context, which work.Task) (err error) {
 }
 
 func (t *task) prepare() (err error) {
-	t.texts, err = t.openTexts(t.Stage)
+	if t.stageTexts != nil {
+		t.texts, err = t.stageTexts()
+	} else {
+		t.texts, err = t.openTexts(t.Stage)
+	}
 	if err != nil || t.Stage == arrangeStage || t.Stage == planStage {
 		return err
 	}
