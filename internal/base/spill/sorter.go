@@ -65,7 +65,8 @@ func (s *Sorter[V]) grow(most int) {
 	const largeStep = 16 << 20 // bytes
 	earlier := s.entries
 	size := max(min(16*len(earlier), largeStep/SizeOf[Entry[V]]()), 2*len(earlier), 1<<12)
-	s.entries = append(memory.Make[Entry[V]](min(size, most))[:0], earlier...)
+	s.entries = memory.Make[Entry[V]](min(size, most))[:0]
+	s.entries = append(s.entries, earlier...)
 	memory.Release(earlier)
 }
 
