@@ -9,9 +9,10 @@ type Kernel string
 
 // The kernels. Go runs everywhere.
 const (
-	Go   Kernel = "go"
-	AVX2 Kernel = "avx2"
-	NEON Kernel = "neon"
+	Go     Kernel = "go"
+	AVX2   Kernel = "avx2"
+	AVX512 Kernel = "avx512"
+	NEON   Kernel = "neon"
 )
 
 // Best returns the fastest kernel that this build can run on this processor.

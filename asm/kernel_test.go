@@ -10,7 +10,7 @@ import (
 
 // eachKernel holds the twin and the vector kernel to the same plain definition.
 func eachKernel(t *testing.T, test func(t *testing.T, k Kernel, random *rand.Rand)) {
-	for _, k := range []Kernel{Go, AVX2, NEON} {
+	for _, k := range []Kernel{Go, AVX2, AVX512, NEON} {
 		t.Run(string(k), func(t *testing.T) {
 			if !k.Supported() {
 				t.Skipf("this build or processor has no %s", k)

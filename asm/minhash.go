@@ -29,9 +29,12 @@ const (
 // one shingle hash of every record. Neither steps nor multipliers may be empty.
 func (k Kernel) BandKeys(keys *[Lanes]uint32, steps [][Lanes]uint32, multipliers []uint32, w Width) {
 	_, _ = steps[0], multipliers[0]
-	if k == Go {
+	switch k {
+	case Go:
 		bandKeysGo(keys, steps, multipliers, w)
-	} else {
+	case AVX512:
+		bandKeysAVX512(keys, steps, multipliers, w)
+	default:
 		bandKeysVector(keys, steps, multipliers, w)
 	}
 }
@@ -98,9 +101,12 @@ func leastOfLanes(steps [][Lanes]uint32, lane int, mask, m uint32) (a, b, c, d u
 // lanes, so the record needs no others of its length. hashes may not be empty.
 func (k Kernel) Minima(minima *[Lanes]uint32, hashes []uint32, multipliers *[Lanes]uint32, w Width) {
 	_ = hashes[0]
-	if k == Go {
+	switch k {
+	case Go:
 		minimaGo(minima, hashes, multipliers, w)
-	} else {
+	case AVX512:
+		minimaAVX512(minima, hashes, multipliers, w)
+	default:
 		minimaVector(minima, hashes, multipliers, w)
 	}
 }

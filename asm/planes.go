@@ -35,9 +35,12 @@ func planesGo(planes *Planes, words []uint32, lowest int) {
 // no bit past it. The words may move towards the start of their own array, where those from n on stay whole.
 func (k Kernel) Squeeze(to, from []uint32, n int, kept, blanked uint64, blank uint32) int {
 	_, _ = to[:n], from[:n]
-	if k.hasAVX2() && cap(to) >= n+8 && cap(from) >= n+8 {
+	switch {
+	case k == AVX512:
+		squeezeAVX512(to, from, kept, blanked, blank)
+	case k.hasAVX2() && cap(to) >= n+8 && cap(from) >= n+8:
 		squeezeAVX2(to, from, n, kept, blanked, blank)
-	} else {
+	default:
 		squeezeGo(to, from, kept, blanked, blank)
 	}
 	return bits.OnesCount64(kept)

@@ -1,13 +1,18 @@
 package asm
 
-import "math/bits"
+import (
+	"math/bits"
+	"unsafe"
+)
 
-// ScanWidth is how many rows Scan compares at once. It reads up to that many
+// ScanWidth is the most rows that Scan compares at once. It reads up to that many
 // past a Block's last row.
-const ScanWidth = 8
+const ScanWidth = 16
 
 // SlackUnit is the slack that allows one differing bit.
-const SlackUnit = 64
+const SlackUnit = 1 << slackUnitBits
+
+const slackUnitBits = 6
 
 // Block is a list of bitmaps to be compared, stored word by word. Bits and
 // Slack are ScanWidth longer than End.
@@ -32,8 +37,12 @@ func (k Kernel) Scan(hits []Hit, b *Block, row int) (found, next int) {
 	if k == Go {
 		return scanGo(room, b, row)
 	}
-	if need := len(hits)/ScanWidth + 2; len(b.suspects) < need {
+	// A suspect takes a byte for each hit that it may hold, and one more is stored than is counted.
+	if need := (len(hits)+2*ScanWidth)/int(unsafe.Sizeof(Hit{})) + 1; len(b.suspects) < need {
 		b.suspects = make([]Hit, 2*need)
+	}
+	if k == AVX512 {
+		return scanAVX512(room, b, row)
 	}
 	return scanVector(room, b, row)
 }

@@ -27,10 +27,15 @@ const counterBits = 8
 // as soon as no lane is left, so the rows that most lanes lack should come first.
 func (k Kernel) Lacking(lanes *TileLine, t *Tile, rows []uint16, most uint8) bool {
 	rows = rows[:len(rows)/TileStep*TileStep]
-	if k.hasAVX2() && len(rows) > 0 {
-		return lackingAVX2(lanes, t, rows, &counterStarts[most])
+	start := &counterStarts[most]
+	switch {
+	case len(rows) == 0 || !k.hasAVX2():
+		return lackingGo(lanes, t, rows, start)
+	case k == AVX512:
+		return lackingAVX512(lanes, t, rows, start)
+	default:
+		return lackingAVX2(lanes, t, rows, start)
 	}
-	return lackingGo(lanes, t, rows, &counterStarts[most])
 }
 
 // counters has a word for each bit of the counters of some lanes, the lowest first.

@@ -118,10 +118,11 @@ type Kernel = asm.Kernel
 
 // The kernels.
 const (
-	KernelAuto = pipeline.FastestKernel
-	KernelGo   = asm.Go
-	KernelAVX2 = asm.AVX2
-	KernelNEON = asm.NEON
+	KernelAuto   = pipeline.FastestKernel
+	KernelGo     = asm.Go
+	KernelAVX2   = asm.AVX2
+	KernelAVX512 = asm.AVX512
+	KernelNEON   = asm.NEON
 )
 
 // Shingle is a run of K characters, or if Words is set, of K words. K is from 1 to 32.

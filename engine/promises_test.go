@@ -193,6 +193,8 @@ func TestThreadsAndKernelChangeNothing(t *testing.T) {
 		opts.Threads = threads
 		if threads == 7 {
 			opts.Kernel = engine.KernelGo
+		} else if threads == 2 && engine.KernelAVX2.Supported() {
+			opts.Kernel = engine.KernelAVX2
 		}
 		got := pairsOf(t, texts, opts)
 		expectEqual(t, "pairs", got.Pairs, pairs.Pairs)

@@ -35,6 +35,9 @@ type group struct {
 
 const unitInput = "zh-questions.txt"
 
+// onAVX2 keeps a job from the better kernels that the processor may have.
+const onAVX2 = " --kernel avx2"
+
 var halfAGibibyte = goal{mebibytes: 512, ratio: 2}
 
 var groups = []group{
@@ -62,6 +65,14 @@ var groups = []group{
 		{command: "pairs zh-questions.txt --bands 16 --rows 8"},
 		{command: "pairs zh-questions.txt --threads 1"},
 		{command: "pairs zh-questions.txt --kernel go"},
+	}},
+	{"AVX2 alone", []job{
+		{command: "pairs zh-questions.txt" + onAVX2},
+		{command: "pairs en-questions.txt" + onAVX2},
+		{command: "pairs en-docs.jsonl" + onAVX2},
+		{command: "dedup zh-questions.txt -o out.txt" + onAVX2},
+		{command: "dedup products-200000.txt -o out.txt" + onAVX2},
+		{command: "dedup links-1000000.txt -o out.txt" + onAVX2, tier: slow},
 	}},
 	{"Commands and the library", []job{
 		{command: "dedup zh-questions.txt -o out.txt", goal: goal{units: 1.3}},

@@ -23,7 +23,7 @@ type outcome struct {
 	costs  []cost
 	score  score
 	output output // only of a job under a memory limit, and of its twin
-	lacks  string // the variable for want of which the job is skipped
+	lacks  string // why the job is skipped
 	err    error
 }
 

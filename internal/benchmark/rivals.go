@@ -8,6 +8,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
+
+	"github.com/neardup/neardup/asm"
 )
 
 // A rival is another program that does one of neardup's jobs.
@@ -125,13 +128,16 @@ func findTools() (map[tool]string, error) {
 	return paths, nil
 }
 
-// lacks returns the variable that must be set before the job can run, if any.
+// lacks returns what must be done before the job can run, if anything.
 func (w *workspace) lacks(j job) string {
 	if j.isFrame() && framePython() == "" {
-		return "NEARDUP_PYTHON"
+		return "set " + code("NEARDUP_PYTHON")
 	}
 	if r := j.rival(); r != nil && w.tools[r.tool] == "" {
-		return r.tool.variable
+		return "set " + code(r.tool.variable)
+	}
+	if strings.HasSuffix(j.command, onAVX2) && !asm.AVX2.Supported() {
+		return "use a processor with AVX2"
 	}
 	return ""
 }

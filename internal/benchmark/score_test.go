@@ -68,7 +68,8 @@ func TestARivalIsSkippedUnlessItIsAtHand(t *testing.T) {
 		t.Fatal(err)
 	}
 	space := workspace{tools: tools}
-	for program, want := range map[string]string{"decon": "", "rensa": "RIVALS_PYTHON", minhashLSH: "", "dedup": ""} {
+	remedies := map[string]string{"decon": "", "rensa": "set `RIVALS_PYTHON`", minhashLSH: "", "dedup": ""}
+	for program, want := range remedies {
 		if got := space.lacks(job{command: program + " input"}); got != want {
 			t.Errorf("%s lacks %q, want %q", program, got, want)
 		}

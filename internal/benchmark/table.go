@@ -46,7 +46,7 @@ func table(groups []group, r *results) string {
 func (r *results) cells(j job) []string {
 	o := r.outcomes[j.command]
 	if o.lacks != "" {
-		return []string{code(j.command), "", "", "", "", "", "skipped: set " + code(o.lacks)}
+		return []string{code(j.command), "", "", "", "", "", "skipped: " + o.lacks}
 	} else if o.err != nil {
 		return []string{code(j.command), "", "", "", "", "", "**failed**"}
 	}

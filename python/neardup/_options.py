@@ -46,7 +46,7 @@ class _Matching(TypedDict, total=False):
     threshold: float | None
     normalize: bool | Literal["default", "none"] | None
     ignore: str | Sequence[str] | None
-    kernel: Literal["auto", "avx2", "neon", "go"] | None
+    kernel: Literal["auto", "avx512", "avx2", "neon", "go"] | None
 
 
 class _Judging(TypedDict, total=False):

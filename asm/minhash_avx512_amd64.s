@@ -1,0 +1,103 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "go_asm.h"
+
+// Z0 and Z1 hold the 32 running minima in both kernels, and Z15 has every bit set.
+#define RESET_MINIMA \
+	VMOVDQA32 Z15, Z0 \
+	VMOVDQA32 Z15, Z1
+
+// LOWER multiplies Z8 by the 32 words at p and lowers the minima.
+#define LOWER(p, MULTIPLY, MINIMUM) \
+	MULTIPLY 0(p), Z8, Z9   \
+	MULTIPLY 64(p), Z8, Z10 \
+	MINIMUM  Z9, Z0, Z0     \
+	MINIMUM  Z10, Z1, Z1
+
+#define FOLD(minima, key) \
+	VPADDD  minima, key, key \
+	VPMULLD Z13, key, key    \
+	VPSRLD  $15, key, minima \
+	VPXORD  minima, key, key \
+	VPADDD  key, key, key
+
+// func bandKeysAVX512(keys *[Lanes]uint32, steps [][Lanes]uint32, multipliers []uint32, w Width)
+TEXT ·bandKeysAVX512(SB), NOSPLIT, $0-57
+	MOVQ steps_base+8(FP), SI
+	MOVQ steps_len+16(FP), DX
+	SHLQ $7, DX
+	ADDQ SI, DX                      // end of the steps
+	MOVQ multipliers_base+32(FP), BX
+	MOVQ multipliers_len+40(FP), CX
+
+	MOVL         $const_foldMultiplier, AX
+	VPBROADCASTD AX, Z13
+	VPTERNLOGD   $0xff, Z13, Z13, Z15
+	VPXORD       Z4, Z4, Z4           // Z4 and Z5 hold the keys
+	VPXORD       Z5, Z5, Z5
+
+row:
+	VPBROADCASTD (BX), Z8
+	RESET_MINIMA
+	MOVQ         SI, AX
+	CMPB         w+56(FP), $0
+	JNE          halves
+
+whole:
+	LOWER(AX, VPMULLD, VPMINUD)
+	ADDQ $128, AX
+	CMPQ AX, DX
+	JB   whole
+	JMP  fold
+
+halves:
+	LOWER(AX, VPMULLW, VPMINUW)
+	ADDQ $128, AX
+	CMPQ AX, DX
+	JB   halves
+
+fold:
+	FOLD(Z0, Z4)
+	FOLD(Z1, Z5)
+	ADDQ $4, BX
+	DECQ CX
+	JNZ  row
+
+	MOVQ      keys+0(FP), DI
+	VMOVDQU32 Z4, 0(DI)
+	VMOVDQU32 Z5, 64(DI)
+	VZEROUPPER
+	RET
+
+// func minimaAVX512(minima *[Lanes]uint32, hashes []uint32, multipliers *[Lanes]uint32, w Width)
+TEXT ·minimaAVX512(SB), NOSPLIT, $0-41
+	MOVQ       hashes_base+8(FP), SI
+	MOVQ       hashes_len+16(FP), CX
+	MOVQ       multipliers+32(FP), BX
+	VPTERNLOGD $0xff, Z15, Z15, Z15
+	RESET_MINIMA
+	CMPB       w+40(FP), $0
+	JNE        halves
+
+whole:
+	VPBROADCASTD (SI), Z8
+	LOWER(BX, VPMULLD, VPMINUD)
+	ADDQ         $4, SI
+	DECQ         CX
+	JNZ          whole
+	JMP          done
+
+halves:
+	VPBROADCASTD (SI), Z8
+	LOWER(BX, VPMULLW, VPMINUW)
+	ADDQ         $4, SI
+	DECQ         CX
+	JNZ          halves
+
+done:
+	MOVQ      minima+0(FP), DI
+	VMOVDQU32 Z0, 0(DI)
+	VMOVDQU32 Z1, 64(DI)
+	VZEROUPPER
+	RET
