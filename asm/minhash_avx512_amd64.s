@@ -15,6 +15,19 @@
 	MINIMUM  Z9, Z0, Z0     \
 	MINIMUM  Z10, Z1, Z1
 
+// LOWER_TWICE also lowers Z2 and Z3 by the multiplier in Z7, for the price of one load.
+#define LOWER_TWICE(p, MULTIPLY, MINIMUM) \
+	VMOVDQU32 0(p), Z11    \
+	VMOVDQU32 64(p), Z12   \
+	MULTIPLY  Z11, Z8, Z9  \
+	MULTIPLY  Z12, Z8, Z10 \
+	MULTIPLY  Z11, Z7, Z11 \
+	MULTIPLY  Z12, Z7, Z12 \
+	MINIMUM   Z9, Z0, Z0   \
+	MINIMUM   Z10, Z1, Z1  \
+	MINIMUM   Z11, Z2, Z2  \
+	MINIMUM   Z12, Z3, Z3
+
 #define FOLD(minima, key) \
 	VPADDD  minima, key, key \
 	VPMULLD Z13, key, key    \
@@ -36,8 +49,45 @@ TEXT ·bandKeysAVX512(SB), NOSPLIT, $0-57
 	VPTERNLOGD   $0xff, Z13, Z13, Z15
 	VPXORD       Z4, Z4, Z4           // Z4 and Z5 hold the keys
 	VPXORD       Z5, Z5, Z5
+	JMP          moreRows
 
-row:
+twoRows:
+	VPBROADCASTD (BX), Z8
+	VPBROADCASTD 4(BX), Z7
+	RESET_MINIMA
+	VMOVDQA32    Z15, Z2
+	VMOVDQA32    Z15, Z3
+	MOVQ         SI, AX
+	CMPB         w+56(FP), $0
+	JNE          halvesTwice
+
+wholeTwice:
+	LOWER_TWICE(AX, VPMULLD, VPMINUD)
+	ADDQ $128, AX
+	CMPQ AX, DX
+	JB   wholeTwice
+	JMP  foldTwice
+
+halvesTwice:
+	LOWER_TWICE(AX, VPMULLW, VPMINUW)
+	ADDQ $128, AX
+	CMPQ AX, DX
+	JB   halvesTwice
+
+foldTwice:
+	FOLD(Z0, Z4)
+	FOLD(Z1, Z5)
+	FOLD(Z2, Z4)
+	FOLD(Z3, Z5)
+	ADDQ $8, BX
+	SUBQ $2, CX
+
+moreRows:
+	CMPQ CX, $1
+	JA   twoRows
+	JB   store
+
+	// One multiplier is left.
 	VPBROADCASTD (BX), Z8
 	RESET_MINIMA
 	MOVQ         SI, AX
@@ -60,10 +110,8 @@ halves:
 fold:
 	FOLD(Z0, Z4)
 	FOLD(Z1, Z5)
-	ADDQ $4, BX
-	DECQ CX
-	JNZ  row
 
+store:
 	MOVQ      keys+0(FP), DI
 	VMOVDQU32 Z4, 0(DI)
 	VMOVDQU32 Z5, 64(DI)

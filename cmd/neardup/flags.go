@@ -49,7 +49,8 @@ func addSearchFlags(flags *pflag.FlagSet, o *engine.Options) {
 }
 
 func addMachineFlags(flags *pflag.FlagSet, o *engine.Options) {
-	kernels := choice(&o.Kernel, engine.KernelAuto, engine.KernelAVX512, engine.KernelAVX2, engine.KernelNEON, engine.KernelGo)
+	kernels := choice(&o.Kernel,
+		engine.KernelAuto, engine.KernelAVX512, engine.KernelAVX2, engine.KernelNEON, engine.KernelGo)
 	kernels.set = func(s string) error {
 		o.Kernel = engine.Kernel(s) // the engine knows which can run here
 		return nil
