@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,15 +46,20 @@ func startBlocked(t *testing.T) (run *exec.Cmd, pipe *os.File) {
 }
 
 func TestASignalLeavesTheLastOutput(t *testing.T) {
-	for signal, status := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 130, syscall.SIGHUP: 130, syscall.SIGKILL: -1} {
-		t.Run(signal.String(), func(t *testing.T) {
+	// Under nohup a child would inherit that SIGHUP is ignored, unless this process catches it.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
+
+	for sent, status := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 130, syscall.SIGHUP: 130, syscall.SIGKILL: -1} {
+		t.Run(sent.String(), func(t *testing.T) {
 			run, _ := startBlocked(t)
-			check(t, run.Process.Signal(signal))
+			check(t, run.Process.Signal(sent))
 			_ = run.Wait()
 			if run.ProcessState.ExitCode() != status || readLines(t, "clean.txt")[0] != "last night" {
 				t.Errorf("got %v, and %q", run.ProcessState, readLines(t, "clean.txt"))
 			}
-			if signal == syscall.SIGKILL { // what it left goes with the next run
+			if sent == syscall.SIGKILL { // what it left goes with the next run
 				succeed(t, "neardup", "dedup", "pool.txt", "-o", "/dev/null", "--summary", "clean.txt")
 			}
 			expectFiles(t, "clean.txt", "pipe", "pool.txt")
