@@ -133,7 +133,7 @@ func (w *workspace) lacks(j job) string {
 	if j.isFrame() && framePython() == "" {
 		return "set " + code("NEARDUP_PYTHON")
 	}
-	if r := j.rival(); r != nil && w.tools[r.tool] == "" {
+	if r := j.rival(); r != nil && r.tool != (tool{}) && w.tools[r.tool] == "" {
 		return "set " + code(r.tool.variable)
 	}
 	if strings.HasSuffix(j.command, onAVX2) && !asm.AVX2.Supported() {
