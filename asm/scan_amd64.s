@@ -2,20 +2,7 @@
 
 #include "textflag.h"
 #include "go_asm.h"
-
-#define suspect DI
-#define full    R14
-#define row     SI
-#define other   CX
-#define end     DX
-#define w0      R8
-#define w1      R9
-#define w2      R10
-#define w3      R11
-#define slack   R12
-#define ends    R13
-#define rows    R15 // in the first pass
-#define hit     R15 // in the second
+#include "scan_amd64.h"
 
 DATA laneNumbers<>(SB)/8, $0x0706050403020100
 GLOBL laneNumbers<>(SB), RODATA|NOPTR, $8
@@ -74,16 +61,8 @@ GLOBL nibbleCounts<>(SB), RODATA|NOPTR, $16
 // func scanVector(room []Hit, b *Block, start int) (n, next int)
 TEXT ·scanVector(SB), NOSPLIT, $0-56
 	MOVQ b+24(FP), AX
-	MOVQ Block_Bits+0(AX), w0
-	MOVQ Block_Bits+24(AX), w1
-	MOVQ Block_Bits+48(AX), w2
-	MOVQ Block_Bits+72(AX), w3
-	MOVQ Block_Slack(AX), slack
-	MOVQ Block_End(AX), ends
-	MOVQ Block_End+8(AX), rows
-	MOVQ Block_suspects(AX), suspect
 	MOVQ room_len+8(FP), full
-	ADDQ suspect, full                // a suspect takes a byte for each hit that it may hold
+	LOAD_BLOCK
 	MOVQ start+32(FP), row
 
 	VBROADCASTI128 nibbleCounts<>(SB), Y15

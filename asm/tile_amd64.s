@@ -2,12 +2,10 @@
 
 #include "textflag.h"
 #include "go_asm.h"
+#include "tile_amd64.h"
 
 #define out   DI
 #define half  SI // of the tile's first row
-#define step  BX
-#define end   CX
-#define first DX // the counters to start from
 #define over  Y8
 #define all   Y15
 
@@ -23,14 +21,9 @@
 
 // ADDROWS adds the two rows whose numbers are at an offset to the lowest bit.
 #define ADDROWS(offset, carry) \
-	MOVWLZX offset(step), AX      \
-	MOVWLZX (offset+2)(step), R8  \
-	ANDL    $(const_TileRows-1), AX \
-	ANDL    $(const_TileRows-1), R8 \
-	SHLL    $6, AX                \
-	SHLL    $6, R8                \
-	VMOVDQU (half)(AX*1), carry   \
-	VMOVDQU (half)(R8*1), Y13     \
+	FIND_ROWS(offset)            \
+	VMOVDQU (half)(AX*1), carry  \
+	VMOVDQU (half)(R8*1), Y13    \
 	ADDTWO(Y0, carry, Y13)
 
 // CARRY adds one bit to a bit of the counters.

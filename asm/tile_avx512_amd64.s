@@ -2,11 +2,9 @@
 
 #include "textflag.h"
 #include "go_asm.h"
+#include "tile_amd64.h"
 
 #define tile  SI
-#define step  BX
-#define end   CX
-#define first DX // the counters to start from
 #define left  Z8 // the lanes whose counters have not overflowed
 
 // Z0 to Z7 are the bits of the counters.
@@ -23,14 +21,9 @@
 
 // ADDROWS adds the two rows whose numbers are at an offset to the lowest bit.
 #define ADDROWS(offset, carry) \
-	MOVWLZX   offset(step), AX        \
-	MOVWLZX   (offset+2)(step), R8    \
-	ANDL      $(const_TileRows-1), AX \
-	ANDL      $(const_TileRows-1), R8 \
-	SHLL      $6, AX                  \
-	SHLL      $6, R8                  \
-	VMOVDQU32 (tile)(AX*1), carry     \
-	VMOVDQU32 (tile)(R8*1), Z13       \
+	FIND_ROWS(offset)              \
+	VMOVDQU32 (tile)(AX*1), carry  \
+	VMOVDQU32 (tile)(R8*1), Z13    \
 	ADDTWO(Z0, carry, Z13)
 
 // CARRY adds one bit to a bit of the counters.
