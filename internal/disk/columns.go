@@ -95,7 +95,7 @@ type segmentReader struct {
 
 func (r *segmentReader) read(c *columns, s storedSegment) error {
 	r.sketches, r.live = memory.Resize(r.sketches, s.Count), memory.Resize(r.live, s.Count)[:0]
-	r.copies = memory.Resize(r.copies, (s.First%64+s.Count+63)/64)
+	r.copies = memory.Resize(r.copies, record.BitsetWords(s.First%64+s.Count))
 	err := cmp.Or(spill.Read(r.sketches, s.piece, s.Offset), spill.Read(r.copies, c.copies, int64(s.First/64*8)))
 	if err == nil && c.wide {
 		r.wide = memory.Resize(r.wide, s.Count)

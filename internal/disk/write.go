@@ -81,7 +81,7 @@ func (l shardList) store(folder *work.Folder, records *corpus.Corpus) error {
 		shard.KeptAt = w.Size()
 		first, end := records.RecordsOf(shard.Target)
 		err := shard.Selection.Each(first, end, func(from, to int, selected corpus.Selected) error {
-			kept := make(record.Bitset, wordsFor(to-from))
+			kept := make(record.Bitset, record.BitsetWords(to-from))
 			for i := from; i < to; i++ {
 				if selected.Keep(i) {
 					kept.Add(uint32(i - from))
@@ -97,13 +97,11 @@ func (l shardList) store(folder *work.Folder, records *corpus.Corpus) error {
 	return w.Commit(l)
 }
 
-func wordsFor(bits int) int { return (bits + 63) / 64 }
-
 // selectionIn undoes store, given the shard's first record.
 func (s *Shard) selectionIn(piece *work.Piece, first int) corpus.Selection {
 	return func(from, to int) (corpus.Selected, error) {
 		skipped := (from - first) / 64 // words
-		kept := make(record.Bitset, wordsFor(to-first)-skipped)
+		kept := make(record.Bitset, record.BitsetWords(to-first)-skipped)
 		err := spill.Read(kept, piece, s.KeptAt+int64(skipped*spill.SizeOf[uint64]()))
 		return corpus.Selected{Keep: func(i int) bool { return kept.Has(uint32(i - first - 64*skipped)) }}, err
 	}

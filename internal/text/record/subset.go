@@ -13,8 +13,11 @@ import (
 // Bitset is a set of record numbers that many goroutines add to.
 type Bitset []uint64
 
+// BitsetWords is the length of a set for the numbers below n.
+func BitsetWords(n int) int { return (n + 63) / 64 }
+
 // NewBitset returns an empty set for the numbers below n.
-func NewBitset(n int) Bitset { return memory.Touched[uint64]((n + 63) / 64) }
+func NewBitset(n int) Bitset { return memory.Touched[uint64](BitsetWords(n)) }
 
 // Add puts i in the set.
 func (m Bitset) Add(i uint32) {
@@ -25,7 +28,7 @@ func (m Bitset) Add(i uint32) {
 
 // FullBitset returns the set of all numbers below n.
 func FullBitset(n int) Bitset {
-	m := Bitset(slices.Repeat([]uint64{math.MaxUint64}, (n+63)/64))
+	m := Bitset(slices.Repeat([]uint64{math.MaxUint64}, BitsetWords(n)))
 	if n%64 != 0 {
 		m[n/64] = 1<<(n%64) - 1
 	}
